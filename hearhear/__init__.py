@@ -1,0 +1,1 @@
+"""AI personas debate a topic before a fair judge."""

@@ -1,0 +1,1 @@
+"""The chat application, free of any platform. Private."""

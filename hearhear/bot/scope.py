@@ -1,0 +1,55 @@
+"""Who is asking, and where."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A scope sees only its own debates. A private thread or a DM is a channel of its own."""
+
+    platform: str
+    workspace: str
+    channel: str
+
+    @property
+    def server(self) -> str:
+        """What budgets, fair shares and ratings belong to."""
+        return f"{self.platform}:{self.workspace or self.channel}"
+
+    @property
+    def is_chat(self) -> bool:
+        return self not in (TERMINAL, WEB)
+
+
+TERMINAL = Scope("terminal", "", "")
+WEB = Scope("web", "", "")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where messages go: a channel, or a thread in it."""
+
+    scope: Scope
+    thread: str | None = None
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    name: str
+    manager: bool = False
+    """May manage this channel. Whoever is at the terminal or the web page does."""
+    roles: frozenset[str] = frozenset()
+    """Ids of their Discord roles."""
+
+
+@dataclass(frozen=True)
+class Invocation:
+    place: Place
+    member: Member
+    key: str | None = None
+    """Names the request: a second `debate` with the same key returns the first one's debate."""
+
+    @property
+    def scope(self) -> Scope:
+        return self.place.scope

@@ -1,0 +1,1 @@
+"""What a debate is. Private: it knows no platform, SDK or database."""

@@ -1,0 +1,224 @@
+"""All that happens in a debate is an entry in its append-only log.
+
+Entries are stored. A kind, or a field with a default, may be added; none may be renamed or removed.
+"""
+
+from datetime import UTC, datetime
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from hearhear.engine.values import Frozen, Source, Usage
+
+Phase = Literal["before", "after"]
+
+
+class Recorded(Frozen):
+    number: int = 0
+    """From 1 within the debate; given when the entry is appended."""
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    step: str | None = None
+    """The step that it answers, if any. (step, attempt) is unique within a debate."""
+    attempt: int = 0
+    model: str | None = None
+    saw: int = 0
+    """The number of the last entry that its writer could see."""
+    usage: Usage = Usage()
+
+
+class Announcement(Recorded):
+    """The moderator's word on procedure: the topic, or that search is down."""
+
+    kind: Literal["announcement"] = "announcement"
+    text: str
+
+
+class Attachment(Frozen):
+    name: str
+    text: str
+
+
+class Speech(Recorded):
+    """Always public: one that awaits a check is not yet a speech."""
+
+    kind: Literal["speech"] = "speech"
+    seat: str
+    speaker: str
+    side: str | None
+    stage: str
+    text: str
+    member: str | None = None
+    sources: tuple[Source, ...] = ()
+    """`[1]` in the text is the first."""
+    attachment: Attachment | None = None
+    validated: bool = False
+    """It passed a fact check."""
+
+
+class Finding(Frozen):
+    claim: str
+    result: Literal["supported", "false", "unverified"]
+    reason: str = ""
+    sources: tuple[Source, ...] = ()
+
+
+class Check(Recorded):
+    kind: Literal["check"] = "check"
+    check: Literal["facts", "protocol"]
+    seat: str
+    stage: str
+    outcome: Literal["passed", "failed", "unavailable"]
+    findings: tuple[Finding, ...] = ()
+    reason: str = ""
+
+
+class Score(Recorded):
+    """One judge's marks from 0 to 100, by the seat that earned each."""
+
+    kind: Literal["score"] = "score"
+    seat: str
+    round: int
+    scores: dict[str, int]
+    reason: str = ""
+
+
+class Quotation(Frozen):
+    """Words found in the speech whose entry has the number `speech`."""
+
+    speech: int
+    text: str
+
+
+class Clash(Frozen):
+    issue: str
+    winner: str
+    why: str
+    quotations: tuple[Quotation, ...] = ()
+
+
+class Remark(Frozen):
+    """An argument left unanswered, or a fallacy by name; `side` made it."""
+
+    side: str
+    text: str
+    quotation: Quotation | None = None
+
+
+class Ballot(Recorded):
+    kind: Literal["ballot"] = "ballot"
+    seat: str
+    ruling: int = 0
+    """A panel's ballots share a ruling. A note after the ballot asks for the next one."""
+    winner: str
+    """A side, or `TIE`."""
+    points: dict[str, int]
+    """By side, summed over the readings."""
+    justification: str
+    split: bool = False
+    """The readings disagreed."""
+    readings: tuple[dict[str, int], ...] = ()
+    criteria: dict[str, dict[str, int]] = {}
+    """By side, then argument, evidence, rebuttal and clarity."""
+    clashes: tuple[Clash, ...] = ()
+    unanswered: tuple[Remark, ...] = ()
+    fallacies: tuple[Remark, ...] = ()
+    advice: dict[str, str] = {}
+    """By seat."""
+    dropped_quotations: int = 0
+    disqualified: tuple[str, ...] = ()
+    demonstration: bool = False
+    headings: dict[str, str] = {}
+    """The ballot's own fixed words, in the debate's language."""
+
+
+class Abstention(Recorded):
+    """A judge on a panel could not rule, or could not score."""
+
+    kind: Literal["abstention"] = "abstention"
+    seat: str
+    ruling: int = 0
+    reason: str
+
+
+class Note(Recorded):
+    """A fact that a member added."""
+
+    kind: Literal["note"] = "note"
+    member: str
+    name: str
+    text: str
+
+
+class Forfeit(Recorded):
+    kind: Literal["forfeit"] = "forfeit"
+    seat: str
+    cause: Literal["disqualified", "timeout"]
+    reason: str
+
+
+class Summons(Recorded):
+    """A human seat has the floor until `deadline`."""
+
+    kind: Literal["summons"] = "summons"
+    seat: str
+    stage: str
+    words: int
+    deadline: datetime
+    reminder: bool = False
+
+
+class Poll(Recorded):
+    """A vote opens."""
+
+    kind: Literal["poll"] = "poll"
+    phase: Phase
+    closes: datetime
+
+
+class Tally(Recorded):
+    """A vote closes."""
+
+    kind: Literal["tally"] = "tally"
+    phase: Phase
+    votes: dict[str, int]
+
+
+class Halt(Recorded):
+    """Nothing is due until the debate is resumed."""
+
+    kind: Literal["halt"] = "halt"
+    status: Literal["stopped", "failed"]
+    reason: str
+
+
+class Resumption(Recorded):
+    kind: Literal["resumption"] = "resumption"
+
+
+Entry = Annotated[
+    Announcement
+    | Speech
+    | Check
+    | Score
+    | Ballot
+    | Abstention
+    | Note
+    | Forfeit
+    | Summons
+    | Poll
+    | Tally
+    | Halt
+    | Resumption,
+    Field(discriminator="kind"),
+]
+Log = tuple[Entry, ...]
+
+
+@cache
+def _entries() -> TypeAdapter[Entry]:
+    return TypeAdapter(Entry)
+
+
+def read_entry(json: str) -> Entry:
+    return _entries().validate_json(json)

@@ -1,0 +1,78 @@
+"""What a person may choose about a debate, with its limits."""
+
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, StringConstraints
+
+from hearhear.engine.values import Frozen
+
+MAX_TOPIC = 1_000
+MAX_CONTEXT = 200_000
+MAX_SPEECH = 12_000
+
+Topic = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TOPIC)]
+Context = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_CONTEXT)]
+Language = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Rounds = Annotated[int, Field(ge=1, le=10)]
+Words = Annotated[int, Field(ge=50, le=1000)]
+Temperature = Annotated[float, Field(ge=0, le=2, allow_inf_nan=False)]
+Retries = Annotated[int, Field(ge=0, le=5)]
+Mean = Literal["arithmetic", "geometric"]
+
+
+class Human(Frozen):
+    """A person in a seat. With no `member`, the seat goes to whoever speaks in it first."""
+
+    member: str | None
+    name: str
+
+
+class ExtraSeat(Frozen):
+    """A debater or judge added to those of the format."""
+
+    role: Literal["debater", "judge"]
+    name: Name
+    side: str | None = None
+    voice: str = ""
+    model: str | None = None
+
+
+class Options(Frozen):
+    """None leaves the choice to the format, or to the default model."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    topic: Topic
+    context: Context = ""
+    format: str = "standard"
+    rounds: Rounds | None = None
+    language: Language | None = None
+    words: Words | None = None
+    temperature: Temperature | None = None
+    judge: bool = True
+    model: str | None = None
+    judge_models: tuple[str, ...] = ()
+    """More than one makes a panel."""
+    seat_models: dict[str, str] = {}
+    """By seat id."""
+    names: dict[str, Name] = {}
+    """By seat id."""
+    generate_names: bool = False
+    swap_sides: bool = False
+    """A rematch: the sides exchange their personas and models."""
+    seats: tuple[Name, ...] = ()
+    """The countries of a summit, or the options of a decision."""
+    extra_seats: tuple[ExtraSeat, ...] = ()
+    humans: dict[str, Human] = {}
+    """By side."""
+    turn_seconds: float = 3600
+    """How long a human seat may keep the debate waiting. A reminder comes half-way."""
+    fact_check: bool = False
+    fact_check_retries: Retries = 2
+    search: bool = False
+    mean: Mean = "arithmetic"
+    poll_seconds: float = 0
+    """How long each vote that the format calls stays open."""
+    voting_window: float = 0
+    """Seconds for which the ballot is held back, so that members vote first."""

@@ -1,0 +1,145 @@
+"""What the engine needs from the world outside it."""
+
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, Literal, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from hearhear.engine.log import Entry, Log, Phase
+from hearhear.engine.values import Source, Usage
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+Preview = Callable[[str], None]
+"""Receives the whole text so far. It starts again from nothing when a reply is rewritten."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """One call. What is shared and append-only comes first, so that caches hit."""
+
+    system: str
+    turns: tuple[Turn, ...]
+    """Neighbours may share a role; a provider joins them or marks a cache point between them."""
+    max_tokens: int
+    temperature: float | None = None
+    schema: Mapping[str, Any] | None = None
+    begin: str = ""
+    """First words to put in a small model's mouth. The reply includes them."""
+
+
+@dataclass(frozen=True)
+class Finish:
+    """The last item of a whole reply. A stream that ends without one was broken off."""
+
+    usage: Usage
+    cut: bool = False
+    """The reply ran into `max_tokens`."""
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    spec: str
+    """`provider:name`, in full."""
+    context_tokens: int
+    demonstration: bool = False
+    """Too small to be trusted: it gets shorter speeches and a compact ballot."""
+    notice: str = ""
+    """One line to show before a debate on this model."""
+
+
+class Provider(Protocol):
+    """One model. It makes one attempt, and raises only `ModelError`s."""
+
+    async def prepare(self) -> ModelInfo:
+        """Load the model, or check its key and address, at no cost in tokens."""
+
+    def stream(self, request: Request) -> AsyncIterator[str | Finish]: ...
+
+    async def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    model: str
+    usage: Usage
+    cut: bool = False
+
+
+@dataclass(frozen=True)
+class Filled(Generic[Shape]):
+    value: Shape
+    model: str
+    usage: Usage
+
+
+class Caller(Protocol):
+    """Calls that are retried, limited, metered and cleared of reasoning."""
+
+    async def prepare(self, spec: str | None) -> ModelInfo:
+        """Resolve `spec` (None is the default model) and make sure that it can be called."""
+
+    async def write(
+        self, spec: str, request: Request, preview: Preview | None = None
+    ) -> Completion:
+        """Prose, never empty."""
+
+    async def fill(self, spec: str, request: Request, shape: type[Shape]) -> Filled[Shape]:
+        """A validated `shape`, whose JSON Schema is sent with the request."""
+
+
+class Meter(Protocol):
+    """Holds spending to a budget. Every attempt is reserved first, and settled however it ends."""
+
+    async def reserve(self, tokens: int) -> None:
+        """Raises `OverBudget`."""
+
+    async def settle(self, reserved: int, model: str, usage: Usage) -> None: ...
+
+
+class Models(Protocol):
+    def caller(self, tenant: str = "", meter: Meter | None = None) -> Caller:
+        """Tenants share each provider's concurrent calls fairly."""
+
+
+class Search(Protocol):
+    async def search(self, query: str, limit: int) -> Sequence[Source]:
+        """Raises `SearchError`."""
+
+
+class Audience(Protocol):
+    async def count(self, phase: Phase) -> Mapping[str, int]:
+        """Votes by side."""
+
+
+class Journal(Protocol):
+    """The log of one running debate."""
+
+    @property
+    def log(self) -> Log: ...
+
+    async def append(self, entry: Entry) -> None:
+        """Number and store the entry, unless its (step, attempt) is already there."""
+
+    def preview(self, step: str, text: str) -> None: ...
+
+    async def changed(self) -> None:
+        """Return once someone else has added to `log`. Safe to cancel."""
+
+
+@dataclass(frozen=True)
+class Tools:
+    models: Caller
+    search: Search | None = None
+    audience: Audience | None = None
+    profiles: Path | None = None
+    """The folder in which countries' profiles are cached."""

@@ -1,0 +1,1 @@
+"""Formats, roles and personas: data, with no logic."""

@@ -1,0 +1,1 @@
+"""Models and search, behind the ports of the engine. Private."""
