@@ -107,6 +107,22 @@ class Meter(Protocol):
 
 
 class Models(Protocol):
+    def resolve(self, spec: str | None) -> str:
+        """`provider:name` in full, loading nothing. None is the default. Raises `InputError`."""
+
+    async def switch(
+        self, spec: str, *, api_key: str | None = None, base_url: str | None = None
+    ) -> ModelInfo:
+        """Make `spec` the default, if it can be called. The key stays in memory."""
+
+    async def probe(
+        self, spec: str | None, *, api_key: str | None = None, base_url: str | None = None
+    ) -> ModelInfo:
+        """Make one tiny real call, and change nothing."""
+
+    def redact(self, text: str) -> str:
+        """`text` without any key or token that this process knows."""
+
     def caller(self, tenant: str = "", meter: Meter | None = None) -> Caller:
         """Tenants share each provider's concurrent calls fairly."""
 

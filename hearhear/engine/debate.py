@@ -1,0 +1,93 @@
+"""A debate as it stands: its plan, its log and its votes, and the views of them."""
+
+from datetime import datetime
+from typing import Any
+
+from hearhear.engine.due import Status, status
+from hearhear.engine.judging.verdict import Verdict, verdict
+from hearhear.engine.log import Halt, Log, Speech
+from hearhear.engine.order import running_order
+from hearhear.engine.plan import Plan
+from hearhear.engine.values import Frozen, Usage
+
+
+class Votes(Frozen):
+    """Members' votes by side."""
+
+    before: dict[str, int] = {}
+    after: dict[str, int] = {}
+
+
+class Debate(Frozen):
+    id: str
+    created_at: datetime
+    plan: Plan
+    log: Log = ()
+    votes: Votes = Votes()
+
+    @property
+    def topic(self) -> str:
+        return self.plan.topic
+
+    @property
+    def status(self) -> Status:
+        return status(self.plan, self.log)
+
+    @property
+    def speeches(self) -> list[Speech]:
+        return [entry for entry in running_order(self.plan, self.log) if isinstance(entry, Speech)]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return verdict(self.plan, self.log)
+
+    @property
+    def usage(self) -> Usage:
+        return sum((entry.usage for entry in self.log), Usage())
+
+    @property
+    def halt_reason(self) -> str | None:
+        if self.status not in ("stopped", "failed"):
+            return None
+        return next(entry.reason for entry in reversed(self.log) if isinstance(entry, Halt))
+
+    def to_json(self) -> dict[str, Any]:
+        """The published shape: keys may be added, never renamed or removed."""
+        options, ruled = self.plan.options, self.verdict
+        speech_keys = {"number", "at", "speaker", "side", "stage", "text", "model", "validated"}
+        return {
+            "id": self.id,
+            "topic": self.topic,
+            "context": options.context,
+            "format": self.plan.format,
+            "status": self.status,
+            "reason": self.halt_reason,
+            "created_at": self.created_at.isoformat(),
+            "language": options.language,
+            "temperature": options.temperature,
+            "sides": [side.model_dump() for side in self.plan.sides],
+            "seats": [
+                {
+                    "id": seat.id,
+                    "name": seat.persona.name,
+                    "avatar": seat.persona.avatar,
+                    "side": seat.side,
+                    "model": None if seat.human else seat.model,
+                }
+                for seat in self.plan.seats
+            ],
+            "speeches": [
+                speech.model_dump(
+                    mode="json", include=speech_keys | {"seat", "sources", "attachment"}
+                )
+                for speech in self.speeches
+            ],
+            "notes": [
+                {"name": entry.name, "text": entry.text}
+                for entry in self.log
+                if entry.kind == "note"
+            ],
+            "verdict": ruled.to_json() if ruled else None,
+            "votes": self.votes.model_dump(),
+            "usage": self.usage.model_dump(),
+        }
