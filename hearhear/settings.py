@@ -1,11 +1,35 @@
 """Every setting, once. They come from the environment, or else from a `.env` file."""
 
+import logging
+import os
+import re
+from difflib import get_close_matches
+from io import StringIO
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
+from dotenv.parser import parse_stream
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from hearhear.engine.decoding import read_text
+from hearhear.engine.errors import InputError
+
+# What word processors and web pages make of quotes and spaces.
+_PLAIN = str.maketrans("“”„‘’\xa0", '"""\'\' ', "\u200b\ufeff")
+_PASSWORD = re.compile(r"://[^/:]*:(.+)@|[?&]password=([^&]+)")
 
 
 def _setting(default: Any, description: str) -> Any:
@@ -15,7 +39,13 @@ def _setting(default: Any, description: str) -> Any:
 class Settings(BaseSettings):
     """A field's name, in capitals, is the setting's name."""
 
-    model_config = SettingsConfigDict(frozen=True, env_ignore_empty=True, extra="ignore")
+    model_config = SettingsConfigDict(
+        frozen=True,
+        env_ignore_empty=True,
+        extra="ignore",
+        allow_inf_nan=False,
+        hide_input_in_errors=True,
+    )
 
     hearhear_model: str | None = _setting(
         None, "`provider:name`. Unset: the provider whose key or URL is set, else `local`."
@@ -105,7 +135,42 @@ class Settings(BaseSettings):
     hearhear_metrics_port: PositiveInt | None = _setting(
         None, "Serves Prometheus metrics on this port (needs the `postgres` extra)."
     )
-    hearhear_log_level: str = _setting("INFO", "`DEBUG`, `INFO`, `WARNING` or `ERROR`.")
+    hearhear_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = _setting(
+        "INFO", "How much `serve` and `worker` log: `DEBUG`, `INFO`, `WARNING` or `ERROR`."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidied(cls, given: dict[str, Any]) -> dict[str, Any]:
+        tidy = {name: _tidy(v) if isinstance(v, str) else v for name, v in given.items()}
+        return {name: value for name, value in tidy.items() if value != ""}
+
+    @field_validator("hearhear_log_level", mode="before")
+    @classmethod
+    def _in_capitals(cls, level: str) -> str:
+        return level.upper()
+
+    @field_validator("hearhear_database", "hearhear_cache", "hearhear_prompts", mode="before")
+    @classmethod
+    def _with_home(cls, path: Any) -> Any:
+        return os.path.expanduser(path) if path else path  # noqa: PTH111 - Path would spoil a URL
+
+    @field_validator("hearhear_database")
+    @classmethod
+    def _known_database(cls, database: str) -> str:
+        if "://" in database and not database.startswith(("postgresql://", "postgres://")):
+            raise ValueError("should be a file's path or a postgresql:// URL")
+        return database
+
+    @field_validator("*")
+    @classmethod
+    def _sendable(cls, value: Any, info: ValidationInfo) -> Any:
+        is_address = (info.field_name or "").endswith(("_url", "_endpoint"))
+        if is_address and value and not re.fullmatch(r"(?i)https?://[^\s/]\S*", value):
+            raise ValueError("should be an address that begins with http:// or https://")
+        if isinstance(value, SecretStr) and not re.fullmatch("[ -~]*", value.get_secret_value()):
+            raise ValueError("holds a character that no key has, so copy it again")
+        return value
 
     @property
     def uses_postgres(self) -> bool:
@@ -113,5 +178,64 @@ class Settings(BaseSettings):
 
     def secrets(self) -> list[str]:
         """Every value that must stay out of chat, logs and exports."""
-        values = (value for _, value in self if isinstance(value, SecretStr))
-        return [value.get_secret_value() for value in values]
+        found = []
+        for _, value in self:
+            if isinstance(value, SecretStr):
+                found.append(value.get_secret_value())
+            elif isinstance(value, str):
+                passwords = ["".join(groups) for groups in _PASSWORD.findall(value)]
+                found += [*passwords, *map(unquote, passwords)]
+        return list(dict.fromkeys(found))
+
+
+def load_settings(env_file: Path = Path(".env")) -> Settings:
+    """Raises `InputError`, which never repeats a value: a key may be on the wrong line."""
+    exported = {name.lower() for name, value in os.environ.items() if _tidy(value)}
+    saved = {name: value for name, value in _read_env(env_file).items() if name not in exported}
+    for name in sorted({*exported, *saved}):
+        _warn_if_misspelt(name)
+    try:
+        return Settings(**{name: saved[name] for name in saved if name in Settings.model_fields})
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        name = str(error["loc"][0])
+        source = env_file if name in saved else "the environment"
+        problem = re.sub(r"^(Input|Value error,) |, unable to .*", "", error["msg"])
+        raise InputError(f"{name.upper()} in {source} {problem}.", name) from None
+
+
+def _read_env(path: Path) -> dict[str, Any]:
+    """Line by line, so that an open quote cannot swallow the settings below it."""
+    if path.is_dir() or not path.exists():  # Some people call their virtual environment `.env`.
+        return {}
+    saved = {}
+    for number, line in enumerate(read_text(path).translate(_PLAIN).split("\n"), 1):
+        line = re.sub(r"(?i)^\s*(export\s+|set\s+|\$env:)?", "", line)
+        name = re.split(r"\W", line)[0].lower()
+        if name not in Settings.model_fields and not name.startswith("hearhear_"):
+            continue  # The file may serve other programs too.
+        # A backslash is part of a Windows path, never an escape.
+        binding = next(parse_stream(StringIO(line.replace("\\", "\0"))))
+        if binding.value is None or (binding.key or "").lower() != name:
+            raise InputError(
+                f"Line {number} of {path} should read {name.upper()}=value, with quotes in pairs."
+            )
+        saved[name] = binding.value.replace("\0", "\\")
+    return saved
+
+
+def _tidy(value: str) -> str:
+    """Docker's `--env-file` and Windows' `set` leave the quotes on a value."""
+    value = value.strip(" \t\r\n\xa0\u200b")
+    quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return value[1:-1].strip() if quoted else value
+
+
+def _warn_if_misspelt(name: str) -> None:
+    if name.startswith("hearhear_") and name not in Settings.model_fields:
+        for meant in get_close_matches(name, Settings.model_fields, n=1, cutoff=0.85):
+            logging.getLogger(__name__).warning(
+                "%s is not a setting, so it is ignored. Did you mean %s?",
+                name.upper(),
+                meant.upper(),
+            )
