@@ -1,0 +1,107 @@
+"""Markdown from members and models, shown with its emphasis and code but none of its HTML."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_SAFE_LINK = re.compile(r"https?://|#speech-\d+$", re.IGNORECASE)
+_CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
+# A tag, an image, a link that leads off the web, and a link's definition.
+_ACTIVE = re.compile(r"<|(?<=!)\[|\](?=\((?!https?://|#speech-)|:)")
+_ENTITIES = {"<": "&lt;", "[": "&#91;", "]": "&#93;"}
+
+
+def is_safe_link(url: str) -> bool:
+    return _SAFE_LINK.match(url) is not None
+
+
+def to_html(markdown: str) -> str:
+    """Safe to put in a page: it holds no script, and loads nothing."""
+    parser = _parser(trusting=False)
+    tokens = parser.parse(markdown)
+    for token in _walk(tokens):
+        if token.type == "link_open" and not str(token.attrs["href"]).startswith("#"):
+            token.attrs.update(rel="noopener noreferrer nofollow", target="_blank")
+        elif token.type in ("heading_open", "heading_close"):
+            token.tag = "h4"  # Below the page's own headings.
+        token.attrs.pop("style", None)  # A table's alignment, which the page's policy forbids.
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def to_plain(markdown: str) -> str:
+    """The words alone, a line for each paragraph or item."""
+    lines, bullet = [], ""
+    for block in _parser(trusting=False).parse(markdown):
+        if block.type == "list_item_open":
+            bullet = "- "
+        elif block.content:
+            parts = block.children or [block]
+            text = "".join("\n" if part.type.endswith("break") else part.content for part in parts)
+            lines.append(bullet + text)
+            bullet = ""
+    return "\n".join(lines)
+
+
+def inert(markdown: str, *, quoted: bool = False) -> str:
+    """The same Markdown, for viewers that would obey its HTML. Code stays as it is.
+
+    In a quotation, the text can neither imitate the file's headings nor leave a fence open.
+    """
+    lines = re.split(r"\r\n?|\n", markdown.strip("\n"))
+    if quoted:
+        lines = [f"> {line}" if line else ">" for line in lines]
+    whole = "\n".join(lines)
+    code = {
+        number
+        for token in _parser(trusting=True).parse(whole)
+        if token.type in ("fence", "code_block") and token.map
+        for number in range(*token.map)
+    }
+    gentle = "\n".join(line if n in code else _outside_spans(line) for n, line in enumerate(lines))
+    # Backticks can be arranged to fool the pattern above, so a real parser has the last word.
+    return _escape(whole) if _is_active(gentle) else gentle
+
+
+def _outside_spans(line: str) -> str:
+    parts = _CODE_SPAN.split(line)
+    return "".join(part if n % 2 else _escape(part) for n, part in enumerate(parts))
+
+
+def _escape(text: str) -> str:
+    return _ACTIVE.sub(lambda found: _ENTITIES[found[0]], text)
+
+
+def _is_active(markdown: str) -> bool:
+    return any(
+        token.type in ("html_block", "html_inline", "image")
+        or (token.type == "link_open" and not is_safe_link(str(token.attrs["href"])))
+        for token in _walk(_parser(trusting=True).parse(markdown))
+    )
+
+
+def _walk(tokens: list[Token]) -> Iterator[Token]:
+    for token in tokens:
+        yield token
+        yield from _walk(token.children or [])
+
+
+class _Guarded(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return is_safe_link(url)
+
+
+class _Trusting(MarkdownIt):
+    """Reads as the least careful viewer would."""
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+
+@cache
+def _parser(*, trusting: bool) -> MarkdownIt:
+    if trusting:
+        return _Trusting("js-default", {"html": True})
+    return _Guarded("js-default", {"breaks": True}).disable("image")
