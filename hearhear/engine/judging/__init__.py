@@ -1,0 +1,1 @@
+"""The judge: blind readings, checked quotations, and the verdict that they add up to."""
