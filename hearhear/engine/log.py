@@ -196,6 +196,48 @@ class Resumption(Recorded):
     kind: Literal["resumption"] = "resumption"
 
 
+class Draft(Recorded):
+    """A speech that awaits its checks, or failed one."""
+
+    kind: Literal["draft"] = "draft"
+    seat: str
+    text: str
+
+
+class Memo(Recorded):
+    """What one seat alone remembers: its profile, its strategy, its field."""
+
+    kind: Literal["memo"] = "memo"
+    seat: str
+    stage: str
+    text: str
+
+
+class Summary(Recorded):
+    """Stands in for the speeches numbered in `covers`, for a model with no room for them."""
+
+    kind: Literal["summary"] = "summary"
+    covers: tuple[int, ...]
+    text: str
+
+
+class Evidence(Recorded):
+    """What search found for the speakers to cite."""
+
+    kind: Literal["evidence"] = "evidence"
+    sources: tuple[Source, ...]
+
+
+class Casting(Recorded):
+    """Names made up to suit the topic, by seat."""
+
+    kind: Literal["casting"] = "casting"
+    names: dict[str, str]
+
+
+PRIVATE = frozenset({"draft", "memo", "summary", "evidence", "casting"})
+"""The kinds that are working papers, and never reach the audience."""
+
 Entry = Annotated[
     Announcement
     | Speech
@@ -209,7 +251,12 @@ Entry = Annotated[
     | Poll
     | Tally
     | Halt
-    | Resumption,
+    | Resumption
+    | Draft
+    | Memo
+    | Summary
+    | Evidence
+    | Casting,
     Field(discriminator="kind"),
 ]
 Log = tuple[Entry, ...]

@@ -10,6 +10,16 @@ from hearhear.engine.values import Frozen, Persona
 
 TIE = "tie"
 
+Returns = Literal[
+    "speech", "ballot", "score", "memo", "strategy", "profile",
+    "announcement", "casting", "evidence", "poll", "tally",
+]  # fmt: skip
+Sees = Literal["all", "others", "latest", "nothing"]
+CheckName = Literal["facts", "protocol"]
+DecidedBy = Literal["ballot", "swing", "scores", "none"]
+Scale = Literal["leaning", "merit"]
+Stance = Literal["for", "against"]
+
 
 class Side(Frozen):
     id: str
@@ -17,6 +27,10 @@ class Side(Frozen):
     """For people: "Pro", "France"."""
     claim: str
     """What the side argues, as a plain statement."""
+    stance: Stance | None = None
+    """Towards the topic. Countries and options have none."""
+    country: str | None = None
+    """ISO 3166-1 alpha-2."""
 
 
 class Seat(Frozen):
@@ -27,19 +41,40 @@ class Seat(Frozen):
     model: str
     side: str | None = None
     human: Human | None = None
+    title: str = ""
+    """What prompts call it, in place of a name: "Pro", "Prime Minister", "France"."""
+    named: bool = False
+    """Its name was chosen, so none is generated."""
 
 
 class Step(Frozen):
     id: str
     seat: str
+    """Empty for the moderator's steps."""
     stage: str
-    returns: Literal["speech", "ballot"] = "speech"
+    returns: Returns = "speech"
     prompt: str = ""
     """The seat's instruction, by name in `Plan.prompts`."""
     round: int = 0
     group: int = 0
     """Steps in one group are written at the same time, and posted in order."""
     words: int = 0
+    needs: tuple[str, ...] = ()
+    """The steps that must be over before it starts."""
+    about: tuple[str, ...] = ()
+    """The speeches that a score marks."""
+    sees: Sees = "all"
+    standings: bool = False
+    """It is told every judge's scores so far."""
+    checks: tuple[CheckName, ...] = ()
+    may_repeat: bool = False
+    code: bool = False
+    concludes: bool = False
+    """It gives the debate's result, and gives it again after a member's note."""
+    seconds: float = 0
+    """How long a poll stays open."""
+    ruling: int = 0
+    """Above 0 only in what `due` returns, for a step that is taken again."""
 
 
 class Plan(Frozen):
@@ -51,6 +86,17 @@ class Plan(Frozen):
     prompts: dict[str, str]
     notice: str = ""
     """What to tell people about the model before the debate starts."""
+    moderator: Persona = Persona(name="Moderator", avatar="🎙️")
+    votable: bool = True
+    decided_by: DecidedBy = "ballot"
+    scale: Scale = "merit"
+    """A score says how good a seat was, or leans from 0 (against the topic) to 100 (for it)."""
+    rounds: int = 1
+    words: int = 150
+    model: str = ""
+    """Does the work that is no seat's: summaries, search queries and names."""
+    checker: str = ""
+    """The model that checks speeches."""
 
     @property
     def topic(self) -> str:
