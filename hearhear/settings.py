@@ -57,6 +57,9 @@ class Settings(BaseSettings):
     hearhear_context_tokens: PositiveInt | None = _setting(
         None, "The model's context size, where hearhear cannot learn it or should use less."
     )
+    hearhear_local_threads: PositiveInt | None = _setting(
+        None, "Threads for the embedded model. Unset: one for each core that it may use."
+    )
     hearhear_concurrent_calls: PositiveInt = _setting(32, "Calls at once to each provider.")
     hearhear_call_seconds: PositiveFloat = _setting(300, "The deadline for one model call.")
     hearhear_stall_seconds: PositiveFloat = _setting(90, "How long a reply may stay silent.")
