@@ -101,7 +101,9 @@ def install(pins: Sequence[lock.Pin], title: str) -> None:
     done = recorded()
     missing = [pin for pin in pins if f"{pin.name}==" not in done]
     if missing:
-        say(f"Installing {len(missing)} packages ({title}) in {VENV}. This happens once.")
+        say(
+            f"Installing {len(missing)} packages ({title}) in {VENV}. This happens once, and takes about a minute."
+        )
         requirements = VENV / "installing.txt"
         requirements.write_text(lock.as_text(missing), encoding="utf-8")
         installer("--require-hashes", "--requirement", str(requirements))
@@ -113,7 +115,7 @@ def installer(*options: str) -> None:
     if shutil.which("uv"):
         command = ["uv", "pip", "install", "--python", PYTHON, "--reinstall"]
     else:
-        command = [PYTHON, "-m", "pip", "install", "--ignore-installed", "--no-compile"]
+        command = [PYTHON, "-m", "pip", "install", "--ignore-installed", "--no-compile", "-q"]
         if not (VENV / "has-pip").exists():
             add_pip()
     step(*command, "--quiet", "--no-deps", *options)
@@ -130,7 +132,7 @@ def add_pip() -> None:
 def step(*command: str) -> None:
     environment = {"PIP_DISABLE_PIP_VERSION_CHECK": "1", **os.environ}
     if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment):
-        raise SetUpFailed("Setting up failed. Mend the cause above, then run this again.")
+        raise SetUpFailed("Setting up failed. Check the network and the disk, then run this again.")
 
 
 @contextmanager
