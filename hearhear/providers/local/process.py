@@ -1,0 +1,85 @@
+"""The bot's end of the worker process."""
+
+import asyncio
+import logging
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+from hearhear.engine.errors import Misconfigured
+from hearhear.providers.local.fetching import Progress
+from hearhear.providers.local.orders import Order, Report
+
+logger = logging.getLogger(__name__)
+
+_EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "numpy")
+
+
+@dataclass(frozen=True)
+class Worker:
+    process: asyncio.subprocess.Process
+    name: str
+    address: str
+
+    @property
+    def alive(self) -> bool:
+        return self.process.returncode is None
+
+    async def stop(self) -> None:
+        await _kill(self.process)
+
+
+async def start_worker(order: Order, progress: Progress | None) -> Worker:
+    """Returns once the model is loaded. Cancelling it ends the download or the load at once."""
+    if not all(map(find_spec, _EXTRA)):
+        raise Misconfigured(
+            "The embedded model is not installed. Install hearhear with its `local` extra "
+            '(`pip install ".[local]"` in its folder), or set a key such as OPENAI_API_KEY.'
+        )
+    with tempfile.TemporaryFile() as complaints:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "hearhear.providers.local.worker"),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=complaints,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        )
+        try:
+            ready = await _follow(process, order, progress)
+        except BaseException:
+            await _kill(process)
+            complaints.seek(0)
+            logger.debug("llama.cpp said: %s", complaints.read()[-4000:].decode(errors="replace"))
+            raise
+    return Worker(process, ready.text, ready.address)
+
+
+async def _follow(
+    process: asyncio.subprocess.Process, order: Order, progress: Progress | None
+) -> Report:
+    assert process.stdin and process.stdout
+    process.stdin.write(order.model_dump_json().encode() + b"\n")
+    doing = ""
+    async for line in process.stdout:
+        report = Report.model_validate_json(line)
+        if report.kind == "ready":
+            return report
+        if report.kind == "failed":
+            raise Misconfigured(report.text)
+        if progress:
+            progress(report.text, report.done, report.total)
+        elif report.text != doing:
+            logger.info("%s", doing := report.text)
+    raise Misconfigured(
+        f"The embedded model ended while loading (status {await process.wait()}), most likely for "
+        "lack of memory or from a damaged file. HEARHEAR_LOG_LEVEL=DEBUG shows what it said."
+    )
+
+
+async def _kill(process: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        process.kill()
+    await process.communicate(b"")  # Closes the pipes, too.

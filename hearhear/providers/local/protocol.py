@@ -1,0 +1,70 @@
+"""Our requests in llama.cpp's words, and its errors in ours."""
+
+import re
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from hearhear.engine.errors import Misconfigured, ModelError, RetryLater, TooLong
+from hearhear.engine.ports import Finish, Request
+from hearhear.engine.values import Usage
+
+# llama.cpp reads a chat template's own marks anywhere in a prompt, so a topic could end its turn.
+_TURN_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
+
+# Left alone, a small model copies whole sentences from the transcript, or loops.
+_AGAINST_REPEATS = {"dry_multiplier": 0.8, "dry_allowed_length": 3, "repeat_penalty": 1.05}
+
+
+def chat_body(request: Request, demonstration: bool) -> dict[str, Any]:
+    messages = [("system", request.system)] if request.system else []
+    # Many chat templates refuse two turns in a row from one role.
+    for role, turns in groupby(request.turns, key=lambda turn: turn.role):
+        messages.append((role, "\n\n".join(turn.text for turn in turns)))
+    body: dict[str, Any] = {
+        "max_tokens": request.max_tokens,
+        "stream": True,
+        "return_progress": True,
+        "chat_template_kwargs": {"enable_thinking": False},
+    }
+    if request.schema is not None:
+        body["response_format"] = {"type": "json_schema", "json_schema": {"schema": request.schema}}
+        body["temperature"] = 0.2
+    elif demonstration:
+        body |= _AGAINST_REPEATS | {"temperature": 0.5}
+    if begin := beginning(request):
+        messages.append(("assistant", begin))
+    if request.temperature is not None:
+        body["temperature"] = request.temperature
+    body["messages"] = [{"role": role, "content": _as_text(text)} for role, text in messages]
+    return body
+
+
+def beginning(request: Request) -> str:
+    """A schema fixes how a reply begins. A space at the end would split the next word's token."""
+    return request.begin.rstrip(" ") if request.schema is None else ""
+
+
+def finish(chunk: Mapping[str, Any]) -> Finish:
+    timings = chunk["timings"]
+    usage = Usage(
+        calls=1,
+        input_tokens=timings["cache_n"] + timings["prompt_n"],
+        cached_tokens=timings["cache_n"],
+        output_tokens=timings["predicted_n"],
+    )
+    return Finish(usage, cut=chunk["choices"][0]["finish_reason"] == "length")
+
+
+def failure(error: Mapping[str, Any]) -> ModelError:
+    if error.get("type") == "exceed_context_size_error":
+        return TooLong(
+            f"The embedded model has room for {error['n_ctx']:,} tokens, and this needs "
+            f"{error['n_prompt_tokens']:,}. Shorten the context, or choose a larger model."
+        )
+    kind = Misconfigured if error.get("code") == 400 else RetryLater
+    return kind(f"The embedded model failed: {str(error.get('message'))[:200]}")
+
+
+def _as_text(text: str) -> str:
+    return _TURN_MARK.sub(r"\g<0> ", text).encode(errors="replace").decode()

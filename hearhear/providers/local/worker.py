@@ -1,0 +1,94 @@
+"""The child process that fetches a model and runs it.
+
+A process, not a thread: converting holds the GIL, a damaged file can abort llama.cpp, and neither
+a download nor a load can be cancelled from within. This can simply be killed.
+"""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from hearhear.engine.errors import HearhearError, Misconfigured
+from hearhear.providers.local import choice, names
+from hearhear.providers.local.fetching import Progress, fetch
+from hearhear.providers.local.orders import Order, Report
+from hearhear.providers.local.runtime import start_server
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    reports = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
+    os.dup2(2, 1)  # Whatever a library prints must not pass for a report.
+    order = Order.model_validate_json(sys.stdin.buffer.readline())
+    watcher = threading.Thread(target=_end_with_parent, daemon=True)
+    watcher.start()
+
+    def report(message: Report) -> None:
+        reports.write(message.model_dump_json() + "\n")
+
+    try:
+        _server = _serve(order, report)
+    except HearhearError as error:
+        report(Report(kind="failed", text=str(error)))
+    except OSError as error:
+        text = (
+            f"I can't store the model in {order.models}: {error.strerror or error}. "
+            "Make room there, or set HEARHEAR_CACHE to another folder."
+        )
+        report(Report(kind="failed", text=text))
+    watcher.join()
+
+
+def _end_with_parent() -> None:
+    """The pipe closes however the parent ends, `kill -9` included."""
+    os.read(0, 1)
+    os._exit(0)
+
+
+def _serve(order: Order, report: Callable[[Report], None]) -> Any:
+    def progress(what: str, done: int, total: int | None) -> None:
+        report(Report(kind="progress", text=what, done=done, total=total))
+
+    origin = _default(order, progress) if order.name == names.AUTO else names.parse(order.name)
+    path = fetch(origin, order.models, progress)
+    _check_is_gguf(path)
+    try:
+        server = start_server(path, order.key, order.context, order.threads)
+    except RuntimeError as error:
+        raise Misconfigured(
+            f"llama.cpp can't load {path}: it is damaged, of an unknown kind, or too large for "
+            "this machine's memory. Delete it and fetch it again, or choose another model."
+        ) from error
+    report(Report(kind="ready", text=origin.name, address=server.listening_address))
+    return server
+
+
+def _default(order: Order, progress: Progress) -> names.BuiltIn:
+    capacity = choice.recall(order.models, order.threads)
+    if capacity is None:
+        from hearhear.providers.local.trial import measure
+
+        progress("Timing this machine", 0, None)
+        order.models.mkdir(parents=True, exist_ok=True)
+        capacity = measure(order.models, order.threads)
+        choice.remember(order.models, order.threads, capacity)
+        progress("Timing this machine", 1, 1)
+    return choice.choose(capacity)
+
+
+def _check_is_gguf(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            mark = file.read(4)
+    except OSError as error:
+        raise Misconfigured(f"I can't read {path}: {error.strerror}.") from error
+    if mark != b"GGUF":
+        raise Misconfigured(f"{path} is not a GGUF model. Download the .gguf file itself.")
+
+
+if __name__ == "__main__":
+    main()
