@@ -101,9 +101,7 @@ def install(pins: Sequence[lock.Pin], title: str) -> None:
     done = recorded()
     missing = [pin for pin in pins if f"{pin.name}==" not in done]
     if missing:
-        say(
-            f"Installing {len(missing)} packages ({title}) in {VENV}. This happens once, and takes about a minute."
-        )
+        say(f"Installing {len(missing)} packages ({title}) in {VENV}. This happens once.")
         requirements = VENV / "installing.txt"
         requirements.write_text(lock.as_text(missing), encoding="utf-8")
         installer("--require-hashes", "--requirement", str(requirements))
