@@ -1,6 +1,7 @@
 """Who is asking, and where."""
 
 from dataclasses import dataclass
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -10,6 +11,15 @@ class Scope:
     platform: str
     workspace: str
     channel: str
+
+    @property
+    def key(self) -> str:
+        """As it is stored."""
+        return f"{self.platform}:{self.workspace}:{self.channel}"
+
+    @classmethod
+    def from_key(cls, key: str) -> Self:
+        return cls(*key.split(":", 2))
 
     @property
     def server(self) -> str:

@@ -1,0 +1,30 @@
+"""Putting people's words into Markdown without their becoming markup."""
+
+import re
+
+# An underscore inside a word, as in a link or a name, is no emphasis.
+_INLINE = re.compile(r"[\\`*~|\[\]<]|(?<![^\W_])_|_(?![^\W_])")
+_LINE_START = re.compile(r"^(\s*)([#>+-])", re.MULTILINE)
+
+
+def literal(text: str) -> str:
+    return _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
+
+
+def one_line(text: str, limit: int) -> str:
+    """`text` on one line of at most `limit` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def linked(label: str, address: str | None) -> str:
+    if not address:
+        return literal(label)
+    safe = re.sub(
+        r"[\s()<>\\]", lambda match: "".join(f"%{b:02X}" for b in match[0].encode()), address
+    )
+    return f"[{literal(label)}]({safe})"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,59 @@
+"""All that is stored, in plain SQL that SQLite and PostgreSQL share."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
+
+from hearhear.bot.store.archive import Archive
+from hearhear.bot.store.chats import Chats
+from hearhear.bot.store.database import Database, StoreError
+from hearhear.bot.store.debates import Debates
+from hearhear.bot.store.erasure import Erasure
+from hearhear.bot.store.keyed import Documents, Sightings
+from hearhear.bot.store.migrations import migrate
+from hearhear.bot.store.ownership import Ownership
+from hearhear.bot.store.posts import Posts
+from hearhear.bot.store.spending import Spending
+from hearhear.bot.store.sqlite import SQLite
+from hearhear.bot.store.votes import StoredVotes
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.debates = Debates(database)
+        self.archive = Archive(database)
+        self.ownership = Ownership(database)
+        self.posts = Posts(database)
+        self.votes = StoredVotes(database)
+        self.spending = Spending(database)
+        self.chats = Chats(database)
+        self.erasure = Erasure(database)
+        self.sightings = Sightings(database)
+        self.channels = Documents(database, "channels", "scope")
+        self.installations = Documents(database, "installations", "team")
+
+    async def aclose(self) -> None:
+        await self.database.close()
+
+
+@asynccontextmanager
+async def open_store(address: str) -> AsyncIterator[Store]:
+    """`address` is a SQLite file's path or a `postgresql://` URL."""
+    async with aclosing(Store(await _connect(address))) as store:
+        await migrate(store.database)
+        yield store
+
+
+async def _connect(address: str) -> Database:
+    if "://" not in address:
+        return await SQLite.open(Path(address).expanduser())
+    if not address.startswith(("postgresql://", "postgres://")):
+        raise StoreError("HEARHEAR_DATABASE must be a file's path or a postgresql:// URL.")
+    try:
+        from hearhear.bot.store.postgres import Postgres
+    except ImportError as error:
+        raise StoreError(
+            'PostgreSQL needs an extra: run `pip install ".[postgres]"` in hearhear\'s folder.'
+        ) from error
+    return await Postgres.open(address)

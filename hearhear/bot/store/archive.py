@@ -1,0 +1,91 @@
+"""Finding and reading stored debates."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from hearhear.bot.scope import Place, Scope
+from hearhear.bot.store import search
+from hearhear.bot.store.database import Database, Statement, marks
+from hearhear.bot.store.records import Record
+from hearhear.engine.log import Entry, Log, read_entry
+from hearhear.engine.plan import Plan
+
+
+class Archive:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, id: str) -> Record | None:
+        return next(iter(await self.load([id])), None)
+
+    async def load(self, ids: Sequence[str]) -> list[Record]:
+        """In the order given, without those that are gone."""
+        rows = await self._database.read(
+            f"""SELECT id, scope, origin, starter, starter_name, created_at, body, pace, thread
+                FROM debates JOIN plans ON debate = id WHERE id IN ({marks(ids)})""",
+            *ids,
+        )
+        logs: defaultdict[str, list[Entry]] = defaultdict(list)
+        for id, body in await self._database.read(
+            f"SELECT debate, body FROM entries WHERE debate IN ({marks(ids)}) ORDER BY number", *ids
+        ):
+            logs[id].append(read_entry(body))
+        records = {
+            id: Record(
+                id,
+                Place(Scope.from_key(scope), origin),
+                starter,
+                name,
+                datetime.fromtimestamp(created_at, UTC),
+                Plan.model_validate_json(plan),
+                tuple(logs[id]),
+                pace,
+                thread,
+            )
+            for id, scope, origin, starter, name, created_at, plan, pace, thread in rows
+        }
+        return [records[id] for id in ids if id in records]
+
+    async def entries_after(self, id: str, number: int) -> Log:
+        sql = "SELECT body FROM entries WHERE debate = ? AND number > ? ORDER BY number"
+        return tuple(read_entry(body) for (body,) in await self._database.read(sql, id, number))
+
+    async def latest(self, scope: Scope, **columns: str) -> str | None:
+        """The id of the scope's newest debate with that `status`, `thread` or `request`."""
+        conditions = "".join(f" AND {column} = ?" for column in columns)
+        sql = f"SELECT id FROM debates WHERE scope = ?{conditions} ORDER BY serial DESC LIMIT 1"
+        return next(iter(await self._ids((sql, scope.key, *columns.values()))), None)
+
+    async def page(self, scope: Scope | None, text: str, limit: int, offset: int = 0) -> list[str]:
+        """Ids, newest first, of the debates that have the words of `text`. None is every scope."""
+        paged = "ORDER BY serial DESC LIMIT ? OFFSET ?"
+        within, key = ("scope = ?", [scope.key]) if scope else ("1 = 1", [])
+        if not text.strip():
+            return await self._ids(
+                (f"SELECT id FROM debates WHERE {within} {paged}", *key, limit, offset)
+            )
+        if not search.words(text):
+            return []
+        found, query = search.matching(self._database.dialect, scope, text)
+        # CROSS JOIN keeps SQLite from walking the whole scope to look each debate up.
+        sql = f"""SELECT id FROM ({found} {paged}) AS found CROSS JOIN debates
+                  WHERE debates.serial = found.serial AND {within} ORDER BY found.serial DESC"""
+        return await self._ids((sql, query, limit, offset, *key))
+
+    async def recent(self, platform: str, since: float, limit: int) -> list[str]:
+        sql = """SELECT id FROM debates WHERE created_at > ? AND platform = ?
+                 ORDER BY created_at DESC LIMIT ?"""
+        return await self._ids((sql, since, platform, limit))
+
+    async def outcomes(self, server: str, limit: int) -> dict[str, Any]:
+        """Of the server's latest rated debates, by id, oldest first."""
+        sql = """SELECT id, outcome FROM debates WHERE server = ? AND outcome IS NOT NULL
+                 ORDER BY serial DESC LIMIT ?"""
+        rows = await self._database.read(sql, server, limit)
+        return {id: json.loads(outcome) for id, outcome in reversed(rows)}
+
+    async def _ids(self, statement: Statement) -> list[str]:
+        return [id for (id,) in await self._database.read(*statement)]

@@ -1,0 +1,126 @@
+"""Storing debates and adding to their logs."""
+
+import json
+import time
+from dataclasses import dataclass
+
+from hearhear.bot.store import search
+from hearhear.bot.store.database import Database, Statement, marks
+from hearhear.bot.store.records import Record
+from hearhear.engine.log import Entry, Note, Speech
+
+HOUR = 3600
+_GOING = "SELECT COUNT(*) FROM debates WHERE scope = ? AND status IN ('running', 'waiting')"
+_STARTED = "SELECT COUNT(*) FROM starts WHERE server = ? AND member = ? AND at > ?"
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """0 lifts a limit."""
+
+    at_once: int = 0
+    per_hour: int = 0
+
+
+class Debates:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def create(
+        self, record: Record, request: str | None, allowance: Allowance, owner: str | None = None
+    ) -> bool:
+        """False if the request was stored before, or the allowance is used up."""
+        scope, now = record.scope, time.time()
+        values = {
+            "id": record.id,
+            "scope": scope.key,
+            "server": scope.server,
+            "platform": scope.platform,
+            "request": request,
+            "origin": record.origin.thread,
+            "starter": record.starter,
+            "starter_name": record.starter_name,
+            "created_at": record.created_at.timestamp(),
+            "pace": record.pace,
+            "status": record.debate().status,
+            "length": len(record.log),
+            "delivered": 0,
+            "wake_at": 0,
+            "owner": owner,
+            "epoch": 0,
+        }
+        conditions, limits = ["1 = 1"], list[object]()
+        if allowance.at_once:
+            conditions.append(f"({_GOING}) < ?")
+            limits += [scope.key, allowance.at_once]
+        if allowance.per_hour:
+            conditions.append(f"({_STARTED}) < ?")
+            limits += [scope.server, record.starter, now - HOUR, allowance.per_hour]
+        insert = f"""INSERT INTO debates ({", ".join(values)}) SELECT {marks(values)}
+                     WHERE {" AND ".join(conditions)} ON CONFLICT DO NOTHING RETURNING id"""
+        humans = (seat.human.member for seat in record.plan.seats if seat.human)
+        then: list[Statement] = [
+            ("INSERT INTO plans VALUES (?, ?)", record.id, record.plan.model_dump_json()),
+            *(_principal(record.id, member) for member in {record.starter, *humans} if member),
+            *(_entry(record.id, entry) for entry in record.log),
+            self.index(record),
+        ]
+        if allowance.per_hour:
+            # Apart from the debate, so that deleting it does not give the turn back.
+            then.append(("INSERT INTO starts VALUES (?, ?, ?)", scope.server, record.starter, now))
+        guard = (insert, *values.values(), *limits)
+        return bool(await self._database.write(guard, *then, lock=scope.server if limits else None))
+
+    async def going(self, record: Record) -> int:
+        """How many debates are running or waiting in its scope."""
+        return int((await self._database.read(_GOING, record.scope.key))[0][0])
+
+    async def append(self, record: Record, status: str, epoch: int | None) -> bool:
+        """Store the last entry of `record.log`.
+
+        False if another entry took its number, the debate is gone, or `epoch` is past.
+        Without an epoch the entry is a member's, and the debate then has work due.
+        """
+        entry = record.log[-1]
+        update = "UPDATE debates SET length = ?, status = ?, wake_at = 0"
+        guard: Statement = (entry.number, status, record.id, entry.number - 1)
+        if epoch is None:
+            guard = (f"{update} WHERE id = ? AND length = ? RETURNING id", *guard)
+        else:
+            guard = (f"{update} WHERE id = ? AND length = ? AND epoch = ? RETURNING id", *guard)
+            guard += (epoch,)
+        then = [_entry(record.id, entry)]
+        if isinstance(entry, Speech) and entry.member:
+            then.append(_principal(record.id, entry.member))
+        if status not in ("running", "waiting"):
+            then += [self.index(record), _outcome(record)]
+        return bool(await self._database.write(guard, *then))
+
+    def index(self, record: Record) -> Statement:
+        speeches = (entry.text for entry in record.log if isinstance(entry, Speech))
+        text = " ".join([record.id, record.plan.topic, *speeches])
+        return search.index(self._database.dialect, record.id, record.scope, text)
+
+    async def set_thread(self, id: str, thread: str) -> None:
+        await self._database.write(("UPDATE debates SET thread = ? WHERE id = ?", thread, id))
+
+    async def delete(self, id: str) -> None:
+        await self._database.write(("DELETE FROM debates WHERE id = ?", id))
+
+
+def _entry(id: str, entry: Entry) -> Statement:
+    member = entry.member if isinstance(entry, Note) else None
+    values = (id, entry.number, entry.step, entry.attempt, member, entry.model_dump_json())
+    return ("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", *values)
+
+
+def _principal(id: str, member: str) -> Statement:
+    return ("INSERT INTO principals VALUES (?, ?) ON CONFLICT DO NOTHING", id, member)
+
+
+def _outcome(record: Record) -> Statement:
+    from hearhear.bot.ratings import outcome
+
+    result = outcome(record.debate())
+    body = None if result is None else json.dumps(result)
+    return ("UPDATE debates SET outcome = ? WHERE id = ?", body, record.id)

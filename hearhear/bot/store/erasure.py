@@ -1,0 +1,67 @@
+"""Deleting what is too old to keep, and what belongs to one member."""
+
+import time
+
+from hearhear.bot.scope import Scope
+from hearhear.bot.store.database import Database, Statement
+from hearhear.bot.store.debates import HOUR
+from hearhear.engine.log import read_entry
+
+DAY = 24 * HOUR
+_AT_A_TIME = 200
+_ERASED_NOTE = {"member": "", "name": "A former member", "text": "(deleted)"}
+
+
+class Erasure:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def expire(self, retention_days: int) -> None:
+        now = time.time()
+        await self._database.write(
+            ("SELECT 1",),
+            ("DELETE FROM sightings WHERE at < ?", now - DAY),
+            ("DELETE FROM starts WHERE at < ?", now - HOUR),
+            ("DELETE FROM reservations WHERE expires < ?", now),
+        )
+        if not retention_days:
+            return
+        oldest = now - retention_days * DAY
+        await self._database.write(("DELETE FROM chats WHERE at < ?", oldest))
+        # A few at a time, so that running debates can append in between.
+        sql = """DELETE FROM debates WHERE id IN (SELECT id FROM debates WHERE created_at < ?
+                 AND status NOT IN ('running', 'waiting') LIMIT ?) RETURNING id"""
+        while await self._database.write((sql, oldest, _AT_A_TIME)):
+            pass
+
+    async def forget(self, member: str, scope: Scope | None, *, whole_server: bool) -> int:
+        """Delete the debates that they started or sat in, and their notes, votes and chats.
+
+        With no scope, everywhere. Returns the number of debates deleted.
+        """
+        within, key = "1 = 1", []
+        if scope:
+            within, key = (
+                ("server = ?", [scope.server]) if whole_server else ("scope = ?", [scope.key])
+            )
+        here = f"EXISTS (SELECT 1 FROM debates WHERE id = debate AND {within})"
+        theirs = f"id IN (SELECT debate FROM principals WHERE member = ?) AND {within}"
+        debates = await self._database.read(f"SELECT id FROM debates WHERE {theirs}", member, *key)
+        notes = await self._database.read(
+            f"SELECT debate, body FROM entries WHERE member = ? AND {here}", member, *key
+        )
+        await self._database.write(
+            ("SELECT 1",),
+            *(_blank_note(debate, body) for debate, body in notes),
+            (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
+            (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
+            (f"DELETE FROM debates WHERE {theirs}", member, *key),
+        )
+        return len(debates)
+
+
+def _blank_note(debate: str, body: str) -> Statement:
+    """The entry stays, because later entries are numbered after it."""
+    note = read_entry(body).model_copy(update=_ERASED_NOTE)
+    sql = "UPDATE entries SET member = NULL, body = ? WHERE debate = ? AND number = ?"
+    return (sql, note.model_dump_json(), debate, note.number)

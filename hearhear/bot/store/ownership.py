@@ -1,0 +1,82 @@
+"""Which debates have work due, and who is doing it.
+
+Taking a debate raises its epoch. Appends and posts carry the epoch, so a former owner that wakes
+can do neither.
+"""
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from hearhear.bot.store.database import Database, marks
+
+_IDS_A_QUERY = 500
+
+
+class Superseded(Exception):
+    """The debate has a new owner, or was deleted."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    length: int
+    delivered: int
+    epoch: int
+    owner: str | None
+    wake_at: float | None
+
+
+class Ownership:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def progress(self, ids: Sequence[str]) -> dict[str, Progress]:
+        """Deleted debates are left out."""
+        found = {}
+        for start in range(0, len(ids), _IDS_A_QUERY):
+            some = ids[start : start + _IDS_A_QUERY]
+            sql = f"""SELECT id, length, delivered, epoch, owner, wake_at FROM debates
+                      WHERE id IN ({marks(some)})"""
+            found |= {row[0]: Progress(*row[1:]) for row in await self._database.read(sql, *some)}
+        return found
+
+    async def of(self, id: str) -> Progress | None:
+        return (await self.progress([id])).get(id)
+
+    async def due(self, posting_to: Collection[str]) -> dict[str, str]:
+        """The platform, by id, of each debate that has steps to run or posts to make."""
+        rows = await self._database.read(
+            f"""SELECT id, platform FROM debates WHERE wake_at <= ? UNION
+                SELECT id, platform FROM debates
+                WHERE delivered < length AND platform IN ({marks(posting_to)})""",
+            time.time(),
+            *posting_to,
+        )
+        return {id: platform for id, platform in rows}
+
+    async def take(self, id: str, owner: str, epoch: int) -> int | None:
+        """The new epoch, unless someone else took the debate since `epoch`."""
+        sql = """UPDATE debates SET owner = ?, epoch = epoch + 1 WHERE id = ? AND epoch = ?
+                 RETURNING epoch"""
+        rows = await self._database.write((sql, owner, id, epoch))
+        return rows[0][0] if rows else None
+
+    async def confirm(self, id: str, epoch: int) -> None:
+        progress = await self.of(id)
+        if progress is None or progress.epoch != epoch:
+            raise Superseded
+
+    async def release(
+        self, id: str, epoch: int, length: int, wake_at: float | None, *, delivered: bool
+    ) -> bool:
+        """False if the log has grown past `length`, so that there is more to do."""
+        sql = f"""UPDATE debates SET owner = NULL, wake_at = ?
+                  {", delivered = length" if delivered else ""}
+                  WHERE id = ? AND epoch = ? AND length = ? RETURNING id"""
+        if await self._database.write((sql, wake_at, id, epoch, length)):
+            return True
+        await self.confirm(id, epoch)
+        return False
+
+    async def redeliver(self, id: str) -> None:
+        await self._database.write(("UPDATE debates SET delivered = 0 WHERE id = ?", id))

@@ -1,0 +1,72 @@
+"""What was sent to a chat platform, or was about to be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hearhear.bot.store.database import Database, marks
+from hearhear.bot.store.ownership import Superseded
+from hearhear.engine.log import Phase
+
+_OWNED = "EXISTS (SELECT 1 FROM debates WHERE id = ? AND epoch = ?)"
+_THIS = "debate = ? AND key = ? AND part = ?"
+
+
+@dataclass(frozen=True)
+class Post:
+    """One message. Not `done` and with no `message`, it may or may not have been sent."""
+
+    debate: str
+    key: str
+    part: int
+    position: int
+    message: str | None = None
+    done: bool = False
+    phase: Phase | None = None
+    """The vote that reactions to it belong to."""
+
+    @property
+    def _identity(self) -> tuple[str, str, int]:
+        return (self.debate, self.key, self.part)
+
+
+class Posts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def of(self, *debates: str) -> list[Post]:
+        return await self._select(f"debate IN ({marks(debates)})", *debates)
+
+    async def with_messages(self, messages: Sequence[str]) -> list[Post]:
+        """Slack's ids are unique only within a channel, so check the debate's scope."""
+        return await self._select(f"message IN ({marks(messages)})", *messages)
+
+    async def save(self, post: Post, epoch: int) -> None:
+        sql = f"""INSERT INTO posts SELECT ?, ?, ?, ?, ?, ?, ? WHERE {_OWNED}
+                  ON CONFLICT (debate, key, part)
+                  DO UPDATE SET message = excluded.message, done = excluded.done RETURNING 1"""
+        values = (*post._identity, post.position, post.message, int(post.done), post.phase)
+        if not await self._database.write((sql, *values, post.debate, epoch)):
+            raise Superseded
+
+    async def settle(self, post: Post, message: str) -> str | None:
+        """Name the post's message, unless it has one; return the one that it has.
+
+        Carries no epoch: if a former owner and the new one both sent it, this picks one.
+        """
+        sql = f"UPDATE posts SET message = COALESCE(message, ?) WHERE {_THIS} RETURNING message"
+        rows = await self._database.write((sql, message, *post._identity))
+        return rows[0][0] if rows else None
+
+    async def remove(self, post: Post, epoch: int) -> None:
+        sql = f"DELETE FROM posts WHERE {_THIS} AND {_OWNED}"
+        await self._database.write((sql, *post._identity, post.debate, epoch))
+
+    async def _select(self, condition: str, *parameters: str) -> list[Post]:
+        sql = f"""SELECT debate, key, part, position, message, done, phase FROM posts
+                  WHERE {condition} ORDER BY position"""
+        return [
+            Post(debate, key, part, position, message, bool(done), phase)
+            for debate, key, part, position, message, done, phase in await self._database.read(
+                sql, *parameters
+            )
+        ]
