@@ -1,0 +1,82 @@
+"""The judge answers a question from the transcript."""
+
+from hearhear.engine.errors import InputError, Unreadable
+from hearhear.engine.judging.forms import Reply
+from hearhear.engine.judging.hearing import Hearing, hear
+from hearhear.engine.judging.quotations import Verifier, quoted_spans, speech_quoted
+from hearhear.engine.judging.record import Passage, Record, Stage
+from hearhear.engine.judging.verdict import verdict
+from hearhear.engine.log import Log, Speech
+from hearhear.engine.material import quoted
+from hearhear.engine.order import running_order
+from hearhear.engine.plan import TIE, Plan
+from hearhear.engine.ports import Caller
+from hearhear.engine.values import Frozen, Usage
+
+NOT_COVERED = "The debate did not cover this."
+
+
+class Answer(Frozen):
+    text: str
+    speeches: tuple[int, ...]
+    """The entry numbers of the speeches that it relies on."""
+    covered: bool
+    """If not, `text` says so."""
+    dropped_quotations: int = 0
+    demonstration: bool = False
+    model: str = ""
+    usage: Usage = Usage()
+
+
+async def answer(
+    plan: Plan, log: Log, question: str, caller: Caller, model: str | None = None
+) -> Answer:
+    """`model` defaults to the debate's judge. Only what the audience has seen is drawn on."""
+    if not question.strip():
+        raise InputError("Give me a question about the debate.", "question")
+    public = tuple(running_order(plan, log))
+    if not any(isinstance(entry, Speech) for entry in public):
+        raise InputError("Nobody has spoken yet. Ask again after the first speech.", "question")
+    judges = (plan.seat(step.seat).model for step in plan.steps if step.returns == "ballot")
+    info = await caller.prepare(model or next(judges, None))
+    record = Record(plan, public)
+    asked = quoted("question", record.blindfold.mask(question))
+    hearing = Hearing(
+        system=plan.prompts["judge/points_rules" if info.demonstration else "judge/rules"],
+        heading=record.heading(named=True),
+        stages=[*record.stages(), *_result(record, log)],
+        task=f"{plan.prompts['judge/answer']}\n{asked}",
+        notes_task=f"{plan.prompts['judge/notes']}\n{asked}",
+        max_tokens=400 if info.demonstration else 1_000,
+    )
+    filled = await hear(hearing, Reply, info, caller)
+    reply, verifier = filled.value, Verifier(plan, public, record.blindfold)
+    text = verifier.prose(reply.answer)
+    if reply.covered and not text:
+        raise Unreadable(f"{filled.model} gave an empty answer. Ask again.")
+    cited = [speech.number for speech in map(record.speech, reply.speeches) if speech]
+    return Answer(
+        text=text if reply.covered else f"{NOT_COVERED} {text}".strip(),
+        speeches=tuple(dict.fromkeys(cited + _quoted_from(text, public))) if reply.covered else (),
+        covered=reply.covered,
+        dropped_quotations=verifier.dropped,
+        demonstration=info.demonstration,
+        model=filled.model,
+        usage=filled.usage,
+    )
+
+
+def _result(record: Record, log: Log) -> list[Stage]:
+    """So that "why did Con lose?" has an answer."""
+    ruled = verdict(record.plan, log)
+    if ruled is None:
+        return []
+    winner = TIE if ruled.winner == TIE else record.blindfold.side_labels[ruled.winner]
+    why = record.blindfold.mask(ruled.justification)
+    return [[Passage("result", why, (("winner", winner),))]]
+
+
+def _quoted_from(text: str, log: Log) -> list[int]:
+    speeches = [entry for entry in log if isinstance(entry, Speech)]
+    found = (speech_quoted(words, speeches) for _, _, words in quoted_spans(text))
+    return [speech.number for speech in found if speech]

@@ -1,0 +1,86 @@
+"""The forms that a judge fills in.
+
+Every property is required, none is open-ended, and marks are an enum: that is the part of JSON
+Schema that OpenAI's strict mode and Anthropic both enforce. Reasons come before marks, so that
+a model has thought before it scores.
+"""
+
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, create_model
+
+from hearhear.engine.judging.headings import ENGLISH
+from hearhear.engine.plan import TIE
+
+CRITERIA = ("argument", "evidence", "rebuttal", "clarity")
+Mark = Literal[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
+
+
+def _closed(schema: dict[str, Any]) -> None:
+    """A stray key is forbidden to the model, though no reason to refuse its reply."""
+    schema["additionalProperties"] = False
+    for field in schema["properties"].values():
+        field.pop("title", None)
+
+
+class Form(BaseModel):
+    model_config = ConfigDict(defer_build=True, json_schema_extra=_closed)
+
+
+class Cited(Form):
+    speech: int
+    quote: str
+
+
+class Marks(Form):
+    strength: str
+    argument: Mark
+    evidence: Mark
+    rebuttal: Mark
+    clarity: Mark
+
+
+class Reply(Form):
+    covered: bool
+    speeches: list[int]
+    answer: str
+
+
+@lru_cache(maxsize=64)
+def ballot_form(sides: tuple[str, ...], speakers: tuple[str, ...], translated: bool) -> type[Form]:
+    side, result = _choice(*sides), _choice(*sides, TIE)
+    clash = _form("Clash", issue=str, quotations=list[Cited], why=str, taken_by=result)
+    unanswered = _form("Unanswered", made_by=side, argument=str, speech=int, quote=str)
+    fallacy = _form("Fallacy", made_by=side, name=str, speech=int, quote=str)
+    headings = {"headings": _form("Headings", **dict.fromkeys(ENGLISH, str))} if translated else {}
+    return _form(
+        "Ballot",
+        clashes=_list(clash),
+        unanswered=_list(unanswered),
+        fallacies=_list(fallacy),
+        sides=_form("Sides", **dict.fromkeys(sides, Marks)),
+        advice=_form("Advice", **dict.fromkeys(speakers, str)),
+        reason=str,
+        reason_favours=result,
+        **headings,
+    )
+
+
+@lru_cache(maxsize=64)
+def points_form(sides: tuple[str, ...]) -> type[Form]:
+    """All that a demonstration model is asked for: it would contradict itself in anything more."""
+    return _form("Points", **dict.fromkeys(sides, Mark))
+
+
+def _form(title: str, /, **fields: Any) -> type[Form]:
+    required: dict[str, Any] = {name: (kind, ...) for name, kind in fields.items()}
+    return create_model(title, __base__=Form, **required)
+
+
+def _choice(*values: str) -> Any:
+    return Literal[values]
+
+
+def _list(item: Any) -> Any:
+    return list[item]

@@ -1,0 +1,138 @@
+"""No quotation reaches a reader unless it is in the speech, and then in the speaker's own words."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from hearhear.engine.judging.blinding import Blindfold
+from hearhear.engine.log import Log, Note, Quotation, Speech
+from hearhear.engine.plan import Plan
+
+DROPPED = "[…]"
+
+_MARKS = "\"'“”„‟‘’‚‛«»‹›「」『』＂ʼ"
+_ONE_MARK = str.maketrans(dict.fromkeys(_MARKS, "'"))
+# A double mark that is never closed quotes the rest of its paragraph.
+_UNTIL = r"((?:(?!\n\n).)*?)(?:[{}]|(?=\n\n)|\Z)"
+_QUOTED = re.compile(
+    "|".join(
+        [
+            r'(?<!\d)["＂]' + _UNTIL.format('"”＂'),
+            "[“”‟]" + _UNTIL.format('”“"'),
+            "„" + _UNTIL.format('“”"'),
+            "«" + _UNTIL.format("»"),
+            "»" + _UNTIL.format("«»"),
+            "「" + _UNTIL.format("」"),
+            "『" + _UNTIL.format("』"),
+            r"‹([^›\n]+)›",
+            r"‚([^‘’\n]+)[‘’]",
+            # Single marks double as apostrophes: "the '90s", "[A]'s", "teachers' pay".
+            r"(?<![0-9A-Za-zÀ-ԯ\]).!?])['‘](?!\d\ds|\s)([^\n]+?)(?<=\S)['’](?![0-9A-Za-zÀ-ԯ])",
+            r"^[ \t]*>+[ \t]*([^\n]+)",
+        ]
+    ),
+    re.DOTALL | re.MULTILINE,
+)
+
+
+def quoted_spans(prose: str) -> Iterator[tuple[int, int, str]]:
+    """Each stretch of `prose` that is set as a quotation, and the words inside its marks."""
+    for found in _QUOTED.finditer(prose):
+        words = found[found.lastindex or 0]
+        if any(character.isalnum() for character in words):
+            # A sentence's own comma or full stop is often set inside the marks.
+            yield found.start(), found.end(), words.strip().rstrip(".,，。")
+
+
+def locate(words: str, text: str) -> tuple[int, int] | None:
+    """Where `words` stand in `text`, forgiving case, spacing and the style of quotation marks."""
+    wanted = _fold(words).strip("'")
+    if not any(character.isalnum() for character in wanted) or wanted not in _fold(text):
+        return None
+    folded = [_fold(character) for character in text]
+    origins = [index for index, piece in enumerate(folded) for _ in piece]
+    haystack, at = "".join(folded), -1
+    while (at := haystack.find(wanted, at + 1)) >= 0:
+        start, end = origins[at], origins[at + len(wanted) - 1] + 1
+        if not _inside_word(text, start) and not _inside_word(text, end):
+            return start, end
+    return None
+
+
+def speech_quoted(words: str, speeches: Sequence[Speech]) -> Speech | None:
+    """The first of `speeches` to hold `words`: a later one may only be repeating them."""
+    return next((speech for speech in speeches if locate(words, speech.text)), None)
+
+
+def _fold(text: str) -> str:
+    return "".join(unicodedata.normalize("NFD", text.translate(_ONE_MARK).casefold()).split())
+
+
+def _inside_word(text: str, at: int) -> bool:
+    """So that "legal" is not found in "illegal". Scripts without case have no such edges."""
+    pair = text[max(at - 1, 0) : at + 1]
+    return len(pair) == 2 and at > 0 and all(c.isdigit() or c.lower() != c.upper() for c in pair)
+
+
+class Verifier:
+    """Checks what a blindfolded judge wrote, and counts the quotations that it meets."""
+
+    def __init__(self, plan: Plan, log: Log, blindfold: Blindfold) -> None:
+        self._blindfold = blindfold
+        self._texts: Sequence[str] = [
+            *(entry.text for entry in log if isinstance(entry, Speech | Note)),
+            plan.topic,
+            plan.options.context,
+            *(side.claim for side in plan.sides),
+        ]
+        self.verified = 0
+        self.dropped = 0
+
+    def quotation(self, words: str, speech: Speech | None) -> Quotation | None:
+        """`words`, if they are in the speech that they are credited to."""
+        if not words.strip():
+            return None
+        original = self._count(self._original(words, speech.text) if speech else None)
+        return Quotation(speech=speech.number, text=original) if speech and original else None
+
+    def prose(self, text: str) -> str:
+        """`text` with real names for labels, and without any quotation that nobody uttered."""
+        pieces, done = [], 0
+        for start, end, words in quoted_spans(text):
+            pieces.append(self._blindfold.unmask(text[done:start]))
+            original = self._inline(words)
+            pieces.append(text[start:end].replace(words, original, 1) if original else DROPPED)
+            done = end
+        return "".join([*pieces, self._blindfold.unmask(text[done:])]).strip()
+
+    def _inline(self, words: str) -> str | None:
+        if words.strip("[]") in self._blindfold.side_labels.values():
+            return self._blindfold.unmask(f"[{words.strip('[]')}]")
+        found = (self._original(words, text) for text in self._texts)
+        return self._count(next(filter(None, found), None))
+
+    def _count(self, original: str | None) -> str | None:
+        self.verified += original is not None
+        self.dropped += original is None
+        return original
+
+    def _original(self, words: str, text: str) -> str | None:
+        """The judge read `text` masked and escaped; the reader gets it as it was written."""
+        masked = self._blindfold.mask(text)
+        span = locate(words, masked) or locate(html.unescape(words), masked)
+        if span is None:
+            return None
+        start, end = span
+        for name_start, name_end, label in self._blindfold.masked_spans(text):
+            growth = name_end - name_start - len(label)
+            if start > name_start:
+                start = start + growth if start >= name_start + len(label) else name_start
+            if end > name_start:
+                end = max(end + growth, name_end)
+        return " ".join(text[start:end].split())
+
+
+def vetted(plan: Plan, log: Log, prose: str) -> str:
+    """What a judge wrote under `Blindfold(plan, log)`, made fit to show."""
+    return Verifier(plan, log, Blindfold(plan, log)).prose(prose)

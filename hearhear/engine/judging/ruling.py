@@ -1,0 +1,111 @@
+"""A ballot: one reading with each side in front, all at once, and their points summed."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+
+from hearhear.engine.judging import standing
+from hearhear.engine.judging.forms import CRITERIA
+from hearhear.engine.judging.headings import ENGLISH
+from hearhear.engine.judging.reading import MOST_CLASHES, Reading, read
+from hearhear.engine.log import Ballot, Clash, Log, Speech
+from hearhear.engine.plan import TIE, Plan, Seat
+from hearhear.engine.ports import Caller
+from hearhear.engine.values import Usage
+
+
+async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Caller) -> Ballot:
+    """A ballot needs every reading: fewer would favour a seat. So one failure fails it."""
+    judge = plan.seat(seat) if isinstance(seat, str) else seat
+    model = await caller.prepare(judge.model)
+    tasks = [
+        asyncio.create_task(read(plan, log, judge, turn, model, caller))
+        for turn in range(len(plan.sides))
+    ]
+    try:
+        readings = await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    ballot = _summed(plan, log, readings, judge.id)
+    return ballot.model_copy(update={"ruling": ruling, "demonstration": model.demonstration})
+
+
+def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str) -> Ballot:
+    sides = [side.id for side in plan.sides]
+    barred = standing.barred(plan, log)
+    points = {side: sum(each.points[side] for each in readings) for side in sides}
+    winner = standing.leader(points, barred)
+    # The prose comes from the reading that best supports the summed result.
+    agreeing = [each for each in readings if standing.leader(each.points, barred) == winner]
+    chief = max(
+        agreeing or readings,
+        key=lambda each: (each.reason_favours == winner, standing.margin(each.points, winner)),
+    )
+    words = ENGLISH | readings[0].headings
+    explained = bool(agreeing) and chief.reason_favours == winner and _says_something(chief.reason)
+    reason = chief.reason if explained else _from_points(plan, points, winner, chief, words)
+    return Ballot(
+        seat=seat,
+        model=chief.model,
+        usage=sum((each.usage for each in readings), Usage()),
+        winner=winner,
+        points=points,
+        justification=" ".join([*_disqualifications(plan, log, words), reason]),
+        split=len({standing.leader(each.points, barred) for each in readings}) > 1,
+        readings=tuple({side: each.points[side] for side in sides} for each in readings),
+        criteria={
+            side: {name: sum(each.criteria[side][name] for each in readings) for name in CRITERIA}
+            for side in sides
+            if chief.criteria
+        },
+        clashes=chief.clashes if agreeing else _pooled_clashes(readings),
+        unanswered=chief.unanswered,
+        fallacies=chief.fallacies,
+        advice={each.id: chief.advice[each.id] for each in plan.seats if each.id in chief.advice},
+        verified_quotations=sum(each.verified for each in readings),
+        dropped_quotations=sum(each.dropped for each in readings),
+        disqualified=standing.disqualified(log),
+        headings=readings[0].headings,
+    )
+
+
+def _from_points(
+    plan: Plan, points: Mapping[str, int], winner: str, chief: Reading, words: Mapping[str, str]
+) -> str:
+    """Where no reading argues for the summed result: the points, and what earned them."""
+    order = standing.ranks(points, winner)
+    totals = ", ".join(f"{plan.side(side).label} {points[side]}" for side in order)
+    leaders = [side for side, rank in order.items() if rank == 1]
+    strengths = [
+        f"{plan.side(side).label}: {chief.strengths[side]}"
+        for side in leaders[:2]
+        if _says_something(chief.strengths.get(side, ""))
+    ]
+    result = words["tie"] if winner == TIE else f"{words['winner']}: {plan.side(winner).label}"
+    return " ".join([f"{result} ({totals}).", *strengths])
+
+
+def _pooled_clashes(readings: Sequence[Reading]) -> tuple[Clash, ...]:
+    """No one reading speaks for the result, so each gives its foremost clashes in turn."""
+    pooled: dict[str, Clash] = {}
+    for rank in zip_longest(*(each.clashes for each in readings)):
+        for clash in filter(None, rank):
+            first = pooled.setdefault(clash.issue.casefold(), clash)
+            if first.winner != clash.winner:
+                both = {"winner": TIE, "why": f"{first.why} / {clash.why}"}
+                pooled[clash.issue.casefold()] = first.model_copy(update=both)
+    return tuple(pooled.values())[:MOST_CLASHES]
+
+
+def _disqualifications(plan: Plan, log: Log, words: Mapping[str, str]) -> list[str]:
+    names = {entry.seat: entry.speaker for entry in log if isinstance(entry, Speech)}
+    return [
+        f"{words['disqualified']}: {names.get(seat, plan.seat(seat).persona.name)}."
+        for seat in standing.disqualified(log)
+    ]
+
+
+def _says_something(prose: str) -> bool:
+    return any(character.isalnum() for character in prose)
