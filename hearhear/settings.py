@@ -89,6 +89,9 @@ class Settings(BaseSettings):
     hearhear_discord_shard_ids: str | None = _setting(
         None, "The shards that this process runs, such as `0-3`. Unset: all."
     )
+    hearhear_discord_edit_seconds: PositiveFloat = _setting(
+        1.2, "The pause between edits of streamed speeches, shared by the debates of a channel."
+    )
     slack_bot_token: SecretStr | None = _setting(None, "The Slack bot's token (`xoxb-…`).")
     slack_app_token: SecretStr | None = _setting(None, "The Socket Mode token (`xapp-…`).")
     slack_signing_secret: SecretStr | None = _setting(None, "Checks Slack's events over HTTP.")
