@@ -1,0 +1,143 @@
+"""What Discord refuses, and whom a message notifies."""
+
+import json
+import re
+
+from aiohttp import web
+
+PERMISSIONS = {
+    "manage_channels": 1 << 4,
+    "add_reactions": 1 << 6,
+    "view_channel": 1 << 10,
+    "send_messages": 1 << 11,
+    "manage_messages": 1 << 13,
+    "attach_files": 1 << 15,
+    "read_message_history": 1 << 16,
+    "manage_webhooks": 1 << 29,
+    "create_public_threads": 1 << 35,
+    "send_messages_in_threads": 1 << 38,
+}
+SUPPRESS_EMBEDS, EPHEMERAL, LOADING = 1 << 2, 1 << 6, 1 << 7
+BLANK = re.compile(r"[\s@#/]*")
+
+
+def bits(*names):
+    return sum(PERMISSIONS[name] for name in set(names))
+
+
+def answer(body, status=200, headers=None):
+    """Without a charset: discord.py parses only the exact content type."""
+    headers = {"Content-Type": "application/json", "Via": "1.1 google", **(headers or {})}
+    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
+
+
+class Refusal(Exception):
+    def __init__(self, status, code, message, errors=None):
+        super().__init__(message)
+        self.status = status
+        self.body = {"code": code, "message": message} | ({"errors": errors} if errors else {})
+
+
+def require(condition, field, problem):
+    if not condition:
+        errors = {field: {"_errors": [{"code": "INVALID", "message": problem}]}}
+        raise Refusal(400, 50035, "Invalid Form Body", errors)
+
+
+def require_length(text, field, longest):
+    require(1 <= len(text or "") <= longest, field, f"Must be between 1 and {longest} in length.")
+
+
+def check_webhook_name(name, field):
+    require_length(name.strip(), field, 80)
+    for word in ("discord", "clyde", "```", "everyone", "here"):
+        require(word not in name.lower(), field, f'Username cannot contain "{word}"')
+
+
+def check_thread_name(name):
+    require_length(name, "name", 100)
+    require(not BLANK.fullmatch(name), "name", "Must be between 1 and 100 in length.")
+
+
+def check_message(content, rows, files):
+    if not (content.strip() or rows or files):
+        raise Refusal(400, 50006, "Cannot send an empty message")
+    require(len(content) <= 2000, "content", "Must be 2000 or fewer in length.")
+    require(len(files) <= 10, "attachments", "Must be 10 or fewer in length.")
+    if sum(map(len, files.values())) > 10 * 2**20:
+        raise Refusal(413, 40005, "Request entity too large")
+    require(len(rows) <= 5, "components", "Must be 5 or fewer in length.")
+    ids = []
+    for row in rows:
+        require_length(row["components"], "components", 5)
+        for button in row["components"]:
+            require_length(button["label"], "label", 80)
+            require_length(button["custom_id"], "custom_id", 100)
+            ids.append(button["custom_id"])
+    require(len(ids) == len(set(ids)), "custom_id", "Component custom id cannot be duplicated")
+
+
+def check_form(form):
+    require_length(form["title"], "title", 45)
+    require_length(form["custom_id"], "custom_id", 100)
+    require_length(form["components"], "components", 5)
+    for label in form["components"]:
+        require_length(label["label"], "label", 45)
+        require(len(label.get("description", "")) <= 100, "description", "Too long.")
+        field = label["component"]
+        longest = field.get("max_length", 4000)
+        require(1 <= longest <= 4000, "max_length", "Must be 4000 or less.")
+        require(len(field.get("value", "")) <= longest, "value", "Too long.")
+
+
+def check_choices(choices):
+    require(len(choices) <= 25, "choices", "Must be 25 or fewer in length.")
+    for choice in choices:
+        require_length(choice["name"], "name", 100)
+        require_length(str(choice["value"]), "value", 100)
+
+
+def check_commands(commands):
+    require(len(commands) <= 100, "commands", "Must be 100 or fewer in length.")
+    for command in commands:
+        if command.get("type", 1) == 1:
+            require(_check_option(command) <= 8000, "options", "Command exceeds maximum size")
+        else:
+            require_length(command["name"], "name", 32)
+            require(not command.get("description"), "description", "Must be empty.")
+
+
+def _check_option(option):
+    """Returns the characters that count towards the command's size."""
+    require(re.fullmatch(r"[-_a-z0-9]{1,32}", option["name"]), "name", "Command name is invalid")
+    require_length(option["description"], "description", 100)
+    require(1 <= option.get("max_length", 1) <= 6000, "max_length", "Must be 6000 or less.")
+    choices, inner = option.get("choices", []), option.get("options", [])
+    check_choices(choices)
+    require(not (choices and option.get("autocomplete")), "autocomplete", "Not with choices.")
+    require(len(inner) <= 25, "options", "Must be 25 or fewer in length.")
+    require(len({each["name"] for each in inner}) == len(inner), "options", "Names must differ.")
+    needed = [each.get("required", False) for each in inner]
+    require(needed == sorted(needed, reverse=True), "options", "Required options come first.")
+    size = len(option["name"] + option["description"])
+    size += sum(len(f"{choice['name']}{choice['value']}") for choice in choices)
+    return size + sum(map(_check_option, inner))
+
+
+def pinged(content, allowed, by_default):
+    """`by_default` is what is parsed when the request has no `allowed_mentions`."""
+    allowed = {"parse": by_default} if allowed is None else allowed
+    kinds, found = allowed.get("parse", []), set()
+    if "everyone" in kinds and re.search("@everyone|@here", content):
+        found.add("everyone")
+    for kind, pattern in (("users", r"<@!?(\d+)>"), ("roles", r"<@&(\d+)>")):
+        listed = set(map(str, allowed.get(kind, [])))
+        found |= {id for id in re.findall(pattern, content) if kind in kinds or id in listed}
+    return found
+
+
+def on_screen(content):
+    """Escapes undone outside code, and characters without width left out."""
+    pieces = re.split(r"(```.*?```|(?<!\\)`[^`\n]+`)", content, flags=re.DOTALL)
+    pieces[::2] = [re.sub(r"\\([^\w\s]|_)", r"\1", prose) for prose in pieces[::2]]
+    return re.sub("[\u200b-\u200d\u2060]+$", "", "".join(pieces)).strip()
