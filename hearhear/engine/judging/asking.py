@@ -1,7 +1,7 @@
 """The judge answers a question from the transcript."""
 
 from hearhear.engine.errors import InputError, Unreadable
-from hearhear.engine.judging.forms import Reply
+from hearhear.engine.judging.forms import Reply, ShortReply
 from hearhear.engine.judging.hearing import Hearing, hear
 from hearhear.engine.judging.quotations import Verifier, quoted_spans, speech_quoted
 from hearhear.engine.judging.record import Passage, Record, Stage
@@ -49,7 +49,7 @@ async def answer(
         notes_task=f"{plan.prompts['judge/notes']}\n{asked}",
         max_tokens=400 if info.demonstration else 1_000,
     )
-    filled = await hear(hearing, Reply, info, caller)
+    filled = await hear(hearing, ShortReply if info.demonstration else Reply, info, caller)
     reply, verifier = filled.value, Verifier(plan, public, record.blindfold)
     text = verifier.prose(reply.answer)
     if reply.covered and not text:
@@ -73,7 +73,7 @@ def _result(record: Record, log: Log) -> list[Stage]:
         return []
     winner = TIE if ruled.winner == TIE else record.blindfold.side_labels[ruled.winner]
     why = record.blindfold.mask(ruled.justification)
-    return [[Passage("result", why, (("winner", winner),))]]
+    return [[Passage("standings", why, (("winner", winner),))]]
 
 
 def _quoted_from(text: str, log: Log) -> list[int]:

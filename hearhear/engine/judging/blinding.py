@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from hearhear.engine.log import Log, Note, Speech
+from hearhear.engine.log import Casting, Log, Note, Speech
 from hearhear.engine.plan import TIE, Plan
 
 # No I, which is a word, and no N, which marks the speakers who take no side.
@@ -98,7 +98,10 @@ class Blindfold:
         """The last is the name that the audience knows."""
         seat = self._plan.seat(id)
         spoken = [speech.speaker for speech in self._speeches if speech.seat == id]
-        return [seat.persona.name, *([seat.human.name] if seat.human else []), *spoken]
+        cast = [
+            each.names[id] for each in self._log if isinstance(each, Casting) and id in each.names
+        ]
+        return [seat.persona.name, *cast, *([seat.human.name] if seat.human else []), *spoken]
 
     @cached_property
     def _said(self) -> str:

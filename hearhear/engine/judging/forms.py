@@ -8,7 +8,7 @@ a model has thought before it scores.
 from functools import lru_cache
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from hearhear.engine.judging.headings import ENGLISH
 from hearhear.engine.plan import TIE
@@ -45,6 +45,13 @@ class Reply(Form):
     covered: bool
     speeches: list[int]
     answer: str
+
+
+class ShortReply(Reply):
+    """A small model never closes a list or a string that has no limit."""
+
+    speeches: list[int] = Field(json_schema_extra={"maxItems": 3})
+    answer: str = Field(json_schema_extra={"maxLength": 500})
 
 
 @lru_cache(maxsize=64)

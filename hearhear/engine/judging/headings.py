@@ -24,15 +24,14 @@ ENGLISH = {
     "unanswered": "Left unanswered",
     "fallacies": "Fallacies",
     "advice": "Advice",
-    "speech": "speech",
     "dropped": "Quotations dropped as not found",
     "disqualified": "Disqualified",
     "judge": "Judge",
-    "panel": "Judges' votes",
     "dissent": "Dissent",
     "abstained": "Could not rule",
     "swing": "Swing of the vote",
     "revised": "New ruling after a note",
+    "earlier": "Ballots before the note",
 }
 
 _LONGEST = 80

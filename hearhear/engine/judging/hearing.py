@@ -75,7 +75,7 @@ async def _take_notes(
             f"{model.spec} has too little context ({model.context_tokens:,} tokens) to judge this "
             "debate, even stage by stage. Choose a model with a larger context."
         )
-    task = f"{hearing.notes_task}\n{quoted('word_limit', str(length // 2))}"
+    task = f"{hearing.notes_task}\n{quoted('instruction', str(length // 2), gives='word limit')}"
     notes, usage = quoted("notes", ""), Usage()
     for sitting in _sittings(hearing.stages, free - length * 5 // 2 - _FRAMING):
         written = await caller.write(

@@ -1,6 +1,5 @@
 """No quotation reaches a reader unless it is in the speech, and then in the speaker's own words."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -118,9 +117,9 @@ class Verifier:
         return original
 
     def _original(self, words: str, text: str) -> str | None:
-        """The judge read `text` masked and escaped; the reader gets it as it was written."""
+        """The judge read `text` masked; the reader gets it as it was written."""
         masked = self._blindfold.mask(text)
-        span = locate(words, masked) or locate(html.unescape(words), masked)
+        span = locate(words, masked)
         if span is None:
             return None
         start, end = span

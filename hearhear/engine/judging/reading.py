@@ -56,9 +56,9 @@ async def read(
     asides = {
         "manner": seat.persona.voice,
         "language": language,
-        "headings": translated and json.dumps(headings.ENGLISH),
+        "headings": json.dumps(headings.ENGLISH) if translated else None,
     }
-    addenda = [quoted(tag, text) for tag, text in asides.items() if isinstance(text, str) and text]
+    addenda = [quoted("instruction", text, gives=name) for name, text in asides.items() if text]
     hearing = Hearing(
         system=plan.prompts["judge/rules"],
         heading=record.heading(),

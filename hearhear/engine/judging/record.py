@@ -103,8 +103,9 @@ class Record:
         return Passage("speech", text, attributes)
 
     def _forfeit(self, forfeit: Forfeit) -> Passage:
-        speaker = (("speaker", self.blindfold.seat_labels.get(forfeit.seat, "")),)
+        # Only a person can run out of time, so that cause is withheld.
+        text = "Gave no further speech."
         if forfeit.cause == "disqualified":
-            return Passage("disqualified", self.blindfold.mask(forfeit.reason), speaker)
-        # Only a person can run out of time, so the cause is withheld.
-        return Passage("passed", "Gave no further speech.", speaker)
+            text = f"Disqualified: {self.blindfold.mask(forfeit.reason)}"
+        speaker = self.blindfold.seat_labels.get(forfeit.seat, "")
+        return Passage("forfeit", text, (("speaker", speaker),))

@@ -27,7 +27,7 @@ def running_score(plan: Plan, log: Log) -> RunningScore | None:
     scores = [entry for entry in log if isinstance(entry, Score) and entry.scores]
     if not scores:
         return None
-    leaning = scores[0].scale == "leaning"
+    leaning = plan.scale == "leaning"
     place = {seat.id: index for index, seat in enumerate(plan.seats)}
     # Judges answer in any order, so a mark is placed by what it scores, not by when it came.
     moments: dict[str, dict[tuple[int, int], list[int]]] = defaultdict(lambda: defaultdict(list))
