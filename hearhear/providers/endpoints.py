@@ -1,0 +1,207 @@
+"""From a model's name and the settings to an address and a key."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+
+from hearhear.engine.errors import InputError, Misconfigured
+from hearhear.settings import Settings
+
+
+@dataclass(frozen=True)
+class Service:
+    """A kind of model server. `key`, `url` and `model` name fields of the settings."""
+
+    label: str
+    key: str | None
+    url: str
+    model: str | None = None
+    default_url: str = ""
+    default_model: str = ""
+
+
+# With no model named, the first whose key or address is set is the default.
+SERVICES = {
+    "openai": Service(
+        "OpenAI",
+        "openai_api_key",
+        "openai_base_url",
+        "openai_model",
+        "https://api.openai.com/v1",
+        "gpt-5.4-mini",
+    ),
+    "azure": Service(
+        "Azure OpenAI",
+        "azure_openai_api_key",
+        "azure_openai_endpoint",
+        "azure_openai_chat_deployment_name",
+    ),
+    "gemini": Service(
+        "Gemini",
+        "gemini_api_key",
+        "google_gemini_base_url",
+        default_url="https://generativelanguage.googleapis.com",
+        default_model="gemini-3.8-flash",
+    ),
+    "anthropic": Service(
+        "Anthropic",
+        "anthropic_api_key",
+        "anthropic_base_url",
+        default_url="https://api.anthropic.com",
+        default_model="claude-sonnet-5-5",
+    ),
+    "ollama": Service("Ollama", None, "ollama_base_url", "ollama_model", "http://127.0.0.1:11434"),
+}
+
+_NAME = re.compile(r"(?!.*\.\.)[\w@][\w.:/@+=~-]{0,199}")
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    provider: str
+    name: str
+    url: str
+    key: str = field(repr=False)
+    url_from_request: bool = False
+    """Nothing from the settings or the environment may be sent there."""
+    key_from_request: bool = False
+
+    @property
+    def spec(self) -> str:
+        return f"{self.provider}:{self.name}"
+
+    @property
+    def service(self) -> Service:
+        return SERVICES[self.provider]
+
+    @property
+    def official(self) -> bool:
+        return self.url == self.service.default_url
+
+    @property
+    def server(self) -> str:
+        """What to call the server in a message. A path or a password may be secret: neither shows."""
+        if self.official and self.provider != "ollama":
+            return self.service.label
+        kind = "The model server" if self.provider == "openai" else self.service.label
+        return f"{kind} at {urlsplit(self.url).netloc.rpartition('@')[2]}"
+
+    @property
+    def url_source(self) -> str:
+        return "the base URL" if self.url_from_request else self.service.url.upper()
+
+    @property
+    def key_source(self) -> str:
+        if self.key_from_request or self.url_from_request or not self.service.key:
+            return "the API key"
+        return self.service.key.upper()
+
+
+def default_provider(settings: Settings) -> str:
+    for provider, service in SERVICES.items():
+        if _setting(settings, service.key) or _setting(settings, service.url):
+            return provider
+    return "ollama" if settings.ollama_model else "local"
+
+
+def full_spec(spec: str, settings: Settings) -> str:
+    provider, _, name = (part.strip() for part in spec.partition(":"))
+    provider = provider.lower()
+    if provider == "local":
+        from hearhear.providers.local import resolve_name
+
+        return f"local:{resolve_name(name or None, settings)}"
+    if provider not in SERVICES:
+        raise InputError(
+            f"I don't know the model {spec[:80]!r}: write provider:name, the provider being "
+            f"local, {', '.join(SERVICES)}.",
+            "model",
+        )
+    service = SERVICES[provider]
+    name = name or _setting(settings, service.model) or service.default_model
+    if not name:
+        raise InputError(
+            f"{service.label} needs a model's name: write {provider}:NAME, "
+            f"or set {str(service.model).upper()}.",
+            "model",
+        )
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{name[:80]!r} is not a model's name: those have no spaces, "
+            "and at most 200 letters, digits and marks such as - . : /",
+            "model",
+        )
+    return f"{provider}:{name}"
+
+
+def endpoint_for(
+    spec: str, settings: Settings, api_key: str | None = None, base_url: str | None = None
+) -> Endpoint:
+    """`api_key` and `base_url` come from a request. Such an address never gets the stored key."""
+    provider, _, name = spec.partition(":")
+    service = SERVICES[provider]
+    api_key, base_url = (api_key or "").strip(), (base_url or "").strip()
+    endpoint = Endpoint(
+        provider,
+        name,
+        url=_tidy(provider, base_url or _setting(settings, service.url) or service.default_url),
+        key=api_key if api_key or base_url else _setting(settings, service.key),
+        url_from_request=bool(base_url),
+        key_from_request=bool(api_key),
+    )
+    _check(endpoint)
+    return endpoint
+
+
+def _check(endpoint: Endpoint) -> None:
+    label = endpoint.service.label
+    if not endpoint.url:
+        raise Misconfigured(f"{label} needs an address: set {endpoint.url_source}.")
+    if not is_web_address(endpoint.url):
+        problem = f"{endpoint.url_source} must be a whole address, such as http://localhost:8000."
+        if endpoint.url_from_request:
+            raise InputError(problem[0].upper() + problem[1:], "base_url")
+        raise Misconfigured(problem)
+    if not re.fullmatch(r"[!-~]*", endpoint.key):
+        problem = f"Copy {endpoint.key_source} again: it holds a space or a character no key has."
+        if endpoint.key_from_request:
+            raise InputError(problem, "api_key")
+        raise Misconfigured(problem)
+    needs_key = endpoint.provider == "azure" or (endpoint.official and endpoint.service.key)
+    if needs_key and not endpoint.key:
+        raise Misconfigured(f"{label} needs a key: set {endpoint.key_source}.")
+
+
+def is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return (
+            parts.scheme in ("http", "https")
+            and bool(parts.hostname and parts.hostname.encode("idna"))
+            and parts.port != 0
+            and url.isprintable()
+            and " " not in url
+        )
+    except ValueError:
+        return False
+
+
+def _tidy(provider: str, url: str) -> str:
+    """Forgive an address that was copied with the path that the SDK adds itself."""
+    added = {
+        "openai": r"/chat/completions",
+        "azure": r"/openai([/?].*)?",
+        "gemini": r"/v1(beta)?",
+        "anthropic": r"/v1(/messages)?",
+        "ollama": r"/(v1|api(/chat)?)",
+    }[provider]
+    if provider == "ollama" and "://" not in url:
+        url = f"http://{url}"
+    return re.sub(rf"(?<!/){added}$", "", url.rstrip("/"))
+
+
+def _setting(settings: Settings, name: str | None) -> str:
+    value = getattr(settings, name) if name else None
+    return (value.get_secret_value() if isinstance(value, SecretStr) else value or "").strip()

@@ -1,0 +1,212 @@
+"""OpenAI, Azure OpenAI and compatible servers, through the Chat Completions API."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any
+
+import httpx2
+import openai
+
+from hearhear.engine.errors import Misconfigured, ModelError
+from hearhear.engine.ports import Finish, ModelInfo, Request, Turn
+from hearhear.engine.values import Usage
+from hearhear.providers import faults
+from hearhear.providers.endpoints import Endpoint
+from hearhear.providers.prices import context_window
+from hearhear.providers.remote import NO_KEY, USUAL_CONTEXT, Remote, chat_messages
+from hearhear.providers.schemas import strict_schema
+from hearhear.settings import Settings
+
+_OLLAMA_CONTEXT = 4096
+
+
+class OpenAIModel(Remote):
+    optional = {
+        "stream_options": "stream_options|include_usage",
+        "temperature": "temperature",
+        "max_tokens": "max_tokens",
+        "max_completion_tokens": "max_completion_tokens",
+        "strict": r"invalid schema|\bstrict\b",
+        "response_format": "response.format|json.schema|structured output|grammar",
+    }
+
+    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+        super().__init__(endpoint, settings)
+        self._client = self._connect()
+        # Some compatible servers ignore the newer name without a word; OpenAI rejects the older.
+        self._limit_names = ["max_tokens", "max_completion_tokens"]
+        if endpoint.official or endpoint.provider == "azure":
+            self._limit_names.reverse()
+
+    def _connect(self) -> openai.AsyncOpenAI:
+        azure = self.endpoint.provider == "azure"
+        options = self.http_options(*(("api-key", "") if azure else ("authorization", "Bearer ")))
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100)
+        shared: dict[str, Any] = {
+            "api_key": self.endpoint.key or NO_KEY,
+            "max_retries": 0,
+            "timeout": httpx2.Timeout(None, connect=10),
+            "http_client": openai.DefaultAsyncHttpxClient(limits=limits, **options),
+        }
+        if azure:
+            version = self.settings.azure_openai_api_version
+            return openai.AsyncAzureOpenAI(
+                azure_endpoint=self.endpoint.url, api_version=version, **shared
+            )
+        return openai.AsyncOpenAI(base_url=self.endpoint.url, **shared)
+
+    async def prepare(self) -> ModelInfo:
+        spec, name = self.endpoint.spec, self.endpoint.name
+        listing = await self._listing()
+        names = (name, f"{name}:latest", f"models/{name}")
+        entry = next((listing[known] for known in names if known in listing), None)
+        if entry is None and len(listing) == 1:
+            # A server with one model, such as llama.cpp's, answers to any name.
+            [entry] = listing.values()
+        elif entry is None and listing:
+            await self._confirm_unlisted(list(listing))
+        if entry and entry.get("owned_by") == "library":
+            notice = f"Ollama cuts long prompts short at this address: use ollama:{name} instead."
+            return ModelInfo(spec, _OLLAMA_CONTEXT, notice=notice)
+        return ModelInfo(spec, _listed_context(entry) or context_window(spec) or USUAL_CONTEXT)
+
+    async def _listing(self) -> dict[str, dict[str, Any]]:
+        try:
+            body = (await self._client.get("/models", cast_to=httpx2.Response)).json()
+        except openai.APIStatusError as error:
+            self.check_lookup(_complaint(error))
+            return {}
+        except openai.APIConnectionError as error:
+            raise faults.unreachable(self.endpoint) from error
+        except ValueError:
+            return {}
+        entries = body.get("data") if isinstance(body, dict) else body
+        # Azure lists the models that could be deployed, not the deployments.
+        if self.endpoint.provider == "azure" or not isinstance(entries, list):
+            return {}
+        return {str(entry.get("id")): entry for entry in entries if isinstance(entry, dict)}
+
+    async def _confirm_unlisted(self, listed: list[str]) -> None:
+        """Gateways serve aliases that they do not list, so only a call can tell."""
+        try:
+            async for _ in self.stream(Request("", (Turn("user", "Hi"),), max_tokens=1)):
+                pass
+        except Misconfigured as error:
+            close = get_close_matches(self.endpoint.name, listed, n=1)
+            if close and str(error) == str(faults.unknown_model(self.endpoint)):
+                raise faults.unknown_model(self.endpoint, close[0]) from error
+            raise
+        except ModelError:
+            return
+
+    async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
+        body, sent = self._body(request)
+        reason, usage = None, {}
+        try:
+            # Plain dictionaries: building the SDK's model of each chunk costs more than all else.
+            chunks = await self._client.post(
+                "/chat/completions",
+                body=body,
+                cast_to=object,
+                options={"security": {"bearer_auth": True}},
+                stream=True,
+                stream_cls=openai.AsyncStream[object],
+            )
+            async with chunks:
+                chunk: Any
+                async for chunk in await _events(chunks):
+                    usage = chunk.get("usage") or usage
+                    for choice in chunk.get("choices") or ():
+                        delta = choice.get("delta") or choice.get("message") or {}
+                        if delta.get("refusal"):
+                            raise faults.refused(self.endpoint.spec)
+                        reason = choice.get("finish_reason") or reason
+                        yield _text(delta.get("content"))
+        except openai.APIConnectionError as error:
+            if reason is None:
+                raise faults.unreachable(self.endpoint) from error
+        except openai.APIError as error:
+            raise self.failure(_complaint(error), sent) from error
+        if reason == "content_filter":
+            raise faults.refused(self.endpoint.spec)
+        if reason not in (None, "error"):
+            yield Finish(_usage(usage), cut=reason == "length")
+
+    def _body(self, request: Request) -> tuple[dict[str, Any], set[str]]:
+        """The request's body, and which optional parameters it holds."""
+        wanted: dict[str, Any] = {"stream_options": {"include_usage": True}}
+        if limit := next((name for name in self._limit_names if name not in self.dropped), None):
+            wanted[limit] = request.max_tokens
+        if request.temperature is not None:
+            wanted["temperature"] = request.temperature
+        strict = None
+        if request.schema is not None:
+            strict = None if "strict" in self.dropped else strict_schema(request.schema)
+            shape = {"schema": strict, "strict": True} if strict else {"schema": request.schema}
+            wanted["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", **shape},
+            }
+        kept = {name: value for name, value in wanted.items() if name not in self.dropped}
+        schema_sent = "response_format" in kept
+        body = {
+            "model": self.endpoint.name,
+            "messages": chat_messages(request, schema_sent=schema_sent),
+            "stream": True,
+            **kept,
+        }
+        return body, set(kept) | ({"strict"} if strict and schema_sent else set())
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+async def _events(chunks: openai.AsyncStream[object]) -> AsyncIterator[object]:
+    """The stream's chunks. A server that cannot stream sends the whole reply as one."""
+    if chunks.response.headers.get("content-type", "").startswith("application/json"):
+        await chunks.response.aread()
+        with suppress(ValueError):
+            return _only(chunks.response.json())
+    return chunks
+
+
+async def _only(chunk: object) -> AsyncIterator[object]:
+    yield chunk
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):  # Mistral's reasoning models send typed parts.
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return content or ""
+
+
+def _complaint(error: openai.APIError) -> faults.Complaint:
+    if isinstance(error, openai.APIStatusError):
+        return faults.complaint(error.status_code, error.body, error.response.headers)
+    return faults.complaint(200, error.body)
+
+
+def _usage(usage: dict[str, Any]) -> Usage:
+    return Usage(
+        calls=1,
+        input_tokens=usage.get("prompt_tokens") or 0,
+        output_tokens=usage.get("completion_tokens") or 0,
+        cached_tokens=(usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0,
+    )
+
+
+def _listed_context(entry: dict[str, Any] | None) -> int | None:
+    """Under the names that vLLM, OpenRouter, Groq, Mistral and llama.cpp give it."""
+    meta = (entry or {}).get("meta")
+    fields = {**(meta if isinstance(meta, dict) else {}), **(entry or {})}
+    for name in (
+        "max_model_len",
+        "context_length",
+        "context_window",
+        "max_context_length",
+        "n_ctx",
+    ):
+        if isinstance(size := fields.get(name), int) and size > 0:
+            return size
+    return None
