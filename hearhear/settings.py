@@ -171,7 +171,9 @@ class Settings(BaseSettings):
     @field_validator("*")
     @classmethod
     def _sendable(cls, value: Any, info: ValidationInfo) -> Any:
-        is_address = (info.field_name or "").endswith(("_url", "_endpoint"))
+        name = info.field_name or ""
+        # Ollama's own tools take an address with no scheme.
+        is_address = name.endswith(("_url", "_endpoint")) and name != "ollama_base_url"
         if is_address and value and not re.fullmatch(r"(?i)https?://[^\s/]\S*", value):
             raise ValueError("should be an address that begins with http:// or https://")
         if isinstance(value, SecretStr) and not re.fullmatch("[ -~]*", value.get_secret_value()):

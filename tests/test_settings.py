@@ -77,7 +77,7 @@ def test_a_tilde_is_the_home_folder():
         ("HEARHEAR_CONCURRENT_CALLS=0", "should be greater than 0."),
         ("HEARHEAR_CALL_SECONDS=inf", "should be a finite number."),
         ("HEARHEAR_LOG_LEVEL=loud", "should be 'DEBUG', 'INFO', 'WARNING' or 'ERROR'."),
-        ("OLLAMA_BASE_URL=localhost:11434", "begins with http:// or https://."),
+        ("OPENAI_BASE_URL=localhost:11434", "begins with http:// or https://."),
         ("HEARHEAR_DATABASE=mysql://me:sk-abc123@db/x", "a file's path or a postgresql:// URL."),
         ("OPENAI_API_KEY=sk-abc123…", "holds a character that no key has"),
         ('\nOPENAI_API_KEY="sk-abc123', "Line 2 of .env should read OPENAI_API_KEY=value"),
