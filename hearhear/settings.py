@@ -98,6 +98,15 @@ class Settings(BaseSettings):
     slack_client_id: str | None = _setting(None, "For installing in many workspaces by OAuth.")
     slack_client_secret: SecretStr | None = _setting(None, "Goes with `SLACK_CLIENT_ID`.")
     hearhear_slack_api_url: str | None = _setting(None, "Another address for Slack's API.")
+    hearhear_slack_public_url: str | None = _setting(
+        None, "Where Slack reaches `serve` over HTTP, such as `https://bot.example.com`."
+    )
+    hearhear_slack_token_key: SecretStr | None = _setting(
+        None, "Encrypts the tokens of workspaces that install by OAuth. 32 or more characters."
+    )
+    hearhear_slack_managers: str = _setting(
+        "", "Ids of Slack members who manage every channel, with commas between."
+    )
     hearhear_slack_commands: str = _setting(
         "", "Renames Slack commands that another app owns: `history=debates,ask=judge`."
     )
