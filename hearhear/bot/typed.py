@@ -1,0 +1,268 @@
+"""Arguments that were typed as one line, read as the person meant them.
+
+`rounds:3`, `rounds: 3`, `Rounds=3` and `--rounds 3` are one option. What is not an option is the
+command's first argument. Nothing inside quotes or backticks is ever an option.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from hearhear.bot.command import Command, Parameter
+from hearhear.bot.markdown import literal
+from hearhear.engine.errors import InputError
+
+_CLOSERS = {'"': '"”“', "“": '”"“', "”": '”"', "„": '“”"', "«": "»", "'": "'’", "‘": "’'"}
+_QUOTED = "|".join(rf"{a}.*?[{b}](?=[,;]?(?:\s|$))" for a, b in _CLOSERS.items())
+_WORD = re.compile(rf"(?P<quoted>{_QUOTED})[,;]?|```.*?```\S*|`[^`]*`\S*|\S+", re.DOTALL)
+_NAME = r"[A-Za-z][A-Za-z_-]*"
+# Phones turn two hyphens into a dash.
+_DASHED = re.compile(rf"(?:--|[—–])(?P<name>{_NAME})(?:\s*[:=]\s*|\s+|$)")
+_NAMED = re.compile(rf"(?P<name>{_NAME})(?P<joint>[ \t]*[:=：]\s*)(?![:=]|//)")
+_YES_NO = {"yes", "no", "on", "off", "true", "false", "y", "n", "1", "0"}
+_NUMBER = re.compile(r"[-+]?[\d.]+")
+# Options whose value is usually several words.
+_PHRASES = {"context", "seats", "names"}
+
+
+@dataclass(frozen=True)
+class _Word:
+    start: int
+    end: int
+    text: str
+    quoted: bool = False
+
+
+@dataclass(frozen=True)
+class _Option:
+    """Something shaped like an option, which may yet turn out to be prose."""
+
+    start: int
+    end: int
+    name: str
+    parameter: Parameter | None
+    value: _Word | None
+    dashed: bool
+    spaced: bool
+    """`name: value`, which is also how sentences are punctuated."""
+
+
+def parse(command: Command[Any], text: str) -> dict[str, str]:
+    """Values stay text: the command's own model checks them."""
+    text = text.strip()
+    parameters = {parameter.name: parameter for parameter in command.parameters}
+    first = next(iter(parameters.values()), None)
+    pieces = list(_pieces(text, parameters))
+    arguments: dict[str, str] = {}
+    unnamed: list[str] = []
+    for option, words, last in _runs(pieces, first):
+        if option is not None:
+            if option.parameter is None:
+                raise _unknown(command, option.name)
+            value = [option.value] if option.value else []
+            if words and _runs_on(option, first, arguments, bool(unnamed)):
+                value, words = [*value, *words], []
+            _set(arguments, option.parameter, _as_typed(text, value), option)
+        if words:
+            unnamed.append(_as_typed(text, words, trim=not last))
+    if unnamed:
+        if first is None or first.name in arguments:
+            raise InputError(
+                f"I can't tell what “{literal(unnamed[0][:60])}” is for. "
+                f"{_options_of(command)} Put a value of several words in quotes."
+            )
+        arguments[first.name] = _chosen(first, " ".join(unnamed))
+    return arguments
+
+
+def parse_mention(text: str) -> tuple[str, dict[str, str]]:
+    """What follows the bot's name: a command if it reads as one, else a chat message."""
+    from hearhear.bot.commands import COMMANDS
+
+    text = text.strip().lstrip(",:").strip()
+    if not text:
+        return "help", {}
+    word, *rest = text.removeprefix("/hearhear ").split(maxsplit=1)
+    command = COMMANDS.get(word.lower().removeprefix("/").rstrip(":,.!?"))
+    if command is not None and command.in_chat:
+        line = "".join(rest)
+        if not _is_small_talk(command, line):
+            return command.name, parse(command, line)
+    return "chat", parse(COMMANDS["chat"], text)
+
+
+def _is_small_talk(command: Command[Any], line: str) -> bool:
+    """Sentences such as "stop being so formal" only begin like a command."""
+    parameters = {parameter.name: parameter for parameter in command.parameters}
+    first = next(iter(parameters.values()), None)
+    pieces = list(_pieces(line, parameters))
+    if not pieces or any(isinstance(piece, _Option) and piece.parameter for piece in pieces):
+        return False
+    if first is None:
+        return True
+    if first.choices or first.type is not str:
+        return not _fits(first, line)
+    return len(pieces) > 1 and not first.required and first.name != "search"
+
+
+def _pieces(text: str, parameters: Mapping[str, Parameter]) -> Iterator[_Word | _Option]:
+    position = 0
+    while word := _word(text, position):
+        piece = _option(text, word.start, parameters) or word
+        position = piece.end
+        yield piece
+
+
+def _word(text: str, position: int) -> _Word | None:
+    match = _WORD.search(text, position)
+    if match is None:
+        return None
+    quoted = match["quoted"]
+    return _Word(match.start(), match.end(), quoted[1:-1] if quoted else match[0], bool(quoted))
+
+
+def _option(text: str, start: int, parameters: Mapping[str, Parameter]) -> _Option | None:
+    match = _DASHED.match(text, start) or _NAMED.match(text, start)
+    if match is None:
+        return None
+    dashed, name = match.re is _DASHED, match["name"]
+    key = name.lower().replace("-", "_")
+    parameter = parameters.get(key) or parameters.get(f"{key}s")
+    value = _word(text, match.end())
+    negated = parameters.get(key.removeprefix("no_")) if dashed and not parameter else None
+    if negated and negated.type is bool:
+        return _Option(start, match.end(), name, negated, _Word(0, 0, "no", True), True, False)
+    if dashed and parameter and parameter.type is bool and not _fits(parameter, _bare(value)):
+        return _Option(start, match.end(), name, parameter, _Word(0, 0, "yes", True), True, False)
+    spaced = not dashed and match["joint"].strip() != "=" and match["joint"][-1].isspace()
+    if parameter is None and not _may_be_mistaken(match, value, parameters):
+        return None
+    if value and match[0][-1].isspace() and _begins_option(text, value.start, parameters):
+        value = None
+    return _Option(
+        start, value.end if value else match.end(), name, parameter, value, dashed, spaced
+    )
+
+
+def _begins_option(text: str, start: int, parameters: Mapping[str, Parameter]) -> bool:
+    match = _DASHED.match(text, start) or _NAMED.match(text, start)
+    return match is not None and match["name"].lower().replace("-", "_") in parameters
+
+
+def _may_be_mistaken(
+    match: re.Match[str], value: _Word | None, parameters: Mapping[str, Parameter]
+) -> bool:
+    """Whether a name that is no option's was still meant as one: not `E=mc2` or `Resolved: …`."""
+    name, first = match["name"].lower(), next(iter(parameters.values()), None)
+    resembles = bool(get_close_matches(name, parameters, cutoff=0.8))
+    # A question or a speech may well end in `--force`.
+    if first is not None and first.required and first.name != "topic":
+        return resembles
+    if match.re is _DASHED:
+        return resembles or match[0].startswith("--")
+    tight = not any(character.isspace() for character in match["joint"])
+    return value is not None and (resembles or (tight and len(name) > 2 and name != "mailto"))
+
+
+def _runs(
+    pieces: list[_Word | _Option], first: Parameter | None
+) -> Iterator[tuple[_Option | None, list[_Word], bool]]:
+    """Each real option with the words after it, and whether they end the line."""
+    closing = len(pieces)
+    while closing and isinstance(pieces[closing - 1], _Option):
+        closing -= 1
+    option: _Option | None = None
+    words: list[_Word] = []
+    opening = True
+    for index, piece in enumerate(pieces):
+        if isinstance(piece, _Option) and _is_meant(
+            piece, first, opening, index >= closing, follows=option is not None and not words
+        ):
+            yield option, words, False
+            option, words = piece, []
+        else:
+            opening = False
+            words.append(piece if isinstance(piece, _Word) else _Word(piece.start, piece.end, ""))
+    yield option, words, True
+
+
+def _is_meant(
+    option: _Option, first: Parameter | None, opening: bool, closing: bool, follows: bool
+) -> bool:
+    """Tells `language: French` from "The best language: Python or Rust?"."""
+    parameter, value = option.parameter, option.value
+    if parameter is None:
+        return closing or (opening and not option.spaced)
+    if parameter is first:
+        return opening or not option.spaced
+    if not option.spaced or follows or (value is not None and value.quoted):
+        return True
+    if closing:
+        return not _bare(value).endswith("?")
+    if parameter.type is not str or parameter.choices:
+        return opening and _fits(parameter, _bare(value))
+    return option.name.islower() and (opening or parameter.name in _PHRASES)
+
+
+def _runs_on(
+    option: _Option, first: Parameter | None, arguments: Mapping[str, str], begun: bool
+) -> bool:
+    """Whether the words after an option are the rest of its value."""
+    parameter = option.parameter
+    if parameter is None or parameter.type is not str or parameter.choices:
+        return False
+    if option.value is None or option.value.quoted:
+        return False
+    if first is None or parameter is first or begun or first.name in arguments:
+        return True
+    return not first.required and first.name != "search"
+
+
+def _as_typed(text: str, words: list[_Word], trim: bool = True) -> str:
+    """With its own spacing and line breaks, less the quotes around it or a comma after it."""
+    if not words:
+        return ""
+    if len(words) == 1 and words[0].quoted:
+        return words[0].text
+    typed = text[words[0].start : words[-1].end].strip()
+    return typed.rstrip(",;") if trim else typed
+
+
+def _bare(word: _Word | None) -> str:
+    return word.text.rstrip(",;") if word else ""
+
+
+def _fits(parameter: Parameter, value: str) -> bool:
+    if parameter.choices:
+        return _chosen(parameter, value) in parameter.choices
+    if parameter.type is bool:
+        return value.lower() in _YES_NO
+    return bool(_NUMBER.fullmatch(value))
+
+
+def _chosen(parameter: Parameter, value: str) -> str:
+    return next((choice for choice in parameter.choices if choice == value.lower()), value)
+
+
+def _set(arguments: dict[str, str], parameter: Parameter, value: str, option: _Option) -> None:
+    name = parameter.name
+    if option.value is None:
+        raise InputError(f"`{name}` needs a value. Type it as `{name}:…`.", name)
+    value = _chosen(parameter, value)
+    if arguments.setdefault(name, value) != value:
+        raise InputError(f"`{name}` is given twice. Keep one.", name)
+
+
+def _unknown(command: Command[Any], name: str) -> InputError:
+    names = [parameter.name for parameter in command.parameters]
+    close = get_close_matches(name.lower().replace("-", "_"), names, n=1, cutoff=0.7)
+    advice = f"Did you mean `{close[0]}`?" if close else _options_of(command)
+    quoting = f" If it is part of the {names[0]}, put the {names[0]} in quotes." if names else ""
+    return InputError(f"There is no option `{name[:60]}`. {advice}{quoting}", name)
+
+
+def _options_of(command: Command[Any]) -> str:
+    names = ", ".join(f"`{parameter.name}`" for parameter in command.parameters)
+    return f"`{command.name}` takes {names or 'no options'}."
