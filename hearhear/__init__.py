@@ -1,1 +1,45 @@
-"""AI personas debate a topic before a fair judge."""
+"""AI personas debate a topic before a fair judge.
+
+    from hearhear import Debate
+
+    debate = Debate("Should cities ban cars downtown?").run()
+    print(debate.verdict)
+
+The names in `__all__` are the whole public API. Each is imported when it is first used.
+"""
+
+TYPE_CHECKING = False  # Importing `typing` would cost more than all the rest of this file.
+
+__all__ = [
+    "Debate",
+    "HearhearError",
+    "InputError",
+    "ModelError",
+    "Narration",
+    "Partial",
+    "Speech",
+    "Verdict",
+]
+
+if TYPE_CHECKING:
+    from hearhear.adapters.library import (
+        Debate,
+        HearhearError,
+        InputError,
+        ModelError,
+        Narration,
+        Partial,
+        Speech,
+        Verdict,
+    )
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'hearhear' has no attribute {name!r}")
+        from hearhear.adapters import library
+
+        return getattr(library, name)
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,214 @@
+"""The library's one entry point."""
+
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import aclosing, asynccontextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import ValidationError
+
+from hearhear.adapters.library.events import Event
+from hearhear.adapters.library.own_model import FunctionModel, ModelFunction
+from hearhear.adapters.library.sitting import Sitting
+from hearhear.adapters.library.streams import Stream
+from hearhear.bot.exports import KINDS, Kind, export
+from hearhear.engine.catalog import Catalog
+from hearhear.engine.errors import InputError
+from hearhear.engine.judging.verdict import Verdict
+from hearhear.engine.log import Speech
+from hearhear.engine.options import Mean, Options
+from hearhear.engine.planning import make_plan
+from hearhear.engine.ports import Tools
+from hearhear.providers.pool import ModelPool
+from hearhear.providers.search import open_search
+from hearhear.settings import load_settings
+
+Model = str | ModelFunction
+"""`provider:name`, or a function from chat messages to the reply."""
+
+OWN_CONTEXT_TOKENS = 32_000
+
+logger = logging.getLogger("hearhear")
+
+
+class Debate:
+    """One debate. It starts when it is run or iterated, and never pays for a speech twice.
+
+    An option left as None is the format's choice. Keys and the default model come from the
+    environment or `.env`.
+    """
+
+    def __init__(
+        self,
+        topic: str,
+        *,
+        format: str | PathLike[str] = "standard",
+        rounds: int | None = None,
+        context: str = "",
+        language: str | None = None,
+        words: int | None = None,
+        temperature: float | None = None,
+        model: Model | None = None,
+        judge: bool = True,
+        judge_models: Sequence[Model] = (),
+        seats: Sequence[str] = (),
+        names: Mapping[str, str] | None = None,
+        generate_names: bool = False,
+        fact_check: bool = False,
+        fact_check_retries: int = 2,
+        mean: Mean = "arithmetic",
+    ) -> None:
+        self._settings = load_settings()
+        self._catalog = Catalog(self._settings.hearhear_prompts)
+        self._functions: dict[str, ModelFunction] = {}
+        self._sitting: Sitting | None = None
+        if isinstance(format, PathLike) or format.endswith(".toml"):
+            self._catalog, format = self._catalog.with_file(Path(format))
+        if isinstance(judge_models, str) or callable(judge_models):
+            raise InputError("judge_models: give a list of models.", "judge_models")
+        self._options = _checked(
+            topic=topic,
+            format=format,
+            rounds=rounds,
+            context=context,
+            language=language,
+            words=words,
+            temperature=temperature,
+            model=self._spec(model),
+            judge=judge,
+            judge_models=[self._spec(each) for each in judge_models],
+            seats=seats,
+            names=names or {},
+            generate_names=generate_names,
+            fact_check=fact_check,
+            fact_check_retries=fact_check_retries,
+            search=self._settings.hearhear_search != "off",
+            mean=mean,
+        )
+
+    def add_debater(
+        self, name: str, side: str, *, voice: str = "", model: Model | None = None
+    ) -> Self:
+        """Seat another speaker on `side`. `voice` says how they speak and what they know."""
+        return self._add("debater", name, side, voice, model)
+
+    def add_judge(self, name: str, *, voice: str = "", model: Model | None = None) -> Self:
+        """Seat another judge beside those of the format."""
+        return self._add("judge", name, None, voice, model)
+
+    def run(self) -> Self:
+        """Run to the end. After a `ModelError`, running again goes on from where it stopped."""
+        for _ in self:
+            pass
+        return self
+
+    async def run_async(self) -> Self:
+        async for _ in self:
+            pass
+        return self
+
+    def __iter__(self) -> Iterator[Speech]:
+        return iter(Stream(self._speeches))
+
+    def __aiter__(self) -> AsyncIterator[Speech]:
+        return self._speeches()
+
+    def events(self) -> Stream[Event]:
+        """For `for` or `async for`: text as it is written, speeches, narration, the verdict."""
+        return Stream(self._events)
+
+    @property
+    def speeches(self) -> list[Speech]:
+        return self._sitting.debate.speeches if self._sitting else []
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None until the judge has ruled, and in a format with no judge."""
+        return self._sitting.debate.verdict if self._sitting else None
+
+    def export(self, kind: Kind = "md") -> str:
+        if kind not in KINDS:
+            raise InputError(f"kind: choose one of {', '.join(KINDS)}.", "kind")
+        if self._sitting is None:
+            raise InputError("This debate has not started. Call run() first.")
+        redact = ModelPool(self._settings).redact
+        return export(self._sitting.debate, kind, redact).content.decode()
+
+    def __repr__(self) -> str:
+        return f"<Debate {self._options.topic!r}: {len(self.speeches)} speeches>"
+
+    def _repr_markdown_(self) -> str | None:
+        return self.export() if self._sitting else None
+
+    def _add(
+        self,
+        role: Literal["debater", "judge"],
+        name: str,
+        side: str | None,
+        voice: str,
+        model: Model | None,
+    ) -> Self:
+        if self._sitting is not None:
+            raise InputError(f"This debate has started. Add each {role} before running it.")
+        seat = {"role": role, "name": name, "side": side, "voice": voice}
+        seats = [*self._options.extra_seats, seat | {"model": self._spec(model)}]
+        self._options = _checked(**dict(self._options) | {"extra_seats": seats})
+        return self
+
+    def _spec(self, model: Model | None) -> str | None:
+        if not callable(model):
+            return model
+        name = getattr(model, "__name__", type(model).__name__).strip("<>")
+        spec = f"python:{name}"
+        if self._functions.get(spec, model) != model:
+            spec += f"-{len(self._functions) + 1}"
+        self._functions[spec] = model
+        return spec
+
+    async def _speeches(self) -> AsyncGenerator[Speech, None]:
+        async with aclosing(self._events()) as events:
+            async for event in events:
+                if isinstance(event, Speech):
+                    yield event
+
+    async def _events(self) -> AsyncGenerator[Event, None]:
+        if self._sitting and self._sitting.debate.status == "completed":
+            for event in self._sitting.replay():
+                yield event
+            return
+        async with self._tools() as tools:
+            if self._sitting is None:
+                plan = await make_plan(self._options, self._catalog, tools.models)
+                self._sitting = Sitting(plan)
+                if plan.notice:
+                    logger.warning("%s", plan.notice)
+            async with aclosing(self._sitting.hold(tools)) as events:
+                async for event in events:
+                    yield event
+
+    @asynccontextmanager
+    async def _tools(self) -> AsyncIterator[Tools]:
+        settings, begun = self._settings, set()
+
+        def progress(what: str, _done: int, _total: int | None) -> None:
+            if what not in begun:  # A download of minutes must not look like a hang.
+                begun.add(what)
+                logger.warning("%s", what)
+
+        async with aclosing(ModelPool(settings, progress)) as models:
+            context_tokens = settings.hearhear_context_tokens or OWN_CONTEXT_TOKENS
+            for spec, function in self._functions.items():
+                models.register(spec, FunctionModel(function, spec, context_tokens))
+            profiles = settings.hearhear_cache / "profiles"
+            yield Tools(models.caller(), open_search(settings), profiles=profiles)
+
+
+def _checked(**choices: Any) -> Options:
+    try:
+        return Options(**choices)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
+        raise InputError(f"{field}: {fault['msg']}.", field) from None
