@@ -1,0 +1,39 @@
+"""Puts the routes together behind the guard."""
+
+import asyncio
+from collections.abc import Mapping
+from importlib.metadata import version
+
+from fastapi import Depends
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from hearhear.adapters.web import failures
+from hearhear.adapters.web.guard import Guard
+from hearhear.adapters.web.routes import audience, debates, models, page, reading
+from hearhear.adapters.web.visit import api_token
+from hearhear.bot.app import Bot
+
+
+def create_app(bot: Bot, mounts: Mapping[str, ASGIApp], closing: asyncio.Event) -> ASGIApp:
+    """Setting `closing` ends the requests that are waiting on a debate."""
+    app = FastAPIOffline(
+        title="hearhear",
+        summary="AI personas debate a topic before a fair judge.",
+        version=version("hearhear"),
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.bot, app.state.closing = bot, closing
+    failures.explain(app, bot.models.redact)
+    token = api_token(bot)
+    # The guard checks the token. This only gives /docs its Authorize button.
+    documented = [Depends(HTTPBearer(auto_error=False))] if token else []
+    for router in (debates.router, reading.router, audience.router, models.router):
+        app.include_router(router, dependencies=documented, responses=failures.RESPONSES)
+    app.include_router(page.router)
+    app.mount("/static", StaticFiles(directory=page.STATIC))
+    for path, mounted in mounts.items():
+        app.mount(path, mounted)
+    return Guard(app, token, mounts)

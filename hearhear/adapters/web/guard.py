@@ -1,0 +1,145 @@
+"""Decides who may come in, before any route sees the request."""
+
+import hmac
+from collections.abc import Collection
+from ipaddress import ip_address
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY = 2_000_000
+COOKIE = "hearhear_pass"
+
+# They hold nothing of any debate. `/` shows a stranger only the form that asks for the token.
+_NO_TOKEN = ("/", "/login", "/openapi.json", "/docs", "/redoc")
+_NO_TOKEN_UNDER = ("/static/", "/static-offline-docs/")
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+# Swagger UI and ReDoc start from inline scripts; they still load nothing from elsewhere.
+_DOCS_POLICY = "default-src 'self' 'unsafe-inline' data: blob:; frame-ancestors 'none'"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+def browser_pass(token: str) -> str:
+    """What a browser keeps in place of the token."""
+    return hmac.new(token.encode(), b"browser", "sha256").hexdigest()
+
+
+def same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(), expected.encode())
+
+
+def has_token(request: Request, token: str | None) -> bool:
+    if token is None:
+        return True
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return same(given.strip(), token)
+    return same(request.cookies.get(COOKIE, ""), browser_pass(token))
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None, mounts: Collection[str]) -> None:
+        self._app = app
+        self._token = token
+        self._mounts = tuple(f"{path.rstrip('/')}/" for path in mounts)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, path = Request(scope, receive), scope["path"]
+        mounted = path.startswith(self._mounts)
+        if not mounted:
+            send = _with_headers(send, _DOCS_POLICY if path in ("/docs", "/redoc") else _POLICY)
+        refusal = None if mounted or path == "/health" else self._refusal(request)
+        if refusal is not None:
+            return await refusal(scope, receive, send)
+        try:
+            body = await _body(request)
+        except ClientDisconnect:
+            return None
+        if body is None:
+            too_large = _refuse(413, f"A request may hold at most {MAX_BODY // 10**6} MB.")
+            return await too_large(scope, receive, send)
+        return await self._app(scope, _replaying(body, receive), send)
+
+    def _refusal(self, request: Request) -> Response | None:
+        if self._token is None and not _is_local(request):
+            return _refuse(
+                403,
+                "This server answers only to localhost. To reach it by another name or through "
+                "a proxy, set HEARHEAR_API_TOKEN.",
+            )
+        if _is_from_another_site(request):
+            return _refuse(403, "Requests from other sites are refused.")
+        path = request.scope["path"]
+        if path in _NO_TOKEN or path.startswith(_NO_TOKEN_UNDER) or has_token(request, self._token):
+            return None
+        refusal = _refuse(401, "Send HEARHEAR_API_TOKEN as `Authorization: Bearer <token>`.")
+        refusal.headers["WWW-Authenticate"] = "Bearer"
+        return refusal
+
+
+def _is_local(request: Request) -> bool:
+    """A site that points its own name at 127.0.0.1 still sends that name as the Host."""
+    if any(name in request.headers for name in ("forwarded", "x-forwarded-for", "x-real-ip")):
+        return False
+    host = request.headers.get("host", "")
+    name, _, port = host.rpartition(":")
+    return is_loopback(name if name and port.isdigit() else host)
+
+
+def _is_from_another_site(request: Request) -> bool:
+    headers = request.headers
+    fetched = headers.get("sec-fetch-site")
+    if fetched == "same-origin":  # The browser's own word, which a proxy's Host does not upset.
+        return False
+    if origin := headers.get("origin"):
+        return origin.partition("://")[2].lower() != headers.get("host", "").lower()
+    follows_link = request.method == "GET" and headers.get("sec-fetch-mode") == "navigate"
+    return fetched not in (None, "none") and not follows_link
+
+
+async def _body(request: Request) -> bytes | None:
+    """None if it is too large, whether or not it said so."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > MAX_BODY:
+        return None
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            return None
+    return bytes(body)
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay
+
+
+def _with_headers(send: Send, policy: str) -> Send:
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            headers["Content-Security-Policy"] = policy
+            headers["X-Content-Type-Options"] = "nosniff"
+            headers["Referrer-Policy"] = "same-origin"
+            headers.setdefault("Cache-Control", "no-cache")
+        await send(message)
+
+    return sending
+
+
+def _refuse(status: int, detail: str) -> Response:
+    return JSONResponse({"detail": detail}, status)

@@ -1,0 +1,111 @@
+"""What is on offer, and which model speaks."""
+
+from collections.abc import Awaitable
+
+from fastapi import APIRouter
+
+from hearhear.adapters.web.bodies import ModelChoice
+from hearhear.adapters.web.views import View
+from hearhear.adapters.web.visit import Visit
+from hearhear.engine.catalog import Catalog
+from hearhear.engine.errors import InputError, ModelError
+from hearhear.engine.formats import Format
+from hearhear.engine.options import Options
+from hearhear.engine.ports import ModelInfo
+from hearhear.engine.seating import seat_everyone
+from hearhear.engine.sides import make_sides
+
+router = APIRouter(tags=["server"])
+
+
+class CurrentModel(View):
+    model: str
+    """`provider:name`."""
+    notice: str = ""
+
+
+class SideView(View):
+    id: str
+    label: str
+
+
+class SeatView(View):
+    id: str
+    name: str
+
+
+class FormatView(View):
+    name: str
+    summary: str
+    rounds: int | None
+    """The default. Null where rounds make no difference."""
+    needs_seats: bool
+    sides: list[SideView]
+    seats: list[SeatView]
+
+
+class Formats(View):
+    formats: list[FormatView]
+
+
+class PersonaView(View):
+    name: str
+    avatar: str
+
+
+class Personas(View):
+    personas: list[PersonaView]
+
+
+@router.post("/set_model")
+async def set_model(visit: Visit, choice: ModelChoice) -> CurrentModel:
+    """Switch the default model, if it can be called. Nothing changes if it cannot."""
+    models = visit.bot.models
+    return await _tried(models.switch(choice.model, api_key=choice.key, base_url=choice.base_url))
+
+
+@router.post("/api/v1/model/test")
+async def test_model(visit: Visit, choice: ModelChoice) -> CurrentModel:
+    """Make one tiny call, and change nothing."""
+    models = visit.bot.models
+    return await _tried(models.probe(choice.model, api_key=choice.key, base_url=choice.base_url))
+
+
+@router.get("/api/v1/model")
+async def get_model(visit: Visit) -> CurrentModel:
+    return CurrentModel(model=visit.bot.models.resolve(None))
+
+
+@router.get("/api/v1/formats")
+async def list_formats(visit: Visit) -> Formats:
+    catalog = visit.bot.catalog
+    return Formats(formats=[_format_view(format, catalog) for format in catalog.formats()])
+
+
+@router.get("/api/v1/personas")
+async def list_personas(visit: Visit) -> Personas:
+    personas = visit.bot.catalog.personas().values()
+    return Personas(personas=[PersonaView(name=each.name, avatar=each.avatar) for each in personas])
+
+
+async def _tried(attempt: Awaitable[ModelInfo]) -> CurrentModel:
+    try:
+        info = await attempt
+    except ModelError as error:
+        # The caller chose the model, its key and its address, so the fault is in the request.
+        raise InputError(str(error), "model") from None
+    return CurrentModel(model=info.spec, notice=info.notice)
+
+
+def _format_view(format: Format, catalog: Catalog) -> FormatView:
+    sides = () if format.sides_from else make_sides(format, (), catalog)
+    placed = seat_everyone(format, sides, Options(topic=format.name), catalog.personas())
+    seats = [each.seat for each in placed if sides or not each.table.each_side]
+    return FormatView(
+        name=format.name,
+        summary=format.summary,
+        rounds=format.rounds if format.repeats else None,
+        needs_seats=format.sides_from is not None,
+        sides=[SideView(id=side.id, label=side.label) for side in sides],
+        seats=[SeatView(id=seat.id, name=seat.persona.name) for seat in seats],
+    )

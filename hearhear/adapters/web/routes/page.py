@@ -1,0 +1,61 @@
+"""The page, its door, and the health check."""
+
+from pathlib import Path
+from typing import Literal
+from urllib.parse import parse_qs
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from hearhear.adapters.web.guard import COOKIE, browser_pass, has_token, same
+from hearhear.adapters.web.views import View
+from hearhear.adapters.web.visit import Visit, api_token
+from hearhear.engine.errors import HearhearError
+
+STATIC = Path(__file__).parent.parent / "static"
+_PASS_SECONDS = 30 * 24 * 3600
+
+router = APIRouter()
+
+
+class Health(View):
+    status: Literal["healthy"] = "healthy"
+    service: str = "hearhear"
+    model_configured: bool
+    """A default model is named. Nothing is called to find out whether it answers."""
+
+
+@router.get("/health", tags=["server"])
+async def health(visit: Visit) -> Health:
+    """Needs no token."""
+    try:
+        visit.bot.models.resolve(None)
+    except HearhearError:
+        return Health(model_configured=False)
+    return Health(model_configured=True)
+
+
+@router.get("/", include_in_schema=False)
+async def page(request: Request, visit: Visit) -> Response:
+    if not has_token(request, api_token(visit.bot)):
+        return _door()
+    return HTMLResponse((STATIC / "index.html").read_bytes())
+
+
+@router.post("/login", include_in_schema=False)
+async def log_in(request: Request, visit: Visit) -> Response:
+    entered = RedirectResponse("/", 303)
+    if (token := api_token(visit.bot)) is None:
+        return entered
+    form = parse_qs((await request.body()).decode(errors="replace"))
+    if not same(form.get("token", [""])[0].strip(), token):
+        return _door("That is not the token.")
+    secure = request.headers.get("origin", "").startswith("https:")
+    # Lax, so that a link to a debate opens. The guard refuses all else from other sites.
+    entered.set_cookie(COOKIE, browser_pass(token), _PASS_SECONDS, httponly=True, secure=secure)
+    return entered
+
+
+def _door(error: str = "") -> Response:
+    form = (STATIC / "login.html").read_text("utf-8").replace("<!-- error -->", error)
+    return HTMLResponse(form, 401, {"WWW-Authenticate": "Bearer"})

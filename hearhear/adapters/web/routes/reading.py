@@ -1,0 +1,127 @@
+"""The parts of one debate, as they stand and as they happen."""
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Response
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from hearhear.adapters.web.views import Message, Prose, View, entry_html, entry_json, messages
+from hearhear.adapters.web.visit import Found, Visit
+from hearhear.bot import ballot_text
+from hearhear.bot.command import NotFound
+from hearhear.bot.exports import MEDIA_TYPES, Kind
+from hearhear.bot.exports.contents import anchors
+from hearhear.bot.live import Partial
+from hearhear.engine.casting import persona
+from hearhear.engine.debate import Debate
+from hearhear.engine.log import Check
+from hearhear.engine.order import running_order
+
+router = APIRouter(prefix="/api/v1/debates/{id}", tags=["debates"])
+
+
+class Messages(View):
+    debate_id: str
+    messages: list[Message]
+
+
+class FactChecks(View):
+    debate_id: str
+    fact_checks: list[dict[str, Any]]
+    """Each has `seat`, `stage`, `outcome`, `reason` and `findings`."""
+
+
+class Logs(View):
+    debate_id: str
+    logs: list[dict[str, Any]]
+    """Each has `kind`, `number`, `at`, `model` and `usage`, and the fields of its kind."""
+
+
+@router.get("/messages")
+async def get_messages(debate: Found) -> Messages:
+    return Messages(debate_id=debate.id, messages=messages(debate))
+
+
+@router.get("/fact-checks")
+async def get_fact_checks(debate: Found) -> FactChecks:
+    checks = [each for each in debate.log if isinstance(each, Check) and each.check == "facts"]
+    return FactChecks(debate_id=debate.id, fact_checks=[entry_json(check) for check in checks])
+
+
+@router.get("/logs")
+async def get_logs(debate: Found) -> Logs:
+    """All that the audience saw, in order. Seats' private notes are left out."""
+    entries = running_order(debate.plan, debate.log)
+    return Logs(debate_id=debate.id, logs=[entry_json(entry) for entry in entries])
+
+
+@router.get("/ballot")
+async def get_ballot(debate: Found) -> Prose:
+    """The whole ballot, for reading. Its quotations link to `#speech-1`, `#speech-2` and so on."""
+    if debate.verdict is None:
+        raise NotFound("This debate has no ballot.")
+    return Prose.of(ballot_text.full(debate, anchors(debate).get))
+
+
+@router.get(
+    "/export",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
+)
+async def export(
+    visit: Visit, debate: Found, kind: Annotated[Kind, Query(alias="as")] = "md"
+) -> Response:
+    [file] = (await visit.run("export", id=debate.id, kind=kind)).files
+    disposition = f'attachment; filename="{file.name}"'
+    return Response(file.content, 200, {"Content-Disposition": disposition}, file.media_type)
+
+
+@router.get(
+    "/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
+)
+async def follow_events(
+    visit: Visit,
+    debate: Found,
+    after: Annotated[int, Query(ge=0, description="Stands in for `Last-Event-ID`.")] = 0,
+    last_event_id: Annotated[int | None, Header(ge=0)] = None,
+) -> Response:
+    """Server-sent events: each entry of `/logs`, named by its kind; `partial`; and at last `end`."""
+    known = len(running_order(debate.plan, debate.log))
+    position = min(after if last_event_id is None else last_event_id, known)
+    return EventSourceResponse(_events(visit, debate, position))
+
+
+async def _events(visit: Visit, debate: Debate, position: int) -> AsyncIterator[ServerSentEvent]:
+    try:
+        async with aclosing(visit.follow(debate.id, position)) as events:
+            async for event in events:
+                if isinstance(event, Partial):
+                    yield _event("partial", _partial_json(debate, event))
+                    continue
+                if event.number > len(debate.log):
+                    debate = await visit.find(debate.id)
+                position += 1
+                data = entry_json(event) | {"html": entry_html(debate, event)}
+                yield _event(event.kind, data, position)
+        if not visit.closing.is_set():  # Otherwise there is no `end`, and the client comes back.
+            debate = await visit.find(debate.id)
+            yield _event("end", {"status": debate.status, "reason": debate.halt_reason})
+    except NotFound:
+        yield _event("end", {"status": "stopped", "reason": "The debate was deleted."})
+
+
+def _partial_json(debate: Debate, partial: Partial) -> dict[str, str]:
+    return {
+        "step": partial.step,
+        "seat": partial.seat,
+        "speaker": persona(debate.plan, debate.log, partial.seat).name,
+        "stage": partial.stage,
+        "text": partial.text,
+    }
+
+
+def _event(name: str, data: dict[str, Any], id: int | None = None) -> ServerSentEvent:
+    return ServerSentEvent(json.dumps(data), event=name, id=None if id is None else str(id))

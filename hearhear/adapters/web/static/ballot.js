@@ -1,0 +1,70 @@
+// The ballot: the result, the points as bars, and the judge's reasons.
+
+import { capital, element, rendered } from "./dom.js";
+import { colourOf } from "./floor.js";
+
+export function showBallot(section, debate, html) {
+  const reasons = rendered(html);
+  // The first line is the result, in the debate's language: "**Winner: Pro** · 61, 58 · …".
+  const headline = reasons.removeChild(reasons.firstElementChild);
+  const winner = headline.querySelector("strong");
+  const header = element("header", { "data-side": colourOf(debate, debate.verdict.winner) },
+    element("p", { class: "eyebrow" }, "The ballot"),
+    element("h2", { dir: "auto" }, winner.textContent),
+    element("p", { class: "quiet" }, winner.nextSibling?.textContent.replace(" · ", "")));
+  reasons.addEventListener("click", highlightQuotation);
+  section.replaceChildren(...[header, marks(debate), reasons].filter(Boolean));
+  section.hidden = false;
+}
+
+// Two sides face each other across each criterion; more sides get a bar each.
+function marks(debate) {
+  const { ballots, points } = debate.verdict;
+  const sides = debate.sides.filter(({ id }) => id in points);
+  const criteria = Object.keys(ballots[0]?.criteria[sides[0]?.id] ?? {});
+  const total = ({ id }, name) => ballots.reduce((sum, { criteria }) => sum + (criteria[id]?.[name] ?? 0), 0);
+  const bar = (side, value, most) => {
+    const length = element("i");
+    length.style.setProperty("--share", value / (most || 1));
+    return element("td", { "data-side": colourOf(debate, side.id) }, element("div", {}, length, String(value)));
+  };
+  const heading = (text) => element("th", { class: "criterion", scope: "row" }, text);
+  const table = (kind, ...parts) => element("table", { class: `marks ${kind}`, "aria-label": "Points" }, ...parts);
+
+  if (sides.length !== 2 || !criteria.length) {
+    const most = Math.max(...Object.values(points));
+    const rows = sides.map((side) => element("tr", {}, heading(side.label), bar(side, points[side.id], most)));
+    return rows.length ? table("", ...rows) : null;
+  }
+  const most = Math.max(...sides.flatMap((side) => criteria.map((name) => total(side, name))));
+  const across = (middle, cell) => element("tr", {}, cell(sides[0]), heading(middle), cell(sides[1]));
+  const top = across("", ({ id, label }) =>
+    element("th", { scope: "col", "data-side": colourOf(debate, id) }, label));
+  const rows = criteria.map((name) =>
+    across(ballots[0].headings[name] ?? capital(name), (side) => bar(side, total(side, name), most)));
+  return table("facing", element("thead", {}, top), element("tbody", {}, ...rows));
+}
+
+// Following a quotation's link also marks its words in the speech.
+function highlightQuotation({ target }) {
+  const link = target.closest('a[href^="#speech-"]');
+  const speech = link && document.querySelector(`${link.hash} .prose`);
+  if (!speech || !CSS.highlights) return;
+  const before = new Range();
+  before.selectNodeContents(link.closest("p, li"));
+  before.setEndBefore(link);
+  const quoted = [...before.toString().matchAll(/“(.+?)”(?=[^“”]*(?:“|$))/gs)].at(-1)?.[1];
+  CSS.highlights.set("quotation", new Highlight(...(quoted ? rangesOf(quoted, speech) : [])));
+}
+
+function rangesOf(words, within) {
+  const walker = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
+  const start = within.textContent.replaceAll("\n", " ").indexOf(words);
+  const ranges = [];
+  for (let offset = 0; start >= 0 && walker.nextNode(); offset += walker.currentNode.length) {
+    const node = walker.currentNode;
+    const [from, to] = [Math.max(0, start - offset), Math.min(node.length, start + words.length - offset)];
+    if (from < to) ranges.push(new StaticRange({ startContainer: node, startOffset: from, endContainer: node, endOffset: to }));
+  }
+  return ranges;
+}

@@ -1,0 +1,41 @@
+// The judges' running score, drawn here so that it follows the page's colours.
+
+import { element, shape } from "./dom.js";
+import { colourOf, labelOf } from "./floor.js";
+
+const HEIGHT = 190;
+const MARGIN = { left: 34, right: 8, top: 8, bottom: 8 };
+
+export function showChart(figure, debate) {
+  const score = debate.running_score;
+  figure.hidden = !score;
+  if (!score) return;
+  const width = Math.max(240, figure.clientWidth - 40);
+  const lines = Object.entries(score.series).map(([side, values]) => ({
+    label: labelOf(debate, side) ?? "For the topic",
+    colour: colourOf(debate, side),
+    values: score.leaning ? [50, ...values] : values,
+  }));
+  const steps = Math.max(1, ...lines.map(({ values }) => values.length - 1));
+  const x = (step) => MARGIN.left + (step / steps) * (width - MARGIN.left - MARGIN.right);
+  const y = (value) => MARGIN.top + (1 - value / 100) * (HEIGHT - MARGIN.top - MARGIN.bottom);
+
+  const grid = [0, 25, 50, 75, 100].flatMap((value) => [
+    shape("line", { x1: x(0), x2: x(steps), y1: y(value), y2: y(value), class: value === 50 ? "even" : null }),
+    shape("text", { x: x(0) - 8, y: y(value) + 4, "text-anchor": "end" }, String(value)),
+  ]);
+  const curves = lines.map(({ colour, values }) => shape("g", { "data-side": colour },
+    shape("polyline", { points: values.map((value, step) => `${x(step)},${y(value)}`).join(" ") }),
+    ...values.map((value, step) => shape("circle", { cx: x(step), cy: y(value), r: 4 })),
+  ));
+  const spoken = lines.map(({ label, values }) => `${label}: ${values.join(", ")}`).join(". ");
+  const legend = lines.map(({ label, colour, values }) =>
+    element("b", { "data-side": colour }, `● ${label} ${values.at(-1)}`));
+  const scale = score.leaning ? "After each speech: 0 is against, 100 is for." : "After each round, out of 100.";
+
+  figure.replaceChildren(
+    element("h2", {}, "Running score"),
+    shape("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": spoken }, ...grid, ...curves),
+    element("figcaption", { class: "row" }, ...legend, element("small", {}, scale)),
+  );
+}

@@ -1,0 +1,93 @@
+// The transcript, as a chat.
+
+import { element, rendered } from "./dom.js";
+
+const COLOURS = 6;
+
+export function colourOf(debate, side) {
+  const index = debate.sides.findIndex(({ id }) => id === side);
+  return index < 0 ? null : index % COLOURS;
+}
+
+export const labelOf = (debate, side) => debate.sides.find(({ id }) => id === side)?.label;
+
+export const avatar = (emoji) => element("span", { class: "avatar", "aria-hidden": true }, emoji);
+
+export function bubble({ name, avatar: emoji, colour, place = "", caption }, ...content) {
+  const header = element("header", {}, element("b", { dir: "auto" }, name),
+    caption ? element("small", {}, caption) : null);
+  return element("li", { class: `speech ${place}`, "data-side": colour },
+    avatar(emoji), element("article", { class: "bubble" }, header, ...content));
+}
+
+export class Floor {
+  speeches = 0;
+  #list;
+  #debate;
+  #stage = null;
+  #writing = null;
+
+  constructor(list, debate) {
+    this.#list = list;
+    this.#debate = debate;
+  }
+
+  // The text so far of the speech that is being written.
+  partial(partial) {
+    if (this.#writing?.dataset.step !== partial.step) {
+      this.rest();
+      this.#writing = this.#speaker(partial, element("div", { class: "prose", dir: "auto" }));
+      this.#writing.classList.add("writing");
+      this.#writing.dataset.step = partial.step;
+      this.#list.append(this.#writing);
+    }
+    this.#writing.querySelector(".prose").textContent = partial.text;
+  }
+
+  speech(speech) {
+    this.rest();
+    const item = this.#speaker(speech, rendered(speech.html), sources(speech), attachment(speech));
+    item.id = `speech-${++this.speeches}`;
+    item.tabIndex = -1;
+    const link = element("a", { href: `#${item.id}`, tabindex: -1 }, `speech ${this.speeches}`);
+    item.querySelector("header").append(link);
+    this.#list.append(item);
+  }
+
+  aside({ html }) {
+    if (html) this.#list.insertBefore(rendered(html, "li", "aside"), this.#writing);
+  }
+
+  rest() {
+    this.#writing?.remove();
+    this.#writing = null;
+  }
+
+  #speaker({ seat, speaker, stage, validated }, ...content) {
+    if (stage !== this.#stage) {
+      this.#stage = stage;
+      this.#list.append(element("li", { class: "stage eyebrow" }, stage.replaceAll("_", " ")));
+    }
+    const { side, avatar } = this.#debate.seats.find(({ id }) => id === seat);
+    const colour = colourOf(this.#debate, side);
+    const place = colour === null ? "neutral" : colour % 2 ? "opposite" : "";
+    const label = labelOf(this.#debate, side);
+    const caption = [label !== speaker && label, validated && "✓ facts checked"].filter(Boolean).join(" · ");
+    return bubble({ name: speaker, avatar, colour, place, caption }, ...content);
+  }
+}
+
+function sources(speech) {
+  if (!speech.sources.length) return null;
+  const items = speech.sources.map(({ title, url }) => {
+    const href = /^https?:\/\//i.test(url) ? url : null;
+    return element("li", {}, element("a", { href, target: "_blank", rel: "noopener noreferrer" }, title || url));
+  });
+  return element("ol", { class: "sources", "aria-label": "Sources" }, ...items);
+}
+
+function attachment({ attachment: file }) {
+  if (!file) return null;
+  const href = `data:application/octet-stream,${encodeURIComponent(file.text)}`;
+  return element("a", { class: "attachment", href, download: file.name }, `Download ${file.name}`);
+}

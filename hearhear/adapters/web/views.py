@@ -1,0 +1,129 @@
+"""What answers hold. Keys may be added, never renamed or removed."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, Config
+from hearhear.bot.exports.rendering import to_html
+from hearhear.bot.narration import narrate
+from hearhear.engine.debate import Debate, Votes
+from hearhear.engine.due import Status
+from hearhear.engine.floor import awaited
+from hearhear.engine.judging.scores import RunningScore, running_score
+from hearhear.engine.log import Ballot, Entry, Phase, Speech
+from hearhear.engine.order import running_order
+
+
+class View(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Message(View):
+    speaker: str
+    """The side, such as `pro` or `con`, or the id of a seat that has none."""
+    content: str
+    validated: bool
+    """It passed a fact check."""
+    stage: str
+
+
+class JudgeVerdict(View):
+    winner: str
+    """A side, or `tie`."""
+    justification: str
+
+
+class DebateView(View):
+    """It also has every key of the JSON export: `id`, `seats`, `speeches`, `verdict` and so on."""
+
+    model_config = ConfigDict(extra="allow")
+
+    debate_id: str
+    topic: str
+    context: str
+    config: Config
+    messages: list[Message]
+    judge_verdict: JudgeVerdict | None
+    status: Status
+    votes: Votes
+    voting: Literal["before", "after"] | None
+    """The vote in which a member would take part now."""
+    awaiting: dict[str, Any] | None
+    """The call for a person's speech: `seat`, `stage`, `words` and `deadline`."""
+    running_score: RunningScore | None
+    planned_speeches: int
+    last_event_id: int
+    notice: str
+    """What people should know about the model."""
+    read_only: bool
+    """It belongs to a chat channel."""
+
+
+class Prose(View):
+    text: str
+    """Markdown."""
+    html: str
+    """The same, safe to put in a page."""
+
+    @classmethod
+    def of(cls, text: str, **more: Any) -> Self:
+        return cls(text=text, html=to_html(text), **more)
+
+
+def debate_view(debate: Debate, *, read_only: bool = False) -> DebateView:
+    plan, options, verdict = debate.plan, debate.plan.options, debate.verdict
+    summons = awaited(plan, debate.log)
+    config = Config.model_construct(
+        max_fact_check_retries=options.fact_check_retries,
+        max_argument_words=plan.words,
+        language=options.language or TOPICS_LANGUAGE,
+        include_fact_checks=options.fact_check,
+        judge_enabled=options.judge,
+    )
+    return DebateView(
+        **debate.to_json(),
+        debate_id=debate.id,
+        config=config,
+        messages=messages(debate),
+        judge_verdict=JudgeVerdict.model_validate(verdict, from_attributes=True)
+        if verdict
+        else None,
+        voting=voting(debate),
+        awaiting=entry_json(summons) if summons else None,
+        running_score=running_score(plan, debate.log),
+        planned_speeches=sum(step.returns == "speech" for step in plan.steps),
+        last_event_id=len(running_order(plan, debate.log)),
+        notice=plan.notice,
+        read_only=read_only,
+    )
+
+
+def messages(debate: Debate) -> list[Message]:
+    return [
+        Message(
+            speaker=speech.side or speech.seat,
+            content=speech.text,
+            validated=speech.validated,
+            stage=speech.stage,
+        )
+        for speech in debate.speeches
+    ]
+
+
+def voting(debate: Debate) -> Phase | None:
+    if not debate.plan.votable:
+        return None
+    polls = [entry.phase for entry in debate.log if entry.kind == "poll"]
+    over = "after" in polls or debate.status in ("completed", "stopped") or debate.verdict
+    return "after" if over else "before"
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    return entry.model_dump(mode="json", exclude={"member", "saw", "attempt"})
+
+
+def entry_html(debate: Debate, entry: Entry) -> str:
+    if isinstance(entry, Ballot):
+        return ""
+    return to_html(entry.text if isinstance(entry, Speech) else narrate(debate, entry) or "")

@@ -1,0 +1,75 @@
+"""What a route needs of the bot: who is asking, and which debate they mean."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+
+from hearhear.adapters.web.bodies import Storable
+from hearhear.bot.app import Bot
+from hearhear.bot.command import Reply
+from hearhear.bot.live import Partial
+from hearhear.bot.scope import WEB, Invocation, Member, Place
+from hearhear.engine.debate import Debate
+from hearhear.engine.log import Entry
+
+PLACE = Place(WEB)
+
+
+def api_token(bot: Bot) -> str | None:
+    token = bot.settings.hearhear_api_token
+    return token.get_secret_value() if token else None
+
+
+def invocation(
+    member: str = "web", name: str = "You", *, key: str | None = None, thread: str | None = None
+) -> Invocation:
+    """Whoever gets past the guard is the operator, and may manage."""
+    return Invocation(Place(WEB, thread), Member(member, name, manager=True), key)
+
+
+@dataclass(frozen=True)
+class _Visit:
+    bot: Bot
+    closing: asyncio.Event
+
+    async def run(self, command: str, by: Invocation | None = None, **arguments: object) -> Reply:
+        given = {name: value for name, value in arguments.items() if value is not None}
+        return await self.bot.run(command, by or invocation(), given)
+
+    async def find(self, id: str) -> Debate:
+        return await self.bot.find(PLACE, id)
+
+    async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Entry | Partial, None]:
+        """As `Bot.follow`, but it ends when the server is closing."""
+        closed = asyncio.create_task(self.closing.wait())
+        async with aclosing(self.bot.follow(id, after)) as events:
+            coming = asyncio.ensure_future(anext(events, None))
+            try:
+                while True:
+                    await asyncio.wait([coming, closed], return_when=asyncio.FIRST_COMPLETED)
+                    if not coming.done() or (event := coming.result()) is None:
+                        return
+                    yield event
+                    coming = asyncio.ensure_future(anext(events, None))
+            finally:
+                closed.cancel()
+                coming.cancel()
+                await asyncio.wait([coming])
+
+
+async def _visit(request: Request) -> _Visit:
+    return _Visit(request.app.state.bot, request.app.state.closing)
+
+
+Visit = Annotated[_Visit, Depends(_visit)]
+
+
+async def _found(visit: Visit, id: Annotated[Storable, Path(description="The debate.")]) -> Debate:
+    return await visit.find(id)
+
+
+Found = Annotated[Debate, Depends(_found)]
