@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from hearhear.bot.markdown import linked, literal, one_line
+from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.judging.forms import CRITERIA
 from hearhear.engine.judging.headings import ENGLISH, WARNING, headings
 from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
+from hearhear.engine.judging.standing import forfeits_cited
 from hearhear.engine.judging.verdict import Verdict
 from hearhear.engine.log import Ballot, Forfeit, Quotation, Remark
 from hearhear.engine.plan import TIE
@@ -29,11 +31,11 @@ def brief(debate: Debate, link: Link) -> str:
     if verdict is None:
         return NO_VERDICT
     ballot = verdict.leading_ballot
-    reason = ballot.justification if ballot and verdict.decided_by == "ballot" else ""
+    reason = writer.reason(ballot) if ballot and verdict.decided_by == "ballot" else ""
     dropped = sum(each.dropped_quotations for each in verdict.ballots)
     return _paragraphs(
         *writer.summary(verdict),
-        writer.prose(one_line(reason, _BRIEF_REASON)) if not _points_only(ballot) else "",
+        writer.prose(one_line(reason, _BRIEF_REASON)),
         writer.dropped(dropped),
     )
 
@@ -100,9 +102,9 @@ class _Writer:
         if verdict.decided_by != "ballot" or len(verdict.ballots) + len(verdict.abstentions) > 1:
             facts += self._panel(verdict)
         facts += [
-            f"{self.words['disqualified']}: {self.name(entry.seat)}. {self.line(entry.reason)}"
+            f"{self.words[entry.cause]}: {self.name(entry.seat)}. {self.line(entry.reason)}"
             for entry in self._debate.log
-            if isinstance(entry, Forfeit) and entry.cause == "disqualified"
+            if isinstance(entry, Forfeit)
         ]
         warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
         return [f"⚖️ {self.headline(verdict)}", warning, _bullets(facts)]
@@ -146,7 +148,7 @@ class _Writer:
         readings = f"{words['readings']}: {' / '.join(map(self._points, ballot.readings))}"
         advice = (f"{self.name(seat)}: {self.prose(text)}" for seat, text in ballot.advice.items())
         return [
-            "" if _points_only(ballot) else self.prose(ballot.justification),
+            self.prose(self.reason(ballot)),
             _section(words["clashes"], clashes),
             _section(words["unanswered"], map(self._remark, ballot.unanswered)),
             _section(words["fallacies"], map(self._remark, ballot.fallacies)),
@@ -154,6 +156,13 @@ class _Writer:
             _section(words["advice"], advice),
             self.dropped(ballot.dropped_quotations),
         ]
+
+    def reason(self, ballot: Ballot) -> str:
+        """The justification, less what the summary has already said."""
+        if ballot.demonstration and not ballot.criteria:
+            return ""
+        cited = forfeits_cited(self._debate.plan, self._debate.log, headings(ballot))
+        return ballot.justification.removeprefix(cited)
 
     def dropped(self, count: int) -> str:
         return f"*{self.words['dropped']}: {count}*" if count else ""
@@ -172,8 +181,7 @@ class _Writer:
         return linked(" ".join(next(said, f"#{number}").split()), self._link(number))
 
     def name(self, seat: str) -> str:
-        spoken = (each.speaker for each in self._speeches if each.seat == seat)
-        return self.line(next(spoken, None) or self._debate.plan.seat(seat).persona.name)
+        return self.line(persona(self._debate.plan, self._debate.log, seat).name)
 
     @staticmethod
     def line(text: str) -> str:
@@ -194,11 +202,6 @@ class _Writer:
     def _remark(self, remark: Remark) -> str:
         quotation = f"\n  - {self._quotation(remark.quotation)}" if remark.quotation else ""
         return f"{self._side(remark.side)}: {self.prose(remark.text)}{quotation}"
-
-
-def _points_only(ballot: Ballot | None) -> bool:
-    """Its justification only repeats the headline."""
-    return ballot is None or (ballot.demonstration and not ballot.criteria)
 
 
 def _section(title: str, items: Iterable[str]) -> str:

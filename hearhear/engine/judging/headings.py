@@ -26,6 +26,7 @@ ENGLISH = {
     "advice": "Advice",
     "dropped": "Quotations dropped as not found",
     "disqualified": "Disqualified",
+    "timeout": "Forfeited",
     "judge": "Judge",
     "dissent": "Dissent",
     "abstained": "Could not rule",

@@ -1,14 +1,14 @@
 """A ballot: one reading with each side in front, all at once, and their points summed."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
 
 from hearhear.engine.judging import standing
 from hearhear.engine.judging.forms import CRITERIA
 from hearhear.engine.judging.headings import ENGLISH
 from hearhear.engine.judging.reading import MOST_CLASHES, Reading, read
-from hearhear.engine.log import Ballot, Clash, Log, Speech
+from hearhear.engine.log import Ballot, Clash, Log
 from hearhear.engine.plan import TIE, Plan, Seat
 from hearhear.engine.ports import Caller
 from hearhear.engine.values import Usage
@@ -45,14 +45,14 @@ def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str) -> Bal
     )
     words = ENGLISH | readings[0].headings
     explained = bool(agreeing) and chief.reason_favours == winner and _says_something(chief.reason)
-    reason = chief.reason if explained else _from_points(plan, points, winner, chief, words)
+    reason = chief.reason if explained else _from_points(plan, points, barred, chief, words)
     return Ballot(
         seat=seat,
         model=chief.model,
         usage=sum((each.usage for each in readings), Usage()),
         winner=winner,
         points=points,
-        justification=" ".join([*_disqualifications(plan, log, words), reason]),
+        justification=standing.forfeits_cited(plan, log, words) + reason,
         split=len({standing.leader(each.points, barred) for each in readings}) > 1,
         readings=tuple({side: each.points[side] for side in sides} for each in readings),
         criteria={
@@ -72,10 +72,15 @@ def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str) -> Bal
 
 
 def _from_points(
-    plan: Plan, points: Mapping[str, int], winner: str, chief: Reading, words: Mapping[str, str]
+    plan: Plan,
+    points: Mapping[str, int],
+    barred: Collection[str],
+    chief: Reading,
+    words: Mapping[str, str],
 ) -> str:
     """Where no reading argues for the summed result: the points, and what earned them."""
-    order = standing.ranks(points, winner)
+    winner = standing.leader(points, barred)
+    order = standing.ranks(points, winner, barred)
     totals = ", ".join(f"{plan.side(side).label} {points[side]}" for side in order)
     leaders = [side for side, rank in order.items() if rank == 1]
     strengths = [
@@ -97,14 +102,6 @@ def _pooled_clashes(readings: Sequence[Reading]) -> tuple[Clash, ...]:
                 both = {"winner": TIE, "why": f"{first.why} / {clash.why}"}
                 pooled[clash.issue.casefold()] = first.model_copy(update=both)
     return tuple(pooled.values())[:MOST_CLASHES]
-
-
-def _disqualifications(plan: Plan, log: Log, words: Mapping[str, str]) -> list[str]:
-    names = {entry.seat: entry.speaker for entry in log if isinstance(entry, Speech)}
-    return [
-        f"{words['disqualified']}: {names.get(seat, plan.seat(seat).persona.name)}."
-        for seat in standing.disqualified(log)
-    ]
 
 
 def _says_something(prose: str) -> bool:

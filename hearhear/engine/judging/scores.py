@@ -28,13 +28,13 @@ def running_score(plan: Plan, log: Log) -> RunningScore | None:
     if not scores:
         return None
     leaning = plan.scale == "leaning"
-    place = {seat.id: index for index, seat in enumerate(plan.seats)}
+    groups = {step.id: step.group for step in plan.steps}
     # Judges answer in any order, so a mark is placed by what it scores, not by when it came.
-    moments: dict[str, dict[tuple[int, int], list[int]]] = defaultdict(lambda: defaultdict(list))
+    moments: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for score in scores:
         for seat, mark in score.scores.items():
             if name := (FOR if leaning else plan.seat(seat).side):
-                moments[name][score.round, place[seat] if leaning else 0].append(mark)
+                moments[name][groups.get(score.step or "", score.round)].append(mark)
     series = {
         name: _running([marks for _, marks in sorted(moments[name].items())], plan.options.mean)
         for name in (FOR, *(side.id for side in plan.sides))

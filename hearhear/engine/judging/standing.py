@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from hearhear.engine.log import Forfeit, Log, Speech
+from hearhear.engine.casting import persona
+from hearhear.engine.log import Forfeit, Log
 from hearhear.engine.plan import TIE, Plan
 
 
@@ -13,10 +14,19 @@ def disqualified(log: Log) -> tuple[str, ...]:
 
 
 def barred(plan: Plan, log: Log) -> frozenset[str]:
-    """The sides that cannot win: every seat of theirs was disqualified, or never spoke."""
-    spoke = {entry.seat for entry in log if isinstance(entry, Speech)}
-    standing = {plan.seat(seat).side for seat in spoke.difference(disqualified(log))}
+    """The sides that cannot win: all their seats were disqualified, or ran out of time."""
+    left = {entry.seat for entry in log if isinstance(entry, Forfeit)}
+    standing = {seat.side for seat in plan.seats if seat.id not in left}
     return frozenset(side.id for side in plan.sides if side.id not in standing)
+
+
+def forfeits_cited(plan: Plan, log: Log, words: Mapping[str, str]) -> str:
+    """How a justification begins, where a speaker left the debate."""
+    return "".join(
+        f"{words[entry.cause]}: {persona(plan, log, entry.seat).name}. "
+        for entry in log
+        if isinstance(entry, Forfeit)
+    )
 
 
 def leader(points: Mapping[str, float], barred: Collection[str] = ()) -> str:

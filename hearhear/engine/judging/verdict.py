@@ -6,10 +6,12 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from hearhear.engine.judging import standing
-from hearhear.engine.judging.headings import headings
+from hearhear.engine.judging.headings import ENGLISH, headings
 from hearhear.engine.judging.scores import FOR, running_score
 from hearhear.engine.log import Abstention, Ballot, Log, Poll, Score, Speech, Tally
+from hearhear.engine.order import conclusions
 from hearhear.engine.plan import TIE, Plan
+from hearhear.engine.progress import Progress
 from hearhear.engine.values import Frozen
 
 
@@ -17,7 +19,7 @@ class Verdict(Frozen):
     winner: str
     """A side, or `TIE`."""
     justification: str
-    decided_by: Literal["ballot", "swing", "scores"] = "ballot"
+    decided_by: Literal["ballot", "swing", "scores", "forfeit"] = "ballot"
     points: dict[str, int | float] = {}
     """By side: summed over the ballots, or else the judges' mean scores."""
     ranks: dict[str, int] = {}
@@ -70,11 +72,11 @@ def verdict(plan: Plan, log: Log) -> Verdict | None:
         return None
     judged = _by_ballots(plan, log)
     if judged is None and any(step.returns == "ballot" for step in plan.steps):
-        return None
+        return _by_forfeit(plan, log)
     if plan.decided_by == "swing":
         return _by_swing(plan, log, judged)
     if plan.decided_by == "scores":
-        return _by_scores(plan, log, judged)
+        return _by_scores(plan, log, judged) or _by_forfeit(plan, log)
     return judged
 
 
@@ -136,9 +138,9 @@ def _deadlock(ballots: Sequence[Ballot]) -> str:
 
 def _by_swing(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
     tallies = {entry.phase: entry.votes for entry in log if isinstance(entry, Tally)}
-    if "before" in tallies and "after" not in tallies:
+    if "after" not in tallies:
         return None
-    if not any(tallies.get("after", {}).values()):
+    if not any(tallies["after"].values()):
         return judged
     before, after = _shares(plan, tallies.get("before", {})), _shares(plan, tallies["after"])
     swing = {side: float(100 * (after[side] - before[side])) for side in after}
@@ -173,17 +175,18 @@ def _by_scores(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
         return None
     points = score.latest
     if score.leaning:
-        pro, con = (side.id for side in plan.sides[:2])
+        pro, *_, con = (side.id for side in sorted(plan.sides, key=lambda s: s.stance != "for"))
         points = {pro: points[FOR], con: round(100 - points[FOR], 1)}
     barred = standing.barred(plan, log)
     winner = standing.leader(points, barred)
     marks = [entry for entry in log if isinstance(entry, Score)]
-    scorers = {mark.seat for mark in marks}
-    summings_up = [each.text for each in log if isinstance(each, Speech) and each.seat in scorers]
+    summings_up = [speech.text for speech in conclusions(plan, log)]
     means = ", ".join(f"{plan.side(side).label} {value:g}" for side, value in points.items())
     result = {
         "winner": winner,
-        "justification": "\n\n".join([f"{means}.", *summings_up]),
+        "justification": "\n\n".join(
+            [f"{standing.forfeits_cited(plan, log, ENGLISH)}{means}.", *summings_up]
+        ),
         "decided_by": "scores",
         "points": points,
         "ranks": standing.ranks(points, winner, barred),
@@ -192,7 +195,21 @@ def _by_scores(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
     return Verdict.model_validate(dict(judged or {}) | result)
 
 
+def _by_forfeit(plan: Plan, log: Log) -> Verdict | None:
+    """A debate that a forfeit ended before there was anything to judge."""
+    barred = standing.barred(plan, log)
+    if not barred or any(isinstance(entry, Speech) for entry in log) or not _has_ended(plan, log):
+        return None
+    level = {side.id: 0 for side in plan.sides}
+    winner = standing.leader(level, barred)
+    return Verdict(
+        winner=winner,
+        justification=standing.forfeits_cited(plan, log, ENGLISH).strip(),
+        decided_by="forfeit",
+        ranks=standing.ranks(level, winner, barred),
+    )
+
+
 def _has_ended(plan: Plan, log: Log) -> bool:
-    answered = {entry.step for entry in log}
-    last = max(step.group for step in plan.steps)
-    return all(step.id in answered for step in plan.steps if step.group == last)
+    progress = Progress(plan, log)
+    return all(step.id in progress.answered or progress.passed_over(step) for step in plan.steps)

@@ -1,0 +1,155 @@
+"""Plain text and Markdown in which each speech begins with `Name:`."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from hearhear.bot.transcripts.labels import TIME, Label, read_label
+from hearhear.bot.transcripts.sides import key, side_named
+from hearhear.bot.transcripts.transcript import CON, PRO, Said, Transcript
+
+_TOPIC_KEYS = (
+    "topic",
+    "motion",
+    "resolution",
+    "resolved",
+    "question",
+    "subject",
+    "title",
+    "debate",
+)
+_CONTEXT_KEYS = ("context", "background", "info slide", "infoslide")
+# Words that people put before a colon without naming a speaker.
+_SIGNPOST = re.compile(
+    "(?:(?:my|our|the|first|second|third|final|key|main|in|for) )*(?:"
+    + "|".join((*_TOPIC_KEYS, *_CONTEXT_KEYS))
+    + "|date|time|venue|location|format|event|participants|speakers|transcript|winner|result|note"
+    "|source|reference|example|point|argument|contention|claim|reason|fact|evidence|premise|impact"
+    "|conclusion|summary|rebuttal|response|answer|definition|round|opening|closing|quote|edit|ps"
+    "|first(?:ly)?|second(?:ly)?|third(?:ly)?|finally|lastly|again|remember|short|tl;dr"
+    r")s?(?: #?\w| \d+| one| two| three)?"
+)
+_NOISE = re.compile(rf"\s*{TIME}\s*")
+_DIVIDER = re.compile(r"\s*(?:#+ .*|[-=*_]{3,}|[*_\[]*round \w+[*_\]:]*|)\s*", re.IGNORECASE)
+_LINE_TIME = re.compile(rf"^\s*(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
+
+Line = tuple[str, Label | None]
+
+
+def read_dialogue(text: str, known: Collection[str] = ()) -> Transcript:
+    """`known` are names that are surely speakers'."""
+    lines = list(_labelled(text))
+    lines, cast = _without_cast_list(lines)
+    speakers = _speakers(lines, {key(name) for name in known} | cast.keys())
+    header: list[Line] = []
+    turns: list[tuple[Label, list[str]]] = []
+    for line, label in lines:
+        if label and key(label.name) in speakers and (label.marked or _stands_alone(line, label)):
+            if turns and key(turns[-1][0].name) == key(label.name):
+                turns[-1][1].append(label.rest)
+            else:
+                turns.append((label, [label.rest]))
+        elif turns:
+            turns[-1][1].append(_LINE_TIME.sub("", line))
+        else:
+            header.append((line, label))
+    speeches = (
+        Said(label.name, _body(body), cast.get(key(label.name), label.side))
+        for label, body in turns
+    )
+    return replace(_from_header(header), speeches=tuple(said for said in speeches if said.text))
+
+
+def _labelled(text: str) -> Iterator[Line]:
+    fenced = False
+    for line in text.split("\n"):
+        fenced ^= line.lstrip().startswith("```") and line.count("```") == 1
+        if fenced:
+            yield line, None
+        elif not _NOISE.fullmatch(line):
+            yield line, read_label(line)
+
+
+def _stands_alone(line: str, label: Label) -> bool:
+    """A heading such as `## Ann`. A sentence that wraps onto a line of its own is none."""
+    return not line.rstrip().endswith((".", ",")) and (
+        line.strip() != label.name or line[0].isupper()
+    )
+
+
+def _without_cast_list(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str]]:
+    """`Pro: Ann, Bo` above the speeches gives sides to people, and is no speech."""
+    names = {key(label.name) for _, label in lines if label}
+    kept, cast = [], {}
+    for line, label in lines:
+        side = side_named(label.name) if label else None
+        people = [key(name) for name in re.split(r",|&| and ", label.rest)] if label else []
+        if (
+            side is not None
+            and people
+            and all(n in names and side_named(n) is None for n in people)
+        ):
+            cast |= dict.fromkeys(people, side)
+        else:
+            kept.append((line, label))
+    return kept, cast
+
+
+def _speakers(lines: Sequence[Line], known: set[str]) -> set[str]:
+    """Tells `Ann:` from `Example:`."""
+    labels = [label for _, label in lines if label]
+    marked = Counter(key(label.name) for label in labels if label.marked)
+    sure = {key(each.name) for each in labels if each.side is not None or key(each.name) in known}
+    roles = {side_named(each.name) for each in labels if each.marked or not marked}
+    if {PRO, CON} <= roles and not known:
+        return sure
+    spoken = " ".join(label.rest if label and label.marked else line for line, label in lines)
+    words = set(re.findall(r"\w+", spoken))
+    likely = {
+        key(label.name)
+        for label in labels
+        if label.marked and _could_be_a_name(label.name, marked[key(label.name)], words)
+    }
+    first = next((label for line, label in lines if line.strip()), None)
+    titled = first and marked[key(first.name)] == 1 and not first.rest.endswith((".", "!"))
+    if first and titled and len(likely | sure) > 2:
+        likely.discard(key(first.name))
+    return sure | likely
+
+
+def _could_be_a_name(name: str, turns: int, words: Collection[str]) -> bool:
+    parts = name.split()
+    if len(parts) > 4 or _SIGNPOST.fullmatch(key(name)):
+        return False
+    if turns > 1:
+        return True
+    capitalised = not parts[0][0].islower() and not parts[-1][0].islower()
+    ordinary = all(part.lower() in words for part in parts)
+    return not ordinary and (capitalised or (len(parts) == 1 and name.islower()))
+
+
+def _body(lines: list[str]) -> str:
+    """A heading or a rule before the next speaker belongs to neither speech."""
+    while len(lines) > 1 and _DIVIDER.fullmatch(lines[-1]):
+        lines = lines[:-1]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()
+
+
+def _from_header(header: Sequence[Line]) -> Transcript:
+    """The topic is what is labelled so, or else the title."""
+    fields: dict[str, str] = {}
+    title, field = "", None
+    for line, label in header:
+        if label and label.marked and _SIGNPOST.fullmatch(key(label.name)):
+            field = key(label.name)
+            fields[field] = label.rest
+        elif field in _CONTEXT_KEYS or (field and not fields[field]):
+            fields[field] = f"{fields[field]}\n{line}".strip()
+        else:
+            title = title or line.strip("#*_=- \t")
+    return Transcript(
+        speeches=(),
+        topic=next(filter(None, map(fields.get, _TOPIC_KEYS)), title).strip("*_ "),
+        context=next(filter(None, map(fields.get, _CONTEXT_KEYS)), ""),
+    )

@@ -1,0 +1,90 @@
+"""A transcript as a debate in which only the ballot is still due."""
+
+from collections.abc import Iterator, Sequence
+
+from hearhear.bot.transcripts.transcript import CON, PRO, Said, Transcript
+from hearhear.engine.catalog import Catalog
+from hearhear.engine.log import Entry, Log, Note, Speech
+from hearhear.engine.options import Human, Options
+from hearhear.engine.plan import Plan, Seat, Step
+from hearhear.engine.planning import make_plan
+from hearhear.engine.ports import Caller
+from hearhear.engine.values import Persona
+
+FORMAT = "transcript"
+
+
+async def plan_judging(
+    transcript: Transcript,
+    catalog: Catalog,
+    caller: Caller,
+    *,
+    judge_models: Sequence[str] = (),
+    language: str | None = None,
+) -> tuple[Plan, Log]:
+    """The judges, their prompts and the sides are those of the default format."""
+    options = Options(
+        topic=transcript.topic,
+        language=language,
+        model=next(iter(judge_models), None),
+        judge_models=tuple(judge_models),
+    )
+    base = await make_plan(options, catalog, caller)
+    speakers = dict.fromkeys((said.speaker, said.side) for said in transcript.speeches)
+    seats = {
+        (name, side): Seat(
+            id=f"speaker-{number}",
+            role="debater",
+            persona=Persona(name=name),
+            model=base.model,
+            side=side or None,
+            human=Human(member=None, name=name),
+        )
+        for number, (name, side) in enumerate(speakers, 1)
+    }
+    steps: list[Step] = []
+    entries: list[Entry] = []
+    for said, group in zip(transcript.speeches, _groups(transcript, catalog), strict=True):
+        seat, id = seats[said.speaker, said.side], f"speech-{len(steps) + 1}"
+        stage = said.stage or f"speech {len(steps) + 1}"
+        steps.append(Step(id=id, seat=seat.id, stage=stage, group=group))
+        entries.append(
+            Speech(
+                step=id,
+                seat=seat.id,
+                speaker=said.speaker,
+                side=seat.side,
+                stage=stage,
+                text=said.text,
+            )
+        )
+    entries += [Note(member="", name="A member", text=text) for text in transcript.notes]
+    after = {"group": len(steps) + 1, "needs": (steps[-1].id,)}
+    ballots = [step.model_copy(update=after) for step in base.steps if step.returns == "ballot"]
+    spoke = {said.side for said in transcript.speeches}
+    ours = [side for side in base.sides if side.id in (PRO, CON)]
+    plan = base.model_copy(
+        update={
+            # The judge reads a long context in parts, so it need not fit as a speaker's must.
+            "options": options.model_copy(update={"context": transcript.context}),
+            "format": FORMAT,
+            "sides": tuple(side for side in transcript.sides or ours if side.id in spoke),
+            "seats": (*seats.values(), *(base.seat(step.seat) for step in ballots)),
+            "steps": (*steps, *ballots),
+        }
+    )
+    return plan, tuple(each.model_copy(update={"number": n}) for n, each in enumerate(entries, 1))
+
+
+def _groups(transcript: Transcript, catalog: Catalog) -> Iterator[int]:
+    """Speeches share a group where our own format had them written at the same time."""
+    known = (format for format in catalog.formats() if format.name == transcript.format)
+    together = {table.stage for format in known for table in format.steps if table.together}
+    group = 0
+    current: list[Said] = []
+    for said in transcript.speeches:
+        beside = all(each.stage == said.stage and each.speaker != said.speaker for each in current)
+        if not (said.stage in together and beside):
+            group, current = group + 1, []
+        current.append(said)
+        yield group
