@@ -16,7 +16,6 @@ from hearhear.engine.errors import HearhearError, Misconfigured
 from hearhear.providers.local import choice, names
 from hearhear.providers.local.fetching import Progress, fetch
 from hearhear.providers.local.orders import Order, Report
-from hearhear.providers.local.runtime import start_server
 
 
 def main() -> None:
@@ -34,6 +33,13 @@ def main() -> None:
         _server = _serve(order, report)
     except HearhearError as error:
         report(Report(kind="failed", text=str(error)))
+    except ImportError as error:
+        remedy = (
+            "Install OpenMP: `apt install libgomp1` on Debian or Ubuntu."
+            if "libgomp" in str(error)
+            else "Install hearhear's `local` extra again."
+        )
+        report(Report(kind="failed", text=f"The embedded model can't start ({error}). {remedy}"))
     except OSError as error:
         text = (
             f"I can't store the model in {order.models}: {error.strerror or error}. "
@@ -50,6 +56,8 @@ def _end_with_parent() -> None:
 
 
 def _serve(order: Order, report: Callable[[Report], None]) -> Any:
+    from hearhear.providers.local.runtime import start_server
+
     def progress(what: str, done: int, total: int | None) -> None:
         report(Report(kind="progress", text=what, done=done, total=total))
 
