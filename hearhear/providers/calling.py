@@ -12,8 +12,8 @@ from hearhear.engine.ports import Meter, Preview, Request, Turn
 from hearhear.engine.values import Usage, estimate_tokens
 from hearhear.providers.faults import Adjusted, TimedOut
 from hearhear.providers.line import THINKING_ROOM, Heard, Line
+from hearhear.providers.prompting import schema_in_words
 from hearhear.providers.reasoning import without_reasoning
-from hearhear.providers.remote import schema_in_words
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Call(Generic[Value]):
         request, extra, problem = self.request, line.thinking_room, ""
         for remaining in reversed(range(BAD_REPLIES)):
             heard, asked = await self._whole_reply(line, request, extra)
-            thought = self.cut and _mostly_thought(heard, self.request.max_tokens)
+            thought = self.cut and _mostly_thought(heard, request.max_tokens)
             if thought:
                 extra = max(extra * 4, THINKING_ROOM)
                 line.thinking_room = max(line.thinking_room, min(extra, 4 * THINKING_ROOM))
@@ -141,8 +141,10 @@ def _spent(request: Request, heard: Heard) -> Usage:
 
 
 def _mostly_thought(heard: Heard, wanted: int) -> bool:
-    """Whether a cut reply shows too little to have used its limit on the answer itself."""
-    return estimate_tokens(without_reasoning(heard.text)) <= max(1, wanted // 2)
+    """Whether reasoning, and not the answer, is what took a cut reply to its limit."""
+    shown = without_reasoning(heard.text)
+    spent = (heard.finish.usage.output_tokens if heard.finish else 0) or wanted
+    return not shown or estimate_tokens(shown) < min(spent * 0.6, wanted)
 
 
 def _corrected(request: Request, problem: str, room: int) -> Request:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from hearhear.providers.schemas import Schema
+from hearhear.providers.schemas import Schema, resolved
 
 _DECORATION = " \t\n*_`\"'“”."
 _NUMBER = re.compile(
@@ -15,7 +15,7 @@ _NUMBER = re.compile(
 
 def conform(value: Any, schema: Schema) -> Any:
     """Raises ValueError where validation alone would let a wrong value through."""
-    properties = _resolved(schema, schema).get("properties")
+    properties = resolved(schema, schema).get("properties")
     if properties:
         value = _unwrapped(value, properties)
     return _conform(value, schema, schema)
@@ -32,7 +32,7 @@ def _unwrapped(value: Any, properties: Schema) -> Any:
 
 
 def _conform(value: Any, node: Schema, root: Schema) -> Any:
-    node = _resolved(node, root)
+    node = resolved(node, root)
     if options := node.get("anyOf") or node.get("oneOf"):
         real = [option for option in options if option.get("type") != "null"]
         return _conform(value, real[0], root) if len(real) == 1 and value is not None else value
@@ -90,10 +90,3 @@ def _spelt_as(text: str, names: Iterable[str]) -> str | None:
 
 def _plain(text: str) -> str:
     return re.sub(r"[\s_-]", "", text.strip(_DECORATION)).casefold()
-
-
-def _resolved(node: Schema, root: Schema) -> Schema:
-    if "$ref" not in node:
-        return node
-    target: Schema = root["$defs"][node["$ref"].rpartition("/")[2]]
-    return target

@@ -82,7 +82,7 @@ class Endpoint:
 
     @property
     def server(self) -> str:
-        """What to call the server in a message. A path or a password may be secret: neither shows."""
+        """The server's name in a message. A path or a password may be secret: neither shows."""
         if self.official and self.provider != "ollama":
             return self.service.label
         kind = "The model server" if self.provider == "openai" else self.service.label

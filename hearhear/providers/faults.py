@@ -80,6 +80,11 @@ def interpret(endpoint: Endpoint, fault: Complaint) -> ModelError:
         return refused(endpoint.spec)
     if fault.says(_NO_MODEL) or (status == 404 and fault.says("model")):
         return unknown_model(endpoint)
+    return _by_status(endpoint, fault)
+
+
+def _by_status(endpoint: Endpoint, fault: Complaint) -> ModelError:
+    server, status = endpoint.server, fault.status
     # Status 200 is an error inside a stream that began well.
     if status in (200, 408, 409, 425) or status >= 500:
         return RetryLater(f"{server} failed{_quoted(endpoint, fault)}.", retry_after(fault))

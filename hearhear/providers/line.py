@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater
 from hearhear.engine.ports import Finish, ModelInfo, Preview, Provider, Request
+from hearhear.providers.endpoints import Endpoint
 from hearhear.providers.fairness import FairGate
 from hearhear.providers.faults import Overflow, TimedOut
 from hearhear.providers.reasoning import opens_unmarked, preview_of
@@ -44,6 +45,8 @@ class Line:
     """None for the embedded model, which is slow but never gone."""
     context_tokens: int | None = None
     """The operator's word on the context's size."""
+    endpoint: Endpoint | None = None
+    """None for a model in this process."""
     thinking_room: int = 0
     """Tokens added to each request's limit, because the model reasons before it answers."""
     unmarked_reasoning: bool = False
@@ -69,7 +72,10 @@ class Line:
         seconds = min(self.patience.call, 30) if self.patience else None
         try:
             async with asyncio.timeout(seconds):
-                info = await self.provider.prepare()
+                try:
+                    info = await self.provider.prepare()
+                except RetryLater:  # One lost connection should not turn a debate down.
+                    info = await self.provider.prepare()
         except TimeoutError:
             raise TimedOut(f"{self.spec} does not answer: check that its server is up.") from None
         except HearhearError:
@@ -127,8 +133,9 @@ class Line:
                 await close()
 
     def _unexpected(self, error: Exception) -> ModelError:
-        """A garbled reply can make an SDK raise anything, with anything in its message."""
-        return RetryLater(f"{self.spec} gave a reply that I can't read ({type(error).__name__}).")
+        if self.endpoint:  # A garbled reply can make an SDK raise anything.
+            return RetryLater(f"{self.spec} sent something unreadable ({type(error).__name__}).")
+        return ModelError(f"{self.spec} failed: {type(error).__name__}: {error}")
 
     async def close(self) -> None:
         if self._preparing is not None and self._preparing.cancel():

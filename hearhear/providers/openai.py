@@ -13,12 +13,20 @@ from hearhear.engine.ports import Finish, ModelInfo, Request, Turn
 from hearhear.engine.values import Usage
 from hearhear.providers import faults
 from hearhear.providers.endpoints import Endpoint
-from hearhear.providers.prices import context_window
-from hearhear.providers.remote import NO_KEY, USUAL_CONTEXT, Remote, chat_messages
+from hearhear.providers.prompting import chat_messages
+from hearhear.providers.remote import NO_KEY, TIMEOUT, Remote
 from hearhear.providers.schemas import strict_schema
 from hearhear.settings import Settings
 
 _OLLAMA_CONTEXT = 4096
+# As vLLM, OpenRouter, Groq, Mistral and llama.cpp list it.
+_CONTEXT_NAMES = (
+    "max_model_len",
+    "context_length",
+    "context_window",
+    "max_context_length",
+    "n_ctx",
+)
 
 
 class OpenAIModel(Remote):
@@ -41,13 +49,12 @@ class OpenAIModel(Remote):
 
     def _connect(self) -> openai.AsyncOpenAI:
         azure = self.endpoint.provider == "azure"
-        options = self.http_options(*(("api-key", "") if azure else ("authorization", "Bearer ")))
-        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100)
+        key_header = ("api-key", "") if azure else ("authorization", "Bearer ")
         shared: dict[str, Any] = {
             "api_key": self.endpoint.key or NO_KEY,
             "max_retries": 0,
-            "timeout": httpx2.Timeout(None, connect=10),
-            "http_client": openai.DefaultAsyncHttpxClient(limits=limits, **options),
+            "timeout": TIMEOUT,
+            "http_client": self.http_client(*key_header),
         }
         if azure:
             version = self.settings.azure_openai_api_version
@@ -69,7 +76,7 @@ class OpenAIModel(Remote):
         if entry and entry.get("owned_by") == "library":
             notice = f"Ollama cuts long prompts short at this address: use ollama:{name} instead."
             return ModelInfo(spec, _OLLAMA_CONTEXT, notice=notice)
-        return ModelInfo(spec, _listed_context(entry) or context_window(spec) or USUAL_CONTEXT)
+        return self.info(_listed_context(entry or {}))
 
     async def _listing(self) -> dict[str, dict[str, Any]]:
         try:
@@ -125,7 +132,7 @@ class OpenAIModel(Remote):
                         yield _text(delta.get("content"))
         except openai.APIConnectionError as error:
             if reason is None:
-                raise faults.unreachable(self.endpoint) from error
+                raise self.lost(error) from error
         except openai.APIError as error:
             raise self.failure(_complaint(error), sent) from error
         if reason == "content_filter":
@@ -138,8 +145,6 @@ class OpenAIModel(Remote):
         wanted: dict[str, Any] = {"stream_options": {"include_usage": True}}
         if limit := next((name for name in self._limit_names if name not in self.dropped), None):
             wanted[limit] = request.max_tokens
-        if request.temperature is not None:
-            wanted["temperature"] = request.temperature
         strict = None
         if request.schema is not None:
             strict = None if "strict" in self.dropped else strict_schema(request.schema)
@@ -148,7 +153,7 @@ class OpenAIModel(Remote):
                 "type": "json_schema",
                 "json_schema": {"name": "reply", **shape},
             }
-        kept = {name: value for name, value in wanted.items() if name not in self.dropped}
+        kept = self.accepted(temperature=request.temperature, **wanted)
         schema_sent = "response_format" in kept
         body = {
             "model": self.endpoint.name,
@@ -196,17 +201,8 @@ def _usage(usage: dict[str, Any]) -> Usage:
     )
 
 
-def _listed_context(entry: dict[str, Any] | None) -> int | None:
-    """Under the names that vLLM, OpenRouter, Groq, Mistral and llama.cpp give it."""
-    meta = (entry or {}).get("meta")
-    fields = {**(meta if isinstance(meta, dict) else {}), **(entry or {})}
-    for name in (
-        "max_model_len",
-        "context_length",
-        "context_window",
-        "max_context_length",
-        "n_ctx",
-    ):
-        if isinstance(size := fields.get(name), int) and size > 0:
-            return size
-    return None
+def _listed_context(entry: dict[str, Any]) -> int | None:
+    meta = entry.get("meta")
+    fields = {**(meta if isinstance(meta, dict) else {}), **entry}
+    sizes = (fields.get(name) for name in _CONTEXT_NAMES)
+    return next((size for size in sizes if isinstance(size, int) and size > 0), None)

@@ -112,7 +112,7 @@ class ModelPool:
     @asynccontextmanager
     async def _trial(self, spec: str, endpoint: Endpoint | None) -> AsyncIterator[Line]:
         """A line to try out. One opened for `endpoint` is closed again unless it was adopted."""
-        fresh = self._line(spec, await self._connect(endpoint)) if endpoint else None
+        fresh = await self._connect(endpoint) if endpoint else None
         try:
             async with nullcontext(fresh) if fresh else self._use(spec) as line:
                 yield line
@@ -129,8 +129,7 @@ class ModelPool:
         self._switched[endpoint.provider] = endpoint
         # A new key serves all models at that address. Debates on another server stay there.
         for spec, other in list(self._lines.items()):
-            old = getattr(other.provider, "endpoint", None)
-            if spec not in self._registered and old and endpoint.key and old.url == endpoint.url:
+            if endpoint.key and other.endpoint and _same_server(other.endpoint, endpoint):
                 self._retired.append(self._lines.pop(spec))
         self._install(line)
 
@@ -159,38 +158,43 @@ class ModelPool:
     async def _open(self, spec: str) -> Line:
         async with self._opening:
             if spec not in self._lines:
-                self._lines[spec] = self._line(spec, await self._provider(spec))
+                self._lines[spec] = await self._new_line(spec)
             return self._lines[spec]
 
-    async def _provider(self, spec: str) -> Provider:
+    async def _new_line(self, spec: str) -> Line:
         provider, _, name = spec.partition(":")
         if provider == "local":
             from hearhear.providers.local import LocalModel
 
-            return LocalModel(name, self._settings, self._progress)
+            return self._line(spec, LocalModel(name, self._settings, self._progress))
         if switched := self._switched.get(provider):
             return await self._connect(replace(switched, name=name))
         return await self._connect(endpoint_for(spec, self._settings))
 
-    async def _connect(self, endpoint: Endpoint) -> Provider:
+    async def _connect(self, endpoint: Endpoint) -> Line:
         module, name = _CLASSES[endpoint.provider]
         # Importing an SDK takes a second or more, in which commands must still be answered.
         loaded = await asyncio.to_thread(import_module, f"hearhear.providers.{module}")
-        provider: Provider = getattr(loaded, name)(endpoint, self._settings)
-        return provider
+        return self._line(endpoint.spec, getattr(loaded, name)(endpoint, self._settings), endpoint)
 
-    def _line(self, spec: str, provider: Provider) -> Line:
+    def _line(self, spec: str, provider: Provider, endpoint: Endpoint | None = None) -> Line:
         kind, settings = spec.partition(":")[0], self._settings
         if kind == "local":
             # It writes one reply at a time, so the queue is here, where it is fair.
             return Line(spec, provider, self._gates.setdefault(kind, FairGate(1)), None)
         gate = self._gates.setdefault(kind, FairGate(settings.hearhear_concurrent_calls))
         call, stall = settings.hearhear_call_seconds, settings.hearhear_stall_seconds
-        # Ollama is silent while it loads a model, reads the prompt, or serves another call.
-        patience = Patience(call, first=call if kind == "ollama" else stall, stall=stall)
-        return Line(spec, provider, gate, patience, settings.hearhear_context_tokens)
+        if kind == "ollama":
+            # It is silent while it loads a model or serves another call, and sets its own context.
+            return Line(spec, provider, gate, Patience(call, call, stall), None, endpoint)
+        patience = Patience(call, stall, stall)
+        return Line(spec, provider, gate, patience, settings.hearhear_context_tokens, endpoint)
 
     async def _close_idle(self) -> None:
         while idle := next((line for line in self._retired if not line.calls_under_way), None):
             self._retired.remove(idle)
             await idle.close()
+
+
+def _same_server(one: Endpoint, other: Endpoint) -> bool:
+    return (one.provider, one.url) == (other.provider, other.url)

@@ -35,7 +35,7 @@ def opens_unmarked(text: str) -> bool:
 
 
 def preview_of(text: str, *, unmarked: bool = False) -> str:
-    """What may be shown of an unfinished reply. `unmarked`: it may begin with untagged reasoning."""
+    """What may be shown of an unfinished reply. `unmarked`: it may open with reasoning."""
     if "<" not in text:
         return "" if unmarked else text.lstrip()
     if unmarked and not _TAG.search(text):

@@ -8,97 +8,20 @@ import string
 import zlib
 from re import _parser as regex_parser
 
-_WHO = [
-    "councils",
-    "tenants",
-    "shopkeepers",
-    "nurses",
-    "commuters",
-    "farmers",
-    "teachers",
-    "engineers",
-    "pensioners",
-    "students",
-    "couriers",
-    "planners",
-    "parents",
-    "auditors",
-    "builders",
-    "librarians",
-    "voters",
-    "inspectors",
-]
-_WHICH = [
-    "careful",
-    "rural",
-    "younger",
-    "busy",
-    "sceptical",
-    "local",
-    "patient",
-    "ambitious",
-    "weary",
-    "thrifty",
-    "coastal",
-    "practical",
-    "outspoken",
-    "ordinary",
-    "seasoned",
-    "curious",
-]
-_DO = [
-    "question",
-    "fund",
-    "resist",
-    "welcome",
-    "measure",
-    "postpone",
-    "defend",
-    "overlook",
-    "rebuild",
-    "compare",
-    "inherit",
-    "demand",
-    "abandon",
-    "protect",
-    "weigh",
-    "outgrow",
-]
-_KIND = [
-    "costly",
-    "fragile",
-    "modest",
-    "public",
-    "hidden",
-    "lasting",
-    "urgent",
-    "uneven",
-    "shared",
-    "narrow",
-    "generous",
-    "quiet",
-    "risky",
-    "simple",
-    "overdue",
-    "familiar",
-]
-_WHAT = [
-    "budgets",
-    "promises",
-    "timetables",
-    "reforms",
-    "habits",
-    "contracts",
-    "streets",
-    "subsidies",
-    "safeguards",
-    "shortcuts",
-    "records",
-    "markets",
-    "repairs",
-    "freedoms",
-    "forecasts",
-    "bargains",
+_SLOTS = [
+    words.split()
+    for words in (
+        """careful rural younger busy sceptical local patient ambitious weary thrifty coastal
+        practical outspoken ordinary seasoned curious""",
+        """councils tenants shopkeepers nurses commuters farmers teachers engineers pensioners
+        students couriers planners parents auditors builders librarians voters inspectors""",
+        """question fund resist welcome measure postpone defend overlook rebuild compare inherit
+        demand abandon protect weigh outgrow""",
+        """costly fragile modest public hidden lasting urgent uneven shared narrow generous quiet
+        risky simple overdue familiar""",
+        """budgets promises timetables reforms habits contracts streets subsidies safeguards
+        shortcuts records markets repairs freedoms forecasts bargains""",
+    )
 ]
 _LINK = ["because", "while", "although", "whenever", "unless", "once", "since", "until"]
 
@@ -125,7 +48,7 @@ def sentence(rng):
 
 
 def _clause(rng):
-    return " ".join(rng.choice(words) for words in (_WHICH, _WHO, _DO, _KIND, _WHAT))
+    return " ".join(rng.choice(words) for words in _SLOTS)
 
 
 def count_tokens(text):
@@ -144,6 +67,9 @@ def instance(node, rng, root=None, depth=0):
     """
     root = node if root is None else root
     node = _flattened(node, root)
+    # Anthropic's SDK moves limits into the description, where a model would read them.
+    limits = re.findall(r"\b((?:m|exclusiveM)\w+): (-?[\d.]+)", node.get("description", ""))
+    node |= {name: json.loads(limit.rstrip(".")) for name, limit in limits}
     if "const" in node:
         return node["const"]
     if choices := node.get("enum"):
