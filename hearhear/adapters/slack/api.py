@@ -1,0 +1,163 @@
+"""Calls to Slack: each workspace's token, rate limits, and when a call may be made again."""
+
+import asyncio
+import logging
+import math
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from itertools import count
+from typing import Any, TypeVar
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from hearhear.adapters.slack.failures import BadToken, Refusal, Throttled, throttled, translated
+from hearhear.adapters.slack.installations import Installations, Shelf, Workspace
+from hearhear.adapters.slack.recent import Recent
+from hearhear.bot.surface import PlaceGone, TryAgain
+from hearhear.settings import Settings
+
+Json = dict[str, Any]
+Result = TypeVar("Result")
+
+ATTEMPTS = 5
+# A longer wait is left to delivery, which then checks that it still owns the debate.
+LONGEST_WAIT = 5
+# Another process may have stored a new token.
+TOKEN_SECONDS = 60
+
+
+def sdk_logger() -> logging.Logger:
+    """Below WARNING the SDKs log whole payloads, with members' words and reply addresses."""
+    logger = logging.getLogger(f"{__package__}.sdk")
+    logger.setLevel(logging.WARNING)
+    return logger
+
+
+@asynccontextmanager
+async def open_api(settings: Settings, shelf: Shelf | None = None) -> AsyncIterator["Api"]:
+    installations = Installations(settings, shelf) if shelf and settings.slack_client_id else None
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30)) as session:
+        yield Api(settings, session, installations)
+
+
+class Api:
+    """Raises only `SurfaceError`s."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        session: aiohttp.ClientSession,
+        installations: Installations | None,
+    ) -> None:
+        self.settings, self.installations, self._session = settings, installations, session
+        self.base_url = settings.hearhear_slack_api_url or AsyncWebClient.BASE_URL
+        self.addresses: dict[str, str] = {}
+        """Of the workspaces seen so far, for links."""
+        self._workspaces: Recent[Workspace] = Recent()
+        self._logger = sdk_logger()
+        self._proxy = self.client().proxy
+
+    def client(self, token: str | None = None) -> AsyncWebClient:
+        # The SDK's own retry sends a message again when the connection drops, and so doubles it.
+        return AsyncWebClient(
+            token, self.base_url, session=self._session, retry_handlers=[], logger=self._logger
+        )
+
+    async def home(self) -> Workspace | None:
+        """The workspace of `SLACK_BOT_TOKEN`."""
+        if not (secret := self.settings.slack_bot_token):
+            return None
+        token = secret.get_secret_value()
+        return await self._workspaces.get(None, math.inf, lambda: self.identify(token))
+
+    async def workspace(self, team: str) -> Workspace:
+        home = await self.home()
+        if home and (home.team == team or not self.installations):
+            return home
+        return await self._workspaces.get(team, TOKEN_SECONDS, lambda: self._installed(team))
+
+    async def _installed(self, team: str) -> Workspace:
+        workspace = await self.installations.load(team) if self.installations else None
+        if workspace is None:
+            raise PlaceGone("hearhear is not installed in this workspace. Install it again.")
+        self.addresses[team] = workspace.url
+        return workspace
+
+    def forget(self, team: str) -> None:
+        self._workspaces.forget(team)
+
+    async def identify(self, token: str) -> Workspace:
+        who = await self.attempt(self.client(token).auth_test)
+        self.addresses[who["team_id"]] = who["url"]
+        scopes = who.headers.get("x-oauth-scopes", "")
+        bot_id = who.get("bot_id", "")
+        return Workspace(
+            who["team_id"], who["team"], who["url"], who["user_id"], bot_id, scopes, token
+        )
+
+    async def call(self, team: str, method: str, *, once: bool = False, **arguments: Any) -> Json:
+        """`once` is for a call that must not be repeated if it may have taken effect."""
+        send = getattr(self.client((await self.workspace(team)).token), method.replace(".", "_"))
+        try:
+            return dict((await self.attempt(lambda: send(**arguments), once=once)).data)
+        except BadToken:
+            self.forget(team)
+            raise
+
+    async def pages(self, team: str, method: str, **arguments: Any) -> AsyncIterator[Json]:
+        """Each message of a history or a thread, once: a thread's parent heads every page."""
+        cursor, seen = None, set()
+        while cursor != "":
+            page = await self.call(team, method, limit=200, cursor=cursor, **arguments)
+            for message in page["messages"]:
+                if message["ts"] not in seen:
+                    seen.add(message["ts"])
+                    yield message
+            cursor = page.get("response_metadata", {}).get("next_cursor") or ""
+
+    async def fetch(self, verb: str, url: str, *, most: int = 2**16, **request: Any) -> bytes:
+        """Up to just over `most` bytes from an address that Slack handed out."""
+
+        async def send() -> bytes:
+            options = {"proxy": self._proxy, "allow_redirects": False, **request}
+            async with self._session.request(verb, url, **options) as response:
+                if response.status == 429:
+                    raise throttled(response.headers.get("Retry-After"))
+                if response.status >= 500:
+                    raise TryAgain(f"Slack is having trouble ({response.status}).")
+                if response.status != 200:
+                    raise Refusal(f"Slack refused the request ({response.status}).", "http")
+                body = bytearray()
+                while len(body) <= most and (chunk := await response.content.readany()):
+                    body += chunk
+                return bytes(body)
+
+        return await self.attempt(send)
+
+    async def attempt(self, send: Callable[[], Awaitable[Result]], *, once: bool = False) -> Result:
+        for tries in count(1):
+            try:
+                return await _translating(send)
+            except TryAgain as error:
+                unsafe = once and not isinstance(error, Throttled)
+                if unsafe or tries == ATTEMPTS or (error.seconds or 0) > LONGEST_WAIT:
+                    raise
+                # Jitter keeps the debates of one channel from all coming back at once.
+                await asyncio.sleep(self.pause(error, tries) * random.uniform(1, 1.5))
+        raise AssertionError("unreachable")
+
+    def pause(self, error: TryAgain, tries: int) -> float:
+        doubling: float = self.settings.hearhear_retry_seconds * 2 ** min(tries - 1, 5)
+        return error.seconds or doubling
+
+
+async def _translating(send: Callable[[], Awaitable[Result]]) -> Result:
+    try:
+        return await send()
+    except SlackApiError as error:
+        raise translated(error) from None
+    except (aiohttp.ClientError, TimeoutError, OSError) as error:
+        raise TryAgain(f"I can't reach Slack ({type(error).__name__}). Try again.") from None

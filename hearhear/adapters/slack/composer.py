@@ -1,0 +1,36 @@
+"""What a member typed, with the markup of Slack's composer taken out again."""
+
+import re
+from collections.abc import Mapping
+
+import emoji
+
+_MARKUP = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+_UNNAMED_MEMBER = re.compile(r"<@(\w+)>")
+# Only at the start of a word: `model:ollama:a:b` holds no emoji.
+_SHORTCODES = re.compile(r"(?<!\S)(?::[\w+-]+:)+")
+_SKIN_TONE = re.compile(r":skin-tone-[2-6]:")
+
+
+def unnamed_members(text: str) -> set[str]:
+    return set(_UNNAMED_MEMBER.findall(text))
+
+
+def as_typed(text: str, names: Mapping[str, str]) -> str:
+    """`names` holds members' names by id."""
+    text = _MARKUP.sub(lambda match: _shown(match[1], match[2], names), text)
+    text = _SHORTCODES.sub(
+        lambda match: emoji.emojize(_SKIN_TONE.sub("", match[0]), language="alias"), text
+    )
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _shown(target: str, label: str | None, names: Mapping[str, str]) -> str:
+    sigil, name = target[:1], target[1:]
+    if sigil in ("@", "#"):
+        return sigil + (label or names.get(name, name))
+    if sigil == "!":
+        return label if label and "^" in name else f"@{name}"
+    if not label or target in (label, f"http://{label}", f"https://{label}", f"mailto:{label}"):
+        return label or target
+    return f"{label} ({target})"

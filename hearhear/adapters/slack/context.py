@@ -1,0 +1,60 @@
+"""Messages, threads and their files as a debate's context."""
+
+from collections.abc import Sequence
+
+from hearhear.adapters.slack import files
+from hearhear.adapters.slack.api import Json
+from hearhear.adapters.slack.composer import as_typed, unnamed_members
+from hearhear.adapters.slack.surface import SlackSurface
+from hearhear.bot.scope import Scope
+from hearhear.engine.errors import InputError
+from hearhear.engine.options import MAX_CONTEXT
+
+_PICTURES_AND_SOUND = ("image/", "video/", "audio/")
+
+
+async def readable(surface: SlackSurface, team: str, text: str) -> str:
+    names = {id: await surface.directory.name(team, id) for id in unnamed_members(text)}
+    return as_typed(text, names)
+
+
+async def of_files(surface: SlackSurface, team: str, attached: Sequence[Json]) -> list[str]:
+    return [await files.read(surface.api, team, file) for file in attached]
+
+
+async def of_messages(
+    surface: SlackSurface, scope: Scope, thread: str, only: str | None = None
+) -> list[str]:
+    """The thread under `thread`, or the one message `only` in it."""
+    team, size, passages = scope.workspace, 0, []
+    query = {"channel": scope.channel, "ts": thread, "oldest": only, "latest": only}
+    async for posted in surface.api.pages(team, "conversations.replies", inclusive=True, **query):
+        if only not in (None, posted["ts"]):
+            continue
+        author = posted.get("username") or await surface.directory.name(
+            team, posted.get("user", "")
+        )
+        said = f"{author}: {await readable(surface, team, posted.get('text', ''))}"
+        passage = "\n".join([said, *[await _attachment(surface, team, f) for f in _files(posted)]])
+        passages.append(passage)
+        if (size := size + len(passage)) > MAX_CONTEXT:
+            raise InputError(
+                f"That is over the limit of {MAX_CONTEXT:,} characters for context. "
+                "Debate one shorter message instead."
+            )
+    if not passages:
+        raise InputError("That message has been deleted.")
+    return passages
+
+
+def _files(posted: Json) -> list[Json]:
+    attached = posted.get("files", ())
+    return [f for f in attached if not f.get("mimetype", "").startswith(_PICTURES_AND_SOUND)]
+
+
+async def _attachment(surface: SlackSurface, team: str, file: Json) -> str:
+    """Nobody chose this file as context, so one that cannot be read stops nothing."""
+    try:
+        return await files.read(surface.api, team, file)
+    except InputError as error:
+        return f"(An attachment is left out: {error})"

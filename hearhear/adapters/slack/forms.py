@@ -1,0 +1,139 @@
+"""A command's arguments as a modal form, and a submitted form as arguments."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from hearhear.adapters.slack.api import Json
+from hearhear.adapters.slack.payloads import label
+from hearhear.adapters.slack.rich_text import plain
+from hearhear.bot import typed
+from hearhear.bot.command import Command, Parameter
+from hearhear.bot.commands import COMMANDS
+from hearhear.engine.errors import InputError
+
+CALLBACK = "hearhear_form"
+FILES, WHOLE_THREAD, MORE = "files", "whole_thread", "more"
+LONGEST_INPUT = 3000
+_FIELDS = 6
+_LONGEST_SELECT = 100
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What a form is for. It travels in the form, which therefore outlives a restart."""
+
+    command: str
+    channel: str
+    thread: str | None = None
+    response_url: str | None = None
+    given: Mapping[str, str] = field(default_factory=dict)
+    source: str | None = None
+    """The message that "Debate this" was used on."""
+    source_thread: str | None = None
+
+    @classmethod
+    def of(cls, view: Json) -> "Errand":
+        return cls(**json.loads(view["private_metadata"]))
+
+
+@dataclass(frozen=True)
+class Filled:
+    arguments: dict[str, str]
+    more: str
+    """Further options, as they would be typed after the command."""
+    files: list[Json]
+    whole_thread: bool
+
+
+def form(
+    command: Command[Any],
+    errand: Errand,
+    choices: Mapping[str, Sequence[str]],
+    initial: Mapping[str, str],
+) -> Json:
+    wanted = [parameter for parameter in command.parameters if parameter.name not in errand.given]
+    blocks = [
+        _field(parameter, choices.get(parameter.name, parameter.choices), initial)
+        for parameter in wanted[:_FIELDS]
+    ]
+    if errand.source_thread:
+        option = {"text": label("Use the whole thread as context", 75), "value": "yes"}
+        element = {"type": "checkboxes", "options": [option], "initial_options": [option]}
+        blocks.insert(1, _input(WHOLE_THREAD, "Thread", element))
+    if any(parameter.name == "context" for parameter in wanted):
+        element = {"type": "file_input", "max_files": 5}
+        blocks.append(_input(FILES, "Files", element, "Text, Markdown or PDF, as context."))
+    if rest := wanted[_FIELDS:]:
+        hint = f"Typed as name:value. There are {', '.join(p.name for p in rest)}."
+        blocks.append(_input(MORE, "More options", {"type": "plain_text_input"}, hint))
+    return {
+        "type": "modal",
+        "callback_id": CALLBACK,
+        "title": label(command.name.capitalize(), 24),
+        "submit": label("Send", 24),
+        "private_metadata": json.dumps(asdict(errand), ensure_ascii=False),
+        "blocks": blocks,
+    }
+
+
+def _field(parameter: Parameter, choices: Sequence[str], initial: Mapping[str, str]) -> Json:
+    choices = ("yes", "no") if parameter.type is bool else choices
+    element: Json
+    if 0 < len(choices) <= _LONGEST_SELECT:
+        options = [{"text": label(choice, 75), "value": choice} for choice in choices]
+        element = {"type": "static_select", "options": options}
+    elif parameter.type is str:
+        longest = min(parameter.max_length or LONGEST_INPUT, LONGEST_INPUT)
+        long = parameter.required or (parameter.max_length or 0) > 200
+        element = {"type": "plain_text_input", "max_length": longest, "multiline": long}
+        if value := initial.get(parameter.name):
+            element["initial_value"] = value[:longest]
+    else:
+        element = {"type": "number_input", "is_decimal_allowed": parameter.type is float}
+        bounds = {"min_value": parameter.minimum, "max_value": parameter.maximum}
+        element |= {key: f"{bound:g}" for key, bound in bounds.items() if bound is not None}
+    title = parameter.name.replace("_", " ").capitalize()
+    block = _input(parameter.name, title, element, parameter.description)
+    return block | {"optional": not parameter.required}
+
+
+def _input(id: str, title: str, element: Json, hint: str = "") -> Json:
+    block = {"type": "input", "block_id": id, "label": label(title, 2000), "optional": True}
+    block["element"] = element | {"action_id": "value"}
+    return block | ({"hint": label(hint, 2000)} if hint else {})
+
+
+def filled(view: Json) -> Filled:
+    entries = {id: block["value"] for id, block in view["state"]["values"].items()}
+    files = entries.pop(FILES, {}).get("files") or []
+    whole_thread = bool(entries.pop(WHOLE_THREAD, {}).get("selected_options"))
+    values = {
+        id: (entry.get("selected_option") or entry).get("value") for id, entry in entries.items()
+    }
+    more = values.pop(MORE, None) or ""
+    return Filled({id: value for id, value in values.items() if value}, more, files, whole_thread)
+
+
+def arguments(errand: Errand, entered: Filled) -> dict[str, str]:
+    more = typed.parse(COMMANDS[errand.command], entered.more)
+    if twice := sorted(more.keys() & entered.arguments.keys()):
+        raise InputError(f"`{twice[0]}` has a field of its own. Type options here as name:value.")
+    return {**errand.given, **more, **entered.arguments}
+
+
+def mistakes(errand: Errand, entered: Filled, view: Json) -> dict[str, str]:
+    """By field. Found before the form closes, they can be mended in it."""
+    try:
+        COMMANDS[errand.command].arguments.model_validate(arguments(errand, entered))
+    except InputError as error:
+        return {MORE: plain(str(error))}
+    except ValidationError as error:
+        fields = view["state"]["values"]
+        found = ((str(e["loc"][0]) if e["loc"] else "", e["msg"]) for e in error.errors())
+        placed = {name if name in fields else MORE: f"{name}: {why}." for name, why in found}
+        return {field: text for field, text in placed.items() if field in fields}
+    return {}

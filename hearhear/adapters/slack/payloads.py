@@ -1,0 +1,67 @@
+"""A message of ours, in the shape that Slack's API takes."""
+
+import re
+from hashlib import sha256
+from typing import Any
+
+from hearhear.adapters.slack.rich_text import plain, rich_text, section
+from hearhear.bot.avatars import avatar_url
+from hearhear.bot.markdown import one_line
+from hearhear.bot.surface import BUTTON_PREFIX, Message
+from hearhear.engine.values import Persona
+
+CHARACTERS = 3000
+_MARK_EVENT = "hearhear_post"
+
+
+def escape(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def label(text: str, limit: int) -> dict[str, str]:
+    return {"type": "plain_text", "text": one_line(text, limit) or "…"}
+
+
+def payload(message: Message, *, signed: bool = False, styled: bool = True) -> dict[str, Any]:
+    """`signed` names the persona in the text; without `styled` the Markdown stays as typed."""
+    elements = rich_text(message.text) if styled else []
+    elements = elements or [section([{"type": "text", "text": message.text.strip() or " "}])]
+    if signed and message.persona:
+        name = f"{message.persona.avatar} {message.persona.name}"
+        elements.insert(0, section([{"type": "text", "text": name, "style": {"bold": True}}]))
+    if message.ping:
+        elements.insert(0, section([{"type": "user", "user_id": message.ping}]))
+    blocks: list[dict[str, Any]] = [{"type": "rich_text", "elements": elements}]
+    if message.buttons:
+        buttons = [
+            {"type": "button", "text": label(button.label, 75), "value": button.id}
+            | {"action_id": f"{BUTTON_PREFIX}{number}"}
+            for number, button in enumerate(message.buttons[:25])
+        ]
+        blocks.append({"type": "actions", "elements": buttons})
+    if message.mark:
+        blocks[0]["block_id"] = _short(message.mark)
+    fallback = re.sub(r"&\w*$", "", escape(plain(message.text))[:CHARACTERS])
+    called = f"<@{message.ping}> " if message.ping else ""
+    return {"text": called + fallback or "…", "blocks": blocks, "parse": "none"}
+
+
+def metadata(message: Message) -> dict[str, Any] | None:
+    mark = {"mark": _short(message.mark)}
+    return {"event_type": _MARK_EVENT, "event_payload": mark} if message.mark else None
+
+
+def bears_mark(posted: dict[str, Any], mark: str) -> bool:
+    """The mark is in a block's id as well, because Slack may drop an app's metadata."""
+    marks = [block.get("block_id") for block in posted.get("blocks", ())]
+    return _short(mark) in [*marks, posted.get("metadata", {}).get("event_payload", {}).get("mark")]
+
+
+def _short(mark: str) -> str:
+    return mark if len(mark) <= 255 else sha256(mark.encode()).hexdigest()
+
+
+def appearance(persona: Persona) -> dict[str, str]:
+    # `icon_emoji` takes Slack's own names, and shows no face for one that it does not know.
+    name = one_line(re.sub(r"[<>]", "", persona.name), 80) or "Speaker"
+    return {"username": name, "icon_url": avatar_url(persona.avatar)}

@@ -1,0 +1,152 @@
+"""Slack as a `Surface`. An edit would cost a message its persona, so speeches are posted whole."""
+
+import logging
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from hearhear.adapters.slack import files
+from hearhear.adapters.slack.api import Api, Json, open_api
+from hearhear.adapters.slack.directory import Directory
+from hearhear.adapters.slack.failures import Refusal, closed
+from hearhear.adapters.slack.payloads import (
+    CHARACTERS,
+    appearance,
+    bears_mark,
+    escape,
+    metadata,
+    payload,
+)
+from hearhear.adapters.slack.reaction_names import name_of, reaction
+from hearhear.bot.scope import Place
+from hearhear.bot.surface import Limits, Message, MessageGone, Reaction, Rejected, SurfaceError
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+PLATFORM = "slack"
+_QUIET = {"unfurl_links": False, "unfurl_media": False, "link_names": False, "mrkdwn": False}
+_BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
+# A busy channel is not read to its beginning in search of a post that never arrived.
+_FURTHEST_BACK = 1000
+
+logger = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def posting(bot: "Bot") -> AsyncIterator["SlackSurface"]:
+    async with open_api(bot.settings, bot.store.installations) as api:
+        surface = SlackSurface(api)
+        bot.attach(PLATFORM, surface)
+        yield surface
+
+
+class SlackSurface:
+    limits = Limits(characters=CHARACTERS, edit_seconds=None)
+
+    def __init__(self, api: Api) -> None:
+        self.api, self.directory = api, Directory(api)
+
+    def measure(self, text: str) -> int:
+        return len(escape(text))
+
+    def link(self, place: Place, message: str | None = None) -> str:
+        site = self.api.addresses.get(place.scope.workspace, "https://slack.com/")
+        channel, target = place.scope.channel, message or place.thread
+        address = f"{site}archives/{channel}" + (f"/p{target.replace('.', '')}" if target else "")
+        is_reply = place.thread not in (None, target)
+        return address + (f"?thread_ts={place.thread}&cid={channel}" if is_reply else "")
+
+    async def open_thread(self, place: Place, message: str, title: str) -> Place:
+        """A thread begins with its first reply, has no title, and holds no threads."""
+        return Place(place.scope, place.thread or message)
+
+    async def post(self, place: Place, message: Message) -> str:
+        # Files go first, so that a message which `find` sees is known to be whole.
+        if message.files:
+            await self._share_once(place, message)
+        posted = await self._post_as_persona(place, message)
+        if place.thread and "thread_ts" not in posted.get("message", {"thread_ts": None}):
+            # Slack puts a reply to a deleted message in the channel.
+            with suppress(SurfaceError):
+                await self.delete(place, posted["ts"])
+            raise closed("thread_not_found")
+        return str(posted["ts"])
+
+    async def _post_as_persona(self, place: Place, message: Message) -> Json:
+        """Where Slack will not have the persona, the bot posts as itself and names it."""
+        workspace = await self.api.workspace(place.scope.workspace)
+        options = {"once": True, "thread_ts": place.thread, **_QUIET}
+        if message.persona and not workspace.lacks("chat:write.customize"):
+            try:
+                face = appearance(message.persona)
+                return await self._write(place, "chat.postMessage", message, **options, **face)
+            except Refusal as refusal:
+                logger.warning("Slack refused a persona (%s); posting as the bot.", refusal.code)
+        return await self._write(place, "chat.postMessage", message, **options)
+
+    async def _write(self, place: Place, method: str, message: Message, **options: Any) -> Json:
+        signed, options["metadata"] = "username" not in options, metadata(message)
+        try:
+            return await self._call(place, method, **payload(message, signed=signed), **options)
+        except Refusal as refusal:
+            if refusal.code not in _BAD_BLOCKS:
+                raise
+        unstyled = payload(message, signed=signed, styled=False)
+        return await self._call(place, method, **unstyled, **options)
+
+    async def _share_once(self, place: Place, message: Message) -> None:
+        """A share takes no mark. One from an earlier try is the last thing that the bot posted."""
+        try:
+            latest = (await self._own(place, f"{time.time() - 86_400:.6f}"))[-1:]
+            if not any(files.holds(posted, message.files) for posted in latest):
+                await files.share(self.api, place, message.files)
+        except Rejected as error:
+            logger.warning("A message goes without its files: %s", error)
+
+    async def edit(self, place: Place, id: str, message: Message) -> None:
+        await self._write(place, "chat.update", message, ts=id, link_names=False)
+
+    async def delete(self, place: Place, id: str) -> None:
+        with suppress(MessageGone):
+            await self._call(place, "chat.delete", ts=id)
+
+    async def find(self, place: Place, message: Message, after: str | None) -> Sequence[str]:
+        ours = await self._own(place, after)
+        return [posted["ts"] for posted in ours if bears_mark(posted, message.mark)]
+
+    async def _own(self, place: Place, after: str | None) -> list[Json]:
+        team, found, read = place.scope.workspace, [], 0
+        me = await self.api.workspace(team)
+        method = "conversations.replies" if place.thread else "conversations.history"
+        query = {"channel": place.scope.channel, "oldest": after, "include_all_metadata": True}
+        query |= {"ts": place.thread} if place.thread else {}
+        async for posted in self.api.pages(team, method, **query):
+            ours = posted.get("bot_id") == me.bot_id or posted.get("user") == me.bot_user
+            if ours and posted["ts"] != place.thread and posted["ts"] > (after or ""):
+                found.append(posted)
+            if (read := read + 1) >= _FURTHEST_BACK and not place.thread:
+                break
+        return sorted(found, key=lambda posted: posted["ts"])
+
+    async def react(self, place: Place, id: str, emoji: str) -> None:
+        try:
+            await self._call(place, "reactions.add", timestamp=id, name=name_of(emoji))
+        except Refusal as refusal:
+            if refusal.code != "already_reacted":
+                raise
+
+    async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:
+        message = (await self._call(place, "reactions.get", timestamp=id, full=True))["message"]
+        return [
+            found
+            for entry in message.get("reactions", ())
+            for member in entry["users"]
+            if (found := reaction(member, entry["name"]))
+            and not await self.directory.is_bot(place.scope.workspace, member)
+        ]
+
+    async def _call(self, place: Place, method: str, **arguments: Any) -> Json:
+        scope = place.scope
+        return await self.api.call(scope.workspace, method, channel=scope.channel, **arguments)
