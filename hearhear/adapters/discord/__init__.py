@@ -1,0 +1,40 @@
+"""Discord, through discord.py, which is imported only once it is needed."""
+
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING
+
+from hearhear.settings import Settings
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+    from hearhear.bot.surface import Surface
+
+
+def configured(settings: Settings) -> bool:
+    return settings.discord_token is not None
+
+
+async def serve(bot: "Bot") -> None:
+    """Take commands and post debates, until cancelled."""
+    from hearhear.adapters.discord import gateway
+
+    await gateway.serve(bot)
+
+
+def posting(bot: "Bot") -> "AbstractAsyncContextManager[Surface]":
+    """Post debates without connecting to the gateway, and so without taking commands."""
+    from hearhear.adapters.discord import connection
+
+    return connection.posting(bot)
+
+
+def setup_text(settings: Settings) -> str:
+    from hearhear.adapters.discord import invitation
+
+    return invitation.setup_text(settings)
+
+
+async def check(settings: Settings) -> str:
+    from hearhear.adapters.discord import connection
+
+    return await connection.check(settings)

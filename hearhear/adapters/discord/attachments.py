@@ -1,0 +1,49 @@
+"""Files that members attach, as a debate's context."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+import discord
+
+from hearhear.adapters.discord.faults import persist
+from hearhear.bot.documents import MAX_BYTES, read_document
+from hearhear.bot.surface import SurfaceError
+from hearhear.engine.errors import InputError
+
+
+class Attached(NamedTuple):
+    name: str
+    size: int
+    url: str
+    media_type: str
+
+    @classmethod
+    def from_payload(cls, payload: Mapping[str, Any]) -> Self:
+        media_type = payload.get("content_type") or ""
+        return cls(payload["filename"], payload["size"], payload["url"], media_type)
+
+    @property
+    def is_media(self) -> bool:
+        return self.media_type.startswith(("image/", "video/", "audio/"))
+
+
+async def with_files(
+    client: discord.Client, arguments: Mapping[str, Any], files: Sequence[Attached], pause: float
+) -> dict[str, Any]:
+    """The arguments, with the files' text after any `context` that they have."""
+    if not files:
+        return dict(arguments)
+    texts = [arguments.get("context", "")]
+    for file in files:
+        if file.size > MAX_BYTES:
+            raise InputError(
+                f"{file.name} is over the limit of {MAX_BYTES // 10**6} MB.", "context"
+            )
+        try:
+            data = await persist(partial(client.http.get_from_cdn, file.url), pause, tries=3)
+        except SurfaceError:
+            raise InputError(f"I couldn't download {file.name}. Attach it again.") from None
+        texts.append(await asyncio.to_thread(read_document, file.name, data))
+    return {**arguments, "context": "\n\n".join(filter(None, texts))}

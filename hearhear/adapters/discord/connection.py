@@ -1,0 +1,106 @@
+"""Signing in to Discord's REST API."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any
+
+import discord
+from discord.http import Route
+
+from hearhear.adapters.discord import faults
+from hearhear.adapters.discord.invitation import invite_link
+from hearhear.adapters.discord.places import PLATFORM
+from hearhear.adapters.discord.surface import DiscordSurface
+from hearhear.bot.markdown import counted
+from hearhear.bot.surface import TryAgain
+from hearhear.engine.errors import HearhearError, InputError
+from hearhear.settings import Settings
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+API = "https://discord.com/api/v10"
+
+
+def api_url(settings: Settings) -> str:
+    url = (settings.hearhear_discord_api_url or API).rstrip("/")
+    return url if re.search(r"/v\d+$", url) else url.removesuffix("/api") + "/api/v10"
+
+
+def client_options() -> dict[str, Any]:
+    # The bot never speaks in a voice channel, so it need not be told what that would take.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    return {
+        "intents": discord.Intents(guilds=True, messages=True, reactions=True),
+        "allowed_mentions": discord.AllowedMentions.none(),
+        "max_messages": None,
+        "member_cache_flags": discord.MemberCacheFlags.none(),
+        "http_trace": faults.no_blind_retries(),
+    }
+
+
+async def sign_in(client: discord.Client, settings: Settings, tries: int = 6) -> None:
+    if settings.discord_token is None:
+        raise InputError("Set DISCORD_TOKEN. `hearhear setup discord` says where to get one.")
+    token = settings.discord_token.get_secret_value().strip().removeprefix("Bot ")
+    if not (token.isascii() and token.isprintable()):
+        raise HearhearError(faults.BAD_TOKEN)
+    faults.keep_tokens_out_of_logs()
+    Route.BASE = api_url(settings)  # discord.py has one address for the whole process.
+
+    async def attempt() -> None:
+        # Each login opens a session, and would leave that of a failed one open.
+        await client.http.close()
+        client.http.connector = discord.utils.MISSING
+        await client.login(token)
+
+    try:
+        await faults.persist(attempt, settings.hearhear_retry_seconds, tries)
+    except discord.LoginFailure:
+        raise HearhearError(faults.BAD_TOKEN) from None
+
+
+def attach(bot: "Bot", client: discord.Client) -> DiscordSurface:
+    surface = DiscordSurface(client, bot.settings, bot.first_sight)
+    bot.attach(PLATFORM, surface)
+    return surface
+
+
+@asynccontextmanager
+async def posting(bot: "Bot") -> AsyncIterator[DiscordSurface]:
+    async with discord.Client(**client_options()) as client:
+        await sign_in(client, bot.settings)
+        yield attach(bot, client)
+
+
+async def check(settings: Settings) -> str:
+    from hearhear.adapters.discord.shards import shard_ids
+
+    shard_ids(settings)
+    async with discord.Client(**client_options()) as client:
+        try:
+            await sign_in(client, settings, tries=2)
+            with faults.translated():
+                servers = len(await client.http.get_guilds(200))
+        except TryAgain as fault:
+            where = (
+                "HEARHEAR_DISCORD_API_URL" if settings.hearhear_discord_api_url else "the network"
+            )
+            raise HearhearError(f"{fault} Check {where}.") from None
+    application = client.application
+    assert application is not None
+    if application.interactions_endpoint_url:
+        raise HearhearError(
+            "Discord sends this bot's commands to another address. In the Developer Portal, "
+            "under General Information, empty the Interactions Endpoint URL."
+        )
+    if application.bot_require_code_grant:
+        raise HearhearError(
+            "The invite link cannot add this bot. In the Developer Portal, under Bot, "
+            "switch off Requires OAuth2 Code Grant."
+        )
+    if not servers:
+        raise HearhearError(f"The bot is in no server yet. Open {invite_link(application.id)}")
+    more = " or more" if servers == 200 else ""
+    return f"Signed in as {application.name}, in {counted(servers, 'server')}{more}."

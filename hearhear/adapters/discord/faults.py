@@ -1,0 +1,136 @@
+"""Discord's failures, told in the bot's own terms and without the tokens in their addresses."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from typing import TypeVar
+
+import aiohttp
+import discord
+
+from hearhear.bot.surface import MessageGone, PlaceGone, Rejected, SurfaceError, TryAgain
+
+Result = TypeVar("Result")
+
+BAD_TOKEN = (
+    "Discord refused DISCORD_TOKEN. In the Developer Portal, under Bot, press Reset Token and "
+    "copy the new one."
+)
+_PASSING = (aiohttp.ClientError, OSError, discord.GatewayNotFound)
+_TOKEN_IN_ADDRESS = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?]+")
+
+
+class Code(IntEnum):
+    UNKNOWN_CHANNEL = 10003
+    UNKNOWN_SERVER = 10004
+    UNKNOWN_MESSAGE = 10008
+    UNKNOWN_WEBHOOK = 10015
+    CHANNEL_FULL_OF_WEBHOOKS = 30007
+    SERVER_FULL_OF_WEBHOOKS = 30058
+    ALREADY_ACKNOWLEDGED = 40060
+    NO_ACCESS = 50001
+    DIRECT_MESSAGES_CLOSED = 50007
+    TAKES_NO_MESSAGES = 50008
+    NO_PERMISSION = 50013
+    WRONG_KIND_OF_CHANNEL = 50024
+    BAD_WEBHOOK_TOKEN = 50027
+    INVALID_FORM = 50035
+    ARCHIVED = 50083
+    THREAD_EXISTS = 160004
+    LOCKED = 160005
+    MESSAGE_BLOCKED = 200000
+    TITLE_BLOCKED = 200001
+    FORUM_NEEDS_POST = 220001
+
+
+WEBHOOK_GONE = (Code.UNKNOWN_WEBHOOK, Code.BAD_WEBHOOK_TOKEN)
+_MEANINGS: dict[int, tuple[type[SurfaceError], str]] = {
+    Code.UNKNOWN_CHANNEL: (PlaceGone, "The thread or channel was deleted."),
+    Code.UNKNOWN_SERVER: (PlaceGone, "I was removed from the server."),
+    Code.UNKNOWN_MESSAGE: (MessageGone, "The message was deleted."),
+    Code.NO_ACCESS: (PlaceGone, 'I can no longer see the channel. Give me "View Channel".'),
+    Code.DIRECT_MESSAGES_CLOSED: (PlaceGone, "The member takes no direct messages from me."),
+    Code.TAKES_NO_MESSAGES: (PlaceGone, "That kind of channel takes no messages."),
+    Code.FORUM_NEEDS_POST: (PlaceGone, "A forum takes messages only inside a post."),
+    Code.NO_PERMISSION: (Rejected, "I lack a permission in this channel."),
+    Code.LOCKED: (PlaceGone, "The thread is locked."),
+    Code.MESSAGE_BLOCKED: (Rejected, "The server's AutoMod blocked the message."),
+}
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    """Causes are left off: their text can hold an address, and so a webhook's token."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        raise _meaning(error) from None
+    except _PASSING as error:
+        raise TryAgain(f"Discord did not answer ({type(error).__name__}).") from None
+
+
+def _meaning(error: discord.HTTPException) -> SurfaceError:
+    if error.code in _MEANINGS:
+        kind, text = _MEANINGS[error.code]
+        return kind(text)
+    if error.status == 401 and error.code not in WEBHOOK_GONE:
+        # Discord blocks an address that keeps getting this answer.
+        return TryAgain(BAD_TOKEN, 600)
+    if error.status == 429:
+        return TryAgain("Discord is limiting my requests.", _retry_after(error))
+    if error.status >= 500:
+        return TryAgain(f"Discord is failing ({error.status}).")
+    return Rejected(f"Discord refused: {' '.join(error.text.split())[:200]} ({error.code}).")
+
+
+def _retry_after(error: discord.HTTPException) -> float | None:
+    seconds = error.response.headers.get("Retry-After", "")
+    return float(seconds) if seconds.isdigit() else None
+
+
+async def persist(call: Callable[[], Awaitable[Result]], pause: float, tries: int = 6) -> Result:
+    """Repeat a call after passing faults. Delivery repeats a debate's posts; this is for the rest."""
+    for attempt in range(tries - 1):
+        try:
+            with translated():
+                return await call()
+        except TryAgain as fault:
+            if fault.seconds:
+                raise
+            await asyncio.sleep(pause * 2**attempt)
+    with translated():
+        return await call()
+
+
+class ServerFault(aiohttp.ClientError):
+    """A 5xx answer."""
+
+
+def no_blind_retries() -> aiohttp.TraceConfig:
+    """discord.py repeats a call after a 5xx, though a webhook's message may have been stored.
+
+    It has no switch for that, but it lets an exception from this hook through.
+    """
+
+    async def on_end(_: object, __: object, call: aiohttp.TraceRequestEndParams) -> None:
+        if call.response.status >= 500:
+            call.response.close()
+            raise ServerFault(f"Discord answered {call.response.status}")
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(on_end)
+    return trace
+
+
+def keep_tokens_out_of_logs() -> None:
+    for name in ("discord.http", "discord.gateway", "discord.webhook.async_"):
+        logging.getLogger(name).addFilter(_without_tokens)
+
+
+def _without_tokens(record: logging.LogRecord) -> bool:
+    record.msg, record.args = _TOKEN_IN_ADDRESS.sub(r"\1…", record.getMessage()), ()
+    # Debug lines quote whole payloads: tokens, and what members wrote.
+    return record.levelno > logging.DEBUG

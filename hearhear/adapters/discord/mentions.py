@@ -1,0 +1,86 @@
+"""Messages that name the bot, and direct messages: the only ones whose text Discord shows it."""
+
+import logging
+import re
+import secrets
+from functools import partial
+from typing import Any
+
+import discord
+
+from hearhear.adapters.discord.answering import send_part
+from hearhear.adapters.discord.attachments import Attached
+from hearhear.adapters.discord.faults import persist
+from hearhear.adapters.discord.places import PLATFORM, member_of, place_of, require_room
+from hearhear.adapters.discord.requests import Request, Requests
+from hearhear.bot.app import Bot
+from hearhear.bot.command import NotAllowed, Reply
+from hearhear.bot.commands import COMMANDS
+from hearhear.bot.markdown import literal
+from hearhear.bot.scope import Invocation
+from hearhear.bot.typed import parse_mention
+from hearhear.engine.errors import HearhearError
+
+log = logging.getLogger(__name__)
+
+SHOWN_SECONDS = 60
+"""Only an interaction can be answered privately. The next best is an answer that goes away."""
+
+
+class Mentions:
+    def __init__(self, bot: Bot, client: discord.Client, requests: Requests) -> None:
+        self._bot, self._client, self._requests = bot, client, requests
+        self._pause = bot.settings.hearhear_retry_seconds
+
+    async def handle(self, message: discord.Message) -> None:
+        if message.author.bot or message.is_system() or self._client.user is None:
+            return
+        text, named = re.subn(rf"<@!?{self._client.user.id}>", " ", message.content)
+        # A reply to the bot shows its text too, but is usually meant for the other members.
+        if not (named or isinstance(message.channel, discord.DMChannel)):
+            return
+        channel: Any = message.channel
+        if isinstance(channel, discord.PartialMessageable):
+            channel = await persist(partial(self._client.fetch_channel, channel.id), self._pause)
+        granted = channel.permissions_for(message.guild.me if message.guild else None)
+        try:
+            require_room(channel, granted, for_debate=False)
+        except NotAllowed as refusal:
+            log.warning("A mention goes unanswered. %s", refusal)
+            return
+        invocation = Invocation(
+            place_of(channel, message.guild and message.guild.id),
+            member_of(message.author, channel.permissions_for(message.author)),
+            f"{PLATFORM}:{message.id}",
+        )
+        try:
+            request = _read(text, message)
+        except HearhearError as error:
+            if await self._bot.first_sight(str(invocation.key)):
+                await self._answer(message, Reply(literal(str(error))), lasting=False)
+            return
+        if reply := await self._requests.run(request, invocation, channel, granted):
+            lasting = COMMANDS[request.command].public and not reply.private
+            await self._answer(message, reply, lasting=lasting or bool(reply.files))
+
+    async def _answer(self, message: discord.Message, reply: Reply, *, lasting: bool) -> None:
+        for part in self._requests.parts(reply):
+            send = partial(
+                send_part,
+                message.channel,
+                part,
+                reference=message.to_reference(fail_if_not_exists=False),
+                nonce=secrets.token_hex(8),
+                silent=not lasting,
+                delete_after=None if lasting or not message.guild else SHOWN_SECONDS,
+            )
+            await persist(send, self._pause)
+
+
+def _read(text: str, message: discord.Message) -> Request:
+    name, arguments = parse_mention(text)
+    files = [
+        Attached(each.filename, each.size, each.url, each.content_type or "")
+        for each in message.attachments
+    ]
+    return Request(name, arguments, [f for f in files if name == "debate" and not f.is_media])

@@ -1,0 +1,56 @@
+"""Discord's channels and members as the bot's places and members."""
+
+from typing import Any
+
+import discord
+
+from hearhear.adapters.discord.invitation import (
+    HISTORY,
+    OPEN_THREADS,
+    SEND,
+    SEND_IN_THREADS,
+    VIEW,
+)
+from hearhear.bot.command import NotAllowed
+from hearhear.bot.scope import Member, Place, Scope
+
+PLATFORM = "discord"
+
+
+def place_of(channel: Any, server: int | None) -> Place:
+    """A public thread or forum post shares its channel's scope; a private one has its own."""
+    workspace = str(server or "")
+    if isinstance(channel, discord.Thread) and not channel.is_private():
+        return Place(Scope(PLATFORM, workspace, str(channel.parent_id)), str(channel.id))
+    return Place(Scope(PLATFORM, workspace, str(channel.id)))
+
+
+def member_of(user: discord.User | discord.Member, permissions: discord.Permissions) -> Member:
+    if not isinstance(user, discord.Member):
+        return Member(str(user.id), user.display_name, manager=True)
+    manager = permissions.manage_channels or permissions.administrator
+    roles = frozenset(str(role.id) for role in user.roles)
+    return Member(str(user.id), user.display_name, manager, roles)
+
+
+def channel_id(place: Place) -> int:
+    """To Discord a thread is a channel too."""
+    return int(place.thread or place.scope.channel)
+
+
+def require_room(channel: Any, granted: discord.Permissions, *, for_debate: bool) -> None:
+    """Refuse before any model is paid for words that could not be posted."""
+    if isinstance(channel, discord.DMChannel):
+        return
+    in_thread = isinstance(channel, discord.Thread)
+    if in_thread and channel.locked and not granted.manage_threads:
+        raise NotAllowed("This thread is locked. Unlock it, or try in another channel.")
+    needed = [VIEW, HISTORY, SEND_IN_THREADS if in_thread else SEND]
+    if for_debate and isinstance(channel, discord.TextChannel) and granted.value & OPEN_THREADS.bit:
+        needed.append(SEND_IN_THREADS)
+    missing = [f'"{each.name}"' for each in needed if not granted.value & each.bit]
+    if missing:
+        raise NotAllowed(
+            f"I can't post in <#{channel.id}>. Give me {' and '.join(missing)}, "
+            "or try in another channel."
+        )

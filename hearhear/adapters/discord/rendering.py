@@ -1,0 +1,113 @@
+"""Text, names and buttons in the shapes that Discord accepts."""
+
+import hashlib
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+import discord
+
+from hearhear.bot.markdown import literal, one_line
+from hearhear.bot.splitting import split
+from hearhear.bot.surface import Button, File, Message, Reaction
+from hearhear.engine.values import Persona
+
+# Of Discord's 2,000, the rest is kept for a persona's name, a ping, a mark and a part's number.
+CHARACTERS = 1_800
+BUTTON_ID_CHARACTERS = 100
+UNTITLED = "Debate"
+
+_WIDTHLESS = "\u200b\u200c\u200d\u2060"
+_RESERVED = re.compile(r"(dis)(?=cord)|(cly)(?=de)", re.IGNORECASE)
+_SOMETIMES_RESERVED = re.compile(r"(every)(?=one)|(he)(?=re)", re.IGNORECASE)
+_SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
+
+
+def measure(text: str) -> int:
+    """In UTF-16, the longer of the ways that Discord is said to count."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clipped(text: str, limit: int) -> str:
+    line = one_line(text, limit)
+    while measure(line) > limit:
+        line = line[:-2] + "…"
+    return line
+
+
+def signature(mark: str) -> str:
+    """A mark in characters without width. Webhooks take no nonce, nor any field of our own."""
+    digest = hashlib.blake2s(mark.encode(), digest_size=16).digest()
+    return "".join(_WIDTHLESS[byte % 4] for byte in digest)
+
+
+def unsigned(text: str) -> str:
+    return text.rstrip(_WIDTHLESS).strip()
+
+
+def content(message: Message, *, named: bool) -> str:
+    """`named` puts the persona's name in the text, for when the bot posts as itself."""
+    text = message.text.rstrip()
+    if message.ping and f"<@{message.ping}>" not in text:
+        text = f"<@{message.ping}>\n{text}"
+    text = introduced(text, message.persona if named else None)
+    # The space keeps the signature out of a link that ends the text.
+    return f"{text} {signature(message.mark)}"
+
+
+def introduced(text: str, persona: Persona | None) -> str:
+    if persona is None:
+        return text
+    return f"{clipped(persona.avatar, 16)} **{literal(clipped(persona.name, 60))}**\n{text}"
+
+
+def parts(text: str, persona: Persona | None) -> list[str]:
+    """An answer as messages, numbered if there are several."""
+    pieces = split(text, CHARACTERS, measure) or ["Done."]
+    pieces[0] = introduced(pieces[0], persona)
+    if len(pieces) == 1:
+        return pieces
+    return [f"{piece}\n-# {number}/{len(pieces)}" for number, piece in enumerate(pieces, 1)]
+
+
+def usernames(persona: Persona) -> list[str]:
+    """Names to try in turn. Discord documents some words that it refuses, and refuses more."""
+    usual = _RESERVED.sub(r"\g<0>-", persona.name.replace("`", "'"))
+    plain = _SOMETIMES_RESERVED.sub(r"\g<0>-", re.sub(r"[^\w\s-]", " ", usual))
+    return list(dict.fromkeys(filter(None, (clipped(usual, 80), clipped(plain, 80)))))
+
+
+def thread_name(title: str) -> str:
+    return clipped(title, 100) if any(map(str.isalnum, title[:90])) else UNTITLED
+
+
+def mentions(ping: str | None = None) -> discord.AllowedMentions:
+    users = [discord.Object(int(ping))] if ping else False
+    return discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
+
+
+def view(buttons: Iterable[Button]) -> discord.ui.View:
+    return view_of((button.label, button.id) for button in buttons)
+
+
+def view_of(labelled_ids: Iterable[tuple[str, str]]) -> discord.ui.View:
+    row = discord.ui.View(timeout=None)
+    for label, id in labelled_ids:
+        row.add_item(discord.ui.Button(label=clipped(label, 80), custom_id=id))
+    # A press is routed by its id alone, and discord.py does not hold on to a stopped view.
+    row.stop()
+    return row
+
+
+def uploads(files: Sequence[File]) -> list[discord.File]:
+    return [discord.File(io.BytesIO(file.content), file.name) for file in files]
+
+
+def reaction(member: int, emoji: str, burst: bool) -> Reaction:
+    variant = "".join(_SKIN_TONE.findall(emoji)) + ("super" if burst else "")
+    return Reaction(str(member), _SKIN_TONE.sub("", emoji).replace("\ufe0f", ""), variant)
+
+
+def qualified(emoji: str) -> str:
+    """Discord knows a number emoji only with its variation selector."""
+    return re.sub("\ufe0f?\u20e3", "\ufe0f\u20e3", emoji)

@@ -1,0 +1,70 @@
+"""The table of commands as Discord's application commands, and back."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from hearhear.adapters.discord.rendering import clipped
+from hearhear.bot.command import Command, Parameter
+
+GROUP = "hearhear"
+DEBATE_THIS = "Debate this"
+FILE = "file"
+
+_SLASH, _MESSAGE_MENU = 1, 3
+_SUBCOMMAND, _ATTACHMENT = 1, 11
+_TYPES: dict[type, int] = {str: 3, int: 4, bool: 5, float: 10}
+# Installed in a server; usable there and in a direct message with the bot.
+_REACH = {"integration_types": [0], "contexts": [0, 1]}
+
+Payload = dict[str, Any]
+
+
+def tree(commands: Mapping[str, Command[Any]], suggested: Collection[str]) -> list[Payload]:
+    in_chat = [command for command in commands.values() if command.in_chat]
+    group = {
+        "name": GROUP,
+        "description": "Help, settings and more",
+        "options": [
+            _command(command, suggested) | {"type": _SUBCOMMAND}
+            for command in in_chat
+            if not command.top_level
+        ],
+    }
+    slash = [*(_command(each, suggested) for each in in_chat if each.top_level), group]
+    menu = {"name": DEBATE_THIS, "type": _MESSAGE_MENU}
+    return [each | _REACH for each in (*(each | {"type": _SLASH} for each in slash), menu)]
+
+
+def _command(command: Command[Any], suggested: Collection[str]) -> Payload:
+    parameters = sorted(command.parameters, key=lambda parameter: not parameter.required)
+    options = [_option(parameter, parameter.name in suggested) for parameter in parameters]
+    if any(parameter.name == "context" for parameter in parameters):
+        description = "A text, Markdown or PDF file, as context"
+        options.append({"name": FILE, "description": description, "type": _ATTACHMENT})
+    return {"name": command.name, "description": clipped(command.summary, 100), "options": options}
+
+
+def _option(parameter: Parameter, suggested: bool) -> Payload:
+    option: Payload = {
+        "name": parameter.name,
+        "description": clipped(parameter.description or parameter.name, 100),
+        "type": _TYPES[parameter.type],
+        "required": parameter.required,
+        "min_value": parameter.minimum,
+        "max_value": parameter.maximum,
+    }
+    if parameter.type is str and parameter.max_length:
+        option["max_length"] = min(parameter.max_length, 6_000)
+    if parameter.choices:
+        option["choices"] = [{"name": choice, "value": choice} for choice in parameter.choices]
+    elif suggested:
+        option["autocomplete"] = True
+    return {key: value for key, value in option.items() if value is not None}
+
+
+def called(data: Mapping[str, Any]) -> tuple[str, list[Payload]]:
+    """The name and the options of the command that a member typed."""
+    options = data.get("options", [])
+    if options and options[0]["type"] == _SUBCOMMAND:
+        return called(options[0])
+    return data["name"], options

@@ -1,0 +1,107 @@
+"""The two ways to speak in a place: as a persona through a webhook, or as the bot itself."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from hearhear.adapters.discord import rendering
+from hearhear.adapters.discord.faults import WEBHOOK_GONE, Code
+from hearhear.bot.avatars import avatar_url
+from hearhear.bot.surface import Message, MessageGone
+from hearhear.engine.values import Persona
+
+
+class WebhookGone(MessageGone):
+    """A deleted webhook's messages stand, but can no longer be changed."""
+
+    def __init__(self) -> None:
+        super().__init__("The webhook that posted the message was deleted.")
+
+
+@dataclass(frozen=True)
+class BotVoice:
+    channel: discord.PartialMessageable
+
+    async def post(self, message: Message, nonce: str | None = None) -> int:
+        sent = await self.channel.send(
+            rendering.content(message, named=True),
+            view=rendering.view(message.buttons),
+            files=rendering.uploads(message.files),
+            allowed_mentions=rendering.mentions(message.ping),
+            suppress_embeds=True,
+            nonce=nonce or secrets.token_hex(8),
+        )
+        return sent.id
+
+    async def edit(self, id: int, message: Message) -> None:
+        await self.channel.get_partial_message(id).edit(**_changes(message, named=True))
+
+    async def delete(self, id: int) -> None:
+        await self.channel.get_partial_message(id).delete()
+
+
+@dataclass(frozen=True)
+class PersonaVoice:
+    webhook: discord.Webhook
+    channel: int
+    on_gone: Callable[[], None]
+
+    async def post(self, message: Message, persona: Persona) -> int | None:
+        """None if Discord takes no form of the persona's name."""
+        for name in rendering.usernames(persona):
+            try:
+                with self._aimed() as thread:
+                    sent = await self.webhook.send(
+                        rendering.content(message, named=False),
+                        username=name,
+                        avatar_url=avatar_url(persona.avatar),
+                        view=rendering.view(message.buttons),
+                        files=rendering.uploads(message.files),
+                        allowed_mentions=rendering.mentions(message.ping),
+                        suppress_embeds=True,
+                        wait=True,
+                        thread=thread,
+                    )
+                return sent.id
+            except discord.HTTPException as error:
+                if error.code != Code.INVALID_FORM or "username" not in error.text:
+                    raise
+        return None
+
+    async def edit(self, id: int, message: Message) -> None:
+        with self._aimed() as thread:
+            await self.webhook.edit_message(id, thread=thread, **_changes(message, named=False))
+
+    async def delete(self, id: int) -> None:
+        with self._aimed() as thread:
+            await self.webhook.delete_message(id, thread=thread)
+
+    async def read(self, id: int) -> str:
+        """Without a privileged intent, only the webhook's own token reads what it posted."""
+        with self._aimed() as thread:
+            return (await self.webhook.fetch_message(id, thread=thread)).content
+
+    @contextmanager
+    def _aimed(self) -> Iterator[discord.Object]:
+        """A webhook lives on a channel, and each call must name the thread in it."""
+        in_thread = self.channel != self.webhook.channel_id
+        try:
+            yield discord.Object(self.channel) if in_thread else discord.utils.MISSING
+        except discord.HTTPException as error:
+            if error.code not in WEBHOOK_GONE:
+                raise
+            self.on_gone()
+            raise WebhookGone from None
+
+
+def _changes(message: Message, *, named: bool) -> dict[str, Any]:
+    return {
+        "content": rendering.content(message, named=named),
+        "view": rendering.view(message.buttons),
+        "allowed_mentions": rendering.mentions(),
+        **({"attachments": rendering.uploads(message.files)} if message.files else {}),
+    }
