@@ -45,9 +45,13 @@ async def open_store(address: str) -> AsyncIterator[Store]:
         yield store
 
 
+def sqlite_path(address: str) -> Path:
+    return Path(address).expanduser().resolve()
+
+
 async def _connect(address: str) -> Database:
     if "://" not in address:
-        return await SQLite.open(Path(address).expanduser())
+        return await SQLite.open(sqlite_path(address))
     if not address.startswith(("postgresql://", "postgres://")):
         raise StoreError("HEARHEAR_DATABASE must be a file's path or a postgresql:// URL.")
     try:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from hearhear.bot.scope import Place, Scope
+from hearhear.bot.scope import TERMINAL, Place, Scope
 from hearhear.bot.store import search
 from hearhear.bot.store.database import Database, Statement, marks
 from hearhear.bot.store.records import Record
@@ -53,6 +53,9 @@ class Archive:
         sql = "SELECT body FROM entries WHERE debate = ? AND number > ? ORDER BY number"
         return tuple(read_entry(body) for (body,) in await self._database.read(sql, id, number))
 
+    async def thread(self, id: str) -> str | None:
+        return next(iter(await self._ids(("SELECT thread FROM debates WHERE id = ?", id))), None)
+
     async def latest(self, scope: Scope, **columns: str) -> str | None:
         """The id of the scope's newest debate with that `status`, `thread` or `request`."""
         conditions = "".join(f" AND {column} = ?" for column in columns)
@@ -60,9 +63,12 @@ class Archive:
         return next(iter(await self._ids((sql, scope.key, *columns.values()))), None)
 
     async def page(self, scope: Scope | None, text: str, limit: int, offset: int = 0) -> list[str]:
-        """Ids, newest first, of the debates that have the words of `text`. None is every scope."""
+        """Ids, newest first, of the debates that have the words of `text`.
+
+        None is the web page's scope together with every chat channel's.
+        """
         paged = "ORDER BY serial DESC LIMIT ? OFFSET ?"
-        within, key = ("scope = ?", [scope.key]) if scope else ("1 = 1", [])
+        within, key = ("scope = ?", [scope.key]) if scope else ("scope <> ?", [TERMINAL.key])
         if not text.strip():
             return await self._ids(
                 (f"SELECT id FROM debates WHERE {within} {paged}", *key, limit, offset)

@@ -4,6 +4,7 @@ import json
 import time
 from dataclasses import dataclass
 
+from hearhear.bot.scope import Scope
 from hearhear.bot.store import search
 from hearhear.bot.store.database import Database, Statement, marks
 from hearhear.bot.store.records import Record
@@ -11,7 +12,7 @@ from hearhear.engine.log import Entry, Note, Speech
 
 HOUR = 3600
 _GOING = "SELECT COUNT(*) FROM debates WHERE scope = ? AND status IN ('running', 'waiting')"
-_STARTED = "SELECT COUNT(*) FROM starts WHERE server = ? AND member = ? AND at > ?"
+_STARTS = "FROM starts WHERE server = ? AND member = ? AND at > ?"
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,8 @@ class Debates:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(
-        self, record: Record, request: str | None, allowance: Allowance, owner: str | None = None
-    ) -> bool:
-        """False if the request was stored before, or the allowance is used up."""
+    async def create(self, record: Record, request: str | None, allowance: Allowance) -> bool:
+        """False if its id or request was stored before, or the allowance is used up."""
         scope, now = record.scope, time.time()
         values = {
             "id": record.id,
@@ -46,7 +45,6 @@ class Debates:
             "length": len(record.log),
             "delivered": 0,
             "wake_at": 0,
-            "owner": owner,
             "epoch": 0,
         }
         conditions, limits = ["1 = 1"], list[object]()
@@ -54,7 +52,7 @@ class Debates:
             conditions.append(f"({_GOING}) < ?")
             limits += [scope.key, allowance.at_once]
         if allowance.per_hour:
-            conditions.append(f"({_STARTED}) < ?")
+            conditions.append(f"(SELECT COUNT(*) {_STARTS}) < ?")
             limits += [scope.server, record.starter, now - HOUR, allowance.per_hour]
         insert = f"""INSERT INTO debates ({", ".join(values)}) SELECT {marks(values)}
                      WHERE {" AND ".join(conditions)} ON CONFLICT DO NOTHING RETURNING id"""
@@ -63,7 +61,7 @@ class Debates:
             ("INSERT INTO plans VALUES (?, ?)", record.id, record.plan.model_dump_json()),
             *(_principal(record.id, member) for member in {record.starter, *humans} if member),
             *(_entry(record.id, entry) for entry in record.log),
-            self.index(record),
+            self._index(record),
         ]
         if allowance.per_hour:
             # Apart from the debate, so that deleting it does not give the turn back.
@@ -71,9 +69,15 @@ class Debates:
         guard = (insert, *values.values(), *limits)
         return bool(await self._database.write(guard, *then, lock=scope.server if limits else None))
 
-    async def going(self, record: Record) -> int:
-        """How many debates are running or waiting in its scope."""
-        return int((await self._database.read(_GOING, record.scope.key))[0][0])
+    async def going(self, scope: Scope) -> int:
+        """How many debates are running or waiting there."""
+        return int((await self._database.read(_GOING, scope.key))[0][0])
+
+    async def starts(self, scope: Scope, member: str) -> list[float]:
+        """When the member started debates in that server in the last hour, oldest first."""
+        sql = f"SELECT at {_STARTS} ORDER BY at"
+        rows = await self._database.read(sql, scope.server, member, time.time() - HOUR)
+        return [at for (at,) in rows]
 
     async def append(self, record: Record, status: str, epoch: int | None) -> bool:
         """Store the last entry of `record.log`.
@@ -93,10 +97,10 @@ class Debates:
         if isinstance(entry, Speech) and entry.member:
             then.append(_principal(record.id, entry.member))
         if status not in ("running", "waiting"):
-            then += [self.index(record), _outcome(record)]
+            then += [self._index(record), _outcome(record)]
         return bool(await self._database.write(guard, *then))
 
-    def index(self, record: Record) -> Statement:
+    def _index(self, record: Record) -> Statement:
         speeches = (entry.text for entry in record.log if isinstance(entry, Speech))
         text = " ".join([record.id, record.plan.topic, *speeches])
         return search.index(self._database.dialect, record.id, record.scope, text)

@@ -52,7 +52,7 @@ class Ownership:
             time.time(),
             *posting_to,
         )
-        return {id: platform for id, platform in rows}
+        return {row[0]: row[1] for row in rows}
 
     async def take(self, id: str, owner: str, epoch: int) -> int | None:
         """The new epoch, unless someone else took the debate since `epoch`."""

@@ -7,6 +7,8 @@ from hearhear.bot.store.database import Database, marks
 from hearhear.bot.store.ownership import Superseded
 from hearhear.engine.log import Phase
 
+HEADLINE = "headline"
+"""The key of the topic's message, which stands outside the thread."""
 _OWNED = "EXISTS (SELECT 1 FROM debates WHERE id = ? AND epoch = ?)"
 _THIS = "debate = ? AND key = ? AND part = ?"
 

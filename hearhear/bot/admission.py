@@ -1,0 +1,129 @@
+"""Whether a debate may start, and with which defaults."""
+
+import math
+import secrets
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Any
+
+from hearhear.bot.channel import Channel
+from hearhear.bot.command import NotAllowed, OverLimit
+from hearhear.bot.markdown import counted
+from hearhear.bot.scope import TERMINAL, Invocation, Scope
+from hearhear.bot.store.debates import HOUR, Allowance
+from hearhear.bot.store.records import Record
+from hearhear.engine.errors import InputError
+from hearhear.engine.log import Log
+from hearhear.engine.options import Options
+from hearhear.engine.plan import Plan
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+_ID_LETTERS = "bcdfghjkmnpqrstvwxz"
+
+
+def with_defaults(bot: "Bot", scope: Scope, channel: Channel, options: Options) -> Options:
+    """Fill in what the member left open, from the channel's settings and the operator's."""
+    settings = bot.settings
+    defaults: dict[str, Any] = {
+        "format": channel.format,
+        "rounds": channel.rounds,
+        "language": channel.language,
+        "model": channel.model,
+        "voting_window": channel.voting_window,
+        "turn_seconds": settings.hearhear_turn_minutes * 60,
+        "poll_seconds": 0 if scope == TERMINAL else settings.hearhear_poll_seconds,
+        "search": bot.search is not None,
+    }
+    chosen = options.model_dump(include=set(defaults), exclude_unset=True, exclude_none=True)
+    left_open = {name: value for name, value in defaults.items() if value and name not in chosen}
+    return options.model_copy(update=left_open)
+
+
+def check(bot: "Bot", invocation: Invocation, channel: Channel, options: Options) -> None:
+    if options.search and bot.search is None:
+        raise InputError("Search is off. The operator can set HEARHEAR_SEARCH.", "search")
+    if not channel.lets_start(invocation.member):
+        raise NotAllowed("You may not start a debate in this channel. Its managers can allow it.")
+    if any(channel.blocks(text) for text in (options.topic, *options.seats)):
+        raise InputError("That topic has a word that this channel's managers block.", "topic")
+    for spec in _models(options):
+        allowed_model(bot, invocation.scope, spec)
+
+
+def allowed_model(bot: "Bot", scope: Scope, spec: str) -> str:
+    """`spec` in full. In chat it must be one that the operator pays for."""
+    allowed = allowed_models(bot)
+    full = bot.models.resolve(spec)
+    if scope.is_chat and not any(fnmatchcase(full, pattern) for pattern in allowed):
+        raise InputError(
+            f"The model {spec} is not one that the operator allows: {', '.join(allowed)}.", "model"
+        )
+    return full
+
+
+def allowed_models(bot: "Bot") -> list[str]:
+    listed = (spec.strip() for spec in bot.settings.hearhear_allowed_models.split(","))
+    further = (spec if ":" in spec else bot.models.resolve(spec) for spec in listed if spec)
+    return list(dict.fromkeys([bot.models.resolve(None), *further]))
+
+
+async def admit(bot: "Bot", invocation: Invocation, plan: Plan, log: Log, pace: float) -> Record:
+    """Store the debate within the limits, or return the one that this request already made."""
+    scope, member, allowance = (
+        invocation.scope,
+        invocation.member,
+        _allowance(bot, invocation.scope),
+    )
+    while True:
+        id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
+        now = datetime.now(UTC)
+        record = Record(id, invocation.place, member.id, member.name, now, plan, log, pace)
+        if await bot.store.debates.create(record, invocation.key, allowance):
+            return record
+        if earlier := await repeated(bot, invocation):
+            return earlier
+        await require_room(bot, scope)
+        starts = await bot.store.debates.starts(scope, member.id)
+        if 0 < allowance.per_hour <= len(starts):
+            minutes = math.ceil((starts[-allowance.per_hour] + HOUR - time.time()) / 60)
+            raise OverLimit(
+                f"You have reached the limit of {counted(allowance.per_hour, 'debate')} an hour. "
+                f"Try again in {counted(minutes, 'minute')}."
+            )
+
+
+async def repeated(bot: "Bot", invocation: Invocation) -> Record | None:
+    archive = bot.store.archive
+    id = invocation.key and await archive.latest(invocation.scope, request=invocation.key)
+    return await archive.get(id) if id else None
+
+
+async def require_room(bot: "Bot", scope: Scope) -> None:
+    limit = _allowance(bot, scope).at_once
+    if limit and await bot.store.debates.going(scope) >= limit:
+        raise OverLimit(
+            f"This channel is at its limit of {counted(limit, 'debate')} at once. "
+            "Try again when one has ended."
+        )
+
+
+def _allowance(bot: "Bot", scope: Scope) -> Allowance:
+    if not scope.is_chat:
+        return Allowance()
+    return Allowance(
+        bot.settings.hearhear_debates_per_channel, bot.settings.hearhear_debates_per_hour
+    )
+
+
+def _models(options: Options) -> Iterator[str]:
+    named = (
+        options.model,
+        *options.judge_models,
+        *options.seat_models.values(),
+        *(seat.model for seat in options.extra_seats),
+    )
+    return (spec for spec in named if spec)

@@ -1,0 +1,196 @@
+"""The application that every adapter talks to."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from hearhear.bot import admission
+from hearhear.bot.background import Background
+from hearhear.bot.budget import Budget
+from hearhear.bot.channel import Channel
+from hearhear.bot.command import Choice, NotFound, Reply
+from hearhear.bot.commands import COMMANDS
+from hearhear.bot.commands.suggestions import suggest
+from hearhear.bot.dispatch import Dispatcher, InProcess
+from hearhear.bot.live import GOING, POLL_SECONDS, Live, Lives, Partial
+from hearhear.bot.lookup import NO_SUCH_DEBATE, locate
+from hearhear.bot.markdown import literal
+from hearhear.bot.scope import Invocation, Place, Scope
+from hearhear.bot.store import Store
+from hearhear.bot.store.database import StoreError
+from hearhear.bot.surface import Reaction, Surface
+from hearhear.bot.surfaces import Surfaces
+from hearhear.bot.validation import validated
+from hearhear.bot.voting import Voting
+from hearhear.engine.catalog import Catalog
+from hearhear.engine.debate import Debate
+from hearhear.engine.errors import HearhearError, InputError
+from hearhear.engine.log import Entry, Log, Resumption
+from hearhear.engine.options import Options
+from hearhear.engine.plan import Plan
+from hearhear.engine.ports import Caller, Models, Search
+from hearhear.engine.values import Usage, estimate_tokens
+from hearhear.settings import Settings
+
+_EXPIRY_SECONDS = 3600
+_LEAST_TOKENS = 1_000
+logger = logging.getLogger(__name__)
+
+
+class Bot:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        models: Models,
+        search: Search | None,
+        price: Callable[[str, Usage], Decimal | None],
+    ) -> None:
+        self.settings, self.store, self.models, self.search = settings, store, models, search
+        self.price = price
+        self.catalog = Catalog(settings.hearhear_prompts)
+        self.surfaces = Surfaces()
+        self.voting = Voting(store, self.surfaces)
+        self.lives = Lives(store)
+        self.background = Background()
+        self.dispatcher: Dispatcher = InProcess(self)
+        self.activity: Counter[str] = Counter()
+        """Entries stored by kind, commands run, and debates owned just now."""
+
+    async def run(self, name: str, invocation: Invocation, arguments: Mapping[str, Any]) -> Reply:
+        """Raises `HearhearError`."""
+        command = COMMANDS.get(name)
+        if command is None:
+            raise InputError(f'There is no command "{name[:40]}". `help` lists them.')
+        given = {key: value for key, value in arguments.items() if value is not None}
+        self.activity["command"] += 1
+        return await command.handler(self, invocation, validated(command.arguments, given))
+
+    async def answer(
+        self, name: str, invocation: Invocation, arguments: Mapping[str, Any]
+    ) -> Reply:
+        """As `run`, but a failure is a private reply."""
+        try:
+            return await self.run(name, invocation, arguments)
+        except Exception as error:
+            # Our own sentences mark commands with backticks.
+            return Reply(literal(self.explain(error)).replace("\\`", "`"), private=True)
+
+    def explain(self, error: Exception) -> str:
+        if isinstance(error, HearhearError):
+            return self.models.redact(str(error))
+        logger.error("An unexpected fault", exc_info=error)
+        return "Something went wrong in hearhear itself. The operator's log has the details."
+
+    async def suggest(
+        self, command: str, parameter: str, invocation: Invocation, typed: str
+    ) -> list[Choice]:
+        try:
+            return await suggest(self, parameter, invocation, typed)
+        except HearhearError:
+            return []
+
+    def caller(self, scope: Scope) -> Caller:
+        return self.models.caller(scope.server, Budget(self.store, self.settings, scope))
+
+    async def start_debate(
+        self, invocation: Invocation, options: Options, catalog: Catalog | None = None
+    ) -> Debate:
+        """Everything that can be refused is refused before the debate is stored."""
+        from hearhear.engine.planning import make_plan
+
+        if earlier := await admission.repeated(self, invocation):
+            return earlier.debate()
+        scope, catalog = invocation.scope, catalog or self.catalog
+        channel = await Channel.of(self.store, scope)
+        options = admission.with_defaults(self, scope, channel, options)
+        admission.check(self, invocation, channel, options)
+        least = _LEAST_TOKENS + estimate_tokens(options.context)
+        await Budget(self.store, self.settings, scope).require(least)
+        plan = await make_plan(options, catalog, self.caller(scope))
+        seats = {seat.id for seat in plan.seats if not seat.human}
+        names = {seat: name for seat, name in channel.names.items() if seat in seats}
+        if names and not options.generate_names:
+            options = options.model_copy(update={"names": names | options.names})
+            plan = await make_plan(options, catalog, self.caller(scope))
+        return await self.adopt(invocation, plan, pace=channel.pace)
+
+    async def adopt(
+        self, invocation: Invocation, plan: Plan, log: Log = (), pace: float = 0
+    ) -> Debate:
+        """Store a debate that is planned, or partly held, and run the rest."""
+        record = await admission.admit(self, invocation, plan, log, pace)
+        logger.info("Debate %s (%s) starts in %s", record.id, plan.format, record.scope.key)
+        await self.dispatcher.wake(self.lives.hold(record))
+        return record.debate()
+
+    async def find(self, place: Place, id: str | None = None) -> Debate:
+        record = await locate(self, place, id, reading=True)
+        return record.debate(await self.voting.count(record))
+
+    async def live(self, id: str) -> Live:
+        live = await self.lives.open(id)
+        if live is None:
+            raise NotFound(NO_SUCH_DEBATE, "id")
+        return live
+
+    async def resume(self, id: str) -> None:
+        """Go on with a debate, whether it was halted or its owner died."""
+        live = await self.live(id)
+        if live.now.status not in (*GOING, "completed"):
+            await live.add(lambda _: Resumption())
+        await self.dispatcher.wake(live)
+
+    async def follow(self, id: str, after: int = 0) -> AsyncIterator[Entry | Partial]:
+        """The running order from position `after`, until the debate ends or is halted."""
+        live = await self.live(id)
+        async for event in live.follow(after):
+            yield event
+
+    async def delivered(self, id: str) -> None:
+        """Wait until the debate's posts stand, if this process can post them."""
+        live = await self.live(id)
+        while live.now.record.scope.platform in self.surfaces.platforms:
+            progress = await self.store.ownership.of(id)
+            if progress is None or progress.delivered >= progress.length:
+                return
+            await asyncio.sleep(POLL_SECONDS / 4)
+
+    def attach(self, platform: str, surface: Surface) -> None:
+        self.surfaces.attach(platform, surface)
+
+    async def first_sight(self, key: str) -> bool:
+        try:
+            return await self.store.sightings.first(key)
+        except StoreError:
+            return True  # The member is then told of the fault, instead of hearing nothing.
+
+    async def reacted(
+        self, platform: str, channel: str, message_id: str, reaction: Reaction, added: bool
+    ) -> None:
+        with suppress(StoreError):  # The next recount makes up for it.
+            await self.voting.reacted(platform, channel, message_id, reaction, added)
+
+    async def recount(self, platform: str, message: str | None = None) -> None:
+        """Catch up with reactions to one message, or in the background to all recent ones."""
+        if message:
+            await self.voting.recount_message(platform, message)
+        else:
+            self.background.start(self.voting.recount_recent(platform))
+
+    async def keep_running(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.dispatcher.keep_running())
+            while True:
+                with suppress(StoreError):
+                    await self.store.erasure.expire(self.settings.hearhear_retention_days)
+                await asyncio.sleep(_EXPIRY_SECONDS)
+
+    async def aclose(self) -> None:
+        await self.lives.aclose()
+        await self.background.aclose()
+        await self.dispatcher.aclose()

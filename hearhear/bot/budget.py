@@ -1,0 +1,49 @@
+"""A server's daily tokens. Each call sets its most aside first, so that many cannot overspend."""
+
+import asyncio
+import secrets
+from collections import defaultdict
+
+from hearhear.bot.backoff import patiently
+from hearhear.bot.scope import Scope
+from hearhear.bot.store import Store
+from hearhear.engine.errors import OverBudget
+from hearhear.engine.values import Usage
+from hearhear.settings import Settings
+
+_RECHECK_SECONDS = 0.5
+
+
+class Budget:
+    """A `Meter`. The operator's own terminal and page are counted, but have no limit."""
+
+    def __init__(self, store: Store, settings: Settings, scope: Scope) -> None:
+        self.tokens = settings.hearhear_daily_tokens if scope.is_chat else 0
+        self._spending, self._settings, self._server = store.spending, settings, scope.server
+        self._reservations: defaultdict[int, list[str]] = defaultdict(list)
+
+    async def require(self, tokens: int) -> None:
+        if self.tokens and await self._spending.today(self._server) + tokens > self.tokens:
+            raise OverBudget(
+                f"Too little is left of this server's {self.tokens:,} tokens for today. "
+                "The budget starts again at midnight UTC."
+            )
+
+    async def reserve(self, tokens: int) -> None:
+        if not self.tokens:
+            return
+        id, seconds = secrets.token_hex(12), self._settings.hearhear_call_seconds
+        # Calls in flight seldom use all that they set aside, so wait for them before giving up.
+        while not await self._spending.reserve(id, self._server, tokens, self.tokens, seconds):
+            await self.require(tokens)
+            await asyncio.sleep(_RECHECK_SECONDS)
+        self._reservations[tokens].append(id)
+
+    async def settle(self, reserved: int, model: str, usage: Usage) -> None:
+        ids = self._reservations.get(reserved)
+        id = ids.pop() if ids else None
+        # Raising here would throw away a reply that has been paid for.
+        await patiently(
+            lambda: self._spending.record(self._server, model, usage, id),
+            self._settings.hearhear_retry_seconds,
+        )

@@ -1,0 +1,40 @@
+"""How replies name a debate and say where it stands."""
+
+from typing import TYPE_CHECKING
+
+from hearhear.bot.delivery.links import speech_links, thread_link
+from hearhear.bot.delivery.wording import Link
+from hearhear.bot.markdown import linked, literal, one_line
+from hearhear.bot.narration import name_of
+from hearhear.bot.store.records import Record
+from hearhear.engine.due import due
+from hearhear.engine.floor import awaited
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+def title(bot: "Bot", record: Record, limit: int = 200) -> str:
+    address = thread_link(record, bot.surfaces.get(record.scope.platform))
+    return f"**{linked(one_line(record.plan.topic, limit), address)}**"
+
+
+async def links(bot: "Bot", record: Record) -> Link:
+    surface = bot.surfaces.get(record.scope.platform)
+    return speech_links(record, await bot.store.posts.of(record.id) if surface else (), surface)
+
+
+def standing(record: Record) -> str:
+    """Why there is no result yet."""
+    debate, plan = record.debate(), record.plan
+    if debate.halt_reason is not None:
+        happened = "was stopped" if debate.status == "stopped" else "failed"
+        return f"It {happened}. {literal(debate.halt_reason)} `retry` goes on from there."
+    if summons := awaited(plan, record.log):
+        return f"It is waiting for {name_of(debate, summons.seat)}'s {literal(summons.stage)}."
+    steps = due(plan, record.log)
+    speeches = [step for step in plan.steps if step.returns == "speech"]
+    given = f"{min(len(debate.speeches), len(speeches))} of {len(speeches)} speeches given"
+    step = next((step for step in steps if step.returns == "speech"), steps[0] if steps else None)
+    stage = literal(step.stage) if step else "next"
+    return f"It is still going, and has reached the {stage} stage ({given})."

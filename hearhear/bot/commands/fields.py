@@ -1,0 +1,50 @@
+"""Arguments that several commands take, and lists as people type them."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from hearhear.bot.command import Arguments
+from hearhear.engine.errors import InputError
+
+Id = Annotated[
+    str | None,
+    Field(max_length=40, description="The debate's id. Default: this thread's, or the latest."),
+]
+Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Listed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+Sentences = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+
+_MENTION = re.compile(r"<(?:@[!&]?|!subteam\^)(\w+)(?:\|([^>]*))?>")
+_QUOTES = " \t\n\"“”'‘’"
+
+
+class OneDebate(Arguments):
+    id: Id = None
+
+
+class Nothing(Arguments):
+    pass
+
+
+def items(text: str | None) -> list[str]:
+    """Commas part them, unless semicolons do, so that an item can hold a comma."""
+    text = text or ""
+    parts = text.split(";") if ";" in text else re.split("[,，、\n]", text)
+    return [item for part in parts if (item := part.strip(_QUOTES))]
+
+
+def pairs(text: str | None, field: str, example: str) -> dict[str, str]:
+    found = {}
+    for item in items(text):
+        seat, _, value = (part.strip(_QUOTES) for part in item.partition("="))
+        if not (seat and value):
+            raise InputError(f"Write {field} as seat=value, such as `{example}`.", field)
+        found[seat.lower()] = value
+    return found
+
+
+def mentions(text: str) -> dict[str, str]:
+    """The name, where the platform gives it, by the id of each member or role mentioned."""
+    return dict(_MENTION.findall(text))

@@ -1,0 +1,26 @@
+"""The kinds of debate on offer."""
+
+from typing import TYPE_CHECKING
+
+from hearhear.bot.command import (
+    Command,
+    Reply,
+)
+from hearhear.bot.commands.fields import (
+    Nothing,
+)
+from hearhear.bot.markdown import literal
+from hearhear.bot.scope import Invocation
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+async def formats(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+    offered = bot.catalog.formats()
+    text = "\n".join(f"- `{each.name}` {literal(each.summary)}" for each in offered)
+    data = [each.model_dump(include={"name", "summary", "rounds", "words"}) for each in offered]
+    return Reply(text, data=data)
+
+
+COMMAND = Command("formats", "List the kinds of debate.", Nothing, formats)

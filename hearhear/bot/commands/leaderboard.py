@@ -1,0 +1,34 @@
+"""Ratings within a server."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from hearhear.bot.command import (
+    Command,
+    Reply,
+)
+from hearhear.bot.commands.fields import (
+    Nothing,
+)
+from hearhear.bot.scope import Invocation
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+_LATEST = 2000
+
+
+async def leaderboard(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+    from hearhear.bot import ratings
+
+    outcomes = await bot.store.archive.outcomes(invocation.scope.server, _LATEST)
+    votes = await bot.store.votes.count(outcomes)
+    rows = [(outcome, votes[id].after) for id, outcome in outcomes.items()]
+    board = await asyncio.to_thread(ratings.leaderboard, rows)
+    return Reply(ratings.leaderboard_text(board), data=board.model_dump(mode="json"))
+
+
+COMMAND = Command(
+    "leaderboard", "Rate this server's models, personas and members.", Nothing, leaderboard
+)

@@ -1,0 +1,17 @@
+"""Who may do what."""
+
+from hearhear.bot.command import NotAllowed
+from hearhear.bot.scope import Member
+from hearhear.bot.store.records import Record
+
+
+def require_manager(member: Member, deed: str) -> None:
+    if not member.manager:
+        raise NotAllowed(f"Only those who manage this channel may {deed}.")
+
+
+def require_starter(member: Member, record: Record, verb: str) -> None:
+    if not member.manager and member.id != record.starter:
+        raise NotAllowed(
+            f"Only the member who started a debate, or one who manages the channel, may {verb} it."
+        )

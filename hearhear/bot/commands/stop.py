@@ -1,0 +1,41 @@
+"""Stop a debate."""
+
+from typing import TYPE_CHECKING
+
+from hearhear.bot.command import (
+    Command,
+    Conflict,
+    Reply,
+)
+from hearhear.bot.commands.describing import title
+from hearhear.bot.commands.fields import (
+    OneDebate,
+)
+from hearhear.bot.commands.rights import require_starter
+from hearhear.bot.live import GOING, Moment
+from hearhear.bot.lookup import locate
+from hearhear.bot.scope import Invocation
+from hearhear.engine.log import Halt
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+async def stop(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+    record = await locate(bot, invocation.place, arguments.id, prefer=GOING)
+    require_starter(invocation.member, record, "stop")
+
+    def halt(now: Moment) -> Halt:
+        if now.status not in GOING:
+            raise Conflict(f"That debate is not running: it is {now.status}.")
+        who = "Its starter" if invocation.member.id == record.starter else "A manager"
+        return Halt(status="stopped", reason=f"{who} stopped it.")
+
+    live = await bot.live(record.id)
+    await live.add(halt)
+    await bot.dispatcher.wake(live)
+    text = f"Stopped {title(bot, record)}. `retry` goes on from there."
+    return Reply(text, data=live.now.record.debate().to_json(), debate=record.id)
+
+
+COMMAND = Command("stop", "Stop a debate.", OneDebate, stop)

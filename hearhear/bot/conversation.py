@@ -1,0 +1,97 @@
+"""Chat mode: one reply, from as much of the conversation as the model has room for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hearhear.bot.store.chats import Exchange
+from hearhear.engine.catalog import Catalog
+from hearhear.engine.debate import Debate
+from hearhear.engine.errors import TooLong
+from hearhear.engine.material import inline, quoted
+from hearhear.engine.ports import Caller, ModelInfo, Request, Turn
+from hearhear.engine.templates import fill
+from hearhear.engine.values import Persona, estimate_tokens
+
+ASSISTANT = Persona(name="hearhear", avatar="💬", voice="Plain, friendly and even-handed.")
+# A long memory is paid for again with every message.
+_MOST_PROMPT_TOKENS = 12_000
+_REPLY_TOKENS, _SMALL_REPLY_TOKENS = 900, 200
+
+
+@dataclass(frozen=True)
+class Speaker:
+    persona: Persona = ASSISTANT
+    debate: Debate | None = None
+    seat: str | None = None
+
+
+async def converse(
+    caller: Caller,
+    model: str | None,
+    catalog: Catalog,
+    speaker: Speaker,
+    earlier: Sequence[Exchange],
+    asked: Exchange,
+) -> str:
+    async def attempt() -> str:
+        info = await caller.prepare(model)
+        reply = await caller.write(info.spec, _request(info, catalog, speaker, earlier, asked))
+        return f"{reply.text.rstrip()}…" if reply.cut else reply.text
+
+    try:
+        return await attempt()
+    except TooLong:
+        return await attempt()  # The refusal has taught `prepare` the model's real size.
+
+
+def _request(
+    info: ModelInfo,
+    catalog: Catalog,
+    speaker: Speaker,
+    earlier: Sequence[Exchange],
+    asked: Exchange,
+) -> Request:
+    reply_tokens = min(
+        _SMALL_REPLY_TOKENS if info.demonstration else _REPLY_TOKENS, info.context_tokens // 4
+    )
+    room = min(info.context_tokens - reply_tokens, _MOST_PROMPT_TOKENS)
+    persona = speaker.persona
+    system = fill(catalog.role("chat"), name=inline(persona.name), voice=persona.voice)
+    if speaker.debate:
+        system += "\n\n" + _debate(speaker.debate, speaker.seat, room // 2)
+    turns = [_said(asked)]
+    room -= estimate_tokens(system + turns[0].text)
+    for exchange in reversed(earlier):
+        reply = exchange.reply
+        if exchange.persona != persona.name:
+            reply = quoted("speech", reply, by=exchange.persona)
+        pair = [_said(exchange), Turn("assistant", reply)]
+        room -= sum(estimate_tokens(turn.text) + 8 for turn in pair)
+        if room < 0:
+            break
+        turns[:0] = pair
+    return Request(system, tuple(turns), reply_tokens)
+
+
+def _said(exchange: Exchange) -> Turn:
+    return Turn("user", f"{inline(exchange.name)}: {exchange.message}")
+
+
+def _debate(debate: Debate, seat: str | None, room: int) -> str:
+    speeches: list[str] = []
+    for speech in reversed(debate.speeches):
+        text = quoted("speech", speech.text, by=speech.speaker, stage=speech.stage)
+        room -= estimate_tokens(text)
+        if room < 0:
+            speeches.insert(0, "(Earlier speeches are left out for room.)")
+            break
+        speeches.insert(0, text)
+    parts = ["This is the debate at hand.", quoted("topic", debate.topic), *speeches]
+    if verdict := debate.verdict:
+        parts.append(quoted("standings", verdict.justification, winner=verdict.winner))
+    if side := debate.plan.seat(seat).side if seat else None:
+        parts += [
+            "In it you argued this, and you still do:",
+            quoted("claim", debate.plan.side(side).claim),
+        ]
+    return "\n".join(parts)

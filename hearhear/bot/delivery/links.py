@@ -1,0 +1,27 @@
+"""Addresses of a debate's messages."""
+
+from collections.abc import Iterable
+
+from hearhear.bot.delivery.wording import Link, key_of
+from hearhear.bot.store.posts import Post
+from hearhear.bot.store.records import Record
+from hearhear.bot.surface import Surface
+from hearhear.engine.log import Speech
+
+
+def speech_links(record: Record, posts: Iterable[Post], surface: Surface | None) -> Link:
+    """From the number of a speech's entry to its first message."""
+    messages = {post.key: post.message for post in posts if post.part == 0}
+
+    def link(number: int) -> str | None:
+        entry = record.log[number - 1] if 0 < number <= len(record.log) else None
+        if surface is None or not isinstance(entry, Speech):
+            return None
+        message = messages.get(key_of(record.debate(), entry))
+        return surface.link(record.home, message) if message else None
+
+    return link
+
+
+def thread_link(record: Record, surface: Surface | None) -> str | None:
+    return surface.link(record.home) if surface else None

@@ -1,0 +1,132 @@
+"""Seeing that debates with work due get an owner."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+from hearhear.bot.live import Live
+from hearhear.bot.scope import TERMINAL
+from hearhear.bot.store import sqlite_path
+from hearhear.bot.store.database import StoreError
+from hearhear.bot.store.ownership import Progress, Superseded
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+    from hearhear.bot.presence import Presence
+
+SWEEP_SECONDS = 1
+_PAUSE_AFTER_A_BUG = 30
+logger = logging.getLogger(__name__)
+
+
+class Dispatcher(Protocol):
+    async def wake(self, live: Live) -> None:
+        """The debate has work due."""
+
+    async def keep_running(self) -> None:
+        """Until cancelled, see to every debate that has work due and no owner."""
+
+    async def aclose(self) -> None: ...
+
+
+async def own(bot: "Bot", live: Live, owner: str, epoch: int) -> float | None:
+    """Take the debate from whoever had it at `epoch`. Returns when it next has work due."""
+    from hearhear.bot.runner import Run
+
+    taken = await bot.store.ownership.take(live.id, owner, epoch)
+    if taken is None:
+        return None
+    bot.activity["owned"] += 1
+    try:
+        return await Run(bot, live, taken).to_rest()
+    except Superseded:
+        logger.info("Debate %s was deleted or taken over", live.id)
+        return None
+    finally:
+        bot.activity["owned"] -= 1
+
+
+class InProcess:
+    """Runs debates as tasks of this process."""
+
+    def __init__(self, bot: "Bot") -> None:
+        self._bot = bot
+        self._busy: set[str] = set()
+        self._elsewhere: set[Live] = set()
+        """Held so that they are tended, in case their owner dies."""
+
+    async def wake(self, live: Live) -> None:
+        live.tend = self._tend
+        self._start(live)
+
+    async def keep_running(self) -> None:
+        bot, starting = self._bot, True
+        while True:
+            with suppress(StoreError):
+                for id, platform in (await bot.store.ownership.due(bot.surfaces.platforms)).items():
+                    # A terminal runs its own debates, with its own keys, unless it died earlier.
+                    wanted = id not in self._busy and (starting or platform != TERMINAL.platform)
+                    if wanted and (live := await self._open(id)):
+                        await self.wake(live)
+                starting = False
+            await asyncio.sleep(SWEEP_SECONDS)
+
+    async def aclose(self) -> None:
+        if presence := self.__dict__.get("_presence"):
+            presence.leave()
+
+    @cached_property
+    def _presence(self) -> "Presence | None":
+        """With PostgreSQL only a terminal's debates run here, and `resume` simply takes them."""
+        from hearhear.bot.presence import Presence
+
+        settings = self._bot.settings
+        return None if settings.uses_postgres else Presence(sqlite_path(settings.hearhear_database))
+
+    async def _open(self, id: str) -> Live | None:
+        progress = await self._bot.store.ownership.of(id)
+        return await self._bot.lives.open(id) if progress and self._is_free(progress) else None
+
+    def _tend(self, live: Live, progress: Progress) -> None:
+        posts_here = live.now.record.scope.platform in self._bot.surfaces.platforms
+        steps_due = progress.wake_at is not None and progress.wake_at <= time.time()
+        due = steps_due or (posts_here and progress.delivered < progress.length)
+        self._elsewhere.discard(live)
+        if due and (self._presence or progress.owner is None):
+            self._start(live)
+
+    def _is_free(self, progress: Progress) -> bool:
+        presence = self._presence
+        if presence is None or progress.owner in (None, presence.name):
+            return True
+        return not presence.is_alive(progress.owner or "")
+
+    def _start(self, live: Live) -> None:
+        if live.id not in self._busy:
+            self._busy.add(live.id)
+            self._bot.background.start(self._run(live))
+
+    async def _run(self, live: Live) -> None:
+        presence = self._presence
+        try:
+            if presence:
+                presence.enter()
+            progress = await self._bot.store.ownership.of(live.id)
+            if progress and self._is_free(progress):
+                await own(
+                    self._bot, live, presence.name if presence else "terminal", progress.epoch
+                )
+            elif progress:
+                self._elsewhere.add(live)
+        except StoreError as error:
+            self._elsewhere.add(live)
+            logger.warning("Debate %s has to wait. %s", live.id, error)
+            await asyncio.sleep(self._bot.settings.hearhear_retry_seconds)
+        except Exception:
+            logger.exception("Debate %s was interrupted, and will be taken up again", live.id)
+            await asyncio.sleep(_PAUSE_AFTER_A_BUG)
+        finally:
+            self._busy.discard(live.id)

@@ -1,0 +1,102 @@
+"""What the audience is told about entries that are neither speeches nor ballots."""
+
+import math
+
+from hearhear.bot.markdown import counted, literal
+from hearhear.engine.casting import persona
+from hearhear.engine.debate import Debate
+from hearhear.engine.judging.scores import FOR, running_score
+from hearhear.engine.log import (
+    Abstention,
+    Announcement,
+    Check,
+    Entry,
+    Forfeit,
+    Halt,
+    Note,
+    Poll,
+    Resumption,
+    Score,
+    Summons,
+    Tally,
+)
+from hearhear.engine.order import running_order
+
+_CHECKS = {"facts": "fact check", "protocol": "protocol check"}
+
+
+def narrate(debate: Debate, entry: Entry) -> str | None:  # noqa: C901
+    """Markdown, or None where there is nothing to tell."""
+    match entry:
+        case Announcement():
+            return literal(entry.text)
+        case Check():
+            return _check(debate, entry)
+        case Score():
+            return _score(debate, entry)
+        case Abstention():
+            return f"{name_of(debate, entry.seat)} abstains. {literal(entry.reason)}"
+        case Note():
+            return f"📝 **Note from {literal(entry.name)}:** {literal(entry.text)}"
+        case Forfeit():
+            fate = "is disqualified" if entry.cause == "disqualified" else "forfeits"
+            return f"**{name_of(debate, entry.seat)} {fate}.** {literal(entry.reason)}"
+        case Summons():
+            return _summons(debate, entry)
+        case Poll():
+            lasts = duration((entry.closes - entry.at).total_seconds())
+            return f"🗳️ **The vote {entry.phase} the debate is open for {lasts}.**"
+        case Tally():
+            return f"🗳️ The vote {entry.phase} the debate has closed: {tally(debate, entry.votes)}."
+        case Halt():
+            happened = "was stopped" if entry.status == "stopped" else "cannot go on"
+            return f"**The debate {happened}.** {literal(entry.reason)}"
+        case Resumption():
+            return "The debate goes on from where it stopped."
+    return None
+
+
+def name_of(debate: Debate, seat: str) -> str:
+    return literal(persona(debate.plan, debate.log, seat).name)
+
+
+def tally(debate: Debate, votes: dict[str, int]) -> str:
+    if not any(votes.values()):
+        return "no votes"
+    sides = debate.plan.sides
+    shown = [side for side in sides if len(sides) == 2 or votes.get(side.id)]
+    return ", ".join(f"{literal(side.label)} {votes.get(side.id, 0)}" for side in shown)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 119.5:
+        return counted(max(1, round(seconds)), "second")
+    return counted(math.floor(seconds / 60 + 0.5), "minute")
+
+
+def _check(debate: Debate, check: Check) -> str | None:
+    what, name = _CHECKS[check.check], name_of(debate, check.seat)
+    if check.outcome == "passed":
+        return None
+    if check.outcome == "unavailable":
+        return f"The {what} could not be made, so {name}'s {literal(check.stage)} stands unchecked."
+    return f"🔎 A draft of {name}'s {literal(check.stage)} failed the {what}."
+
+
+def _score(debate: Debate, score: Score) -> str:
+    marks = ", ".join(f"{name_of(debate, seat)} **{mark}**" for seat, mark in score.scores.items())
+    lines = [f"{name_of(debate, score.seat)} scores {marks}. {literal(score.reason)}".strip()]
+    order = running_order(debate.plan, debate.log)
+    shown = next((i for i, each in enumerate(order, 1) if each.number == score.number), len(order))
+    running = running_score(debate.plan, tuple(order[:shown]))
+    if running and running.leaning:
+        lines.append(f"Running score: **{running.latest[FOR]:.0f}** (0 is against, 100 is for)")
+    return "\n".join(lines)
+
+
+def _summons(debate: Debate, summons: Summons) -> str:
+    left = duration((summons.deadline - summons.at).total_seconds())
+    name, stage = name_of(debate, summons.seat), literal(summons.stage)
+    if summons.reminder:
+        return f"⏳ {name}, {left} left for your {stage}."
+    return f"🎤 **{name}, the floor is yours:** your {stage}, in about {summons.words} words, within {left}."
