@@ -81,6 +81,9 @@ class Score(Recorded):
     round: int
     scores: dict[str, int]
     reason: str = ""
+    scale: Literal["leaning", "merit"] = "merit"
+    """See `Plan.scale`."""
+    demonstration: bool = False
 
 
 class Quotation(Frozen):
@@ -126,6 +129,7 @@ class Ballot(Recorded):
     advice: dict[str, str] = {}
     """By seat."""
     dropped_quotations: int = 0
+    verified_quotations: int = 0
     disqualified: tuple[str, ...] = ()
     demonstration: bool = False
     headings: dict[str, str] = {}

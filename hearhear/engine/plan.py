@@ -14,6 +14,8 @@ Returns = Literal[
     "speech", "ballot", "score", "memo", "strategy", "profile",
     "announcement", "casting", "evidence", "poll", "tally",
 ]  # fmt: skip
+UNSPOKEN = frozenset({"memo", "strategy", "profile"})
+"""What a seat keeps to itself. No other seat waits for it."""
 Sees = Literal["all", "others", "latest", "nothing"]
 CheckName = Literal["facts", "protocol"]
 DecidedBy = Literal["ballot", "swing", "scores", "none"]

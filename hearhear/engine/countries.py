@@ -1,0 +1,80 @@
+"""Countries by whatever people call them: a name, an official name or a code."""
+
+import difflib
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+from hearhear.engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Country:
+    code: str
+    name: str
+
+    @property
+    def flag(self) -> str:
+        return "".join(chr(ord("🇦") + ord(letter) - ord("A")) for letter in self.code)
+
+
+# What ISO 3166 lacks, or lists only in a form that nobody says aloud.
+_SPOKEN_NAMES = {
+    "BN": "Brunei", "CD": "DR Congo", "EU": "European Union", "FM": "Micronesia",
+    "PS": "Palestine", "RU": "Russia", "VA": "Holy See", "XK": "Kosovo",
+}  # fmt: skip
+_ALIASES = {
+    "AE": ("UAE", "Emirates"),
+    "CD": ("DRC", "Democratic Republic of the Congo"),
+    "CI": ("Ivory Coast",),
+    "CV": ("Cape Verde",),
+    "GB": ("UK", "Britain", "Great Britain"),
+    "KP": ("DPRK",),
+    "KR": ("Republic of Korea",),
+    "MM": ("Burma",),
+    "NL": ("Holland",),
+    "SZ": ("Swaziland",),
+    "TL": ("East Timor",),
+    "TR": ("Turkey",),
+    "US": ("America",),
+    "VA": ("Vatican", "Vatican City"),
+}
+
+
+def find_country(typed: str) -> Country | None:
+    return _by_name().get(_plain(typed))
+
+
+def country(typed: str) -> Country:
+    if found := find_country(typed):
+        return found
+    known, plain = _by_name(), _plain(typed)
+    near = [name for name in known if len(plain) > 3 and plain in name]
+    near += difflib.get_close_matches(plain, [name for name in known if len(name) > 3], cutoff=0.7)
+    names = list(dict.fromkeys(known[name].name for name in near))[:3]
+    remedy = f"Did you mean {' or '.join(names)}?" if names else 'Use a name or a code: "DE".'
+    raise InputError(f'I know no country called "{typed}". {remedy}', "seats")
+
+
+@cache
+def _by_name() -> dict[str, Country]:
+    import pycountry
+
+    names = {code: [name, code] for code, name in _SPOKEN_NAMES.items()}
+    for listed in pycountry.countries:
+        keys = ("common_name", "name", "official_name", "alpha_2", "alpha_3")
+        names.setdefault(listed.alpha_2, []).extend(getattr(listed, key, "") for key in keys)
+    known = {}
+    for code, listed_as in names.items():
+        found = Country(code, next(filter(None, listed_as)))
+        for name in filter(None, (*listed_as, *_ALIASES.get(code, ()), found.flag)):
+            known[_plain(name)] = found
+    return known
+
+
+def _plain(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("&", " and "))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    words = re.sub(r"[.'’\"“”]", "", bare).replace("-", " ").replace(",", " ").split()
+    return " ".join("saint" if word == "st" else word for word in words if word != "the")

@@ -1,0 +1,137 @@
+"""The shape of a format file. Its JSON Schema, with these descriptions, is published."""
+
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, StringConstraints
+
+from hearhear.engine.options import Rounds, Words
+from hearhear.engine.plan import CheckName, Scale, Sees, Stance
+from hearhear.engine.values import Frozen
+
+Id = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[a-z][a-z0-9-]{0,29}$")]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10_000)]
+
+
+class Table(Frozen):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class PersonaTable(Table):
+    name: Label
+    avatar: Label = "🗣️"
+    """One emoji."""
+    voice: Text = ""
+    """How the persona speaks."""
+
+
+class SideTable(Table):
+    id: Id
+    label: Label | None = None
+    """What people read. The default is the id, with a capital."""
+    stance: Stance | None = None
+    """Towards the topic."""
+    claim: Text = ""
+    """What the side argues. The default follows from its stance."""
+
+
+class SidesFrom(Table):
+    """The sides are named when a debate starts, with `--seats`."""
+
+    kind: Literal["countries", "options"]
+    least: Annotated[int, Field(ge=2, le=12)] = 2
+    most: Annotated[int, Field(ge=2, le=12)] = 12
+
+
+class SeatTable(Table):
+    id: Id
+    side: Id | None = None
+    """`pro` and `con` need no [[sides]] table."""
+    each_side: bool = False
+    """Every side gets a seat like this one."""
+    title: Label | None = None
+    """What the other seats call it. The default is its side's label, or its id."""
+    role: Label | None = None
+    """Its standing instruction: a file in roles/, without `.md`."""
+    instruction: Text = ""
+    """Its standing instruction, written here in place of `role`."""
+    persona: Label | PersonaTable | None = None
+    """A file in personas/, without `.toml`, or a table. The default is one that is free."""
+    model: str | None = None
+    """`provider:name`, where the seat should not use the debate's model."""
+
+
+class StepTable(Table):
+    stage: Label
+    seats: tuple[Id, ...] = ()
+    """Who takes the step, in order. A vote has none."""
+    returns: Literal["speech", "ballot", "vote", "memo", "strategy", "profile"] = "speech"
+    """A memo, a strategy and a country's profile are private to their seat."""
+    prompt: Label | None = None
+    """What to do: a file in roles/, without `.md`."""
+    instruction: Text = ""
+    """What to do, written here in place of `prompt`."""
+    together: bool = False
+    """The seats write at the same time, and do not see each other's speeches in this step."""
+    sees: Sees = "all"
+    """Which earlier speeches: all, the other seats', each seat's latest, or none."""
+    length: Annotated[float, Field(ge=0.05, le=5)] = 1
+    """Its word limit, as a multiple of the debate's."""
+    repeat: bool = False
+    """It is taken in each round. The steps that repeat stand next to each other."""
+    from_round: Rounds = 1
+    """The first round of a step that repeats."""
+    every: Rounds = 1
+    """2 makes a step that repeats skip every other round."""
+    scored_by: tuple[Id, ...] = ()
+    """Judges who score these speeches while the debate goes on."""
+    standings: bool = False
+    """The seats are told the scores so far."""
+    checks: tuple[CheckName, ...] = ()
+    """What a speech must pass before it is posted."""
+    may_repeat: bool = False
+    """The speech may be much like an earlier one, as a revision is."""
+    code: bool = False
+    """The speech holds code. If it concludes, the code also comes as a file."""
+    concludes: bool = False
+    """The speech is the debate's result, and is written again after a member's note."""
+
+
+class Format(Table):
+    """A kind of debate for hearhear: its seats, and the steps that they take."""
+
+    name: Label = ""
+    """Always the file's name, without `.toml`."""
+    summary: Text = ""
+    """One line for the list of formats."""
+    rounds: Rounds = 3
+    """The default number of rounds."""
+    words: Words = 150
+    """The default word limit of a speech."""
+    scale: Scale = "merit"
+    """What `scored_by` gives: a mark for each speaker, or a leaning from against to for."""
+    moderator: Label | PersonaTable = "moderator"
+    """The persona who states the topic."""
+    sides: tuple[SideTable, ...] = ()
+    sides_from: SidesFrom | None = None
+    seats: Annotated[tuple[SeatTable, ...], Field(min_length=1, max_length=50)]
+    steps: Annotated[tuple[StepTable, ...], Field(min_length=1, max_length=200)]
+
+    @property
+    def repeats(self) -> bool:
+        """Whether the number of rounds makes a difference."""
+        return any(step.repeat for step in self.steps)
+
+    @property
+    def fixed_sides(self) -> tuple[SideTable, ...]:
+        if self.sides or self.sides_from:
+            return self.sides
+        if not any(seat.side or seat.each_side for seat in self.seats):
+            return ()
+        return (SideTable(id="pro", stance="for"), SideTable(id="con", stance="against"))
+
+    @property
+    def judges(self) -> set[str]:
+        """The seats that write a ballot or give scores."""
+        balloting = (step.seats for step in self.steps if step.returns == "ballot")
+        return set().union(*balloting, *(step.scored_by for step in self.steps))

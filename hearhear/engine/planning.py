@@ -1,0 +1,125 @@
+"""Turns options into a plan, and refuses what could not work before any model is paid."""
+
+from collections.abc import Sequence
+
+from hearhear.engine.catalog import Catalog
+from hearhear.engine.errors import InputError
+from hearhear.engine.formats import Format
+from hearhear.engine.options import Options
+from hearhear.engine.plan import DecidedBy, Plan, Step
+from hearhear.engine.ports import Caller, ModelInfo
+from hearhear.engine.schedule import prompt_of, schedule
+from hearhear.engine.seating import Placed, persona_of, role_of, seat_everyone
+from hearhear.engine.sides import make_sides
+from hearhear.engine.values import estimate_tokens
+
+MAX_CALLS = 500
+MAX_VOTABLE_SIDES = 10
+"""Votes in chat are the number emoji."""
+
+_WORKING_TOKENS = 2_500
+"""What a model needs beside the context: the rules, a summary, the last speeches and a reply."""
+
+
+async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
+    format = catalog.format(options.format)
+    sides = make_sides(format, options.seats, catalog)
+    if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
+        raise _too_many_calls(len(options.extra_seats) + len(options.judge_models))
+    placed = seat_everyone(format, sides, options, catalog.personas())
+    rounds = (options.rounds or format.rounds) if format.repeats else 1
+    words = options.words or format.words
+    steps = schedule(format, placed, options, rounds, words)
+    if (calls := count_calls(steps, len(sides))) > MAX_CALLS:
+        raise _too_many_calls(calls)
+    prompts = _prompts(format, steps, catalog)
+
+    models = await _prepare(placed, options, caller)
+    for model in models.values():
+        _require_room(options, model)
+    if any(model.demonstration for model in models.values()):
+        from hearhear.engine.small_models import speech_words
+
+        prompts |= catalog.roles_in("small")
+        speakers = (each.seat for each in placed if each.table.id not in format.judges)
+        if not options.words and any(models[seat.model].demonstration for seat in speakers):
+            words = speech_words(words)
+            steps = schedule(format, placed, options, rounds, words)
+
+    # The first seat's model does the clerical work where no seat uses the debate's own.
+    clerk = models.get("") or models[placed[0].seat.model]
+    checker = models.get(options.judge_models[0], clerk) if options.judge_models else clerk
+    return Plan(
+        options=options,
+        format=format.name,
+        sides=sides,
+        seats=tuple(each.changed(model=models[each.seat.model].spec).seat for each in placed),
+        steps=steps,
+        prompts=prompts,
+        notice="\n".join(dict.fromkeys(model.notice for model in models.values() if model.notice)),
+        moderator=persona_of(format.moderator, catalog.personas()),
+        votable=2 <= len(sides) <= MAX_VOTABLE_SIDES,
+        decided_by=_decided_by(steps),
+        scale=format.scale,
+        rounds=rounds,
+        words=words,
+        model=clerk.spec,
+        checker=checker.spec,
+    )
+
+
+def count_calls(steps: Sequence[Step], sides: int) -> int:
+    """The calls that a plan takes when nothing is written twice. A ballot is read once a side."""
+    costs = {"announcement": 0, "poll": 0, "tally": 0, "ballot": sides}
+    return sum(costs.get(step.returns, 1) + len(step.checks) for step in steps)
+
+
+def _too_many_calls(calls: int) -> InputError:
+    return InputError(
+        f"This debate would take at least {calls:,} model calls, and the limit is {MAX_CALLS}. "
+        "Use fewer rounds, seats or checks.",
+        "rounds",
+    )
+
+
+async def _prepare(
+    placed: Sequence[Placed], options: Options, caller: Caller
+) -> dict[str, ModelInfo]:
+    """By the name that the seats use. A default that no seat uses is never loaded."""
+    names = [each.seat.model for each in placed] + ([""] if options.model else [])
+    if options.fact_check:
+        names += options.judge_models[:1]
+    return {name: await caller.prepare(name or options.model) for name in dict.fromkeys(names)}
+
+
+def _require_room(options: Options, model: ModelInfo) -> None:
+    tokens = estimate_tokens(options.context)
+    room = max(model.context_tokens - _WORKING_TOKENS, model.context_tokens // 8)
+    room = min(room, model.context_tokens * 3 // 4)
+    if tokens > room:
+        raise InputError(
+            f"The context has {len(options.context):,} characters, and {model.spec} has room for "
+            f"about {len(options.context) * room // tokens:,}. Shorten it, or choose a model with "
+            "a larger context.",
+            "context",
+        )
+
+
+def _prompts(format: Format, steps: Sequence[Step], catalog: Catalog) -> dict[str, str]:
+    prompts = catalog.roles_in("judge") | catalog.roles_in("frame")
+    abilities = {step.returns for step in steps} | {name for s in steps for name in s.checks}
+    for ability in sorted(abilities):
+        prompts |= catalog.roles_in(ability)
+    for seat in format.seats:
+        prompts[role_of(seat)] = seat.instruction or catalog.role(role_of(seat))
+    for table in format.steps:
+        if key := prompt_of(format, table):
+            prompts[key] = table.instruction or catalog.role(key)
+    return prompts
+
+
+def _decided_by(steps: Sequence[Step]) -> DecidedBy:
+    if sum(step.returns == "tally" for step in steps) == 2:
+        return "swing"
+    kinds = {step.returns for step in steps}
+    return "ballot" if "ballot" in kinds else "scores" if "score" in kinds else "none"

@@ -1,0 +1,116 @@
+"""Runs a debate: whatever is due, side by side, until it ends or can only wait."""
+
+import asyncio
+from datetime import UTC, datetime
+
+from hearhear.engine.due import due, halt
+from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
+from hearhear.engine.log import Abstention, Halt
+from hearhear.engine.plan import Plan, Step
+from hearhear.engine.ports import Journal, Tools
+from hearhear.engine.steps import take
+from hearhear.engine.steps.procedure import not_before
+from hearhear.engine.steps.sitting import Sitting
+
+
+async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None:
+    """Returns None when the debate has ended or halted, or else when to call again.
+
+    A person's speech or a note is a reason to call again sooner.
+    """
+    run = _Run(Sitting(plan, journal, tools))
+    try:
+        return await run.until_idle()
+    finally:
+        await run.cancel()
+
+
+class _Run:
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.tasks: dict[str, tuple[Step, asyncio.Task[None]]] = {}
+        self.failures: dict[str, tuple[Step, HearhearError]] = {}
+        self.listener: asyncio.Task[None] | None = None
+
+    async def until_idle(self) -> datetime | None:
+        while not halt(self.sitting.log):
+            self._collect()
+            if await self._excuse_a_judge():
+                continue
+            # After a failure the calls in flight are paid for, so they finish; no more begin.
+            wake = None if self._doomed() else self._start_what_is_due()
+            if self.tasks:
+                await self._wait(wake)
+            elif self.failures:
+                _, error = next(iter(self.failures.values()))
+                await self.sitting.journal.append(Halt(status="failed", reason=str(error)))
+            else:
+                return wake
+        return None
+
+    async def cancel(self) -> None:
+        tasks = [task for _, task in self.tasks.values()]
+        tasks += [self.listener] if self.listener else []
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _collect(self) -> None:
+        for id, (step, task) in list(self.tasks.items()):
+            if task.done():
+                del self.tasks[id]
+                try:
+                    task.result()
+                except (ModelError, OverBudget, InputError) as error:
+                    self.failures[id] = step, error
+        if self.listener and self.listener.done():
+            listener, self.listener = self.listener, None
+            listener.result()
+
+    def _start_what_is_due(self) -> datetime | None:
+        """Returns when the first step that waits for a clock may be taken."""
+        plan, log, now = self.sitting.plan, self.sitting.log, datetime.now(UTC)
+        later = []
+        for step in due(plan, log):
+            if step.id in self.tasks or step.id in self.failures:
+                continue
+            if (start := not_before(plan, log, step)) and start > now:
+                later.append(start)
+            else:
+                self.tasks[step.id] = step, asyncio.create_task(take(self.sitting, step))
+        return min(later, default=None)
+
+    async def _wait(self, wake: datetime | None) -> None:
+        if self.listener is None:
+            self.listener = asyncio.create_task(self._listen(len(self.sitting.log)))
+        await asyncio.wait(
+            [self.listener, *(task for _, task in self.tasks.values())],
+            timeout=(wake - datetime.now(UTC)).total_seconds() if wake else None,
+            return_when=asyncio.FIRST_COMPLETED,
+        )
+
+    async def _listen(self, seen: int) -> None:
+        # An entry may have come between making this task and its first turn to run.
+        if len(self.sitting.log) == seen:
+            await self.sitting.journal.changed()
+
+    def _bench(self, step: Step, error: HearhearError) -> set[str]:
+        """The fellow judges' steps, any one of which makes this failure bearable."""
+        if not isinstance(error, ModelError) or not (step.about or step.concludes):
+            return set()
+        return {other.id for other in self.sitting.plan.steps if other.group == step.group}
+
+    def _doomed(self) -> bool:
+        return any(
+            self._bench(*failure) <= self.failures.keys() for failure in self.failures.values()
+        )
+
+    async def _excuse_a_judge(self) -> bool:
+        for id, (step, error) in self.failures.items():
+            bench = self._bench(step, error)
+            if any(e.step in bench and e.attempt == step.ruling for e in self.sitting.log):
+                del self.failures[id]
+                abstention = Abstention(seat=step.seat, ruling=step.ruling, reason=str(error))
+                await self.sitting.answer(step, abstention, saw=len(self.sitting.log))
+                return True
+        return False

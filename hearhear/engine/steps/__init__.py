@@ -1,0 +1,27 @@
+"""The abilities: one function for each thing that a step can return."""
+
+from collections.abc import Awaitable, Callable
+
+from hearhear.engine.plan import Returns, Step
+from hearhear.engine.steps import evidence, judges, memos, names, procedure, profiles, speaking
+from hearhear.engine.steps.sitting import Sitting
+
+_ABILITIES: dict[Returns, Callable[[Sitting, Step], Awaitable[None]]] = {
+    "announcement": procedure.announce,
+    "ballot": judges.write_ballot,
+    "casting": names.cast,
+    "evidence": evidence.research,
+    "memo": memos.write_memo,
+    "poll": procedure.open_poll,
+    "profile": profiles.brief_delegate,
+    "score": judges.score,
+    "speech": speaking.speak,
+    "strategy": memos.update_strategy,
+    "tally": procedure.close_poll,
+}
+
+
+async def take(sitting: Sitting, step: Step) -> None:
+    """Append the step's answer or, for a person's step, the next call to give one."""
+    human = step.seat and sitting.plan.seat(step.seat).human
+    await (procedure.summon if human else _ABILITIES[step.returns])(sitting, step)

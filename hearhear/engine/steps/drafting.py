@@ -1,0 +1,81 @@
+"""Has a seat write one speech: whole, new, and citing only sources that exist."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from hearhear.engine import prose
+from hearhear.engine.errors import Unreadable
+from hearhear.engine.judging.quotations import vetted
+from hearhear.engine.log import Draft, Log
+from hearhear.engine.material import quoted
+from hearhear.engine.plan import Plan, Step
+from hearhear.engine.ports import Completion, Preview
+from hearhear.engine.progress import heard
+from hearhear.engine.steps import prompting
+from hearhear.engine.steps.asking import ask_for_prose, is_judge
+from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.templates import fill
+
+_TOKENS_A_WORD = 4
+"""Enough for the costliest languages. The instruction sets the length; this stops a runaway."""
+_CODE_TOKENS = 6_000
+
+
+async def draft(sitting: Sitting, step: Step, objections: str = "") -> Draft:
+    """Its citations have the numbers of the debate's evidence."""
+    plan, log = sitting.plan, sitting.log
+    tidy = _tidier(plan, log, step)
+    judge = is_judge(plan, step.seat)
+    sources = prompting.evidence(log)
+
+    def preview(text: str) -> None:
+        text = tidy(text)
+        sitting.journal.preview(step.id, prose.cited(text, sources)[0] if sources else text)
+
+    # What must pass a check is not shown early, and a judge's quotations are checked too.
+    shown = None if step.checks or judge else preview
+    reply = await _write(sitting, log, step, objections, tidy, shown)
+    if not step.may_repeat and prose.repeats(reply.text, (s.text for s in heard(plan, log, step))):
+        again = f"{objections}\n\n{quoted('draft', reply.text)}\n\n{plan.prompts['frame/repeated']}"
+        second = await _write(sitting, log, step, again.strip(), tidy, shown)
+        reply = replace(second, usage=reply.usage + second.usage)
+    text = vetted(plan, log, reply.text) if judge else reply.text
+    return Draft(seat=step.seat, text=text, model=reply.model, usage=reply.usage, saw=len(log))
+
+
+async def _write(
+    sitting: Sitting,
+    log: Log,
+    step: Step,
+    objections: str,
+    tidy: Callable[[str], str],
+    preview: Preview | None,
+) -> Completion:
+    plan = sitting.plan
+    length = fill(plan.prompts["frame/code" if step.code else "frame/length"], words=step.words)
+    parts = (prompting.worded(plan, step, step.prompt), objections, length)
+    instruction = "\n\n".join(filter(None, parts))
+    tokens = step.words * _TOKENS_A_WORD + 100 + (_CODE_TOKENS if step.code else 0)
+    reply = await ask_for_prose(sitting, log, step, instruction, tokens, preview)
+    text = prose.whole_sentences(tidy(reply.text), cut=reply.cut)
+    if not text:
+        raise Unreadable(f"{reply.model} wrote nothing but a made-up link. Try again.")
+    if reply.cut and step.code and text.endswith("```"):
+        text += f"\n\n{plan.prompts['frame/code-cut']}"
+    elif reply.cut and not prose.ends_whole(text):
+        text = f"{text.rstrip(',;:')}…"
+    return replace(reply, text=text)
+
+
+def _tidier(plan: Plan, log: Log, step: Step) -> Callable[[str], str]:
+    title = plan.seat(step.seat).title
+    by_people = (e.text for e in log if e.kind == "note" or (e.kind == "speech" and e.member))
+    found = (source.url for source in prompting.evidence(log))
+    known = prose.addresses((plan.topic, plan.options.context, *by_people, *found))
+
+    def tidy(text: str) -> str:
+        # A conclusion may well open with a heading, and code with a comment that looks like one.
+        bare = text if step.concludes or step.code else prose.unwrapped(text, title)
+        return prose.with_known_links(bare, known)
+
+    return tidy

@@ -1,0 +1,76 @@
+"""Search: one body of numbered sources that every seat may cite, so that no side has more."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+from typing import Annotated
+
+from hearhear.engine.errors import SearchError
+from hearhear.engine.log import Announcement, Evidence
+from hearhear.engine.material import quoted
+from hearhear.engine.plan import Step
+from hearhear.engine.ports import Request, Turn
+from hearhear.engine.steps.shapes import Reply, few, short
+from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.templates import fill
+from hearhear.engine.values import Source, estimate_tokens
+
+_MOST_QUERIES = 5
+_MOST_SOURCES = 12
+_SNIPPET = 400
+_DOWN = "search"
+"""The key of the one announcement that search is down."""
+
+
+class Queries(Reply):
+    queries: Annotated[
+        list[Annotated[str, short(80, "Two to six keywords.")]], few(_MOST_QUERIES, "Searches.")
+    ]
+
+
+async def research(sitting: Sitting, step: Step) -> None:
+    plan, models, saw = sitting.plan, sitting.tools.models, len(sitting.log)
+    if sitting.tools.search is None:
+        await _say_search_is_down(sitting)
+        return await sitting.answer(step, Evidence(sources=()), saw)
+    sides = (quoted("side", side.claim, name=side.label) for side in plan.sides)
+    material = Turn("user", "\n\n".join([quoted("topic", plan.topic), *sides]))
+    request = Request(fill(plan.prompts["evidence/queries"]), (material,), 250)
+    reply = await models.fill(plan.model, request, Queries)
+    windows = [(await models.prepare(seat.model)).context_tokens for seat in plan.seats]
+    most = (min(windows) - estimate_tokens(plan.options.context)) // 1_200
+    queries = [query for query in reply.value.queries if query] or [plan.topic]
+    sources = await look_up(sitting, queries, most=max(2, min(_MOST_SOURCES, most)))
+    await sitting.answer(step, Evidence(sources=sources, model=reply.model, usage=reply.usage), saw)
+
+
+async def look_up(sitting: Sitting, queries: Sequence[str], most: int) -> tuple[Source, ...]:
+    """The best results of each query in turn. If search is down there are none, and it is said."""
+    search = sitting.tools.search
+
+    async def results(query: str) -> Sequence[Source] | None:
+        try:
+            return await search.search(query[:200], 3) if search else None
+        except SearchError:
+            return None
+
+    answers = await asyncio.gather(*map(results, queries[:_MOST_QUERIES]))
+    if all(answer is None for answer in answers):
+        await _say_search_is_down(sitting)
+    found: dict[str, Source] = {}
+    for source in chain.from_iterable(zip_longest(*filter(None, answers))):
+        if source and source.url.startswith(("https://", "http://")) and len(source.url) <= 400:
+            found.setdefault(source.url, _shortened(source))
+    return tuple(found.values())[:most]
+
+
+def _shortened(source: Source) -> Source:
+    title, snippet = " ".join(source.title.split()), " ".join(source.snippet.split())
+    if len(snippet) > _SNIPPET:
+        snippet = f"{snippet[:_SNIPPET].rsplit(' ', 1)[0]}…"
+    return Source(title=title[:150], url=source.url, snippet=snippet)
+
+
+async def _say_search_is_down(sitting: Sitting) -> None:
+    text = fill(sitting.plan.prompts["evidence/down"])
+    await sitting.journal.append(Announcement(step=_DOWN, text=text))

@@ -1,0 +1,68 @@
+"""The judges' steps: scores as the debate goes on, and the ballot at its end."""
+
+from functools import lru_cache
+from typing import Annotated, Any
+
+from pydantic import Field, create_model
+
+from hearhear.engine import prose
+from hearhear.engine.judging.quotations import vetted
+from hearhear.engine.judging.ruling import rule
+from hearhear.engine.log import Score
+from hearhear.engine.material import inline
+from hearhear.engine.plan import Step
+from hearhear.engine.steps.asking import ask_for_shape
+from hearhear.engine.steps.shapes import Reply, one_each, short
+from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.templates import fill
+
+Mark = Annotated[int, Field(ge=0, le=100)]
+
+
+class Leaning(Reply):
+    reason: Annotated[str, short(300, "One or two sentences.")]
+    score: Annotated[Mark, Field(description="0 is wholly against the topic, 100 wholly for it.")]
+
+
+async def write_ballot(sitting: Sitting, step: Step) -> None:
+    plan, log = sitting.plan, sitting.log
+    ballot = await rule(plan, log, plan.seat(step.seat), step.ruling, sitting.tools.models)
+    await sitting.answer(step, ballot, len(log))
+
+
+async def score(sitting: Sitting, step: Step) -> None:
+    plan, log = sitting.plan, sitting.log
+    spoke = {entry.step for entry in log if entry.kind == "speech"}
+    seats = [plan.seat(each.seat) for each in plan.steps if each.id in spoke & set(step.about)]
+    if plan.scale == "leaning":
+        instruction = fill(plan.prompts["score/leaning"], speaker=inline(seats[0].title))
+        shape: type[Reply] = Leaning
+    else:
+        keys = ", ".join(f"{seat.id} is {inline(seat.title)}" for seat in seats)
+        instruction = fill(plan.prompts["score/merit"], keys=keys, round=step.round)
+        shape = _marks_for(tuple(seat.id for seat in seats))
+    reply = await ask_for_shape(sitting, log, step, instruction, 350 + 15 * len(seats), shape)
+    given: dict[str, Any] = reply.value.model_dump(by_alias=True)
+    entry = Score(
+        model=reply.model,
+        usage=reply.usage,
+        seat=step.seat,
+        round=step.round,
+        scores=given.get("scores") or {seats[0].id: given["score"]},
+        reason=vetted(plan, log, prose.with_known_links(given["reason"], ())),
+        scale=plan.scale,
+        demonstration=(
+            await sitting.tools.models.prepare(plan.seat(step.seat).model)
+        ).demonstration,
+    )
+    await sitting.answer(step, entry, len(log))
+
+
+@lru_cache(maxsize=64)
+def _marks_for(seats: tuple[str, ...]) -> type[Reply]:
+    return create_model(
+        "Marks",
+        __base__=Reply,
+        reason=(str, short(500, "Two or three sentences.")),
+        scores=(one_each("Scores", seats, Mark), ...),
+    )

@@ -1,0 +1,50 @@
+"""What a seat writes for itself alone: a memo, or a strategy."""
+
+from functools import lru_cache
+from typing import Literal
+
+from pydantic import create_model
+
+from hearhear.engine.log import Memo
+from hearhear.engine.plan import Step
+from hearhear.engine.prose import whole_sentences
+from hearhear.engine.steps import prompting
+from hearhear.engine.steps.asking import ask_for_prose, ask_for_shape
+from hearhear.engine.steps.shapes import Reply, one_each, short
+from hearhear.engine.steps.sitting import Sitting
+
+Relationship = Literal["ally", "partner", "neutral", "rival", "adversary"]
+
+
+async def write_memo(sitting: Sitting, step: Step) -> None:
+    log = sitting.log
+    instruction = prompting.worded(sitting.plan, step, step.prompt)
+    reply = await ask_for_prose(sitting, log, step, instruction, step.words * 4 + 50)
+    text = whole_sentences(reply.text, cut=reply.cut)
+    memo = Memo(model=reply.model, usage=reply.usage, seat=step.seat, stage=step.stage, text=text)
+    await sitting.answer(step, memo, len(log))
+
+
+async def update_strategy(sitting: Sitting, step: Step) -> None:
+    """One call reads all the other sides, so that calls grow with the sides, not their square."""
+    plan, log = sitting.plan, sitting.log
+    others = [side for side in plan.sides if side.id != plan.seat(step.seat).side]
+    instruction = prompting.worded(plan, step, step.prompt or "strategy/update")
+    shape = _strategy_towards(tuple(side.id for side in others))
+    reply = await ask_for_shape(sitting, log, step, instruction, 450 + 12 * len(others), shape)
+    given = reply.value.model_dump(by_alias=True)
+    ties = "; ".join(f"{side.label}: {given['relationships'][side.id]}" for side in others)
+    text = f"The others: {given['reading']}\nRelationships: {ties}\nPlan: {given['plan']}"
+    memo = Memo(model=reply.model, usage=reply.usage, seat=step.seat, stage=step.stage, text=text)
+    await sitting.answer(step, memo, len(log))
+
+
+@lru_cache(maxsize=256)
+def _strategy_towards(others: tuple[str, ...]) -> type[Reply]:
+    return create_model(
+        "Strategy",
+        __base__=Reply,
+        reading=(str, short(700, "What the others want, have offered, and may concede.")),
+        relationships=(one_each("Relationships", others, Relationship), ...),
+        plan=(str, short(450, "What to seek, offer and refuse next.")),
+    )

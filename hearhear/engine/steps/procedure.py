@@ -1,0 +1,82 @@
+"""The moderator's steps, which call no model: the topic, the votes, and calling people to speak."""
+
+from datetime import UTC, datetime, timedelta
+
+from hearhear.engine import casting
+from hearhear.engine.due import part, summons
+from hearhear.engine.log import Announcement, Forfeit, Log, Phase, Poll, Summons, Tally
+from hearhear.engine.plan import Plan, Step
+from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.templates import fill
+
+
+def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:
+    """When a due step that waits for a clock has something to do."""
+    if step.returns == "tally":
+        return next(e.closes for e in log if e.kind == "poll" and e.phase == step.stage)
+    if plan.options.humans and (call := summons(log, step)):
+        return call.deadline if call.reminder else call.deadline - _turn(plan) / 2
+    return None
+
+
+async def announce(sitting: Sitting, step: Step) -> None:
+    plan, log = sitting.plan, sitting.log
+    seated = {each.seat for each in plan.steps if each.returns == "speech"}
+    names = ((s.title, casting.persona(plan, log, s.id).name) for s in plan.seats if s.id in seated)
+    speakers = " · ".join(name if name == title else f"{title}: {name}" for title, name in names)
+    text = fill(plan.prompts["announcement/topic"], topic=plan.topic, speakers=speakers)
+    await sitting.answer(step, Announcement(text=text), len(log))
+
+
+async def open_poll(sitting: Sitting, step: Step) -> None:
+    closes = datetime.now(UTC) + timedelta(seconds=step.seconds)
+    await sitting.answer(step, Poll(phase=_phase(step), closes=closes), len(sitting.log))
+
+
+async def close_poll(sitting: Sitting, step: Step) -> None:
+    audience = sitting.tools.audience
+    counted = await audience.count(_phase(step)) if audience else {}
+    votes = {side.id: counted.get(side.id, 0) for side in sitting.plan.sides}
+    await sitting.answer(step, Tally(phase=_phase(step), votes=votes), len(sitting.log))
+
+
+async def summon(sitting: Sitting, step: Step) -> None:
+    """Call, then remind, then move on."""
+    plan, log, now = sitting.plan, sitting.log, datetime.now(UTC)
+    last = summons(log, step)
+    if last and last.reminder:
+        reason = f"No speech came within {_duration(_turn(plan))}."
+        return await sitting.answer(
+            step, Forfeit(seat=step.seat, cause="timeout", reason=reason), len(log)
+        )
+    if last is None:
+        deadline = now + _turn(plan)
+    else:
+        # Nobody forfeits, unreminded, for time in which the bot was down.
+        deadline = last.deadline if now < last.deadline else now + _turn(plan) / 2
+    key = part(step, "summons")
+    await sitting.journal.append(
+        Summons(
+            step=key,
+            attempt=sum(entry.step == key for entry in log),
+            saw=len(log),
+            seat=step.seat,
+            stage=step.stage,
+            words=step.words,
+            deadline=deadline,
+            reminder=last is not None,
+        )
+    )
+
+
+def _phase(step: Step) -> Phase:
+    return "before" if step.stage == "before" else "after"
+
+
+def _turn(plan: Plan) -> timedelta:
+    return timedelta(seconds=plan.options.turn_seconds)
+
+
+def _duration(turn: timedelta) -> str:
+    seconds = turn.total_seconds()
+    return f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{seconds:g} seconds"

@@ -1,0 +1,163 @@
+"""A country's profile: read from the cache, or built from search and a model, and then cached."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import uuid
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ConfigDict, ValidationError, create_model, model_validator
+
+from hearhear.engine.decoding import read_text
+from hearhear.engine.errors import InputError, Unreadable
+from hearhear.engine.log import Memo
+from hearhear.engine.plan import Step
+from hearhear.engine.ports import Request, Turn
+from hearhear.engine.steps import prompting
+from hearhear.engine.steps.evidence import look_up
+from hearhear.engine.steps.shapes import Reply, short
+from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.templates import fill
+from hearhear.engine.values import Frozen, Source, Usage
+
+FIELDS = {
+    "government": "Its form of government, and who sets foreign policy.",
+    "economy": "Its size, chief industries, trade partners and energy.",
+    "alliances": "Its alliances, blocs and closest partners.",
+    "interests": "Its lasting national interests.",
+    "positions": "Its standing positions on climate, trade, security and rights.",
+    "red_lines": "What it will not accept.",
+    "diplomatic_style": "How its diplomats speak and bargain.",
+}
+_NO_ANSWER = ("", "unknown", "n/a", "none", "null", "not available")
+_SEARCHES = ("government", "economy", "foreign relations")
+
+
+class Profile(Frozen):
+    """Stored as JSON, which people edit. A field left empty is filled in again."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    country: str = ""
+    government: str = ""
+    economy: str = ""
+    alliances: str = ""
+    interests: str = ""
+    positions: str = ""
+    red_lines: str = ""
+    diplomatic_style: str = ""
+    as_of: date | None = None
+    rests_on: Literal["its sources", "the model's own knowledge"] = "the model's own knowledge"
+    model: str = ""
+    sources: tuple[Source, ...] = ()
+
+    @property
+    def lacking(self) -> tuple[str, ...]:
+        return tuple(key for key in FIELDS if getattr(self, key).lower().strip(".") in _NO_ANSWER)
+
+    def text(self) -> str:
+        lines = [f"{key.replace('_', ' ').capitalize()}: {getattr(self, key)}" for key in FIELDS]
+        dated = f" is dated {self.as_of} and" if self.as_of else ""
+        return "\n".join([*lines, f"This profile{dated} rests on {self.rests_on}."])
+
+
+async def brief_delegate(sitting: Sitting, step: Step) -> None:
+    plan, saw = sitting.plan, len(sitting.log)
+    seat = plan.seat(step.seat)
+    side = plan.side(seat.side or "")
+    model = await sitting.tools.models.prepare(seat.model)
+    paths = [folder / f"{side.country}.json" for folder in filter(None, [sitting.tools.profiles])]
+    if model.demonstration:
+        # Kept apart, so that a better model is never briefed by a demonstration.
+        paths += [path.parent / "demonstration" / path.name for path in paths]
+    path, profile = await asyncio.to_thread(_read_first, paths)
+    usage = Usage()
+    if profile is None or profile.lacking:
+        profile, usage = await _build(sitting, seat.model, side.label, profile)
+        if path:
+            await asyncio.to_thread(_write, path, profile)
+    memo = Memo(seat=seat.id, stage=step.stage, text=profile.text(), usage=usage)
+    await sitting.answer(step, memo.model_copy(update={"model": profile.model or None}), saw)
+
+
+async def _build(
+    sitting: Sitting, model: str, country: str, begun: Profile | None
+) -> tuple[Profile, Usage]:
+    plan, usage = sitting.plan, Usage()
+    profile = begun or Profile(country=country, as_of=datetime.now(UTC).date())
+    if begun is None and plan.options.search:
+        sources = await look_up(sitting, [f"{country} {word}" for word in _SEARCHES], most=6)
+        if sources:
+            profile = profile.model_copy(update={"sources": sources, "rests_on": "its sources"})
+    for prompt in ("profile/complete",) if begun else ("profile/build", "profile/complete"):
+        if not profile.lacking:
+            break
+        found = [prompting.numbered(profile.sources)] if profile.sources else []
+        ask = fill(plan.prompts[prompt], country=country, fields=", ".join(profile.lacking))
+        turns = tuple(Turn("user", text) for text in (*found, ask))
+        request = Request(fill(plan.prompts["profile/rules"]), turns, 1_000)
+        reply = await sitting.tools.models.fill(model, request, _shape(profile.lacking))
+        profile = profile.model_copy(update={**reply.value.model_dump(), "model": reply.model})
+        usage += reply.usage
+    if profile.lacking:
+        raise Unreadable(
+            f"{model} gave no {', '.join(profile.lacking)} for the profile of {country}. "
+            "Retry, or use another model."
+        )
+    return profile, usage
+
+
+@lru_cache(maxsize=32)
+def _shape(keys: tuple[str, ...]) -> type[Reply]:
+    fields: dict[str, Any] = {key: (str, short(280, FIELDS[key])) for key in keys}
+    return create_model("Profile", __base__=_Partial, **fields)
+
+
+class _Partial(Reply):
+    """A field that is left out is asked for again by itself, so it does not void the rest."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_where_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or given.keys().isdisjoint(cls.model_fields):
+            return given
+        return {key: _as_text(given.get(key)) for key in cls.model_fields}
+
+
+def _as_text(value: Any) -> Any:
+    return "; ".join(map(str, value)) if isinstance(value, list) else value or ""
+
+
+def _read_first(paths: Sequence[Path]) -> tuple[Path | None, Profile | None]:
+    """The first profile that exists, or else where a new one belongs."""
+    for path in filter(Path.is_file, paths):
+        remedy = "Mend the file, or delete it to have it built again; then retry."
+        try:
+            given = json.loads(read_text(path))
+            if isinstance(given, dict):
+                given |= {key: _as_text(given.get(key)) for key in FIELDS}
+            return path, Profile.model_validate(given)
+        except json.JSONDecodeError as error:
+            raise InputError(f"{path}, line {error.lineno}: {error.msg}. {remedy}") from error
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = "".join(f", `{key}`" for key in first["loc"][:1])
+            raise InputError(f"{path}{place}: {first['msg']}. {remedy}") from error
+    return (paths[-1] if paths else None), None
+
+
+def _write(path: Path, profile: Profile) -> None:
+    unfinished = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.write_text(profile.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        unfinished.replace(path)
+    except OSError as error:
+        logging.getLogger(__name__).warning("The profile %s was not cached: %s", path, error)
+        with contextlib.suppress(OSError):
+            unfinished.unlink()

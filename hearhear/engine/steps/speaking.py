@@ -1,0 +1,119 @@
+"""A speech, from draft to floor. Drafts and checks are stored, so none is paid for twice."""
+
+import asyncio
+from collections.abc import Sequence
+
+from hearhear.engine import casting, prose
+from hearhear.engine.code_files import code_file
+from hearhear.engine.due import part
+from hearhear.engine.log import Attachment, Check, Draft, Forfeit, Log, Speech
+from hearhear.engine.material import quoted
+from hearhear.engine.plan import CheckName, Plan, Step
+from hearhear.engine.steps import checking, prompting
+from hearhear.engine.steps.drafting import draft
+from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.templates import fill
+
+
+async def speak(sitting: Sitting, step: Step) -> None:
+    if not step.checks:
+        return await _deliver(sitting, step, await draft(sitting, step), validated=False)
+    plan, objections = sitting.plan, ""
+    failures: list[Check] = []
+    attempt = 0
+    while True:
+        written = await _stored_draft(sitting, step, attempt, objections)
+        # A breach of protocol costs one rewrite. Only false facts can cost the seat.
+        names = [n for n in step.checks if n == "facts" or all(f.check != n for f in failures)]
+        checks = await _stored_checks(sitting, step, written, names)
+        failed = [check for check in checks if check.outcome == "failed"]
+        if not failed:
+            validated = any(c.check == "facts" and c.outcome == "passed" for c in checks)
+            # The draft's own entry holds what it cost.
+            unbilled = Draft(**written.model_dump(exclude={"usage"}))
+            return await _deliver(sitting, step, unbilled, validated=validated)
+        failures += failed
+        strikes = [check for check in failures if check.check == "facts"]
+        if len(strikes) > plan.options.fact_check_retries:
+            return await _disqualify(sitting, step, strikes)
+        objections, attempt = _objections(plan, written, failures), attempt + 1
+
+
+async def _stored_draft(sitting: Sitting, step: Step, attempt: int, objections: str) -> Draft:
+    key = part(step, "draft")
+    for entry in sitting.log:
+        if entry.kind == "draft" and (entry.step, entry.attempt) == (key, attempt):
+            return entry
+    written = await draft(sitting, step, objections)
+    written = written.model_copy(update={"step": key, "attempt": attempt})
+    await sitting.journal.append(written)
+    return written
+
+
+async def _stored_checks(
+    sitting: Sitting, step: Step, written: Draft, names: Sequence[CheckName]
+) -> list[Check]:
+    async def stored(name: CheckName) -> Check:
+        if earlier := _find_check(sitting.log, part(step, name), written.attempt):
+            return earlier
+        saw = len(sitting.log)
+        check = await checking.check(sitting, step, name, written.text)
+        key = {"step": part(step, name), "attempt": written.attempt, "saw": saw}
+        await sitting.journal.append(check.model_copy(update=key))
+        return check
+
+    checks = []
+    for result in await asyncio.gather(*map(stored, names), return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        checks.append(result)
+    return checks
+
+
+def _find_check(log: Log, key: str, attempt: int) -> Check | None:
+    checks = (entry for entry in log if entry.kind == "check")
+    return next((each for each in checks if (each.step, each.attempt) == (key, attempt)), None)
+
+
+def _objections(plan: Plan, written: Draft, failures: Sequence[Check]) -> str:
+    """Every reason so far, so that a rewrite does not go back to an earlier fault."""
+    reasons = dict.fromkeys(check.reason for check in failures)
+    orders = dict.fromkeys(fill(plan.prompts[f"{check.check}/rewrite"]) for check in failures)
+    return "\n\n".join(
+        [quoted("draft", written.text), quoted("findings", "\n".join(reasons)), *orders]
+    )
+
+
+async def _deliver(sitting: Sitting, step: Step, written: Draft, *, validated: bool) -> None:
+    plan, log = sitting.plan, sitting.log
+    text, sources = written.text, prompting.evidence(log)
+    if plan.options.search:
+        text, sources = prose.cited(text, sources)
+    speech = Speech(
+        model=written.model,
+        usage=written.usage,
+        seat=step.seat,
+        speaker=casting.persona(plan, log, step.seat).name,
+        side=plan.seat(step.seat).side,
+        stage=step.stage,
+        text=text,
+        sources=sources,
+        attachment=_final_code(log, step, text),
+        validated=validated,
+    )
+    await sitting.answer(step, speech, written.saw)
+
+
+def _final_code(log: Log, step: Step, text: str) -> Attachment | None:
+    """Where the conclusion only describes the code, the file holds the last that was shown."""
+    if not (step.code and step.concludes):
+        return None
+    earlier = (entry.text for entry in reversed(log) if entry.kind == "speech")
+    return next(filter(None, map(code_file, (text, *earlier))), None)
+
+
+async def _disqualify(sitting: Sitting, step: Step, strikes: Sequence[Check]) -> None:
+    drafts = "The speech" if len(strikes) == 1 else f"All {len(strikes)} drafts of the speech"
+    reason = f"{drafts} failed the fact check. {strikes[-1].reason}"
+    forfeit = Forfeit(seat=step.seat, cause="disqualified", reason=reason)
+    await sitting.answer(step, forfeit, len(sitting.log))
