@@ -92,7 +92,7 @@ def _retry_after(error: discord.HTTPException) -> float | None:
 
 
 async def persist(call: Callable[[], Awaitable[Result]], pause: float, tries: int = 6) -> Result:
-    """Repeat a call after passing faults. Delivery repeats a debate's posts; this is for the rest."""
+    """Repeat a call after passing faults. Not for a debate's posts, which delivery repeats."""
     for attempt in range(tries - 1):
         try:
             with translated():

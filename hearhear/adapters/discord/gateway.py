@@ -39,11 +39,9 @@ _CLOSED_BECAUSE = {
 
 class Listener(discord.AutoShardedClient):
     def __init__(self, bot: Bot) -> None:
-        super().__init__(
-            shard_count=bot.settings.hearhear_discord_shards,
-            shard_ids=shards.shard_ids(bot.settings),
-            **connection.client_options(),
-        )
+        count = bot.settings.hearhear_discord_shards
+        super().__init__(shard_count=count, **connection.client_options())
+        self.shard_ids = shards.shard_ids(bot.settings)
         requests = Requests(bot, self)
         self._bot = bot
         self._interactions = Interactions(bot, requests)

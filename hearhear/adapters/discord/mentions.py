@@ -49,7 +49,7 @@ class Mentions:
             log.warning("A mention goes unanswered. %s", refusal)
             return
         invocation = Invocation(
-            place_of(channel, message.guild and message.guild.id),
+            place_of(channel, message.guild.id if message.guild else None),
             member_of(message.author, channel.permissions_for(message.author)),
             f"{PLATFORM}:{message.id}",
         )

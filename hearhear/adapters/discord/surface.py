@@ -124,13 +124,11 @@ class DiscordSurface:
 
     async def find(self, place: Place, message: Message, after: str | None) -> Sequence[str]:
         signature = rendering.signature(message.mark)
-        names = rendering.usernames(message.persona) if message.persona else []
         since = discord.Object(int(after)) if after else None
         found = []
         with self._calling():
             async for each in self._channel(place).history(limit=SEARCHED_MESSAGES, after=since):
-                ours = each.author.name in names if each.webhook_id else self._is_me(each.author)
-                if ours and (await self._read(place, each)).endswith(signature):
+                if self._may_be(each, message) and signature in await self._read(place, each):
                     found.append(each.id)
         return [str(id) for id in sorted(found)]
 
@@ -257,5 +255,10 @@ class DiscordSurface:
     def _channel(self, place: Place) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(channel_id(place))
 
-    def _is_me(self, author: discord.abc.User) -> bool:
-        return self._client.user is not None and author.id == self._client.user.id
+    def _may_be(self, standing: discord.Message, message: Message) -> bool:
+        """Narrows a search, since reading a persona's message takes a call of its own."""
+        if standing.webhook_id is None:
+            return self._client.user is not None and standing.author.id == self._client.user.id
+        if message.persona:
+            return standing.author.name in rendering.usernames(message.persona)
+        return standing.application_id == self._client.application_id

@@ -1,0 +1,134 @@
+"""What the contract suite leaves to Discord alone."""
+
+import asyncio
+import logging
+
+import pytest
+
+from hearhear.adapters.discord import posting
+from hearhear.bot.scope import Place, Scope
+from hearhear.bot.surface import File, Message, PlaceGone, Rejected, TryAgain
+from hearhear.engine.values import Persona
+from hearhear.settings import Settings
+from hearhear.wiring import open_bot
+
+SPEECH = Message("Hear me.", Persona(name="Ada"), mark="1")
+
+
+@pytest.fixture
+async def bot(discord):
+    async with open_bot(Settings(hearhear_discord_edit_seconds=0.05)) as bot:
+        yield bot
+
+
+@pytest.fixture
+async def surface(bot):
+    async with posting(bot) as surface:
+        yield surface
+
+
+@pytest.fixture
+def place(discord):
+    return Place(Scope("discord", discord.server(), discord.channel("general")))
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("Discord Dan", "Dis-cord Dan"),
+        ("Bonnie & CLYDE", "Bonnie & CLY-DE"),
+        ("A" * 81, "A" * 79 + "…"),
+        ("Everyone's friend", "Every-one s friend"),
+        ("Theresa", "The-resa"),
+        ("```", "'''"),
+    ],
+)
+async def test_a_name_that_discord_refuses_is_made_safe(discord, surface, place, name, shown):
+    message = Message("Hear me.", Persona(name=name), mark="1")
+    id = await surface.post(place, message)
+    assert [each.author for each in discord.messages("general")] == [shown]
+    assert await surface.find(place, message, None) == [id]
+
+
+async def test_the_fullest_message_fits_with_all_that_is_added_to_it(discord, surface, place):
+    discord.deny("general", "manage_webhooks")
+    text = "x" * surface.limits.characters
+    persona = Persona(name="*" * 200, avatar="👨‍👩‍👧‍👦" * 9)
+    await surface.post(place, Message(text, persona, ping=discord.member("ann"), mark="1"))
+    assert discord.messages("general")[-1].text.endswith(text)
+
+
+async def test_a_5xx_after_storing_is_not_repeated_by_the_library(discord, surface, place):
+    discord.fail_next("500 after", "Hear me.")
+    with pytest.raises(TryAgain):
+        await surface.post(place, SPEECH)
+    assert len(discord.messages("general")) == 1
+
+
+async def test_debates_on_one_webhook_share_the_pace_of_edits(discord, surface, place):
+    ids = [await surface.post(place, SPEECH) for _ in range(4)]
+    started = asyncio.get_running_loop().time()
+    await asyncio.gather(*(surface.edit(place, id, SPEECH) for id in ids))
+    edits = [call.at for call in discord.traffic.calls if call.method == "PATCH"]
+    assert len(edits) == 4
+    assert all(at - started >= 0.049 * turn for turn, at in enumerate(edits))
+
+
+async def test_workers_that_race_for_a_webhook_end_up_with_the_same_one(
+    discord, bot, surface, place
+):
+    async with posting(bot) as other:
+        ids = await asyncio.gather(*(each.post(place, SPEECH) for each in (surface, other) * 2))
+    assert len({discord.world.messages[id].webhook for id in ids}) == 1
+
+
+async def test_another_apps_webhook_is_never_used(discord, surface, place):
+    discord.add_webhooks("general", 14)
+    id = await surface.post(place, SPEECH)
+    assert discord.world.webhooks[discord.world.messages[id].webhook].ours
+
+
+async def test_a_blocked_title_gives_way_to_a_plain_one(discord, surface, place):
+    id = await surface.post(place, Message("A topic"))
+    discord.world.blocked_words.add("balderdash")
+    assert await surface.open_thread(place, id, "Is it balderdash?") == Place(place.scope, id)
+    assert discord.world.channels[id].name == "Debate"
+
+
+async def test_without_attach_files_the_words_still_go_and_the_reason_once(discord, surface, place):
+    discord.deny("general", "attach_files")
+    for _ in range(2):
+        await surface.post(place, Message("The chart", files=(File("a.png", b"a", "image/png"),)))
+    advice, *posts = [each.text for each in discord.messages("general")]
+    assert '"Attach Files"' in advice
+    assert posts == ["The chart"] * 2
+
+
+async def test_a_lost_permission_is_named(discord, surface, place):
+    discord.deny("general", "send_messages")
+    with pytest.raises(PlaceGone, match="Send Messages"):
+        await surface.post(place, Message("Hello"))
+
+
+async def test_an_empty_message_is_not_disguised_by_its_mark(surface, place):
+    with pytest.raises(Rejected):
+        await surface.post(place, Message(" \n", mark="1"))
+
+
+async def test_a_closed_surface_asks_to_try_again(bot, place):
+    async with posting(bot) as surface:
+        await surface.post(place, SPEECH)
+    with pytest.raises(TryAgain):
+        await surface.post(place, SPEECH)
+
+
+async def test_no_token_reaches_the_log_even_at_debug(discord, new_process, caplog):
+    caplog.set_level(logging.DEBUG)
+    process = await new_process().start()
+    discord.fail_next("429", path="/@original")
+    discord.fail_next("hang up", path="/webhooks/", method="POST")
+    await process.ballot(await process.debate())
+    tokens = [each.token for each in discord.world.webhooks.values()]
+    assert "rate limited. PATCH" in caplog.text
+    for token in (*tokens, *discord.interactions.by_token, discord.world.token):
+        assert token not in caplog.text
