@@ -1,0 +1,3 @@
+from hearhear.adapters.terminal import main
+
+main()

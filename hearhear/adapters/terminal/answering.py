@@ -1,0 +1,76 @@
+"""Runs a command of the table, and shows its reply."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from hearhear.adapters.terminal import derived
+from hearhear.adapters.terminal.keyboard import Keyboard, is_interactive, or_file
+from hearhear.adapters.terminal.screen import print_json
+from hearhear.adapters.terminal.session import Session
+from hearhear.bot.command import Reply
+from hearhear.engine.errors import HearhearError
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+# These leave a debate with work to do, which nothing would do once this process had gone.
+_SET_GOING = ("debate", "rematch", "retry", "note", "speak")
+_SLOW = ("ask", "chat", "model")
+_GOODBYES = ("exit", "quit", "/exit", "/quit")
+
+
+async def perform(session: Session, name: str, arguments: dict[str, Any]) -> None:
+    for field in derived.TAKES_A_FILE:
+        if field in arguments:
+            arguments[field] = or_file(arguments[field])
+    if name in _SET_GOING:
+        from hearhear.adapters.terminal.debating import set_going
+
+        return await set_going(session, name, arguments)
+    async with session.bot() as bot:
+        if name == "chat" and "message" not in arguments:
+            await _converse(session, bot, arguments)
+        else:
+            _show(session, name, await _run(session, bot, name, arguments))
+
+
+async def _run(session: Session, bot: "Bot", name: str, arguments: dict[str, Any]) -> Reply:
+    if name in _SLOW:
+        session.screen.busy("Waiting for the model")
+    try:
+        return await bot.run(name, session.invocation, arguments)
+    finally:
+        session.screen.idle()
+
+
+async def _converse(session: Session, bot: "Bot", arguments: dict[str, Any]) -> None:
+    keyboard = Keyboard()
+    if is_interactive():
+        session.aside("Type a message, or quit to leave.")
+    while (message := await keyboard.read("You> ")) and message.lower() not in _GOODBYES:
+        try:
+            reply = await _run(session, bot, "chat", {**arguments, "message": message})
+        except HearhearError as error:
+            if not is_interactive():
+                raise
+            session.aside(str(error))
+            continue
+        _show(session, "chat", reply)
+        session.screen.line()
+
+
+def _show(session: Session, name: str, reply: Reply) -> None:
+    screen = session.screen
+    if name == "export":
+        sys.stdout.buffer.write(reply.files[0].content)
+        sys.stdout.buffer.flush()
+    elif session.as_json:
+        print_json(reply.data, one_line=name == "chat")
+    else:
+        if reply.persona:
+            screen.speaker(reply.persona, "", "cyan")
+        (screen.prose if name == "chat" else screen.markdown)(reply.text)
+        if reply.buttons:
+            screen.line()
+        for button in reply.buttons:
+            screen.line(f"{button.label}: {derived.command_line(button)}", "dim")

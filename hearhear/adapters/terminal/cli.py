@@ -1,0 +1,55 @@
+"""Runs one command line, and turns how it ended into a sentence and an exit status."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from hearhear.adapters.terminal.grammar import hearhear
+from hearhear.adapters.terminal.logs import Redactor, start_logging
+from hearhear.adapters.terminal.session import Interrupted
+from hearhear.adapters.terminal.text import inert
+from hearhear.engine.errors import HearhearError, InputError
+
+DONE, FAILED, WRONG_INPUT = 0, 1, 2
+_PIPE_CLOSED = 141
+
+
+def run(arguments: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    redactor = start_logging()
+    try:
+        with hearhear.make_context("hearhear", list(arguments) or ["--help"], obj=redactor) as call:
+            hearhear.invoke(call)
+    except click.exceptions.Exit as asked:
+        return asked.exit_code
+    except click.UsageError as error:
+        return _complain(redactor, error.format_message(), WRONG_INPUT)
+    except HearhearError as error:
+        status = WRONG_INPUT if isinstance(error, InputError) else FAILED
+        return _complain(redactor, str(error), status)
+    except Interrupted as interrupted:
+        return interrupted.status
+    except BrokenPipeError:
+        _discard_output()
+        return _PIPE_CLOSED
+    except OSError as error:
+        logging.getLogger(__name__).debug("The system refused.", exc_info=error)
+        _discard_output()
+        place = f" ({error.filename})" if error.filename else ""
+        return _complain(redactor, f"I can't go on: {error.strerror or error}{place}.", FAILED)
+    return DONE
+
+
+def _complain(redactor: Redactor, sentence: str, status: int) -> int:
+    print(redactor.redact(inert(sentence)), file=sys.stderr)
+    return status
+
+
+def _discard_output() -> None:
+    """Python would otherwise try again, on its way out, to write what could not be written."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

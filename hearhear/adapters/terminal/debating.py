@@ -1,0 +1,120 @@
+"""Setting a debate going, and seeing it through."""
+
+import asyncio
+import re
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hearhear.adapters.terminal.keyboard import Keyboard
+from hearhear.adapters.terminal.platforms import configured_platforms
+from hearhear.adapters.terminal.screen import print_json
+from hearhear.adapters.terminal.session import Session
+from hearhear.adapters.terminal.watching import Watcher
+from hearhear.bot.command import NotFound
+from hearhear.bot.commands import COMMANDS
+from hearhear.bot.live import GOING
+from hearhear.bot.lookup import locate
+from hearhear.bot.scope import TERMINAL
+from hearhear.bot.store.records import Record
+from hearhear.bot.validation import validated
+from hearhear.engine.debate import Debate
+from hearhear.engine.errors import HearhearError
+from hearhear.engine.order import running_order
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+_RECENT = 50
+
+
+async def set_going(session: Session, name: str, arguments: dict[str, Any]) -> None:
+    place = session.invocation.place
+    if name == "debate" and "topic" not in arguments:
+        validated(COMMANDS[name].arguments, {**arguments, "topic": "?"})  # Before any typing.
+        arguments["topic"] = await Keyboard().read("Topic: ") or ""
+    async with session.bot() as bot:
+        if re.search(r"[/\\.]", arguments.get("format", "")):
+            file = Path(arguments["format"]).expanduser()  # noqa: ASYNC240 - it reads no file
+            bot.catalog, arguments["format"] = bot.catalog.with_file(file)
+        before = None
+        if name in ("note", "speak"):
+            before = (await locate(bot, place, arguments.get("id"), prefer=GOING)).debate()
+        session.screen.busy("Getting ready")
+        reply = await bot.run(name, session.invocation, arguments)
+        debate = await bot.find(place, reply.debate)
+        # A note to a debate that is running elsewhere, or that it does not wake, is all there is.
+        if (
+            name == "note"
+            and before
+            and (before.status != "completed" or debate.status != "running")
+        ):
+            session.screen.idle()
+            return (
+                print_json(reply.data) if session.as_json else session.screen.markdown(reply.text)
+            )
+        seen = len(running_order(before.plan, before.log)) if before else 0
+        watcher = Watcher(session, bot, place, debate, takes_turns=name != "speak")
+        report(session, await follow(session, watcher, after=seen))
+
+
+async def resume(session: Session, id: str | None) -> None:
+    async with session.bot() as bot, AsyncExitStack() as stack:
+        record = await _to_resume(bot, id)
+        name = record.scope.platform
+        if platform := configured_platforms(session.settings).get(name):
+            await stack.enter_async_context(platform.posting(bot))
+        elif record.scope.is_chat:
+            session.aside(f"No {name.title()} token is set here, so `hearhear serve` will post it.")
+        await bot.resume(record.id)
+        own = record.scope == TERMINAL
+        watcher = Watcher(session, bot, record.origin, record.debate(), takes_turns=own)
+        debate = await follow(session, watcher)
+        await bot.delivered(record.id)
+        report(session, debate)
+
+
+async def follow(session: Session, watcher: Watcher, after: int = 0) -> Debate:
+    try:
+        return await watcher.watch(after)
+    except asyncio.CancelledError:
+        session.aside(f"\nInterrupted. {_how_to_resume(watcher.debate)}")
+        raise
+
+
+def report(session: Session, debate: Debate) -> None:
+    """Raises if the debate failed or was stopped."""
+    if session.as_json:
+        print_json(debate.to_json())
+    if debate.status in GOING:
+        session.aside(f"The debate waits for a person. {_how_to_resume(debate)}")
+    elif debate.status != "completed":
+        raise halted(debate)
+
+
+def halted(debate: Debate) -> HearhearError:
+    happened = "was stopped" if debate.status == "stopped" else "failed"
+    return HearhearError(f"The debate {happened}. {debate.halt_reason} {_how_to_resume(debate)}")
+
+
+def _how_to_resume(debate: Debate) -> str:
+    return f"`hearhear resume {debate.id}` goes on from here."
+
+
+async def _to_resume(bot: "Bot", id: str | None) -> Record:
+    """Whoever is at the terminal is the operator, and so may resume a debate of any scope."""
+    archive = bot.store.archive
+    if id:
+        if record := await archive.get(id.strip().lower()):
+            return record
+        raise NotFound("There is no debate with that id. `hearhear history` lists the terminal's.")
+    latest = [await archive.latest(TERMINAL, status=status) for status in (*GOING, "failed")]
+    if unfinished := await archive.load([found for found in latest if found]):
+        return max(unfinished, key=lambda record: record.created_at)
+    recent = await archive.load(await archive.page(None, "", _RECENT))
+    running = [record for record in recent if record.debate().status == "running"]
+    # With nothing unfinished, the latest is shown: `serve` may just have finished it.
+    ended = [record for record in recent if record.debate().status == "completed"]
+    if not running + ended:
+        raise NotFound("No debate is unfinished. To go on with a stopped one, give its id.")
+    return (running + ended)[0]

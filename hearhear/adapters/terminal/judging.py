@@ -1,0 +1,70 @@
+"""Ruling on debates that people held."""
+
+from pathlib import Path
+
+from hearhear.adapters.terminal.debating import follow, halted
+from hearhear.adapters.terminal.keyboard import Keyboard, is_interactive
+from hearhear.adapters.terminal.screen import print_json
+from hearhear.adapters.terminal.session import Session
+from hearhear.adapters.terminal.watching import Watcher
+from hearhear.bot.transcripts import SidesUnclear, Transcript, plan_judging, read_transcripts
+from hearhear.engine.errors import InputError
+from hearhear.engine.order import running_order
+
+
+async def judge(
+    session: Session,
+    file: Path,
+    topic: str | None,
+    pro: tuple[str, ...],
+    con: tuple[str, ...],
+    judge_models: tuple[str, ...],
+    language: str | None,
+) -> None:
+    transcripts = await _read(file, topic, pro, con)
+    place = session.invocation.place
+    async with session.bot() as bot:
+        caller = bot.caller(place.scope)
+        session.screen.busy("Getting the model ready")
+        # All are planned first, so that a fault in the last is found before the first is paid for.
+        planned = [
+            await plan_judging(
+                transcript, bot.catalog, caller, judge_models=judge_models, language=language
+            )
+            for transcript in transcripts
+        ]
+        failed = []
+        for plan, log in planned:
+            adopted = await bot.adopt(session.invocation, plan, log)
+            watcher = Watcher(session, bot, place, adopted, takes_turns=False)
+            debate = await follow(session, watcher, after=len(running_order(plan, log)))
+            if session.as_json:
+                print_json(debate.to_json(), one_line=True)
+            if debate.status != "completed":
+                failed.append(halted(debate))
+            session.screen.line()
+    for failure in failed[:-1]:
+        session.aside(str(failure))
+    if failed:
+        raise failed[-1]
+
+
+async def _read(
+    file: Path, topic: str | None, pro: tuple[str, ...], con: tuple[str, ...]
+) -> list[Transcript]:
+    """Asks for what the file leaves open, where there is someone to ask."""
+    while True:
+        try:
+            return read_transcripts(file, topic=topic, pro=pro, con=con)
+        except SidesUnclear as unclear:
+            if pro or con:
+                raise
+            pro = (await _ask(f"Who of {', '.join(unclear.speakers)} is Pro? ", unclear),)
+            if len(unclear.speakers) > 2:
+                con = (await _ask("Who is Con? ", unclear),)
+
+
+async def _ask(question: str, otherwise: InputError) -> str:
+    if is_interactive() and (answer := await Keyboard().read(question)):
+        return answer
+    raise otherwise

@@ -1,0 +1,68 @@
+"""The commands that run until they are told to stop."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Coroutine, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from hearhear import wiring
+from hearhear.adapters import slack, web
+from hearhear.adapters.terminal.platforms import configured_platforms
+from hearhear.adapters.terminal.session import Session
+from hearhear.engine.errors import InputError
+from hearhear.settings import Settings
+
+log = logging.getLogger("hearhear.serve")
+
+
+async def serve(session: Session, host: str, port: int) -> None:
+    platforms = configured_platforms(session.settings)
+    with _as_service(session):
+        async with session.bot() as bot:
+            events = slack.http_app(bot)
+            log.info(
+                "Starting with the model %s. Chat platforms: %s.",
+                bot.models.resolve(None),
+                ", ".join(platforms) or "none (`hearhear setup discord|slack` says how)",
+            )
+            await _together(
+                [
+                    web.serve(bot, host, port, {"/slack": events} if events else {}),
+                    *(platform.serve(bot) for platform in platforms.values()),
+                    bot.keep_running(),
+                ]
+            )
+
+
+async def work(session: Session) -> None:
+    with _as_service(session):
+        await wiring.work(session.settings)
+
+
+async def copy_database(session: Session, source: Path, target: str) -> None:
+    if not target.startswith(("postgresql://", "postgres://")):
+        raise InputError("The second argument must be a postgresql:// URL.")
+    session.redactor.hide(Settings(hearhear_database=target).secrets())
+    session.screen.line(await wiring.copy_database(source, target))
+
+
+@contextlib.contextmanager
+def _as_service(session: Session) -> Iterator[None]:
+    """For a service, being told to stop is success."""
+    session.keep_log()
+    try:
+        yield
+    except asyncio.CancelledError:
+        log.info("Stopped. Unfinished debates go on at the next start.")
+
+
+async def _together(parts: Sequence[Coroutine[Any, Any, None]]) -> None:
+    """When one part fails, all stop: a half-working service would pass for a healthy one."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for part in parts:
+                group.create_task(part)
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None

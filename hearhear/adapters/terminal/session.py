@@ -1,0 +1,112 @@
+"""What every command needs around it: settings, logs, the bot, and a clean end on a signal."""
+
+import asyncio
+import contextlib
+import getpass
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator, Coroutine
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from hearhear.adapters.terminal.logs import Redactor
+from hearhear.adapters.terminal.screen import open_screen
+from hearhear.adapters.terminal.text import inert
+from hearhear.bot.scope import TERMINAL, Invocation, Member, Place
+from hearhear.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+Result = TypeVar("Result")
+
+# Docker kills a container 10 s after asking it to stop.
+_GRACE_SECONDS = 8
+
+
+class Interrupted(Exception):
+    def __init__(self, signal_number: int) -> None:
+        self.status = 128 + signal_number
+
+
+class Session:
+    def __init__(self, redactor: Redactor, *, as_json: bool = False) -> None:
+        self.settings: Settings = load_settings()
+        self.redactor = redactor
+        redactor.hide(self.settings.secrets())
+        self.as_json = as_json
+        self.screen = open_screen(sys.stderr if as_json else sys.stdout)
+        self.invocation = Invocation(Place(TERMINAL), Member("terminal", _user(), manager=True))
+        if self.settings.hearhear_log_level == "DEBUG":
+            self.keep_log()
+
+    def keep_log(self) -> None:
+        self.redactor.stamped = True
+        logging.getLogger("hearhear").setLevel(self.settings.hearhear_log_level)
+
+    @contextlib.asynccontextmanager
+    async def bot(self) -> AsyncIterator["Bot"]:
+        from hearhear.wiring import open_bot
+
+        try:
+            async with open_bot(self.settings, progress=self.screen.download) as bot:
+                self.redactor.also = bot.models.redact
+                yield bot
+        finally:
+            self.screen.idle()
+
+    def aside(self, text: str) -> None:
+        """A word to the user that is no part of the result."""
+        self.screen.idle()
+        print(self.redactor.redact(inert(text)), file=sys.stderr, flush=True)
+
+    def save(self, name: str, content: bytes) -> None:
+        """Leaves a file of that name as it is: the user may have edited it."""
+        path = Path(Path(name).name)
+        try:
+            with path.open("xb") as file:
+                file.write(content)
+            self.aside(f"Saved {path}.")
+        except OSError as error:
+            self.aside(f"{path} was not saved: {error.strerror}.")
+
+
+def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
+    """Raises `Interrupted` after Ctrl-C or SIGTERM, once `work` has cleaned up."""
+    received: list[int] = []
+
+    def interrupt(number: int, task: "asyncio.Task[Any]") -> None:
+        if received:
+            os._exit(128 + number)
+        received.append(number)
+        task.cancel()
+        # A thread that is downloading, or deep in a model, cannot be cancelled.
+        deadline = threading.Timer(_GRACE_SECONDS, _give_up, [number])
+        deadline.daemon = True
+        deadline.start()
+
+    with asyncio.Runner() as runner:
+        loop = runner.get_loop()
+        task = loop.create_task(work)
+        with contextlib.suppress(NotImplementedError):  # Windows
+            for number in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(number, interrupt, number, task)
+        try:
+            return loop.run_until_complete(task)
+        except asyncio.CancelledError:
+            raise Interrupted(received[0] if received else signal.SIGINT) from None
+
+
+def _give_up(number: int) -> None:
+    logging.getLogger(__name__).warning("Leaving unfinished work behind. What is stored is safe.")
+    os._exit(128 + number)
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "You"
