@@ -150,6 +150,7 @@ class Settings(BaseSettings):
     hearhear_metrics_port: PositiveInt | None = _setting(
         None, "Serves Prometheus metrics on this port (needs the `postgres` extra)."
     )
+    hearhear_metrics_host: str = _setting("127.0.0.1", "The address that serves the metrics.")
     hearhear_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = _setting(
         "INFO", "How much `serve` and `worker` log: `DEBUG`, `INFO`, `WARNING` or `ERROR`."
     )

@@ -1,10 +1,14 @@
 """The one place where the parts are put together."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from pathlib import Path
 
 from hearhear.bot.app import Bot
-from hearhear.bot.store import open_store
+from hearhear.bot.markdown import counted
+from hearhear.bot.store import open_store, sqlite_path
+from hearhear.engine.errors import InputError
 from hearhear.providers.pool import ModelPool
 from hearhear.providers.prices import cost
 from hearhear.providers.search import open_search
@@ -20,4 +24,45 @@ async def open_bot(settings: Settings, progress: Progress | None = None) -> Asyn
         store = await stack.enter_async_context(open_store(settings.hearhear_database))
         models = ModelPool(settings, progress)
         stack.push_async_callback(models.close)
-        yield await stack.enter_async_context(aclosing(Bot(settings, store, models, search, cost)))
+        bot = Bot(settings, store, models, search, cost)
+        if settings.uses_postgres:
+            from hearhear.bot.cluster.queue import open_queue
+
+            bot.dispatcher = await stack.enter_async_context(open_queue(bot))
+        yield await stack.enter_async_context(aclosing(bot))
+
+
+def require_postgres(settings: Settings) -> None:
+    if not settings.uses_postgres:
+        raise InputError(
+            "Workers need HEARHEAR_DATABASE to be a postgresql:// URL. "
+            "With SQLite, `hearhear serve` runs the debates itself."
+        )
+
+
+async def work(bot: Bot) -> None:
+    """Run and post debates from the queue, until cancelled."""
+    require_postgres(bot.settings)
+    from hearhear.bot.cluster.queue import Queue
+    from hearhear.bot.cluster.worker import Worker
+
+    assert isinstance(bot.dispatcher, Queue)
+    with bot.metrics():
+        await Worker(bot, bot.dispatcher).run()
+
+
+async def copy_database(source: str | Path, target: str) -> str:
+    """Returns a line that says what was copied."""
+    path = sqlite_path(str(source))
+    if not await asyncio.to_thread(path.is_file):
+        raise InputError(f"There is no SQLite file at {source}.")
+    if not target.startswith(("postgresql://", "postgres://")):
+        raise InputError("The copy must go to a postgresql:// URL.")
+    async with open_store(str(path)), open_store(target):
+        from hearhear.bot.cluster.copying import copy_tables
+
+        counts = await asyncio.to_thread(copy_tables, path, target)
+    return (
+        f"Copied {counted(counts['debates'], 'debate')} ({counted(sum(counts.values()), 'row')} "
+        "in all) and verified every row. Set HEARHEAR_DATABASE to the new URL."
+    )

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from decimal import Decimal
 from typing import Any
 
@@ -58,8 +58,8 @@ class Bot:
         self.lives = Lives(store)
         self.background = Background()
         self.dispatcher: Dispatcher = InProcess(self)
-        self.activity: Counter[str] = Counter()
-        """Entries stored by kind, commands run, and debates owned just now."""
+        self.activity: Counter[tuple[str, str]] = Counter()
+        """What this process has done, by metric and label."""
 
     async def run(self, name: str, invocation: Invocation, arguments: Mapping[str, Any]) -> Reply:
         """Raises `HearhearError`."""
@@ -67,7 +67,7 @@ class Bot:
         if command is None:
             raise InputError(f'There is no command "{name[:40]}". `help` lists them.')
         given = {key: value for key, value in arguments.items() if value is not None}
-        self.activity["command"] += 1
+        self.activity["commands", name] += 1
         return await command.handler(self, invocation, validated(command.arguments, given))
 
     async def answer(
@@ -95,7 +95,7 @@ class Bot:
             return []
 
     def caller(self, scope: Scope) -> Caller:
-        return self.models.caller(scope.server, Budget(self.store, self.settings, scope))
+        return self.models.caller(scope.server, Budget(self, scope))
 
     async def start_debate(
         self, invocation: Invocation, options: Options, catalog: Catalog | None = None
@@ -110,7 +110,7 @@ class Bot:
         options = admission.with_defaults(self, scope, channel, options)
         admission.check(self, invocation, channel, options)
         least = _LEAST_TOKENS + estimate_tokens(options.context)
-        await Budget(self.store, self.settings, scope).require(least)
+        await Budget(self, scope).require(least)
         plan = await make_plan(options, catalog, self.caller(scope))
         seats = {seat.id for seat in plan.seats if not seat.human}
         names = {seat: name for seat, name in channel.names.items() if seat in seats}
@@ -183,12 +183,23 @@ class Bot:
             self.background.start(self.voting.recount_recent(platform))
 
     async def keep_running(self) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self.dispatcher.keep_running())
-            while True:
-                with suppress(StoreError):
-                    await self.store.erasure.expire(self.settings.hearhear_retention_days)
-                await asyncio.sleep(_EXPIRY_SECONDS)
+        with self.metrics():
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self.dispatcher.keep_running())
+                while True:
+                    with suppress(StoreError):
+                        await self.store.erasure.expire(self.settings.hearhear_retention_days)
+                    await asyncio.sleep(_EXPIRY_SECONDS)
+
+    def metrics(self) -> AbstractContextManager[None]:
+        host, port = self.settings.hearhear_metrics_host, self.settings.hearhear_metrics_port
+        if port is None:
+            return nullcontext()
+        try:
+            from hearhear.bot.metrics import serve_metrics
+        except ImportError as error:
+            raise InputError("HEARHEAR_METRICS_PORT needs the `postgres` extra.") from error
+        return serve_metrics(self.activity, host, port)
 
     async def aclose(self) -> None:
         await self.lives.aclose()

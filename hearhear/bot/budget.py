@@ -3,13 +3,15 @@
 import asyncio
 import secrets
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 from hearhear.bot.backoff import patiently
 from hearhear.bot.scope import Scope
-from hearhear.bot.store import Store
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.values import Usage
-from hearhear.settings import Settings
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
 
 _RECHECK_SECONDS = 0.5
 
@@ -17,9 +19,14 @@ _RECHECK_SECONDS = 0.5
 class Budget:
     """A `Meter`. The operator's own terminal and page are counted, but have no limit."""
 
-    def __init__(self, store: Store, settings: Settings, scope: Scope) -> None:
-        self.tokens = settings.hearhear_daily_tokens if scope.is_chat else 0
-        self._spending, self._settings, self._server = store.spending, settings, scope.server
+    def __init__(self, bot: "Bot", scope: Scope) -> None:
+        self.tokens = bot.settings.hearhear_daily_tokens if scope.is_chat else 0
+        self._spending, self._settings, self._server = (
+            bot.store.spending,
+            bot.settings,
+            scope.server,
+        )
+        self._activity = bot.activity
         self._reservations: defaultdict[int, list[str]] = defaultdict(list)
 
     async def require(self, tokens: int) -> None:
@@ -40,6 +47,8 @@ class Budget:
         self._reservations[tokens].append(id)
 
     async def settle(self, reserved: int, model: str, usage: Usage) -> None:
+        self._activity["model_calls", model] += usage.calls
+        self._activity["tokens", model] += usage.tokens
         ids = self._reservations.get(reserved)
         id = ids.pop() if ids else None
         # Raising here would throw away a reply that has been paid for.

@@ -32,6 +32,13 @@ class Dispatcher(Protocol):
     async def aclose(self) -> None: ...
 
 
+def is_due(bot: "Bot", live: Live, progress: Progress) -> bool:
+    """Whether it has steps to run, or posts that this process can make."""
+    posts_here = live.now.record.scope.platform in bot.surfaces.platforms
+    steps_due = progress.wake_at is not None and progress.wake_at <= time.time()
+    return steps_due or (posts_here and progress.delivered < progress.length)
+
+
 async def own(bot: "Bot", live: Live, owner: str, epoch: int) -> float | None:
     """Take the debate from whoever had it at `epoch`. Returns when it next has work due."""
     from hearhear.bot.runner import Run
@@ -39,14 +46,14 @@ async def own(bot: "Bot", live: Live, owner: str, epoch: int) -> float | None:
     taken = await bot.store.ownership.take(live.id, owner, epoch)
     if taken is None:
         return None
-    bot.activity["owned"] += 1
+    bot.activity["debates", "owned"] += 1
     try:
         return await Run(bot, live, taken).to_rest()
     except Superseded:
         logger.info("Debate %s was deleted or taken over", live.id)
         return None
     finally:
-        bot.activity["owned"] -= 1
+        bot.activity["debates", "owned"] -= 1
 
 
 class InProcess:
@@ -91,11 +98,8 @@ class InProcess:
         return await self._bot.lives.open(id) if progress and self._is_free(progress) else None
 
     def _tend(self, live: Live, progress: Progress) -> None:
-        posts_here = live.now.record.scope.platform in self._bot.surfaces.platforms
-        steps_due = progress.wake_at is not None and progress.wake_at <= time.time()
-        due = steps_due or (posts_here and progress.delivered < progress.length)
         self._elsewhere.discard(live)
-        if due and (self._presence or progress.owner is None):
+        if is_due(self._bot, live, progress) and (self._presence or progress.owner is None):
             self._start(live)
 
     def _is_free(self, progress: Progress) -> bool:

@@ -99,4 +99,5 @@ def _summons(debate: Debate, summons: Summons) -> str:
     name, stage = name_of(debate, summons.seat), literal(summons.stage)
     if summons.reminder:
         return f"⏳ {name}, {left} left for your {stage}."
-    return f"🎤 **{name}, the floor is yours:** your {stage}, in about {summons.words} words, within {left}."
+    terms = f"your {stage}, in about {summons.words} words, within {left}"
+    return f"🎤 **{name}, the floor is yours:** {terms}."

@@ -61,7 +61,7 @@ class Run:
         if isinstance(entry, Poll) and self._delivery:
             entry = await self._once_read(entry)
         await patiently(lambda: self._live.append(entry, self._epoch), self._pause, self._warn)
-        self._bot.activity[entry.kind] += 1
+        self._bot.activity["entries", entry.kind] += 1
         if isinstance(entry, Halt):
             logger.warning("Debate %s %s: %s", self._live.id, entry.status, entry.reason)
 

@@ -115,8 +115,10 @@ async def _humans(bot: "Bot", invocation: Invocation, arguments: Debating) -> di
     if not arguments.opponent:
         return humans
     channel = await Channel.of(bot.store, invocation.scope)
-    sides = bot.catalog.format(arguments.format or channel.format or "standard").sides
-    others = [each.id for each in sides if side.lower() not in (each.id, each.label.lower())]
+    sides = bot.catalog.format(arguments.format or channel.format or "standard").fixed_sides
+    others = [
+        each.id for each in sides if side.lower() not in (each.id, (each.label or "").lower())
+    ]
     if len(sides) != 2:
         raise InputError("An opponent needs a format with two sides.", "opponent")
     return humans | {others[0]: _opponent(arguments.opponent, member)}

@@ -47,7 +47,8 @@ async def history(bot: "Bot", invocation: Invocation, arguments: Listing) -> Rep
     votes = await bot.store.votes.count(ids[:size])
     debates = [record.debate(votes[record.id]) for record in records]
     lines = [
-        f"- {title(bot, record, 80)}\n  {_state(debate)} · {record.created_at:%Y-%m-%d} · `{record.id}`"
+        f"- {title(bot, record, 80)}\n"
+        f"  {_state(debate)} · {record.created_at:%Y-%m-%d} · `{record.id}`"
         for record, debate in zip(records, debates, strict=True)
     ]
     turns = {"Newer": page - 1} if page > 1 else {}

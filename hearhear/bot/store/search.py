@@ -7,6 +7,7 @@ import unicodedata
 from hearhear.bot.scope import Scope
 from hearhear.bot.store.database import Dialect, Statement
 
+AS_VECTOR = "strip(to_tsvector('english', ?))"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Thai, kana and Han are written without spaces, so each character stands as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -23,7 +24,7 @@ def index(dialect: Dialect, id: str, scope: Scope, text: str) -> Statement:
     sql = (
         "INSERT OR REPLACE INTO search (rowid, words) SELECT serial, ? FROM debates WHERE id = ?"
         if dialect == "sqlite"
-        else """INSERT INTO search SELECT serial, strip(to_tsvector('english', ?)) FROM debates
+        else f"""INSERT INTO search SELECT serial, {AS_VECTOR} FROM debates
                 WHERE id = ? ON CONFLICT (serial) DO UPDATE SET words = excluded.words"""
     )
     return (sql, " ".join([_scope_word(scope), *words(text)]), id)

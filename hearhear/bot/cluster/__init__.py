@@ -1,0 +1,1 @@
+"""Past one machine: PostgreSQL and Procrastinate. With SQLite none of this is imported."""

@@ -1,0 +1,77 @@
+"""Handing debates to workers. A job means: advance this debate until it ends or waits."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING
+
+import procrastinate
+import psycopg
+from procrastinate.exceptions import ProcrastinateException
+from procrastinate.schema import SchemaManager
+
+from hearhear.bot.dispatch import InProcess
+from hearhear.bot.live import Live
+from hearhear.bot.scope import TERMINAL
+from hearhear.bot.store.database import StoreError
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+TASK = "advance"
+STALLED_SECONDS = 10
+_ROLL_CALL_SECONDS = 60
+logger = logging.getLogger(__name__)
+
+
+class Queue:
+    """A `Dispatcher`. A terminal still runs its own debates, so that it needs no worker."""
+
+    def __init__(self, bot: "Bot", app: procrastinate.App) -> None:
+        self.app = app
+        self._bot, self._here = bot, InProcess(bot)
+
+    async def wake(self, live: Live) -> None:
+        if live.now.record.scope == TERMINAL:
+            await self._here.wake(live)
+        else:
+            await self.defer(live.id)
+
+    async def defer(self, id: str) -> None:
+        # The debate is marked as due already, so a worker's sweep makes up for a failure here.
+        with suppress(ProcrastinateException, TimeoutError):
+            async with asyncio.timeout(5):
+                await self.app.configure_task(TASK, lock=id).defer_async(debate=id)
+
+    async def keep_running(self) -> None:
+        sql = "SELECT 1 FROM procrastinate_workers WHERE last_heartbeat > NOW() - ? * INTERVAL '1s'"
+        while True:
+            await asyncio.sleep(_ROLL_CALL_SECONDS)
+            with suppress(StoreError):
+                if not await self._bot.store.database.read(sql, STALLED_SECONDS):
+                    logger.warning("No worker is running, so debates wait. Run `hearhear worker`.")
+
+    async def aclose(self) -> None:
+        await self._here.aclose()
+
+
+@asynccontextmanager
+async def open_queue(bot: "Bot") -> AsyncIterator[Queue]:
+    url = bot.settings.hearhear_database
+    await _create_tables(url)
+    connector = procrastinate.PsycopgConnector(conninfo=url, min_size=1, max_size=4, timeout=10)
+    async with procrastinate.App(connector=connector).open_async() as app:
+        yield Queue(bot, app)
+
+
+async def _create_tables(url: str) -> None:
+    """Procrastinate's own, in one transaction, since processes may start together."""
+    try:
+        async with await psycopg.AsyncConnection.connect(url) as connection:
+            await connection.execute("SELECT pg_advisory_xact_lock(hashtext('procrastinate'))")
+            found = await connection.execute("SELECT to_regclass('procrastinate_jobs')")
+            if await found.fetchone() == (None,):
+                await connection.execute(SchemaManager.get_schema())
+    except psycopg.Error as error:
+        raise StoreError(f"I can't set up the job queue: {str(error).splitlines()[0]}.") from error

@@ -1,0 +1,102 @@
+"""A worker runs and posts debates, and takes over those of workers that have gone silent."""
+
+import asyncio
+import logging
+import secrets
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from procrastinate.exceptions import ProcrastinateException
+
+from hearhear.bot.cluster.queue import STALLED_SECONDS, TASK, Queue
+from hearhear.bot.dispatch import is_due, own
+from hearhear.bot.scope import TERMINAL
+from hearhear.bot.store.database import StoreError
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+_BEAT_SECONDS = 2
+logger = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, bot: "Bot", queue: Queue) -> None:
+        self._bot, self._queue = bot, queue
+        self._name = secrets.token_hex(8)
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._idle_jobs: set[int] = set()
+        queue.app.task(name=TASK)(self._job)
+
+    async def run(self) -> None:
+        """Until cancelled."""
+        logger.info("Worker %s is taking debates", self._name)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._take_jobs())
+            while True:
+                with suppress(StoreError, ProcrastinateException):
+                    await self._retry_stalled()
+                    await self._queue_overlooked()
+                await asyncio.sleep(_BEAT_SECONDS)
+
+    async def _take_jobs(self) -> None:
+        """Procrastinate's worker stops when the database restarts, so it is started again."""
+        while True:
+            try:
+                await self._queue.app.run_worker_async(
+                    concurrency=self._bot.settings.hearhear_worker_debates,
+                    update_heartbeat_interval=_BEAT_SECONDS,
+                    stalled_worker_timeout=STALLED_SECONDS,
+                    fetch_job_polling_interval=1,
+                    shutdown_graceful_timeout=0,
+                    delete_jobs="always",
+                    install_signal_handlers=False,
+                )
+            except ProcrastinateException as error:
+                logger.warning("The job queue is not answering: %s", error.__cause__ or error)
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError
+            await asyncio.sleep(1)
+
+    async def _job(self, debate: str) -> None:
+        # The debate outlives its job: replies that are paid for wait out a database's restart.
+        if debate not in self._running:
+            self._running[debate] = self._bot.background.start(self._advance(debate))
+        await asyncio.wait([self._running[debate]])
+
+    async def _advance(self, id: str) -> None:
+        bot = self._bot
+        try:
+            progress = await bot.store.ownership.of(id)
+            live = progress and await bot.lives.open(id)
+            if live and progress and is_due(bot, live, progress):
+                await own(bot, live, self._name, progress.epoch)
+        finally:
+            del self._running[id]
+
+    async def _retry_stalled(self) -> None:
+        jobs, store = self._queue.app.job_manager, self._bot.store
+        stalled = await jobs.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS)
+        # A job whose end was never recorded would hold its debate's lock for good.
+        sql = """SELECT jobs.id FROM procrastinate_jobs AS jobs
+                 LEFT JOIN debates ON debates.id = jobs.lock
+                 WHERE jobs.status = 'doing' AND debates.owner IS NULL"""
+        idle = {id for (id,) in await store.database.read(sql)}
+        stuck, self._idle_jobs = idle & self._idle_jobs, idle
+        for id in sorted(stuck.union(job.id for job in stalled if job.id)):
+            # Every worker sees the same jobs. A second retry would unseat the new owner.
+            if await store.sightings.first(f"job:{id}:{time.time() // STALLED_SECONDS}"):
+                with suppress(ProcrastinateException):
+                    await jobs.retry_job_by_id_async(id, retry_at=datetime.now(UTC))
+
+    async def _queue_overlooked(self) -> None:
+        """Debates whose time has come, or whose job a waking or stopping worker has ended."""
+        bot = self._bot
+        sql = "SELECT lock FROM procrastinate_jobs WHERE status IN ('todo', 'doing')"
+        due = await bot.store.ownership.due(bot.surfaces.platforms)
+        queued = {id for (id,) in await bot.store.database.read(sql)}
+        for id, platform in due.items():
+            if id not in queued and platform != TERMINAL.platform:
+                await self._queue.defer(id)
