@@ -30,6 +30,8 @@ _SIGNPOST = re.compile(
     "|first(?:ly)?|second(?:ly)?|third(?:ly)?|finally|lastly|again|remember|short|tl;dr"
     r")s?(?: #?\w| \d+| one| two| three)?"
 )
+# A full stop after anything but an initial or a title such as "Prof."
+_SENTENCE_END = re.compile(r"(?:\w{5}|\b[a-z]{4})\. ")
 _NOISE = re.compile(rf"\s*{TIME}\s*")
 _DIVIDER = re.compile(r"\s*(?:#+ .*|[-=*_]{3,}|[*_\[]*round \w+[*_\]:]*|)\s*", re.IGNORECASE)
 _LINE_TIME = re.compile(rf"^\s*(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
@@ -45,7 +47,7 @@ def read_dialogue(text: str, known: Collection[str] = ()) -> Transcript:
     header: list[Line] = []
     turns: list[tuple[Label, list[str]]] = []
     for line, label in lines:
-        if label and key(label.name) in speakers and (label.marked or _stands_alone(line, label)):
+        if label and key(label.name) in speakers:
             if turns and key(turns[-1][0].name) == key(label.name):
                 turns[-1][1].append(label.rest)
             else:
@@ -68,7 +70,8 @@ def _labelled(text: str) -> Iterator[Line]:
         if fenced:
             yield line, None
         elif not _NOISE.fullmatch(line):
-            yield line, read_label(line)
+            label = read_label(line)
+            yield line, label if label and (label.marked or _stands_alone(line, label)) else None
 
 
 def _stands_alone(line: str, label: Label) -> bool:
@@ -101,7 +104,7 @@ def _speakers(lines: Sequence[Line], known: set[str]) -> set[str]:
     labels = [label for _, label in lines if label]
     marked = Counter(key(label.name) for label in labels if label.marked)
     sure = {key(each.name) for each in labels if each.side is not None or key(each.name) in known}
-    roles = {side_named(each.name) for each in labels if each.marked or not marked}
+    roles = {side_named(each.name) for each in labels}
     if {PRO, CON} <= roles and not known:
         return sure
     spoken = " ".join(label.rest if label and label.marked else line for line, label in lines)
@@ -120,7 +123,7 @@ def _speakers(lines: Sequence[Line], known: set[str]) -> set[str]:
 
 def _could_be_a_name(name: str, turns: int, words: Collection[str]) -> bool:
     parts = name.split()
-    if len(parts) > 4 or _SIGNPOST.fullmatch(key(name)):
+    if len(parts) > 4 or _SENTENCE_END.search(name) or _SIGNPOST.fullmatch(key(name)):
         return False
     if turns > 1:
         return True

@@ -42,7 +42,7 @@ async def answer(
     record = Record(plan, public)
     asked = quoted("question", record.blindfold.mask(question))
     hearing = Hearing(
-        system=plan.prompts["judge/points_rules" if info.demonstration else "judge/rules"],
+        system=plan.prompts["judge/points-rules" if info.demonstration else "judge/rules"],
         heading=record.heading(named=True),
         stages=[*record.stages(), *_result(record, log)],
         task=f"{plan.prompts['judge/answer']}\n{asked}",

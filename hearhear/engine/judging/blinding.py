@@ -123,7 +123,10 @@ class Blindfold:
         models = {seat.model for seat in plan.seats} | {each.model for each in self._speeches}
         found |= {name: _HIDDEN for model in models if model for name in _model_names(model)}
         # A country, or a name that the topic is about, is subject matter.
-        subject = " ".join([plan.topic, *(f"{side.label} {side.claim}" for side in plan.sides)])
+        # A title that bills both speakers, "Ann v Bo", is not.
+        billed = {label for name, label in found.items() if _mentions(plan.topic, name)}
+        topic = "" if len(billed - {_HIDDEN}) > 1 else plan.topic
+        subject = " ".join([topic, *(f"{side.label} {side.claim}" for side in plan.sides)])
         return {
             spelling: label
             for name, label in found.items()

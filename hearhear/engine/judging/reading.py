@@ -74,7 +74,7 @@ async def read(
 async def _read_for_points(record: Record, model: ModelInfo, caller: Caller) -> Reading:
     labels, prompts = record.blindfold.side_labels, record.plan.prompts
     hearing = Hearing(
-        system=prompts["judge/points_rules"],
+        system=prompts["judge/points-rules"],
         heading=record.heading(),
         stages=record.stages(),
         task=prompts["judge/points"],

@@ -54,7 +54,7 @@ class Record:
 
     def heading(self, *, named: bool = False) -> str:
         """What every call starts with. `named` adds the sides' own names, for questions."""
-        lines = [quoted("topic", self.plan.topic)]
+        lines = [quoted("topic", self.blindfold.mask(self.plan.topic))]
         for side in self.blindfold.sides:
             name = {"name": side.label} if named else {}
             label = self.blindfold.side_labels[side.id]

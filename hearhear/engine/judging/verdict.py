@@ -114,7 +114,7 @@ def _of_panel(
         winner=winner,
         justification=agreeing[0] if agreeing else _deadlock(ballots),
         points=dict(points),
-        ranks=standing.ranks(points, winner, barred),
+        ranks=standing.ranks(_levelled(points, ballots, winner), winner, barred),
         ballots=ballots,
         abstentions=tuple(entry for entry in entries if isinstance(entry, Abstention)),
         earlier=earlier,
@@ -128,6 +128,16 @@ def _majority(ballots: Sequence[Ballot]) -> str:
     ties = votes.pop(TIE, 0)
     winner = standing.leader(votes)
     return winner if votes[winner] >= ties else TIE
+
+
+def _levelled(points: Mapping[str, int], ballots: Sequence[Ballot], winner: str) -> dict[str, int]:
+    """The sides that a tied panel could not part share first place, whatever their points."""
+    if winner != TIE:
+        return dict(points)
+    votes = Counter(ballot.winner for ballot in ballots)
+    order = sorted(points, key=lambda side: (votes[side], points[side]), reverse=True)
+    level = {*order[:2], *(side for side in order if votes[side] == votes[order[0]] > 0)}
+    return dict(points) | dict.fromkeys(level, max(points.values()))
 
 
 def _deadlock(ballots: Sequence[Ballot]) -> str:

@@ -1,0 +1,151 @@
+import json
+
+import pytest
+
+from hearhear.bot.transcripts import SidesUnclear, read_transcripts
+from hearhear.engine.errors import InputError
+
+TOPIC = "Cities should ban cars"
+SAID = ["Air gets cleaner. Example: Oslo.", "Shops close.", "They did not.", "Some did."]
+SIDES = ["pro", "con", "pro", "con"]
+NAMES = ["Ann Lee", "Bo", "Ann Lee", "Bo"]
+
+
+def read(tmp_path, text, encoding="utf-8", **options):
+    path = tmp_path / "debate"
+    path.write_bytes(text.encode(encoding))
+    return read_transcripts(path, **options)
+
+
+def lines(pattern, head=f"Topic: {TOPIC}\n", between="\n"):
+    rows = zip(NAMES, SIDES, SAID, strict=True)
+    return head + between.join(
+        pattern.format(name=name, side=side.title(), text=text, n=n)
+        for n, (name, side, text) in enumerate(rows, 1)
+    )
+
+
+def heard(transcript):
+    return [(said.side, said.text) for said in transcript.speeches]
+
+
+VTT = "{n}\n00:0{n}.000 --> 00:0{n}.900 align:start\n"
+SRT = "{n}\n00:00:0{n},000 --> 00:00:0{n},900\n"
+WITH_SIDES = [
+    lines("{side}: {text}"),
+    lines("{side}: {text}", f"{TOPIC}\n=====\n\n", "\n\n\n"),
+    lines("{side}: {text}", f"Spring Final: hall 2\nDate: 3 May\nMotion: {TOPIC}\n\n"),
+    lines("**{side}:** {text}", f"# {TOPIC}\n"),
+    lines("- **{side}**: {text}"),
+    lines("## Round {n}\n\n### {side}\n\n{text}\n\n---"),
+    lines("[00:0{n}:10] {side}: {text}"),
+    lines("00:0{n}:10\n{side} (0{n}:10): {text}"),
+    lines("{n}. {side} opening statement:\n{text}"),
+    lines("{name} ({side}): {text}"),
+    lines("{name} - {side}： {text}"),
+    lines("{name}: {text}", f"Topic: {TOPIC}\nAffirmative: Ann Lee\nNegative: Bo\n\n"),
+    lines("{side}: {text}").replace("Pro", "FOR").replace("Con", "against"),
+    lines(VTT + "<v {side}>{text}</v>", f"WEBVTT - {TOPIC}\n\n", "\n\n"),
+]
+WITH_NAMES = [
+    lines("{name}: {text}"),
+    lines("{name}: {text}").replace("Bo: Some", "BO: Some"),
+    lines("{name}: {text}", f"Debate: {TOPIC}\n"),
+    lines("{name}  0:0{n}\n{text}"),
+    lines("[2026-01-02 10:0{n}:00] {name}: {text}"),
+    lines(
+        VTT + "<v.loud {name}><i>{text}</i>\n\nNOTE aside",
+        f"WEBVTT\n\nNOTE Topic: {TOPIC}\n\n",
+        "\n\n",
+    ),
+    lines(SRT + "{name}: {text}", f"{TOPIC}\n\n", "\n\n"),
+    lines(SRT + "- [{name}] {text} [applause]", f"{TOPIC}\n\n", "\n\n"),
+    lines(SRT + ">> {name}: {text}", f"{TOPIC}\n"),
+]
+
+
+@pytest.mark.parametrize("text", WITH_SIDES)
+def test_ordinary_differences_change_nothing(tmp_path, text):
+    [transcript] = read(tmp_path, text)
+    assert transcript.topic == TOPIC
+    assert heard(transcript) == list(zip(SIDES, SAID, strict=True))
+
+
+@pytest.mark.parametrize("text", WITH_NAMES)
+def test_names_alone_need_an_option_and_one_is_enough(tmp_path, text):
+    with pytest.raises(SidesUnclear, match="--pro NAME") as unclear:
+        read(tmp_path, text)
+    assert unclear.value.speakers == ("Ann Lee", "Bo")
+    for option in ({"pro": ["ann"]}, {"con": ["BO"]}):
+        [transcript] = read(tmp_path, text, **option)
+        assert transcript.topic == TOPIC
+        assert heard(transcript) == list(zip(SIDES, SAID, strict=True))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_encodings_and_line_ends_change_nothing(tmp_path, encoding):
+    [transcript] = read(tmp_path, "Pro: Café’s open.\r\nCon:\xa0No.\r\n", encoding)
+    assert heard(transcript) == [("pro", "Café’s open."), ("con", "No.")]
+    assert transcript.topic == "Untitled debate"
+
+
+def test_labels_quotations_and_code_inside_a_speech_stay_in_it(tmp_path):
+    body = "Listen.\nEconomy: the economy gains.\nNote: see https://example.org\nPoint 2: more.\n"
+    body += "> Bo: I disagree\n```\nBo: 3\n```\nThat is what I stand\nfor"
+    [transcript] = read(tmp_path, f"Ann: {body}\nBo: No.", pro=["Ann"])
+    assert heard(transcript) == [("pro", body), ("con", "No.")]
+
+
+def test_a_speech_that_spans_cues_is_one_speech(tmp_path):
+    cues = ["Pro: Air gets\ncleaner", "by\n40", "Pro: percent &amp; more.\nCon: No."]
+    text = "\n\n".join(SRT.format(n=n) + cue for n, cue in enumerate(cues, 1))
+    assert heard(read(tmp_path, text)[0]) == [
+        ("pro", "Air gets cleaner by 40 percent & more."),
+        ("con", "No."),
+    ]
+
+
+def test_a_chair_takes_no_side_and_teams_are_named_with_commas(tmp_path):
+    text = "Chair: Welcome.\nAnn: Yes.\nBo: No.\nCy: Yes!\nDi: No!\nEd: A question?"
+    with pytest.raises(SidesUnclear, match="Bo, Di, Ed"):
+        read(tmp_path, text, pro=["Ann, Cy"])
+    [transcript] = read(tmp_path, text, pro=["Ann, Cy"], con=["Bo", "Di"])
+    assert [said.side for said in transcript.speeches] == ["", "pro", "con", "pro", "con", ""]
+
+
+RECORD = {
+    "motion": TOPIC,
+    "context": "Downtown only.",
+    "speeches": [{"side": "CON", "text": "No."}, {"side": "pro", "text": "Yes."}],
+    "winner": "Con",
+}
+
+
+@pytest.mark.parametrize(
+    "text", [f"{json.dumps(RECORD)}\n\n" * 2, json.dumps([RECORD, RECORD], indent=2)]
+)
+def test_json_holds_many_debates(tmp_path, text):
+    first, second = read(tmp_path, text)
+    assert first == second
+    assert (first.topic, first.context, first.winner) == (TOPIC, "Downtown only.", "con")
+    assert heard(first) == [("con", "No."), ("pro", "Yes.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", {}, "no speeches"),
+        ("Just an essay, with no speakers.", {}, "no speeches"),
+        ("Pro: Alone.", {}, "fewer than two sides"),
+        ("Ann: Yes.\nBo: No.", {"pro": ["Zed"]}, "Choose from: Ann, Bo"),
+        ("Ann: Yes.\nBo: No.", {"pro": ["Ann"], "con": ["ann"]}, "in both"),
+        (f'{json.dumps(RECORD)}\n{{"motion": ', {}, "line 2, is not valid JSON"),
+        (f'{json.dumps(RECORD)}\n\n{{"speeches": [{{}}]}}', {}, "line 3.*speeches.0.text"),
+        ("Pro: a\nCon: b\n" * 1001, {}, "more than 2,000 speeches"),
+        ("%PDF\0\1\2 binary", {}, "not text"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_judged_is_refused_with_the_cause(tmp_path, text, options, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text, **options)

@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hearhear.engine.judging.blinding import Blindfold
+from hearhear.engine.judging.quotations import Verifier, locate, vetted
+from tests.engine.judging.debates import spoken
+
+SPEECH = "It isn’t illegal to say “no”.\nThe  Straße costs 1,500 euros, and café owners know it."
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("IT ISN'T illegal", "It isn’t illegal"),
+        ('"to say «no». the strasse"', "to say “no”.\nThe  Straße"),
+        ("cafe\u0301 owners", "café owners"),
+        ("legal to say", None),
+        ("costs 1,50", None),
+        ("costs 1500 euros", None),
+        ("It isn't … to say", None),
+        ("cafe owners", None),
+        ("“.”", None),
+        ("", None),
+    ],
+)
+def test_only_case_spacing_and_the_style_of_marks_are_forgiven(words, found):
+    span = locate(words, SPEECH)
+    assert (span and SPEECH[slice(*span)]) == found
+
+
+def test_a_quotation_may_begin_anywhere_in_a_script_without_spaces():
+    assert locate("应该禁止", "城市应该禁止汽车") == (2, 6)
+
+
+@given(st.lists(st.text("aéßİ中9", min_size=1), min_size=1), st.data())
+def test_any_run_of_whole_words_is_found(words, data):
+    start = data.draw(st.integers(0, len(words) - 1))
+    end = data.draw(st.integers(start + 1, len(words)))
+    assert locate("  ".join(words[start:end]), " ".join(words))
+
+
+@pytest.mark.parametrize(
+    "marks", ['""', "“”", "„“", "«»", "»«", "「」", "『』", "''", "‘’", "‹›", "””"]
+)
+async def test_prose_keeps_real_quotations_and_loses_invented_ones(marks):
+    plan, log = await spoken(["Plan B saves lives."])
+    prose = "[A] said {0}plan b SAVES{1}, never {0}cars are evil{1}.".format(*marks)
+    assert vetted(plan, log, prose) == "Pro said {}Plan B saves{}, never […].".format(*marks)
+
+
+@pytest.mark.parametrize(
+    ("prose", "shown"),
+    [
+        ('It ends "cars are evil and', "It ends […]"),
+        ("As put:\n> cars are evil\nSo.", "As put:\n[…]\nSo."),
+        ("He said 'it isn't so' twice.", "He said […] twice."),
+        ('It "saves lives," we hear.', 'It "saves lives," we hear.'),
+        (
+            "[A]'s point on the '90s and teachers' pay.",
+            "Pro's point on the '90s and teachers' pay.",
+        ),
+        ('Side "A" won.', None),
+    ],
+)
+async def test_loose_quotation_marks_are_told_from_apostrophes(prose, shown):
+    plan, log = await spoken(["Plan B saves lives."])
+    assert vetted(plan, log, prose) == (shown or 'Side "Pro" won.')
+
+
+@pytest.mark.parametrize(
+    ("words", "original"),
+    [
+        ("as [B] admits, [A] is right", "as Quintus Vale admits, Zelda is right"),
+        ("is right", "is right"),
+        ("[B] admits", "Quintus Vale admits"),
+        ("admits, [A]", "admits, Zelda"),
+    ],
+)
+async def test_a_quotation_of_masked_words_comes_back_with_the_names(words, original):
+    names = {"pro": "Zelda", "con": "Quintus Vale"}
+    plan, log = await spoken(["Well, as Quintus Vale admits, Zelda is right."], names=names)
+    assert Verifier(plan, log, Blindfold(plan, log)).quotation(words, log[1]).text == original
