@@ -33,7 +33,7 @@ class AnthropicModel(Remote):
             base_url=endpoint.url,
             max_retries=0,
             timeout=TIMEOUT,
-            http_client=self.http_client("x-api-key"),
+            http_client=self.http_client(),
         )
 
     async def prepare(self) -> ModelInfo:

@@ -28,7 +28,7 @@ class OllamaModel(Remote):
 
     def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
         super().__init__(endpoint, settings)
-        self._http = self.http_client("authorization", "Bearer ")
+        self._http = self.http_client()
         if endpoint.key:
             self._http.headers["authorization"] = f"Bearer {endpoint.key}"
         # One size for every call: Ollama loads the model again whenever it changes.

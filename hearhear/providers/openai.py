@@ -20,7 +20,7 @@ from hearhear.settings import Settings
 
 _OLLAMA_CONTEXT = 4096
 # As vLLM, OpenRouter, Groq, Mistral and llama.cpp list it.
-_CONTEXT_NAMES = (
+_SIZE_NAMES = (
     "max_model_len",
     "context_length",
     "context_window",
@@ -49,12 +49,11 @@ class OpenAIModel(Remote):
 
     def _connect(self) -> openai.AsyncOpenAI:
         azure = self.endpoint.provider == "azure"
-        key_header = ("api-key", "") if azure else ("authorization", "Bearer ")
         shared: dict[str, Any] = {
             "api_key": self.endpoint.key or NO_KEY,
             "max_retries": 0,
             "timeout": TIMEOUT,
-            "http_client": self.http_client(*key_header),
+            "http_client": self.http_client("api-key" if azure else None),
         }
         if azure:
             version = self.settings.azure_openai_api_version
@@ -204,5 +203,5 @@ def _usage(usage: dict[str, Any]) -> Usage:
 def _listed_context(entry: dict[str, Any]) -> int | None:
     meta = entry.get("meta")
     fields = {**(meta if isinstance(meta, dict) else {}), **entry}
-    sizes = (fields.get(name) for name in _CONTEXT_NAMES)
+    sizes = (fields.get(name) for name in _SIZE_NAMES)
     return next((size for size in sizes if isinstance(size, int) and size > 0), None)

@@ -76,7 +76,7 @@ class Remote:
         if isinstance(error, Misconfigured) and (about_key or about_model):
             raise error
 
-    def http_client(self, key_header: str, key_prefix: str = "") -> httpx2.AsyncClient:
+    def http_client(self, key_header: str | None = None) -> httpx2.AsyncClient:
         """A client for an SDK. It follows no redirect, which would carry the key elsewhere."""
 
         # Each SDK adds keys, organisations and custom headers from the environment by itself.
@@ -84,8 +84,10 @@ class Remote:
             for name in set(request.headers) - _PLAIN_HEADERS:
                 del request.headers[name]
             request.headers["user-agent"] = "hearhear"
-            if self.endpoint.key:
-                request.headers[key_header] = key_prefix + self.endpoint.key
+            if key := self.endpoint.key:
+                request.headers.update(
+                    {key_header: key} if key_header else {"authorization": f"Bearer {key}"}
+                )
 
         return httpx2.AsyncClient(
             timeout=TIMEOUT,

@@ -88,9 +88,8 @@ class Wikipedia(_Service):
     async def _results(self, query: str, limit: int) -> Iterable[Result]:
         site = self._url or "https://en.wikipedia.org"
         # Wikipedia wants every word to match, which a topic or a claim seldom manages.
-        for words in dict.fromkeys(
-            (query, " OR ".join(re.findall(r"\w{4,}", query)[:12]) or query)
-        ):
+        any_word = " OR ".join(re.findall(r"\w{4,18}", query)[:12])
+        for words in dict.fromkeys((query, any_word or query)):
             body = await self._get(
                 f"{site}/w/api.php",
                 action="query",

@@ -198,7 +198,7 @@ class Anthropic:
     content_type = "text/event-stream"
 
     def key(self, request):
-        return request.headers.get("x-api-key", "")
+        return request.headers.get("x-api-key") or OpenAI().key(request)
 
     def read(self, request, body):
         _, turns = _split(body["messages"])
