@@ -55,11 +55,12 @@ class AnthropicModel(Remote):
             output_config=_output_config(request.schema),
         )
         sent, reason = {*wanted, "cache_control"} - self.dropped, None
+        limit = self.limit(request)
         counts: dict[str, Any] = {}
         try:
             events = await self._client.messages.create(
                 model=self.endpoint.name,
-                max_tokens=request.max_tokens,
+                max_tokens=limit,
                 system=request.system or anthropic.omit,
                 messages=self._messages(request, schema_sent="output_config" in wanted),
                 stream=True,
@@ -76,7 +77,7 @@ class AnthropicModel(Remote):
                         counts |= event.usage.to_dict(exclude_none=True)
                         reason = event.delta.stop_reason or reason
         except anthropic.APIStatusError as error:
-            raise self.failure(_complaint(error), sent) from error
+            raise self.failure(_complaint(error), sent, limit) from error
         except (anthropic.APIConnectionError, httpx2.TransportError) as error:
             raise self.lost(error) from error
         if reason == "refusal":

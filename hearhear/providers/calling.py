@@ -75,7 +75,7 @@ class Call(Generic[Value]):
                 sent = replace(request, max_tokens=request.max_tokens + spare)
                 return await self._attempt(line, sent), sent.max_tokens
             except Adjusted as adjusted:
-                logger.info("%s It is left out from now on.", adjusted)
+                logger.info("%s Calls are adjusted from now on.", adjusted)
             except TooLong:
                 if not spare:
                     raise

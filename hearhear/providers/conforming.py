@@ -23,7 +23,7 @@ def conform(value: Any, schema: Schema) -> Any:
 
 def _unwrapped(value: Any, properties: Schema) -> Any:
     """The answer, which may sit inside a wrapper such as {"ballot": {...}}."""
-    if not value or any(_spelt_as(key, properties) for key in value):
+    if any(_spelt_as(key, properties) for key in value):
         return value
     inner = list(value.values())
     if len(inner) == 1 and isinstance(inner[0], dict) and inner[0]:

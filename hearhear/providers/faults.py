@@ -18,7 +18,7 @@ from hearhear.providers.redaction import redact
 
 
 class Adjusted(ModelError):
-    """The server rejected a parameter, which is left out from now on. Ask again at once."""
+    """The server rejected a parameter, which is mended from now on. Ask again at once."""
 
 
 class TimedOut(RetryLater):
@@ -78,7 +78,7 @@ def interpret(endpoint: Endpoint, fault: Complaint) -> ModelError:
         return too_long(endpoint.spec, _stated_context(fault))
     if fault.says(_FILTERED):
         return refused(endpoint.spec)
-    if fault.says(_NO_MODEL) or (status == 404 and fault.says("model")):
+    if (status < 500 and fault.says(_NO_MODEL)) or (status == 404 and fault.says("model")):
         return unknown_model(endpoint)
     return _by_status(endpoint, fault)
 
@@ -89,10 +89,8 @@ def _by_status(endpoint: Endpoint, fault: Complaint) -> ModelError:
     if status in (200, 408, 409, 425) or status >= 500:
         return RetryLater(f"{server} failed{_quoted(endpoint, fault)}.", retry_after(fault))
     if status in (404, 405) or status < 400:
-        return Misconfigured(
-            f"{server} has no model API at that address (HTTP {status}): "
-            f"check {endpoint.url_source}."
-        )
+        problem = "redirects elsewhere" if status < 400 else "has no model API at that path"
+        return Misconfigured(f"{server} {problem}: check {endpoint.url_source}.")
     if status == 403:
         return Misconfigured(
             f"{server} denied access{_quoted(endpoint, fault)}: check {endpoint.key_source}."
@@ -147,6 +145,15 @@ def retry_after(fault: Complaint) -> float | None:
             return max(0, mktime_tz(date) - time.time())
     delay = re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", fault.code)
     return float(delay[1]) if delay else None
+
+
+def highest_limit(fault: Complaint) -> int | None:
+    """The most tokens that the model may write, if the complaint is that more were asked for."""
+    stated = re.search(
+        r"max_(?:completion_)?tokens\b.*?(?:at most|less than or equal to|>|\[1,) *`?(\d{3,9})",
+        fault.message,
+    )
+    return int(stated[1]) if stated else None
 
 
 def _stated_context(fault: Complaint) -> int | None:

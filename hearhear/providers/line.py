@@ -10,6 +10,7 @@ from hearhear.engine.ports import Finish, ModelInfo, Preview, Provider, Request
 from hearhear.providers.endpoints import Endpoint
 from hearhear.providers.fairness import FairGate
 from hearhear.providers.faults import Overflow, TimedOut
+from hearhear.providers.reading import storable
 from hearhear.providers.reasoning import opens_unmarked, preview_of
 
 THINKING_ROOM = 4096
@@ -123,7 +124,7 @@ class Line:
                     if preview is not None:
                         text = preview_of(heard.text, unmarked=self.unmarked_reasoning)
                         if text != shown:
-                            preview(shown := text)
+                            preview(storable(shown := text))
         except (HearhearError, TimeoutError):
             raise
         except Exception as error:

@@ -30,6 +30,10 @@ class _CutOff(ValueError):
         super().__init__("it was cut off")
 
 
+class _Malformed(ValueError):
+    pass
+
+
 def objects_in(text: str, *, cut: bool = False) -> Iterator[Any]:
     """Each outermost object. Raises ValueError at one that is unfinished or contradicts itself."""
     strict = json.JSONDecoder(strict=False, object_pairs_hook=_members)
@@ -39,8 +43,22 @@ def objects_in(text: str, *, cut: bool = False) -> Iterator[Any]:
             value, position = strict.raw_decode(text, start.start())
         except (json.JSONDecodeError, RecursionError):
             parser = _Parser(text, start.start(), cut)
-            value, position = parser.object(0), parser.position
+            try:
+                value, position = parser.object(0), parser.position
+            except _Malformed:
+                # Perhaps a sketch of the form, before the answer. What is inside it is no answer.
+                position = _after_braces(text, start.start())
+                continue
         yield value
+
+
+def _after_braces(text: str, start: int) -> int:
+    depth = 0
+    for brace in re.compile("[{}]").finditer(text, start):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return brace.end()
+    return len(text)
 
 
 def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -71,7 +89,7 @@ class _Parser:
                 continue
             key = self._string(_AFTER_KEY) if mark in _CLOSERS else self._match(_BARE_KEY)
             if self._peek() != ":":
-                raise ValueError("it was not valid JSON") if self._peek() else _CutOff()
+                raise _Malformed() if self._peek() else _CutOff()
             self.position += 1
             pairs.append((key, self._value(depth + 1, _AFTER_MEMBER)))
         self.position += 1
@@ -102,7 +120,7 @@ class _Parser:
         if not self._peek():
             raise _CutOff  # "7" may be the start of "70".
         if not word.strip(".…") or re.search(r"""["”']\s*:""", word):
-            raise ValueError("it was not valid JSON")
+            raise _Malformed
         try:
             return json.loads(word)
         except ValueError:

@@ -1,7 +1,6 @@
 """OpenAI, Azure OpenAI and compatible servers, through the Chat Completions API."""
 
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -108,6 +107,7 @@ class OpenAIModel(Remote):
 
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
         body, sent = self._body(request)
+        limit = self.limit(request)
         reason, usage = None, {}
         try:
             # Plain dictionaries: building the SDK's model of each chunk costs more than all else.
@@ -121,7 +121,7 @@ class OpenAIModel(Remote):
             )
             async with chunks:
                 chunk: Any
-                async for chunk in await _events(chunks):
+                async for chunk in await self._events(chunks):
                     usage = chunk.get("usage") or usage
                     for choice in chunk.get("choices") or ():
                         delta = choice.get("delta") or choice.get("message") or {}
@@ -133,7 +133,7 @@ class OpenAIModel(Remote):
             if reason is None:
                 raise self.lost(error) from error
         except openai.APIError as error:
-            raise self.failure(_complaint(error), sent) from error
+            raise self.failure(_complaint(error), sent, limit) from error
         if reason == "content_filter":
             raise faults.refused(self.endpoint.spec)
         if reason not in (None, "error"):
@@ -142,8 +142,8 @@ class OpenAIModel(Remote):
     def _body(self, request: Request) -> tuple[dict[str, Any], set[str]]:
         """The request's body, and which optional parameters it holds."""
         wanted: dict[str, Any] = {"stream_options": {"include_usage": True}}
-        if limit := next((name for name in self._limit_names if name not in self.dropped), None):
-            wanted[limit] = request.max_tokens
+        if name := next((name for name in self._limit_names if name not in self.dropped), None):
+            wanted[name] = self.limit(request)
         strict = None
         if request.schema is not None:
             strict = None if "strict" in self.dropped else strict_schema(request.schema)
@@ -162,17 +162,21 @@ class OpenAIModel(Remote):
         }
         return body, set(kept) | ({"strict"} if strict and schema_sent else set())
 
+    async def _events(self, chunks: openai.AsyncStream[object]) -> AsyncIterator[object]:
+        """The stream's chunks. A server that cannot stream sends the whole reply as one."""
+        if not chunks.response.headers.get("content-type", "").startswith("application/json"):
+            return chunks
+        await chunks.response.aread()
+        try:
+            whole = chunks.response.json()
+        except ValueError:  # Events after all, under the wrong type.
+            return chunks
+        if whole.get("error"):
+            raise self.failure(faults.complaint(200, whole))
+        return _only(whole)
+
     async def close(self) -> None:
         await self._client.close()
-
-
-async def _events(chunks: openai.AsyncStream[object]) -> AsyncIterator[object]:
-    """The stream's chunks. A server that cannot stream sends the whole reply as one."""
-    if chunks.response.headers.get("content-type", "").startswith("application/json"):
-        await chunks.response.aread()
-        with suppress(ValueError):
-            return _only(chunks.response.json())
-    return chunks
 
 
 async def _only(chunk: object) -> AsyncIterator[object]:

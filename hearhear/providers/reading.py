@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -18,7 +19,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def read_prose(reply: str) -> str:
-    text = _storable(without_reasoning(reply))
+    text = storable(without_reasoning(reply))
     if not text.strip(" \t\r\n\u200b\ufeff"):
         raise ValueError("it was empty")
     return text
@@ -27,7 +28,7 @@ def read_prose(reply: str) -> str:
 def read_shape(reply: str, shape: type[Shape], schema: Schema, *, cut: bool = False) -> Shape:
     """The one `shape` in `reply`. Raises ValueError, in words that the model can act on."""
     found: list[Shape] = []
-    problem = "it held no JSON object"
+    problem = "it held no valid JSON object"
     for candidate in _candidates(reply, cut):
         try:
             value = shape.model_validate(_cleaned(conform(candidate, schema)))
@@ -46,15 +47,17 @@ def read_shape(reply: str, shape: type[Shape], schema: Schema, *, cut: bool = Fa
 
 
 def _candidates(reply: str, cut: bool) -> Iterator[Any]:
-    try:
-        json.loads(reply)  # In a reply that is all JSON, a reasoning tag can only be a quotation.
-    except (ValueError, RecursionError):
-        reply = read_prose(reply)
-    return objects_in(reply, cut=cut)
+    text = without_reasoning(reply, in_json=True)
+    if not text:
+        raise ValueError("it was empty")
+    if text.startswith('"{'):  # Encoded twice.
+        with suppress(ValueError):
+            text = json.loads(text)
+    return objects_in(text, cut=cut)
 
 
-def _storable(text: str) -> str:
-    if not _UNSTORABLE.search(text):
+def storable(text: str) -> str:
+    if (text.isascii() and "\0" not in text) or not _UNSTORABLE.search(text):
         return text
     # Two chunks may each have brought half of one character.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").replace("\0", "")
@@ -62,10 +65,10 @@ def _storable(text: str) -> str:
 
 def _cleaned(value: Any) -> Any:
     if isinstance(value, dict):
-        return {_storable(key): _cleaned(item) for key, item in value.items()}
+        return {storable(key): _cleaned(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_cleaned(item) for item in value]
-    return _storable(value) if isinstance(value, str) else value
+    return storable(value) if isinstance(value, str) else value
 
 
 def _explained(error: ValidationError) -> str:

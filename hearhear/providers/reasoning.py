@@ -7,31 +7,42 @@ _TAG = re.compile(rf"<(/?)({'|'.join(_NAMES)})\s*>", re.IGNORECASE)
 _UNFINISHED_TAG = re.compile(r"</?([a-z]*)\s*\Z", re.IGNORECASE)
 
 
-def without_reasoning(text: str) -> str:
+def without_reasoning(text: str, *, in_json: bool = False) -> str:
     """What is left for the reader.
 
     Reasoning that never ends takes the rest with it, and a closing tag alone takes all before it.
-    A tag inside code is text.
+    A tag inside code is text, and so is one inside a JSON string where JSON is expected.
     """
     kept, position = "", 0
     while tag := _TAG.search(text, position):
         kept += text[position : tag.start()]
         position = tag.end()
-        if _in_code(kept, text[position:]):
+        if _in_code(kept, text[position:]) or (in_json and _in_string(kept)):
             kept += tag[0]
         elif tag[1]:
             kept = ""
-        elif end := re.compile(rf"</{tag[2]}\s*>", re.IGNORECASE).search(text, position):
-            position = end.end()
         else:
-            return kept.strip()
+            position = _end_of(tag)
     return (kept + text[position:]).strip()
+
+
+def _end_of(opening: re.Match[str]) -> int:
+    depth = 0
+    for tag in _TAG.finditer(opening.string, opening.start()):
+        if tag[2].lower() == opening[2].lower():
+            depth += -1 if tag[1] else 1
+            if not depth:
+                return tag.end()
+    return len(opening.string)
 
 
 def opens_unmarked(text: str) -> bool:
     """Whether the reply began with reasoning whose opening tag was part of the prompt."""
     tag = _TAG.search(text)
-    return bool(tag and tag[1] and not _in_code(text[: tag.start()], text[tag.end() :]))
+    if not tag or not tag[1]:
+        return False
+    before = text[: tag.start()]
+    return not _in_code(before, text[tag.end() :]) and not _in_string(before)
 
 
 def preview_of(text: str, *, unmarked: bool = False) -> str:
@@ -50,3 +61,9 @@ def _in_code(before: str, after: str) -> bool:
     if len(re.findall(r"^ {0,3}```", before, re.MULTILINE)) % 2:
         return "```" in after
     return before.rpartition("\n")[2].count("`") % 2 == 1 and "`" in after.partition("\n")[0]
+
+
+def _in_string(before: str) -> bool:
+    """Whether a reply that began as JSON is now inside one of its strings."""
+    began = re.match(r"\s*(```\w*\s*)?[\[{]", before)
+    return bool(began) and re.sub(r"\\.", "", before).count('"') % 2 == 1

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import httpx2
 
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater
-from hearhear.engine.ports import ModelInfo
+from hearhear.engine.ports import ModelInfo, Request
 from hearhear.providers import faults
 from hearhear.providers.endpoints import Endpoint
 from hearhear.providers.prices import context_window
@@ -35,6 +35,10 @@ class Remote:
         self.endpoint = endpoint
         self.settings = settings
         self.dropped: set[str] = set()
+        self._highest_limit: int | None = None
+
+    def limit(self, request: Request) -> int:
+        return min(request.max_tokens, self._highest_limit or request.max_tokens)
 
     def info(self, context_tokens: int | None) -> ModelInfo:
         spec = self.endpoint.spec
@@ -45,11 +49,19 @@ class Remote:
         given = {name: value for name, value in parameters.items() if value is not None}
         return {name: value for name, value in given.items() if name not in self.dropped}
 
-    def failure(self, fault: faults.Complaint, sent: Collection[str] = ()) -> ModelError:
-        """Our error for `fault`. If it blames a parameter in `sent`, that one is dropped."""
+    def failure(
+        self, fault: faults.Complaint, sent: Collection[str] = (), asked: int = 0
+    ) -> ModelError:
+        """Our error for `fault`. A parameter in `sent` that it blames is dropped, and a limit of
+        `asked` tokens that it finds too high is lowered."""
         error = faults.interpret(self.endpoint, fault)
         # Gateways pass a rejection on as a 500 of their own.
         unsupported = fault.status >= 500 and fault.says("unsupported|not support|not implemented")
+        if type(error) is ModelError and (highest := faults.highest_limit(fault)):
+            if asked > highest:
+                self._highest_limit = highest
+                return faults.Adjusted(f"{self.endpoint.server} writes {highest} tokens at most.")
+            return error
         if type(error) is ModelError or unsupported:
             for name, pattern in self.optional.items():
                 if name in sent and fault.says(pattern):
@@ -89,9 +101,18 @@ class Remote:
                     {key_header: key} if key_header else {"authorization": f"Bearer {key}"}
                 )
 
+        # An SDK would take a web page for an empty stream, and we would try again in vain.
+        async def count_web_page_as_not_found(response: httpx2.Response) -> None:
+            page = response.headers.get("content-type", "").startswith("text/html")
+            if page and response.is_success and response.request.method == "POST":
+                response.status_code = 404
+
         return httpx2.AsyncClient(
             timeout=TIMEOUT,
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=100),
             follow_redirects=False,
-            event_hooks={"request": [send_only_our_key] if self.endpoint.url_from_request else []},
+            event_hooks={
+                "request": [send_only_our_key] if self.endpoint.url_from_request else [],
+                "response": [count_web_page_as_not_found],
+            },
         )
