@@ -197,12 +197,15 @@ class Debate:
                 begun.add(what)
                 logger.warning("%s", what)
 
-        async with aclosing(ModelPool(settings, progress)) as models:
+        models = ModelPool(settings, progress)
+        try:
             context_tokens = settings.hearhear_context_tokens or OWN_CONTEXT_TOKENS
             for spec, function in self._functions.items():
                 models.register(spec, FunctionModel(function, spec, context_tokens))
             profiles = settings.hearhear_cache / "profiles"
             yield Tools(models.caller(), open_search(settings), profiles=profiles)
+        finally:
+            await models.close()
 
 
 def _checked(**choices: Any) -> Options:

@@ -106,7 +106,7 @@ class NewDebate(FromMember):
 
 class ModelChoice(Body):
     model: Name
-    """A provider (`local`, `openai`, `azure`, `gemini`, `anthropic`, `ollama`) or `provider:name`."""
+    """A provider, such as `local` or `openai`, or `provider:name`."""
     api_key: SecretStr | None = Field(None, max_length=4096)
     """Kept in memory only."""
     base_url: str | None = Field(None, max_length=2048)

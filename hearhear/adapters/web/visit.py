@@ -12,6 +12,7 @@ from hearhear.adapters.web.bodies import Storable
 from hearhear.bot.app import Bot
 from hearhear.bot.command import Reply
 from hearhear.bot.live import Partial
+from hearhear.bot.lookup import locate, reads_chat
 from hearhear.bot.scope import WEB, Invocation, Member, Place
 from hearhear.engine.debate import Debate
 from hearhear.engine.log import Entry
@@ -42,6 +43,11 @@ class _Visit:
 
     async def find(self, id: str) -> Debate:
         return await self.bot.find(PLACE, id)
+
+    async def is_a_channels(self, debate: Debate) -> bool:
+        if not reads_chat(self.bot, WEB):
+            return False
+        return (await locate(self.bot, PLACE, debate.id, reading=True)).scope.is_chat
 
     async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Entry | Partial, None]:
         """As `Bot.follow`, but it ends when the server is closing."""

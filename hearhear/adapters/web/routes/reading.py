@@ -88,7 +88,7 @@ async def follow_events(
     after: Annotated[int, Query(ge=0, description="Stands in for `Last-Event-ID`.")] = 0,
     last_event_id: Annotated[int | None, Header(ge=0)] = None,
 ) -> Response:
-    """Server-sent events: each entry of `/logs`, named by its kind; `partial`; and at last `end`."""
+    """Server-sent events: the entries of `/logs` by their kinds, `partial`, and at last `end`."""
     known = len(running_order(debate.plan, debate.log))
     position = min(after if last_event_id is None else last_event_id, known)
     return EventSourceResponse(_events(visit, debate, position))

@@ -1,0 +1,64 @@
+"""Taking part: votes, questions, notes, speeches and chat."""
+
+from fastapi import APIRouter
+
+from hearhear.adapters.web.bodies import ChatMessage, Question, Text, Vote
+from hearhear.adapters.web.views import DebateView, Prose, debate_view, voting
+from hearhear.adapters.web.visit import Found, Visit, invocation
+from hearhear.bot.ballot_text import answer_text
+from hearhear.bot.exports.contents import anchors
+from hearhear.engine.debate import Votes
+from hearhear.engine.judging.asking import Answer
+
+router = APIRouter(prefix="/api/v1", tags=["taking part"])
+
+
+class JudgesAnswer(Prose):
+    speeches: list[int]
+    """The `number` of each speech that it relies on."""
+    covered: bool
+    """False if the debate did not go into the question."""
+
+
+class ChatReply(Prose):
+    name: str
+    avatar: str
+
+
+@router.post("/debates/{id}/vote")
+async def vote(visit: Visit, debate: Found, body: Vote) -> Votes:
+    """One vote for each member. The latest counts."""
+    by, phase = invocation(body.member, body.name), body.phase or voting(debate)
+    reply = await visit.run("vote", by, id=debate.id, side=body.side or "none", phase=phase)
+    return Votes(**reply.data)
+
+
+@router.post("/debates/{id}/ask")
+async def ask(visit: Visit, debate: Found, body: Question) -> JudgesAnswer:
+    """The judge answers from the transcript."""
+    answer = Answer.model_construct(**(await visit.run("ask", id=debate.id, **dict(body))).data)
+    text = answer_text(debate, answer, anchors(debate).get)
+    return JudgesAnswer.of(text, speeches=answer.speeches, covered=answer.covered)
+
+
+@router.post("/debates/{id}/note")
+async def note(visit: Visit, debate: Found, body: Text) -> DebateView:
+    """Add a fact for the later speakers and the judge. After the ballot, the judge rules again."""
+    await visit.run("note", invocation(body.member, body.name), id=debate.id, text=body.text)
+    return debate_view(await visit.find(debate.id))
+
+
+@router.post("/debates/{id}/speak")
+async def speak(visit: Visit, debate: Found, body: Text) -> DebateView:
+    """Give the speech that the debate is `awaiting`."""
+    await visit.run("speak", invocation(body.member, body.name), id=debate.id, text=body.text)
+    return debate_view(await visit.find(debate.id))
+
+
+@router.post("/chat")
+async def chat(visit: Visit, body: ChatMessage) -> ChatReply:
+    """Talk with the assistant, or with a persona."""
+    by = invocation(body.member, body.name, thread=body.conversation)
+    reply = await visit.run("chat", by, message=body.message, persona=body.persona)
+    avatar = reply.persona.avatar if reply.persona else "💬"
+    return ChatReply.of(reply.text, name=reply.data["persona"], avatar=avatar)

@@ -1,0 +1,123 @@
+"""Starting, finding, stopping and deleting debates."""
+
+from contextlib import aclosing
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Response
+from fastapi.responses import JSONResponse
+
+from hearhear.adapters.web.bodies import NewDebate, Storable
+from hearhear.adapters.web.views import DebateView, View, debate_view
+from hearhear.adapters.web.visit import Found, Visit, invocation
+from hearhear.bot.command import Conflict
+from hearhear.bot.live import GOING
+from hearhear.engine.due import Status
+from hearhear.engine.errors import InputError, Misconfigured
+
+router = APIRouter(prefix="/api/v1/debates", tags=["debates"])
+
+_LAST_PAGE = 100_000
+
+
+class Listed(View):
+    id: str
+    topic: str
+    format: str
+    status: Status
+    created_at: str
+    winner: str | None
+    """A side's label, or `tie`."""
+
+
+class Listing(View):
+    debates: list[Listed]
+    next_page: int | None
+
+
+@router.post(
+    "",
+    response_model=DebateView,
+    responses={202: {"model": DebateView, "description": "The debate is under way."}},
+)
+async def start_debate(
+    visit: Visit,
+    body: NewDebate,
+    response: Response,
+    wait: Annotated[bool, Query(description="False answers 202 at once.")] = True,
+    idempotency_key: Annotated[
+        Storable | None, Header(max_length=200, description="The same key gives the same debate.")
+    ] = None,
+) -> DebateView | Response:
+    """The debate runs to its end whether or not the caller stays."""
+    wait = wait and not body.play  # It would be waiting for the caller's own speech.
+    # No one can vote in a debate whose id has not been given out.
+    options = body.options(poll_seconds=0) if wait else body.options()
+    by = invocation(body.member, body.name, key=idempotency_key or None)
+    try:
+        debate = await visit.bot.start_debate(by, options)
+    except Misconfigured as error:
+        if body.model or body.judge_models or body.seat_models:
+            raise InputError(str(error), "model") from None
+        raise
+    if (debate.topic, debate.plan.options.context) != (options.topic, options.context):
+        raise Conflict("That Idempotency-Key belongs to another debate. Send a new one.")
+    if wait:
+        async with aclosing(visit.follow(debate.id)) as events:
+            async for _ in events:
+                pass
+        debate = await visit.find(debate.id)
+    location = {"Location": f"{router.prefix}/{debate.id}"}
+    if wait and debate.status == "failed":
+        return JSONResponse({"detail": debate.halt_reason, "debate_id": debate.id}, 502, location)
+    if wait and debate.status in GOING:
+        detail = "The server is stopping. The debate goes on when it is back."
+        return JSONResponse({"detail": detail, "debate_id": debate.id}, 503, location)
+    response.status_code = 200 if wait else 202
+    response.headers.update(location)
+    return debate_view(debate)
+
+
+@router.get("")
+async def list_debates(
+    visit: Visit,
+    search: Annotated[
+        Storable, Query(max_length=200, description="Words from the topic or the speeches.")
+    ] = "",
+    page: Annotated[int, Query(ge=1, le=_LAST_PAGE)] = 1,
+    limit: Annotated[int, Query(ge=1, le=100)] = 20,
+) -> Listing:
+    """Newest first."""
+    found = (await visit.run("history", search=search, page=page, size=limit)).data
+    more, following = len(found) == limit, page * limit + 1
+    if more and following <= _LAST_PAGE:
+        more = bool((await visit.run("history", search=search, page=following, size=1)).data)
+    return Listing(debates=[_listed(each) for each in found], next_page=page + 1 if more else None)
+
+
+@router.get("/{id}")
+async def get_debate(visit: Visit, debate: Found) -> DebateView:
+    return debate_view(debate, read_only=await visit.is_a_channels(debate))
+
+
+@router.post("/{id}/stop")
+async def stop_debate(visit: Visit, debate: Found) -> DebateView:
+    await visit.run("stop", id=debate.id)
+    return debate_view(await visit.find(debate.id))
+
+
+@router.post("/{id}/retry")
+async def retry_debate(visit: Visit, debate: Found) -> DebateView:
+    """Go on with a debate that failed or was stopped."""
+    await visit.run("retry", id=debate.id)
+    return debate_view(await visit.find(debate.id))
+
+
+@router.delete("/{id}", status_code=204)
+async def delete_debate(visit: Visit, debate: Found) -> None:
+    await visit.run("delete", id=debate.id)
+
+
+def _listed(debate: dict[str, Any]) -> Listed:
+    winner = (debate["verdict"] or {}).get("winner")
+    labels = {side["id"]: side["label"] for side in debate["sides"]}
+    return Listed.model_validate(debate | {"winner": labels.get(winner, winner)})

@@ -1,0 +1,225 @@
+import asyncio
+import json
+
+import pytest
+
+from hearhear.bot.scope import TERMINAL, Invocation, Member, Place, Scope
+from hearhear.engine.options import Options
+from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site
+
+CONFIG = {
+    "max_fact_check_retries": 3,
+    "max_argument_words": 120,
+    "language": "English",
+    "include_fact_checks": False,
+    "judge_enabled": True,
+}
+
+
+def path_of(debate):
+    return f"{DEBATES}/{debate['debate_id']}"
+
+
+async def test_a_debatecore_client_gets_what_it_expects_also_after_a_restart(model):
+    async with open_site(model.settings()) as site:
+        health = await site.get("/health")
+        debate = await site.debate(context="A town of 9,000.", config=CONFIG)
+    assert health == {"status": "healthy", "service": "hearhear", "model_configured": True}
+    assert (debate["topic"], debate["context"]) == (TOPIC, "A town of 9,000.")
+    assert (debate["config"], debate["status"]) == (CONFIG, "completed")
+    assert [message["speaker"] for message in debate["messages"]] == ["pro", "con", "pro", "con"]
+    assert set(debate["messages"][0]) == {"speaker", "content", "validated", "stage"}
+    assert set(debate["judge_verdict"]) == {"winner", "justification"}
+    assert "120" in model.requests[0].prompt and "A town of 9,000." in model.requests[0].prompt
+
+    async with open_site(model.settings()) as site:
+        path = path_of(debate)
+        assert await site.get(path) == debate
+        assert (await site.get(f"{path}/messages"))["messages"] == debate["messages"]
+        assert (await site.get(f"{path}/fact-checks"))["fact_checks"] == []
+        kinds = [entry["kind"] for entry in (await site.get(f"{path}/logs"))["logs"]]
+    assert kinds == ["announcement", *["speech"] * 4, "ballot"]
+
+
+async def test_fact_checks_are_listed_and_their_drafts_are_not(site, model):
+    model.script = lambda seen: None if seen.schema else f"In 2019, {model.calls}% of it was so."
+    config = {"include_fact_checks": True, "judge_enabled": False}
+    debate = await site.debate(format="simple", rounds=1, config=config)
+    assert [message["validated"] for message in debate["messages"]] == [True, True]
+    assert debate["judge_verdict"] is None
+    checks = (await site.get(f"{path_of(debate)}/fact-checks"))["fact_checks"]
+    assert [check["seat"] for check in checks] == ["pro", "con"]
+    assert "draft" not in {
+        each["kind"] for each in (await site.get(f"{path_of(debate)}/logs"))["logs"]
+    }
+    await site.get(f"{path_of(debate)}/ballot", 404)
+
+
+async def test_our_own_options_reach_the_debate(site, model):
+    debate = await site.debate(
+        format="standard",
+        rounds=1,
+        temperature=0.3,
+        names={"pro": "Noor"},
+        judge_models=["openai:j"],
+    )
+    assert [each["speaker"] for each in debate["speeches"]][::2] == ["Noor", "Noor"]
+    assert (model.requests[0].temperature, model.requests[-1].model) == (0.3, "j")
+
+
+async def test_wrong_input_is_a_422_that_names_the_field_and_makes_no_debate(site, model):
+    for field, body in [
+        ("topic", {"topic": "  "}),
+        ("topic", {"topic": "x" * 1001}),
+        ("topic", {"topic": "a\0b"}),
+        ("context", {"context": "\ud800"}),
+        ("context", {"context": "x" * 200_001}),
+        ("rounds", {"rounds": "three"}),
+        ("rounds", {"rounds": 0}),
+        ("temperature", {"temperature": float("nan")}),
+        ("format", {"format": "../../own.toml"}),
+        ("model", {"model": "nobody:x"}),
+        ("model", {"model": "ollama:a b"}),
+        ("seats", {"format": "summit"}),
+        ("play", {"play": "neither"}),
+        ("names", {"names": {"nobody": "N"}}),
+        ("colour", {"colour": "red"}),
+        ("max_fact_check_retries", {"config": {"max_fact_check_retries": 6}}),
+    ]:
+        content, headers = json.dumps({"topic": TOPIC} | body), {"Content-Type": "application/json"}
+        answer = await site.http.post(DEBATES, content=content, headers=headers)
+        assert (answer.status_code, answer.json()["detail"][0]["loc"][-1]) == (422, field)
+    assert (model.calls, (await site.get(DEBATES))["debates"]) == (0, [])
+
+
+async def test_a_client_that_hangs_up_loses_nothing(site, model):
+    model.script = gate = Gate(free=1)
+    key = {"Idempotency-Key": "first"}
+    waiting = asyncio.create_task(site.debate(headers=key))
+    await gate.reached.wait()
+    waiting.cancel()
+    [listed] = (await site.get(DEBATES))["debates"]
+    gate.opened.set()
+    again = await site.debate(headers=key)
+    assert (again["debate_id"], again["status"], model.calls) == (listed["id"], "completed", 6)
+
+
+async def test_one_idempotency_key_makes_one_debate_even_at_the_same_moment(site, model):
+    key = {"Idempotency-Key": "same"}
+    debates = await asyncio.gather(*(site.debate(headers=key) for _ in range(4)))
+    assert (len({debate["debate_id"] for debate in debates}), model.calls) == (1, 6)
+    await site.post(DEBATES, 409, key, topic="Another topic altogether")
+
+
+async def test_the_stream_resumes_from_the_last_event_with_none_lost_or_repeated(site, model):
+    model.script, model.duration = Gate(free=2), 0.05
+    path = await site.start()
+    first = await site.events(path, until=lambda event: event.get("id") == "3")
+    model.script.opened.set()
+    rest = await site.events(path, headers={"Last-Event-ID": "3"})
+    stored = [event for event in first + rest if "id" in event]
+    assert [event["id"] for event in stored] == list("123456")
+    assert [event["event"] for event in stored] == ["announcement", *["speech"] * 4, "ballot"]
+    assert rest[-1] == {"event": "end", "data": {"status": "completed", "reason": None}}
+    assert await site.events(path, headers={"Last-Event-ID": "9" * 30}) == [rest[-1]]
+
+
+async def test_closing_the_server_frees_its_clients_and_the_debate_goes_on_after_it(model):
+    model.script = gate = Gate(free=1)
+    async with open_site(model.settings()) as site:
+        host, port = site.url.removeprefix("http://").split(":")
+        path = await site.start()
+        reader, writer = await asyncio.open_connection(host, port)
+        writer.write(f"GET {path}/events HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        await reader.readuntil(b"event: speech")
+    rest = await reader.read()
+    writer.close()
+    assert rest.endswith(b"0\r\n\r\n") and b"event: end" not in rest
+    gate.opened.set()
+    async with open_site(model.settings()) as site:
+        assert (await site.events(path))[-1]["data"]["status"] == "completed"
+
+
+async def test_the_list_is_paged_newest_first_and_searched(site):
+    short = {"format": "simple", "rounds": 1}
+    topics = [f"Motion {number}" for number in range(4)] + ["Are lighthouses needed?"]
+    for topic in topics:
+        await site.debate(topic=topic, **short)
+    listed, page = [], 1
+    while page:
+        found = await site.get(DEBATES, params={"page": page, "limit": 2})
+        listed, page = [*listed, [each["topic"] for each in found["debates"]]], found["next_page"]
+    assert listed == [topics[:2:-1], topics[2:0:-1], topics[:1]]
+    found = await site.get(DEBATES, params={"search": 'lighthouses "'})
+    assert [each["topic"] for each in found["debates"]] == topics[-1:]
+
+
+async def test_each_member_has_one_vote_which_they_can_change_or_take_back(site):
+    vote = f"{path_of(await site.debate())}/vote"
+    for member, side in (("a", "pro"), ("b", "pro"), ("a", "con"), ("c", "con"), ("c", None)):
+        votes = await site.post(vote, member=member, side=side)
+    assert votes == {"before": {}, "after": {"pro": 1, "con": 1}}
+    assert (await site.post(vote, 422, side="maybe"))["detail"][0]["loc"] == ["body", "side"]
+
+
+async def test_the_judge_answers_and_rules_again_after_a_note(site, model):
+    path = path_of(await site.debate())
+    answer = await site.post(f"{path}/ask", question="Who spoke of cost?")
+    assert "Who spoke of cost?" in model.requests[-1].prompt
+    assert answer["text"] and answer["html"].startswith("<p>")
+    await site.post(f"{path}/note", text="The budget was cut.", name="Noor")
+    await site.events(path)
+    assert "The budget was cut." in model.requests[-1].prompt
+    assert len((await site.get(path))["verdict"]["earlier"]) == 1
+
+
+async def test_a_conversation_is_remembered_apart_from_others(site, model):
+    for conversation, message in (("a", "My cat is Miso."), ("b", "Hello."), ("a", "Her name?")):
+        reply = await site.post("/api/v1/chat", message=message, conversation=conversation)
+    assert ["Miso" in seen.prompt for seen in model.requests] == [True, False, True]
+    assert reply["text"] == model.requests[-1].reply
+
+
+async def test_a_person_takes_a_side_and_is_not_kept_waiting_on_themselves(site):
+    debate = await site.post(DEBATES, 202, topic=TOPIC, format="simple", rounds=1, play="con")
+    path = path_of(debate)
+    await site.events(path, until=lambda event: event["event"] == "summons")
+    assert (await site.get(path))["awaiting"]["seat"] == "con"
+    await site.post(f"{path}/speak", text="<b>No</b>, they should *not*.")
+    *_, speech, _ = await site.events(path)
+    assert speech["data"]["html"] == "<p>&lt;b&gt;No&lt;/b&gt;, they should <em>not</em>.</p>\n"
+
+
+async def test_a_debate_can_be_stopped_exported_and_deleted(site, model):
+    model.script = gate = Gate(free=1)
+    path = await site.start()
+    await gate.reached.wait()
+    assert (await site.post(f"{path}/stop"))["status"] == "stopped"
+    await site.post(f"{path}/stop", 409)
+    file = await site.http.get(f"{path}/export?as=txt")
+    assert file.text.startswith(f"Topic: {TOPIC}")
+    assert file.headers["content-disposition"].startswith('attachment; filename="should-')
+    assert (await site.http.delete(path)).status_code == 204
+    await site.get(path, 404)
+
+
+@pytest.mark.parametrize("shown", [False, True])
+async def test_a_channels_debate_can_be_read_only_if_the_operator_says_so(model, shown):
+    async with open_site(model.settings(hearhear_api_shows_chat=shown)) as site:
+        paths = []
+        for scope in (Scope("discord", "1", "2"), TERMINAL):
+            by = Invocation(Place(scope), Member("7", "Noor"))
+            debate = await site.bot.start_debate(by, Options(topic=TOPIC, format="quick"))
+            paths.append(f"{DEBATES}/{debate.id}")
+            async for _ in site.bot.follow(debate.id):
+                pass
+        chat, terminal = paths
+        for part in ("", "/messages", "/logs", "/fact-checks", "/events", "/export", "/ballot"):
+            assert (await site.http.get(chat + part)).status_code == (200 if shown else 404)
+            assert (await site.http.get(terminal + part)).status_code == 404
+        assert len((await site.get(DEBATES))["debates"]) == shown
+        assert not shown or (await site.get(chat))["read_only"]
+        await site.post(f"{chat}/vote", 404, side="pro")
+        await site.post(f"{chat}/note", 404, text="Hello")
+        await site.post(f"{chat}/ask", 404, question="Why?")
+        assert (await site.http.delete(chat)).status_code == 404
