@@ -11,20 +11,25 @@ from difflib import get_close_matches
 from typing import Any
 
 from hearhear.bot.command import Command, Parameter
-from hearhear.bot.markdown import literal
+from hearhear.bot.commands import COMMANDS
 from hearhear.engine.errors import InputError
 
 _CLOSERS = {'"': '"”“', "“": '”"“', "”": '”"', "„": '“”"', "«": "»", "'": "'’", "‘": "’'"}
 _QUOTED = "|".join(rf"{a}.*?[{b}](?=[,;]?(?:\s|$))" for a, b in _CLOSERS.items())
-_WORD = re.compile(rf"(?P<quoted>{_QUOTED})[,;]?|```.*?```\S*|`[^`]*`\S*|\S+", re.DOTALL)
+_WORD = re.compile(
+    rf"(?P<quoted>{_QUOTED})[,;]?|```.*?```\S*|`[^`]*`\S*|<@[^<>]*>\S*|\S+", re.DOTALL
+)
 _NAME = r"[A-Za-z][A-Za-z_-]*"
 # Phones turn two hyphens into a dash.
 _DASHED = re.compile(rf"(?:--|[—–])(?P<name>{_NAME})(?:\s*[:=]\s*|\s+|$)")
 _NAMED = re.compile(rf"(?P<name>{_NAME})(?P<joint>[ \t]*[:=：]\s*)(?![:=]|//)")
 _YES_NO = {"yes", "no", "on", "off", "true", "false", "y", "n", "1", "0"}
 _NUMBER = re.compile(r"[-+]?[\d.]+")
+# First arguments that are optional, and yet may be any text.
+_FREE = {"search", "model"}
 # Options whose value is usually several words.
-_PHRASES = {"context", "seats", "names"}
+_PAIRS = {"names", "seat_models"}
+_PHRASES = {"context", "seats", "judge_models", "starters", "blocked", *_PAIRS}
 
 
 @dataclass(frozen=True)
@@ -51,26 +56,30 @@ class _Option:
 
 def parse(command: Command[Any], text: str) -> dict[str, str]:
     """Values stay text: the command's own model checks them."""
-    text = text.strip()
     parameters = {parameter.name: parameter for parameter in command.parameters}
     first = next(iter(parameters.values()), None)
+    text = text.strip() if first is None or first.required else _with_colon(text, parameters)
     pieces = list(_pieces(text, parameters))
     arguments: dict[str, str] = {}
     unnamed: list[str] = []
-    for option, words, last in _runs(pieces, first):
+    for option, words, last in _runs(text, pieces, first):
         if option is not None:
             if option.parameter is None:
                 raise _unknown(command, option.name)
             value = [option.value] if option.value else []
             if words and _runs_on(option, first, arguments, bool(unnamed)):
                 value, words = [*value, *words], []
+            while words and option.parameter.name in _PHRASES and _goes_on(text, value):
+                value.append(words.pop(0))
             _set(arguments, option.parameter, _as_typed(text, value), option)
+        if first is not None and not first.required and first.name not in _FREE:
+            words = [word for word in words if not _names_itself(word, parameters, arguments)]
         if words:
             unnamed.append(_as_typed(text, words, trim=not last))
     if unnamed:
         if first is None or first.name in arguments:
             raise InputError(
-                f"I can't tell what “{literal(unnamed[0][:60])}” is for. "
+                f"I can't tell what “{unnamed[0][:60]}” is for. "
                 f"{_options_of(command)} Put a value of several words in quotes."
             )
         arguments[first.name] = _chosen(first, " ".join(unnamed))
@@ -79,8 +88,6 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
 
 def parse_mention(text: str) -> tuple[str, dict[str, str]]:
     """What follows the bot's name: a command if it reads as one, else a chat message."""
-    from hearhear.bot.commands import COMMANDS
-
     text = text.strip().lstrip(",:").strip()
     if not text:
         return "help", {}
@@ -104,7 +111,35 @@ def _is_small_talk(command: Command[Any], line: str) -> bool:
         return True
     if first.choices or first.type is not str:
         return not _fits(first, line)
-    return len(pieces) > 1 and not first.required and first.name != "search"
+    words = [p for p in pieces if isinstance(p, _Option) or not _names_itself(p, parameters, {})]
+    return len(words) > 1 and not first.required and first.name != "search"
+
+
+def _with_colon(text: str, parameters: Mapping[str, Parameter]) -> str:
+    """`settings rounds 5` and `history page 2` name an option with no punctuation at all."""
+    match = re.match(r"\s*(\w+)\s+([^\s:=]\S*)", text)
+    parameter = parameters.get(match[1].lower()) if match else None
+    if match is None or parameter is None or parameter.name in _FREE:
+        return text.strip()
+    fits = parameter.type is str or _fits(parameter, match[2])
+    return (f"{match[1]}:{text[match.start(2) :]}" if fits else text).strip()
+
+
+def _names_itself(
+    word: _Word, parameters: Mapping[str, Parameter], arguments: dict[str, str]
+) -> bool:
+    """Takes the `html` of `export html`, or the `confirm` of `forget confirm`, as an option."""
+    typed = word.text.lower()
+    for name, parameter in parameters.items():
+        if typed in parameter.choices or (parameter.type is bool and typed == name):
+            arguments[name] = typed if parameter.choices else "yes"
+            return True
+    return False
+
+
+def _goes_on(text: str, words: list[_Word]) -> bool:
+    """Whether a list has reached a comma."""
+    return bool(words) and not words[-1].quoted and text[words[-1].end - 1] in ",;"
 
 
 def _pieces(text: str, parameters: Mapping[str, Parameter]) -> Iterator[_Word | _Option]:
@@ -139,7 +174,8 @@ def _option(text: str, start: int, parameters: Mapping[str, Parameter]) -> _Opti
     spaced = not dashed and match["joint"].strip() != "=" and match["joint"][-1].isspace()
     if parameter is None and not _may_be_mistaken(match, value, parameters):
         return None
-    if value and match[0][-1].isspace() and _begins_option(text, value.start, parameters):
+    detached = match[0][-1].isspace() and key not in _PAIRS
+    if value and detached and _begins_option(text, value.start, parameters):
         value = None
     return _Option(
         start, value.end if value else match.end(), name, parameter, value, dashed, spaced
@@ -157,8 +193,8 @@ def _may_be_mistaken(
     """Whether a name that is no option's was still meant as one: not `E=mc2` or `Resolved: …`."""
     name, first = match["name"].lower(), next(iter(parameters.values()), None)
     resembles = bool(get_close_matches(name, parameters, cutoff=0.8))
-    # A question or a speech may well end in `--force`.
-    if first is not None and first.required and first.name != "topic":
+    # A question may well end in `--force`, and a model is `provider:name`.
+    if first is not None and first.name != "topic" and (first.required or first.name in _FREE):
         return resembles
     if match.re is _DASHED:
         return resembles or match[0].startswith("--")
@@ -167,7 +203,7 @@ def _may_be_mistaken(
 
 
 def _runs(
-    pieces: list[_Word | _Option], first: Parameter | None
+    text: str, pieces: list[_Word | _Option], first: Parameter | None
 ) -> Iterator[tuple[_Option | None, list[_Word], bool]]:
     """Each real option with the words after it, and whether they end the line."""
     closing = len(pieces)
@@ -175,17 +211,29 @@ def _runs(
         closing -= 1
     option: _Option | None = None
     words: list[_Word] = []
-    opening = True
+    opening, before = True, ""
     for index, piece in enumerate(pieces):
-        if isinstance(piece, _Option) and _is_meant(
-            piece, first, opening, index >= closing, follows=option is not None and not words
+        follows = before == "?" or (option is not None and not words)
+        if (
+            isinstance(piece, _Option)
+            and not _is_part_of(option, piece, before)
+            and _is_meant(piece, first, opening, index >= closing, follows)
         ):
             yield option, words, False
             option, words = piece, []
         else:
             opening = False
             words.append(piece if isinstance(piece, _Word) else _Word(piece.start, piece.end, ""))
+        before = text[piece.end - 1]
     yield option, words, True
+
+
+def _is_part_of(option: _Option | None, piece: _Option, before: str) -> bool:
+    """The `judge=Solon` of `names: pro=Ada, judge=Solon`."""
+    if option is None or option.parameter is None or piece.dashed or before not in ",;":
+        return False
+    is_prose = piece.parameter is None or not _fits(piece.parameter, _bare(piece.value))
+    return option.parameter.name in _PAIRS and is_prose
 
 
 def _is_meant(

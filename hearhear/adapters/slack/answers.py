@@ -36,12 +36,12 @@ async def whisper(surface: SlackSurface, request: Request, message: Message) -> 
     ways = [_respond, _post_ephemeral] if request.response_url else [_post_ephemeral]
     if request.place.thread and not request.replaces:
         ways.reverse()
-    for way in ways:
-        try:
-            return await way(surface, request, message)
-        except SurfaceError:
-            if way is ways[-1]:
-                raise
+    try:
+        await ways[0](surface, request, message)
+    except SurfaceError:
+        if len(ways) == 1:
+            raise
+        await ways[1](surface, request, message)
 
 
 async def _post_ephemeral(surface: SlackSurface, request: Request, message: Message) -> None:

@@ -17,7 +17,7 @@ def unnamed_members(text: str) -> set[str]:
 
 
 def as_typed(text: str, names: Mapping[str, str]) -> str:
-    """`names` holds members' names by id."""
+    """`names` holds members' names by id. A mention comes out as `<@id|name>`."""
     text = _MARKUP.sub(lambda match: _shown(match[1], match[2], names), text)
     text = _SHORTCODES.sub(
         lambda match: emoji.emojize(_SKIN_TONE.sub("", match[0]), language="alias"), text
@@ -25,10 +25,17 @@ def as_typed(text: str, names: Mapping[str, str]) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
+def as_read(text: str) -> str:
+    """With each mention as the name that it shows."""
+    return re.sub(r"<@\w+\|([^<>]*)>", r"@\1", text)
+
+
 def _shown(target: str, label: str | None, names: Mapping[str, str]) -> str:
     sigil, name = target[:1], target[1:]
-    if sigil in ("@", "#"):
-        return sigil + (label or names.get(name, name))
+    if sigil == "@":
+        return f"<@{name}|{label or re.sub('[<>]', '', names.get(name, name))}>"
+    if sigil == "#":
+        return f"#{label or name}"
     if sigil == "!":
         return label if label and "^" in name else f"@{name}"
     if not label or target in (label, f"http://{label}", f"https://{label}", f"mailto:{label}"):

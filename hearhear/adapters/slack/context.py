@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Json
-from hearhear.adapters.slack.composer import as_typed, unnamed_members
+from hearhear.adapters.slack.composer import as_read, as_typed, unnamed_members
 from hearhear.adapters.slack.surface import SlackSurface
 from hearhear.bot.scope import Scope
 from hearhear.engine.errors import InputError
@@ -13,7 +13,7 @@ from hearhear.engine.options import MAX_CONTEXT
 _PICTURES_AND_SOUND = ("image/", "video/", "audio/")
 
 
-async def readable(surface: SlackSurface, team: str, text: str) -> str:
+async def typed_text(surface: SlackSurface, team: str, text: str) -> str:
     names = {id: await surface.directory.name(team, id) for id in unnamed_members(text)}
     return as_typed(text, names)
 
@@ -34,7 +34,7 @@ async def of_messages(
         author = posted.get("username") or await surface.directory.name(
             team, posted.get("user", "")
         )
-        said = f"{author}: {await readable(surface, team, posted.get('text', ''))}"
+        said = f"{author}: {as_read(await typed_text(surface, team, posted.get('text', '')))}"
         passage = "\n".join([said, *[await _attachment(surface, team, f) for f in _files(posted)]])
         passages.append(passage)
         if (size := size + len(passage)) > MAX_CONTEXT:

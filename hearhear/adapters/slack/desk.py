@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from hearhear.adapters.slack import context, forms
 from hearhear.adapters.slack.answers import answer, whisper
 from hearhear.adapters.slack.api import Json
+from hearhear.adapters.slack.composer import as_read
 from hearhear.adapters.slack.request import Request
 from hearhear.adapters.slack.slash_names import UMBRELLA, renamed, slash_names
 from hearhear.adapters.slack.surface import SlackSurface
@@ -19,7 +20,7 @@ from hearhear.bot.commands import COMMANDS
 from hearhear.bot.markdown import literal, one_line
 from hearhear.bot.scope import Invocation
 from hearhear.bot.surface import Button, Message, SurfaceError
-from hearhear.engine.errors import HearhearError, InputError
+from hearhear.engine.errors import InputError
 from hearhear.engine.options import MAX_TOPIC
 
 if TYPE_CHECKING:
@@ -27,8 +28,9 @@ if TYPE_CHECKING:
 
 # These go on to post in the channel, so the bot must be in it before a model is paid.
 _POSTING_COMMANDS = ("debate", "rematch", "retry")
+# These need to know who was mentioned; every other argument is prose.
+_MEMBER_ARGUMENTS = ("opponent", "member", "starters")
 _SILENCE_SECONDS = 4
-_UNEXPECTED = "Something went wrong on my side. The details are in the bot's log."
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +44,7 @@ class Desk:
 
     async def slash(self, request: Request, slash: str, text: str) -> None:
         async with self._answering(request):
-            text = await context.readable(self._surface, request.team, text)
+            text = await context.typed_text(self._surface, request.team, text)
             name = self._command_called(slash)
             if name == UMBRELLA:
                 word, *rest = text.split(maxsplit=1) or ["help"]
@@ -58,7 +60,7 @@ class Desk:
         async with self._answering(request):
             surface, place = self._surface, request.place
             name, arguments = typed.parse_mention(
-                await context.readable(surface, request.team, text)
+                await context.typed_text(surface, request.team, text)
             )
             passages = []
             if name == "debate":
@@ -73,13 +75,13 @@ class Desk:
 
     async def debate_this(self, request: Request, message: Json) -> None:
         async with self._answering(request):
-            topic = await context.readable(self._surface, request.team, message.get("text", ""))
+            topic = await context.typed_text(self._surface, request.team, message.get("text", ""))
             errand = replace(
                 _errand(request, "debate"),
                 source=message["ts"],
                 source_thread=message.get("thread_ts"),
             )
-            await self._open(request, errand, {"topic": one_line(topic, MAX_TOPIC)})
+            await self._open(request, errand, {"topic": one_line(as_read(topic), MAX_TOPIC)})
 
     async def submit(self, request: Request, errand: forms.Errand, filled: forms.Filled) -> None:
         """The form is closed by now, so a failure hands back what was written in it."""
@@ -101,12 +103,11 @@ class Desk:
         theirs = {slash: name for name, slash in self._names.items()}
         known = theirs | ours if ours_first else ours | theirs
         if word not in known or (known[word] == UMBRELLA and not umbrella):
-            raise InputError(
-                f"There is no command “{literal(word[:40])}”. `/hearhear help` lists them."
-            )
+            raise InputError(f"There is no command “{word[:40]}”. `/hearhear help` lists them.")
         return known[word]
 
     async def _run_or_ask(self, request: Request, name: str, given: Mapping[str, str]) -> None:
+        given = {k: text if k in _MEMBER_ARGUMENTS else as_read(text) for k, text in given.items()}
         missing = [p.name for p in COMMANDS[name].parameters if p.required and p.name not in given]
         if not missing:
             await self._run(request, name, given)
@@ -149,11 +150,9 @@ class Desk:
         reassurance = asyncio.create_task(self._reassure(request))
         try:
             yield
-        except HearhearError as error:
-            await self._say(request, Reply(self._bot.models.redact(str(error)) + postscript))
-        except Exception:
-            logger.exception("A Slack request failed.")
-            await self._say(request, Reply(_UNEXPECTED + postscript))
+        except Exception as error:
+            sentence = literal(self._bot.explain(error)).replace("\\`", "`")
+            await self._say(request, Reply(sentence + postscript))
         finally:
             reassurance.cancel()
 

@@ -12,8 +12,8 @@ from hearhear.bot.surface import File
 from hearhear.engine.errors import InputError
 
 
-async def share(api: Api, place: Place, files: Sequence[File]) -> None:
-    """Only the last call shows anything, so a fault before it leaves nothing behind."""
+async def share(api: Api, place: Place, files: Sequence[File]) -> list[str]:
+    """Returns their ids. Only the last call shows anything, so an earlier fault leaves nothing."""
     team, uploaded = place.scope.workspace, []
     for file in files:
         content = file.content or b"\n"  # Slack refuses an empty file.
@@ -24,6 +24,7 @@ async def share(api: Api, place: Place, files: Sequence[File]) -> None:
         uploaded.append({"id": slot["file_id"], "title": file.name})
     where = {"channel_id": place.scope.channel, "thread_ts": place.thread}
     await api.call(team, "files.completeUploadExternal", once=True, files=uploaded, **where)
+    return [file["id"] for file in uploaded]
 
 
 def holds(posted: Json, files: Sequence[File]) -> bool:

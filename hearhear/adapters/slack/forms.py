@@ -5,14 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from pydantic import ValidationError
-
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.payloads import label
-from hearhear.adapters.slack.rich_text import plain
 from hearhear.bot import typed
 from hearhear.bot.command import Command, Parameter
 from hearhear.bot.commands import COMMANDS
+from hearhear.bot.validation import validated
 from hearhear.engine.errors import InputError
 
 CALLBACK = "hearhear_form"
@@ -127,13 +125,10 @@ def arguments(errand: Errand, entered: Filled) -> dict[str, str]:
 
 def mistakes(errand: Errand, entered: Filled, view: Json) -> dict[str, str]:
     """By field. Found before the form closes, they can be mended in it."""
+    fields = view["state"]["values"]
     try:
-        COMMANDS[errand.command].arguments.model_validate(arguments(errand, entered))
+        validated(COMMANDS[errand.command].arguments, arguments(errand, entered))
     except InputError as error:
-        return {MORE: plain(str(error))}
-    except ValidationError as error:
-        fields = view["state"]["values"]
-        found = ((str(e["loc"][0]) if e["loc"] else "", e["msg"]) for e in error.errors())
-        placed = {name if name in fields else MORE: f"{name}: {why}." for name, why in found}
-        return {field: text for field, text in placed.items() if field in fields}
+        at_fault = next(name for name in (error.field, MORE, *fields) if name in fields)
+        return {at_fault: str(error).replace("`", "")}
     return {}

@@ -1,6 +1,7 @@
 """A message of ours, in the shape that Slack's API takes."""
 
 import re
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -11,7 +12,7 @@ from hearhear.bot.surface import BUTTON_PREFIX, Message
 from hearhear.engine.values import Persona
 
 CHARACTERS = 3000
-_MARK_EVENT = "hearhear_post"
+_MARK_EVENT, _FILES = "hearhear_post", " files:"
 
 
 def escape(text: str) -> str:
@@ -22,7 +23,9 @@ def label(text: str, limit: int) -> dict[str, str]:
     return {"type": "plain_text", "text": one_line(text, limit) or "…"}
 
 
-def payload(message: Message, *, signed: bool = False, styled: bool = True) -> dict[str, Any]:
+def payload(
+    message: Message, *, signed: bool, styled: bool = True, shared: Sequence[str] = ()
+) -> dict[str, Any]:
     """`signed` names the persona in the text; without `styled` the Markdown stays as typed."""
     elements = rich_text(message.text) if styled else []
     elements = elements or [section([{"type": "text", "text": message.text.strip() or " "}])]
@@ -39,8 +42,8 @@ def payload(message: Message, *, signed: bool = False, styled: bool = True) -> d
             for number, button in enumerate(message.buttons[:25])
         ]
         blocks.append({"type": "actions", "elements": buttons})
-    if message.mark:
-        blocks[0]["block_id"] = _short(message.mark)
+    if name := _short(message.mark) + (_FILES + ",".join(shared[:10]) if shared else ""):
+        blocks[0]["block_id"] = name
     fallback = re.sub(r"&\w*$", "", escape(plain(message.text))[:CHARACTERS])
     called = f"<@{message.ping}> " if message.ping else ""
     return {"text": called + fallback or "…", "blocks": blocks, "parse": "none"}
@@ -53,12 +56,18 @@ def metadata(message: Message) -> dict[str, Any] | None:
 
 def bears_mark(posted: dict[str, Any], mark: str) -> bool:
     """The mark is in a block's id as well, because Slack may drop an app's metadata."""
-    marks = [block.get("block_id") for block in posted.get("blocks", ())]
+    marks = [block.get("block_id", "").partition(_FILES)[0] for block in posted.get("blocks", ())]
     return _short(mark) in [*marks, posted.get("metadata", {}).get("event_payload", {}).get("mark")]
 
 
+def shared_with(posted: dict[str, Any]) -> list[str]:
+    """The ids of a message's files, which Slack shows as a message of their own."""
+    names = (block.get("block_id", "") for block in posted.get("blocks", ()))
+    return [id for name in names for id in name.partition(_FILES)[2].split(",") if id]
+
+
 def _short(mark: str) -> str:
-    return mark if len(mark) <= 255 else sha256(mark.encode()).hexdigest()
+    return mark if len(mark) <= 100 else sha256(mark.encode()).hexdigest()
 
 
 def appearance(persona: Persona) -> dict[str, str]:

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hearhear.adapters.slack import files
@@ -17,6 +18,7 @@ from hearhear.adapters.slack.payloads import (
     escape,
     metadata,
     payload,
+    shared_with,
 )
 from hearhear.adapters.slack.reaction_names import name_of, reaction
 from hearhear.bot.scope import Place
@@ -30,6 +32,7 @@ _QUIET = {"unfurl_links": False, "unfurl_media": False, "link_names": False, "mr
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 # A busy channel is not read to its beginning in search of a post that never arrived.
 _FURTHEST_BACK = 1000
+_DAY = 86_400
 
 logger = logging.getLogger(__name__)
 
@@ -64,9 +67,8 @@ class SlackSurface:
 
     async def post(self, place: Place, message: Message) -> str:
         # Files go first, so that a message which `find` sees is known to be whole.
-        if message.files:
-            await self._share_once(place, message)
-        posted = await self._post_as_persona(place, message)
+        shared = await self._share_once(place, message) if message.files else []
+        posted = await self._post_as_persona(place, message, shared)
         if place.thread and "thread_ts" not in posted.get("message", {"thread_ts": None}):
             # Slack puts a reply to a deleted message in the channel.
             with suppress(SurfaceError):
@@ -74,41 +76,46 @@ class SlackSurface:
             raise closed("thread_not_found")
         return str(posted["ts"])
 
-    async def _post_as_persona(self, place: Place, message: Message) -> Json:
+    async def _post_as_persona(self, place: Place, message: Message, shared: list[str]) -> Json:
         """Where Slack will not have the persona, the bot posts as itself and names it."""
         workspace = await self.api.workspace(place.scope.workspace)
-        options = {"once": True, "thread_ts": place.thread, **_QUIET}
+        post = partial(self._write, place, "chat.postMessage", message, shared, once=True, **_QUIET)
         if message.persona and not workspace.lacks("chat:write.customize"):
             try:
-                face = appearance(message.persona)
-                return await self._write(place, "chat.postMessage", message, **options, **face)
+                return await post(thread_ts=place.thread, **appearance(message.persona))
             except Refusal as refusal:
                 logger.warning("Slack refused a persona (%s); posting as the bot.", refusal.code)
-        return await self._write(place, "chat.postMessage", message, **options)
+        return await post(thread_ts=place.thread)
 
-    async def _write(self, place: Place, method: str, message: Message, **options: Any) -> Json:
-        signed, options["metadata"] = "username" not in options, metadata(message)
+    async def _write(
+        self, place: Place, method: str, message: Message, shared: list[str], **options: Any
+    ) -> Json:
+        content = partial(payload, message, signed="username" not in options, shared=shared)
+        options["metadata"] = metadata(message)
         try:
-            return await self._call(place, method, **payload(message, signed=signed), **options)
+            return await self._call(place, method, **content(), **options)
         except Refusal as refusal:
             if refusal.code not in _BAD_BLOCKS:
                 raise
-        unstyled = payload(message, signed=signed, styled=False)
-        return await self._call(place, method, **unstyled, **options)
+        return await self._call(place, method, **content(styled=False), **options)
 
-    async def _share_once(self, place: Place, message: Message) -> None:
+    async def _share_once(self, place: Place, message: Message) -> list[str]:
         """A share takes no mark. One from an earlier try is the last thing that the bot posted."""
-        try:
-            latest = (await self._own(place, f"{time.time() - 86_400:.6f}"))[-1:]
-            if not any(files.holds(posted, message.files) for posted in latest):
-                await files.share(self.api, place, message.files)
-        except Rejected as error:
-            logger.warning("A message goes without its files: %s", error)
+        with suppress(Rejected):
+            for latest in (await self._own(place, f"{time.time() - _DAY:.6f}"))[-1:]:
+                if files.holds(latest, message.files):
+                    return [file["id"] for file in latest["files"]]
+        return await files.share(self.api, place, message.files)
 
     async def edit(self, place: Place, id: str, message: Message) -> None:
-        await self._write(place, "chat.update", message, ts=id, link_names=False)
+        await self._write(place, "chat.update", message, [], ts=id, link_names=False)
 
     async def delete(self, place: Place, id: str) -> None:
+        with suppress(Rejected):
+            # Unlike a thread, one message can be read without the strictest of the rate limits.
+            posted = (await self._call(place, "reactions.get", timestamp=id))["message"]
+            for file in shared_with(posted):
+                await self.api.call(place.scope.workspace, "files.delete", file=file)
         with suppress(MessageGone):
             await self._call(place, "chat.delete", ts=id)
 

@@ -4,6 +4,7 @@ import re
 import time
 from dataclasses import dataclass, field, replace
 
+from hearhear.bot.commands import COMMANDS
 from tests.standins.chat import Seen
 from tests.standins.slack import blocks
 from tests.standins.slack.server import SlackServer
@@ -229,8 +230,6 @@ def spelled(value):
 
 def typed(name, arguments):
     """The first argument goes without its name, and quotes are used only where needed."""
-    from hearhear.bot.commands import COMMANDS
-
     first = [parameter.name for parameter in COMMANDS[name].parameters[:1]]
     words = []
     for key in sorted(arguments, key=lambda key: key not in first):

@@ -101,9 +101,8 @@ class State:
         return self.users.setdefault(id, user)["id"]
 
     def channel(self, name, *, kind="public", team=TEAM, joined=False, creator="mod"):
-        id = (
-            "D" if kind in ("im", "foreign") else "C"
-        ) + f"{team[1:]}{name.encode().hex()}".upper()
+        prefix = "D" if kind in ("im", "foreign") else "C"
+        id = f"{prefix}{team[1:]}{name.encode().hex()}".upper()
         made = Channel(id, name, team, self.member(creator), kind, joined or kind == "im")
         return self.channels.setdefault(id, made).id
 
@@ -124,7 +123,7 @@ class State:
     def note_answer(self, message):
         """The bot marks an answer's first block `key/part/parts`, which says when it is whole."""
         mark = (message.payload.get("blocks") or [{}])[0].get("block_id", "")
-        key, *numbers = mark.rsplit("/", 2)
+        key, *numbers = mark.partition(" ")[0].rsplit("/", 2)
         if key in self.answers and len(numbers) == 2:
             self.answers[key][int(numbers[0]), int(numbers[1])] = message
 
