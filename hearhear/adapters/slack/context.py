@@ -23,12 +23,18 @@ async def of_files(surface: SlackSurface, team: str, attached: Sequence[Json]) -
 
 
 async def of_messages(
-    surface: SlackSurface, scope: Scope, thread: str, only: str | None = None
+    surface: SlackSurface,
+    scope: Scope,
+    thread: str,
+    only: str | None = None,
+    until: str | None = None,
 ) -> list[str]:
-    """The thread under `thread`, or the one message `only` in it."""
+    """The one message `only` of a thread, or else all that came before `until`."""
     team, size, passages = scope.workspace, 0, []
     query = {"channel": scope.channel, "ts": thread, "oldest": only, "latest": only}
     async for posted in surface.api.pages(team, "conversations.replies", inclusive=True, **query):
+        if posted["ts"] == until:
+            break
         if only not in (None, posted["ts"]):
             continue
         author = posted.get("username") or await surface.directory.name(

@@ -56,9 +56,10 @@ class Desk:
             name = self._command_called(button.command, umbrella=False, ours_first=True)
             await self._run_or_ask(request, name, button.arguments)
 
-    async def mention(self, request: Request, text: str, attached: Sequence[Json]) -> None:
+    async def mention(self, request: Request, text: str, message: Json) -> None:
         async with self._answering(request):
             surface, place = self._surface, request.place
+            ts, attached = message["ts"], message.get("files", ())
             name, arguments = typed.parse_mention(
                 await context.typed_text(surface, request.team, text)
             )
@@ -66,7 +67,7 @@ class Desk:
             if name == "debate":
                 passages = await context.of_files(surface, request.team, attached)
                 if place.thread and arguments.get("topic", "").lower().rstrip(".!") == "this":
-                    thread = await context.of_messages(surface, place.scope, place.thread)
+                    thread = await context.of_messages(surface, place.scope, place.thread, until=ts)
                     arguments["topic"] = one_line(thread[0].partition(": ")[2], MAX_TOPIC)
                     passages += thread
             elif attached:

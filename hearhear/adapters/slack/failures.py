@@ -66,6 +66,8 @@ def translated(error: SlackApiError) -> SurfaceError:
         return closed(code)
     if code == "message_not_found":
         return MessageGone("The message was deleted.")
+    if code == "expired_trigger_id":
+        return Refusal("I was too slow to open the form. Try again.", code)
     if code == "missing_scope":
         remedy = "Ask its owner to add that and reinstall the app."
         return Refusal(f"The Slack app lacks the scope `{body.get('needed')}`. {remedy}", code)

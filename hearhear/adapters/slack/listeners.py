@@ -39,7 +39,7 @@ class Listeners:
             name="hearhear",
             logger=_bolt_logger(),
             client=surface.api.client(),
-            authorize=self._authorize,
+            authorize=lambda team_id: self._authorize(team_id),  # Bolt would pass it `self`.
             signing_secret=secret.get_secret_value() if secret else "",
             attaching_conversation_kwargs_enabled=False,
         )
@@ -123,7 +123,7 @@ class Listeners:
         request = from_message(_team(context), event)
         if await self._bot.first_sight(request.key):
             text = re.sub(rf"<@{context.bot_user_id}(\|[^>]*)?>", "", event.get("text", ""))
-            await self._desk.mention(request, text, event.get("files", ()))
+            await self._desk.mention(request, text, event)
 
     async def _reaction(
         self, context: AsyncBoltContext, request: AsyncBoltRequest, body: Json, event: Json

@@ -49,6 +49,10 @@ class Envelopes:
         self._tickets.add(ticket := self.state.new_id("ticket"))
         return ticket
 
+    @property
+    def unacknowledged(self):
+        return len(self._awaited)
+
     def is_connected(self):
         return bool(self.request_url or self.sockets)
 
@@ -78,6 +82,7 @@ class Envelopes:
         _, future = self._awaited.pop(frame["envelope_id"], (None, None))
         if future and not future.done():
             future.set_result(frame)
+        self.state.changed()
 
     async def drop(self, politely=False):
         sockets, self.sockets = self.sockets, []
