@@ -135,7 +135,7 @@ def _build_from_weights(model: BuiltIn, staging: Path, progress: Progress) -> No
 
 def _download(origin: BuiltIn | OnHub, file: str, folder: Path, progress: Progress) -> None:
     from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+    from tqdm import tqdm  # type: ignore[import-untyped]
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, **options: Any) -> None:

@@ -20,7 +20,6 @@ from hearhear.settings import Settings
 if TYPE_CHECKING:
     import aiohttp
 
-_CONTEXT_TOKENS = 8192
 _STOPPED = "The embedded model stopped in mid-reply, perhaps for lack of memory."
 
 
@@ -28,7 +27,7 @@ def resolve_name(name: str | None, settings: Settings) -> str:
     """The model's full name. The default is `auto` until this machine has been timed."""
     if name and name.strip().lower() != names.AUTO:
         return names.parse(name).name
-    capacity = choice.recall(_models(settings), settings.hearhear_local_threads)
+    capacity = choice.recall(models_folder(settings), settings.hearhear_local_threads)
     return choice.choose(capacity).name if capacity else names.AUTO
 
 
@@ -47,9 +46,9 @@ class LocalModel:
     ) -> None:
         self._order = Order(
             name=resolve_name(name, settings),
-            models=_models(settings),
+            models=models_folder(settings),
             key=secrets.token_urlsafe(),
-            context=settings.hearhear_context_tokens or _CONTEXT_TOKENS,
+            context=settings.hearhear_context_tokens or names.CONTEXT_TOKENS,
             threads=settings.hearhear_local_threads,
         )
         self._progress = progress
@@ -91,7 +90,7 @@ class LocalModel:
             return self._loaded
 
 
-def _models(settings: Settings) -> Path:
+def models_folder(settings: Settings) -> Path:
     return settings.hearhear_cache.expanduser().absolute() / "models"
 
 

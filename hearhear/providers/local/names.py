@@ -8,6 +8,8 @@ from pathlib import Path
 from hearhear.engine.errors import InputError
 
 AUTO = "auto"
+CONTEXT_TOKENS = 8192
+"""All that the built-in models have, and the default for any other."""
 
 
 @dataclass(frozen=True)

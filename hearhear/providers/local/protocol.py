@@ -13,7 +13,12 @@ from hearhear.engine.values import Usage
 _TURN_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
 
 # Left alone, a small model copies whole sentences from the transcript, or loops.
-_AGAINST_REPEATS = {"dry_multiplier": 0.8, "dry_allowed_length": 3, "repeat_penalty": 1.05}
+_AGAINST_REPEATS = {
+    "dry_multiplier": 0.8,
+    "dry_allowed_length": 3,
+    "dry_penalty_last_n": 4096,
+    "repeat_penalty": 1.05,
+}
 
 
 def chat_body(request: Request, demonstration: bool) -> dict[str, Any]:

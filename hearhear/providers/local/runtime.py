@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-import xllamacpp
+import xllamacpp  # type: ignore[import-untyped]
 
 from hearhear.providers.local.machine import core_limit, memory_limit
 

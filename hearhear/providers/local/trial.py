@@ -5,12 +5,12 @@ large model's shape take a twelfth of the time of its twenty-four.
 """
 
 import secrets
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
 import gguf
 import numpy as np
+from filelock import FileLock
 
 from hearhear.providers.local.choice import Capacity
 from hearhear.providers.local.conversion import describe_shape
@@ -38,14 +38,15 @@ _READING_COST, _WRITING_COST = 24 / _LAYERS, 27 / _LAYERS
 
 
 def measure(models: Path, threads: int | None) -> Capacity:
-    with tempfile.TemporaryDirectory(dir=models, ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "trial")
+    path = models / "trial"
+    with FileLock(f"{path}.lock"):  # Two trials at once would each see half of the machine.
         _write_noise(path)
         server = start_server(path, secrets.token_urlsafe(), 512, threads)
         call = {"prompt": [100] * 96, "n_predict": 24, "ignore_eos": True, "cache_prompt": False}
         # The best of three, so that a moment's load does not settle the choice.
         timings = [server.handle_completions(call)["timings"] for _ in range(3)]
         del server
+        path.unlink()
     return Capacity(
         reads=max(timing["prompt_per_second"] for timing in timings) / _READING_COST,
         writes=max(timing["predicted_per_second"] for timing in timings) / _WRITING_COST,

@@ -64,8 +64,10 @@ def _serve(order: Order, report: Callable[[Report], None]) -> Any:
     origin = _default(order, progress) if order.name == names.AUTO else names.parse(order.name)
     path = fetch(origin, order.models, progress)
     _check_is_gguf(path)
+    # A size that was set with a hosted model in mind would take all of the memory.
+    most = names.CONTEXT_TOKENS if isinstance(origin, names.BuiltIn) else order.context
     try:
-        server = start_server(path, order.key, order.context, order.threads)
+        server = start_server(path, order.key, min(order.context, most), order.threads)
     except RuntimeError as error:
         raise Misconfigured(
             f"llama.cpp can't load {path}: it is damaged, of an unknown kind, or too large for "
