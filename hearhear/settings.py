@@ -201,9 +201,13 @@ class Settings(BaseSettings):
             if isinstance(value, SecretStr):
                 found.append(value.get_secret_value())
             elif isinstance(value, str):
-                passwords = ["".join(groups) for groups in _PASSWORD.findall(value)]
-                found += [*passwords, *map(unquote, passwords)]
+                found += passwords_in(value)
         return list(dict.fromkeys(found))
+
+
+def passwords_in(address: str) -> list[str]:
+    written = ["".join(groups) for groups in _PASSWORD.findall(address)]
+    return [*written, *map(unquote, written)]
 
 
 def load_settings(env_file: Path = Path(".env")) -> Settings:

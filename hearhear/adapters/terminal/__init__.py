@@ -3,6 +3,9 @@
 import gc
 import sys
 
+# Python's own 700 spends a tenth of an SDK's import on looking for cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 def main() -> None:
     try:
@@ -11,7 +14,10 @@ def main() -> None:
         from hearhear.adapters.terminal.cli import run
 
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
-        sys.exit(run(sys.argv[1:]))
+        status = run(sys.argv[1:])
+        gc.freeze()  # The system frees everything at once, and sooner.
+        sys.exit(status)
     except KeyboardInterrupt:
         sys.exit(130)

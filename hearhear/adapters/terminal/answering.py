@@ -26,7 +26,8 @@ async def perform(session: Session, name: str, arguments: dict[str, Any]) -> Non
     if name in _SET_GOING:
         from hearhear.adapters.terminal.debating import set_going
 
-        return await set_going(session, name, arguments)
+        await set_going(session, name, arguments)
+        return
     async with session.bot() as bot:
         if name == "chat" and "message" not in arguments:
             await _converse(session, bot, arguments)

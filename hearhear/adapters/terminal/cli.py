@@ -28,7 +28,7 @@ def run(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as asked:
         return asked.exit_code
     except click.UsageError as error:
-        return _complain(redactor, error.format_message(), WRONG_INPUT)
+        return _complain(redactor, " ".join(error.format_message().split()), WRONG_INPUT)
     except HearhearError as error:
         status = WRONG_INPUT if isinstance(error, InputError) else FAILED
         return _complain(redactor, str(error), status)

@@ -43,19 +43,15 @@ async def set_going(session: Session, name: str, arguments: dict[str, Any]) -> N
         session.screen.busy("Getting ready")
         reply = await bot.run(name, session.invocation, arguments)
         debate = await bot.find(place, reply.debate)
-        # A note to a debate that is running elsewhere, or that it does not wake, is all there is.
-        if (
-            name == "note"
-            and before
-            and (before.status != "completed" or debate.status != "running")
-        ):
-            session.screen.idle()
-            return (
-                print_json(reply.data) if session.as_json else session.screen.markdown(reply.text)
-            )
-        seen = len(running_order(before.plan, before.log)) if before else 0
-        watcher = Watcher(session, bot, place, debate, takes_turns=name != "speak")
-        report(session, await follow(session, watcher, after=seen))
+        rules_again = before and before.status == "completed" and debate.status != "completed"
+        if name != "note" or rules_again:
+            seen = len(running_order(before.plan, before.log)) if before else 0
+            watcher = Watcher(session, bot, place, debate, takes_turns=name != "speak")
+            report(session, await follow(session, watcher, after=seen))
+        elif session.as_json:
+            print_json(reply.data)
+        else:
+            session.screen.markdown(reply.text)
 
 
 async def resume(session: Session, id: str | None) -> None:

@@ -16,8 +16,11 @@ _JSON = "Print JSON alone on standard output."
 
 
 class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Click would cut the summaries short."""
+        shown = [command for command in self.commands.values() if not command.hidden]
+        with formatter.section("Commands"):
+            formatter.write_dl([(command.name or "", command.help or "") for command in shown])
 
 
 @click.group(

@@ -11,8 +11,7 @@ from hearhear import wiring
 from hearhear.adapters import slack, web
 from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.session import Session
-from hearhear.engine.errors import InputError
-from hearhear.settings import Settings
+from hearhear.settings import passwords_in
 
 log = logging.getLogger("hearhear.serve")
 
@@ -37,14 +36,16 @@ async def serve(session: Session, host: str, port: int) -> None:
 
 
 async def work(session: Session) -> None:
+    wiring.require_postgres(session.settings)
     with _as_service(session):
-        await wiring.work(session.settings)
+        async with session.bot() as bot, contextlib.AsyncExitStack() as stack:
+            for platform in configured_platforms(session.settings).values():
+                await stack.enter_async_context(platform.posting(bot))
+            await wiring.work(bot)
 
 
 async def copy_database(session: Session, source: Path, target: str) -> None:
-    if not target.startswith(("postgresql://", "postgres://")):
-        raise InputError("The second argument must be a postgresql:// URL.")
-    session.redactor.hide(Settings(hearhear_database=target).secrets())
+    session.redactor.hide(passwords_in(target))
     session.screen.line(await wiring.copy_database(source, target))
 
 

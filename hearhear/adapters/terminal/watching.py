@@ -41,7 +41,7 @@ class Watcher:
         """Until the debate ends, or waits for a speech that cannot be typed here."""
         earlier = running_order(self.debate.plan, self.debate.log)[:after]
         self._heard = sum(entry.kind == "speech" for entry in earlier)
-        self._introduce()
+        self._introduce(announced=not after)
         async with aclosing(self._bot.follow(self.debate.id, after)) as events:  # type: ignore[type-var]
             async for event in events:
                 if isinstance(event, Partial):
@@ -60,10 +60,11 @@ class Watcher:
     async def _catch_up(self) -> None:
         self.debate = (await self._bot.live(self.debate.id)).now.record.debate()
 
-    def _introduce(self) -> None:
+    def _introduce(self, *, announced: bool) -> None:
         plan = self.debate.plan
         models = ", ".join(dict.fromkeys(seat.model for seat in plan.seats if not seat.human))
-        self._screen.line(plan.topic, "bold")
+        if not (announced and any(step.returns == "announcement" for step in plan.steps)):
+            self._screen.line(plan.topic, "bold")
         self._screen.line(f"Debate {self.debate.id} · {plan.format} · {models}", "dim")
         if plan.notice:
             self._screen.line(plan.notice, "yellow")

@@ -1,0 +1,82 @@
+import socket
+
+import pytest
+
+from tests.standins.discord import DiscordStandin
+from tests.standins.models import KEY
+from tests.standins.slack import SlackStandin
+
+WRONG = {"discord": ("DISCORD_TOKEN", "wrong.token.1"), "slack": ("SLACK_BOT_TOKEN", "xoxb-wrong1")}
+
+
+async def test_doctor_tests_each_key_and_names_the_one_to_mend(hearhear, model):
+    ollama = {"OLLAMA_BASE_URL": model.url, "OLLAMA_MODEL": "missing-1"}
+    ran = await hearhear("doctor", env=ollama, status=1)
+    lines = {line.split(": ")[0]: line for line in ran.out.splitlines()}
+    assert list(lines) == [
+        "ok    Database",
+        "ok    Formats",
+        "ok    Model openai:standin",
+        "FAIL  Model ollama:missing-1",
+    ]
+    assert "ollama pull missing-1" in lines["FAIL  Model ollama:missing-1"]
+
+
+@pytest.mark.slow
+async def test_serve_runs_both_platforms_and_ends_cleanly_in_mid_debate(hearhear, model, hold):
+    async with DiscordStandin() as discord, SlackStandin() as slack:
+        env = {**discord.env, **slack.env, "HEARHEAR_LOG_LEVEL": "debug"}
+        assert "FAIL" not in (await hearhear("doctor", env=env)).out
+
+        hold(0)
+        before = model.calls
+        server = await hearhear.start("serve", "--port", "0", env=env)
+        for chat in (discord, slack):
+            await chat.connected()
+            await chat.command("debate", {"topic": "Cats"}, channel=chat.channel("general"))
+        await server.until(lambda: model.calls == before + 4)
+        server.process.terminate()
+        await server.ended()
+
+    assert server.status == 0  # Past its deadline, it would have left with 143.
+    assert server.err.splitlines()[-1].endswith("Unfinished debates go on at the next start.")
+    assert " ERROR " not in server.err
+    tokens = [value for name, value in env.items() if name.endswith("_TOKEN")]
+    assert not any(secret in server.err for secret in [KEY, *tokens])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("standin", [DiscordStandin, SlackStandin])
+async def test_a_bad_token_is_named_by_serve_and_by_doctor(hearhear, standin):
+    async with standin() as chat:
+        name, token = WRONG[chat.platform]
+        env = {**chat.env, name: token}
+        served = await hearhear("serve", "--port", "0", env=env, status=1)
+        examined = await hearhear("doctor", env=env, status=1)
+    assert name in served.err.splitlines()[-1]
+    assert name in examined.out.splitlines()[-1]
+    assert token not in served.err + examined.out
+
+
+@pytest.mark.slow
+async def test_a_port_in_use_is_named(hearhear):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        ran = await hearhear("serve", "--port", port, status=1)
+    assert port in ran.err.splitlines()[-1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("platform", "said"), [("discord", "DISCORD_TOKEN"), ("slack", "/debate")])
+async def test_setup_needs_no_token(hearhear, platform, said):
+    assert said in (await hearhear("setup", platform)).out
+
+
+async def test_history_imports_no_sdk(hearhear):
+    ran = await hearhear("history", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
+    assert "aiosqlite" in imported
+    assert not imported & {
+        *("openai", "anthropic", "google.genai", "ollama", "discord", "slack_sdk", "aiohttp"),
+        *("fastapi", "rich", "psycopg", "procrastinate", "numpy", "PIL", "pycountry", "jinja2"),
+    }
