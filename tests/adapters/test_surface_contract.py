@@ -63,7 +63,8 @@ async def stage(request, monkeypatch):
 
         surface = await restart()
         workspace = chat.server() if on_discord else TEAM
-        channel = Place(Scope(chat.platform, workspace, chat.channel("general")))
+        general = chat.channel("general") if on_discord else chat.channel("general", joined=True)
+        channel = Place(Scope(chat.platform, workspace, general))
         topic = await surface.post(channel, Message("Ban cars?", mark="debate:topic"))
         thread = await surface.open_thread(channel, topic, "Ban cars?")
         yield Stage(chat, surface, channel, thread, restart)

@@ -11,6 +11,8 @@ from discord.http import Route
 from hearhear.adapters.discord import faults
 from hearhear.adapters.discord.invitation import invite_link
 from hearhear.adapters.discord.places import PLATFORM
+from hearhear.adapters.discord.retries import own_retries
+from hearhear.adapters.discord.shards import shard_ids
 from hearhear.adapters.discord.surface import DiscordSurface
 from hearhear.bot.markdown import counted
 from hearhear.bot.surface import TryAgain
@@ -36,7 +38,7 @@ def client_options() -> dict[str, Any]:
         "allowed_mentions": discord.AllowedMentions.none(),
         "max_messages": None,
         "member_cache_flags": discord.MemberCacheFlags.none(),
-        "http_trace": faults.no_blind_retries(),
+        "http_trace": own_retries(),
     }
 
 
@@ -44,8 +46,6 @@ async def sign_in(client: discord.Client, settings: Settings, tries: int = 6) ->
     if settings.discord_token is None:
         raise InputError("Set DISCORD_TOKEN. `hearhear setup discord` says where to get one.")
     token = settings.discord_token.get_secret_value().strip().removeprefix("Bot ")
-    if not (token.isascii() and token.isprintable()):
-        raise HearhearError(faults.BAD_TOKEN)
     faults.keep_tokens_out_of_logs()
     Route.BASE = api_url(settings)  # discord.py has one address for the whole process.
 
@@ -75,8 +75,6 @@ async def posting(bot: "Bot") -> AsyncIterator[DiscordSurface]:
 
 
 async def check(settings: Settings) -> str:
-    from hearhear.adapters.discord.shards import shard_ids
-
     shard_ids(settings)
     async with discord.Client(**client_options()) as client:
         try:

@@ -11,6 +11,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
+from hearhear.adapters.discord.retries import Interrupted
 from hearhear.bot.surface import MessageGone, PlaceGone, Rejected, SurfaceError, TryAgain
 
 Result = TypeVar("Result")
@@ -68,6 +69,8 @@ def translated() -> Iterator[None]:
         yield
     except discord.HTTPException as error:
         raise _meaning(error) from None
+    except Interrupted as error:
+        raise TryAgain(str(error)) from None
     except _PASSING as error:
         raise TryAgain(f"Discord did not answer ({type(error).__name__}).") from None
 
@@ -81,8 +84,6 @@ def _meaning(error: discord.HTTPException) -> SurfaceError:
         return TryAgain(BAD_TOKEN, 600)
     if error.status == 429:
         return TryAgain("Discord is limiting my requests.", _retry_after(error))
-    if error.status >= 500:
-        return TryAgain(f"Discord is failing ({error.status}).")
     return Rejected(f"Discord refused: {' '.join(error.text.split())[:200]} ({error.code}).")
 
 
@@ -103,26 +104,6 @@ async def persist(call: Callable[[], Awaitable[Result]], pause: float, tries: in
             await asyncio.sleep(pause * 2**attempt)
     with translated():
         return await call()
-
-
-class ServerFault(aiohttp.ClientError):
-    """A 5xx answer."""
-
-
-def no_blind_retries() -> aiohttp.TraceConfig:
-    """discord.py repeats a call after a 5xx, though a webhook's message may have been stored.
-
-    It has no switch for that, but it lets an exception from this hook through.
-    """
-
-    async def on_end(_: object, __: object, call: aiohttp.TraceRequestEndParams) -> None:
-        if call.response.status >= 500:
-            call.response.close()
-            raise ServerFault(f"Discord answered {call.response.status}")
-
-    trace = aiohttp.TraceConfig()
-    trace.on_request_end.append(on_end)
-    return trace
 
 
 def keep_tokens_out_of_logs() -> None:

@@ -15,7 +15,7 @@ from hearhear.adapters.discord.answering import Answer, acknowledge
 from hearhear.adapters.discord.attachments import Attached
 from hearhear.adapters.discord.places import PLATFORM, member_of, place_of
 from hearhear.adapters.discord.recent import Recent
-from hearhear.adapters.discord.requests import Request, Requests
+from hearhear.adapters.discord.requests import Request, Requests, with_opponent_named
 from hearhear.bot.app import Bot
 from hearhear.bot.command import Reply
 from hearhear.bot.commands import COMMANDS
@@ -103,7 +103,9 @@ class Interactions:
 
 def _typed(data: Mapping[str, Any]) -> Request:
     name, options = tree.called(data)
-    arguments = {option["name"]: option["value"] for option in options}
+    users = data.get("resolved", {}).get("users", {})
+    names = {id: user.get("global_name") or user["username"] for id, user in users.items()}
+    arguments = with_opponent_named({each["name"]: each["value"] for each in options}, names)
     if tree.FILE not in arguments:
         return Request(name, arguments)
     file = Attached.from_payload(data["resolved"]["attachments"][arguments.pop(tree.FILE)])

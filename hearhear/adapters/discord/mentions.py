@@ -1,8 +1,10 @@
 """Messages that name the bot, and direct messages: the only ones whose text Discord shows it."""
 
+import asyncio
 import logging
 import re
 import secrets
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,19 +12,21 @@ import discord
 
 from hearhear.adapters.discord.answering import send_part
 from hearhear.adapters.discord.attachments import Attached
-from hearhear.adapters.discord.faults import persist
+from hearhear.adapters.discord.faults import persist, translated
 from hearhear.adapters.discord.places import PLATFORM, member_of, place_of, require_room
-from hearhear.adapters.discord.requests import Request, Requests
+from hearhear.adapters.discord.requests import Request, Requests, with_opponent_named
 from hearhear.bot.app import Bot
 from hearhear.bot.command import NotAllowed, Reply
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.markdown import literal
 from hearhear.bot.scope import Invocation
+from hearhear.bot.surface import SurfaceError
 from hearhear.bot.typed import parse_mention
 from hearhear.engine.errors import HearhearError
 
 log = logging.getLogger(__name__)
 
+TYPING_AFTER_SECONDS = 0.5
 SHOWN_SECONDS = 60
 """Only an interaction can be answered privately. The next best is an answer that goes away."""
 
@@ -59,7 +63,12 @@ class Mentions:
             if await self._bot.first_sight(str(invocation.key)):
                 await self._answer(message, Reply(literal(str(error))), lasting=False)
             return
-        if reply := await self._requests.run(request, invocation, channel, granted):
+        typing = asyncio.create_task(_show_typing(channel))
+        try:
+            reply = await self._requests.run(request, invocation, channel, granted)
+        finally:
+            typing.cancel()
+        if reply:
             lasting = COMMANDS[request.command].public and not reply.private
             await self._answer(message, reply, lasting=lasting or bool(reply.files))
 
@@ -77,10 +86,21 @@ class Mentions:
             await persist(send, self._pause)
 
 
+async def _show_typing(channel: discord.abc.Messageable) -> None:
+    """Quick answers go without. Discord shows it for ten seconds at a time."""
+    await asyncio.sleep(TYPING_AFTER_SECONDS)
+    with suppress(SurfaceError), translated():
+        while True:
+            await channel.typing()
+            await asyncio.sleep(8)
+
+
 def _read(text: str, message: discord.Message) -> Request:
     name, arguments = parse_mention(text)
     files = [
         Attached(each.filename, each.size, each.url, each.content_type or "")
         for each in message.attachments
     ]
-    return Request(name, arguments, [f for f in files if name == "debate" and not f.is_media])
+    documents = [file for file in files if name == "debate" and not file.is_media]
+    names = {str(user.id): user.display_name for user in message.mentions}
+    return Request(name, with_opponent_named(arguments, names), documents)

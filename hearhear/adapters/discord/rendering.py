@@ -42,7 +42,7 @@ def signature(mark: str) -> str:
 
 
 def unsigned(text: str) -> str:
-    return text.rstrip(_WIDTHLESS).strip()
+    return re.sub(f" ?[{_WIDTHLESS}]{{16}}", "", text).strip()
 
 
 def content(message: Message, *, named: bool) -> str:
@@ -51,8 +51,12 @@ def content(message: Message, *, named: bool) -> str:
     if message.ping and f"<@{message.ping}>" not in text:
         text = f"<@{message.ping}>\n{text}"
     text = introduced(text, message.persona if named else None)
-    # The space keeps the signature out of a link that ends the text.
-    return f"{text} {signature(message.mark)}"
+    # On the first line, which is usually a heading, the signature is not copied with a speech.
+    first, newline, rest = text.partition("\n")
+    if "```" in first:
+        first, newline, rest = text, "", ""
+    # The space keeps it out of a link.
+    return f"{first} {signature(message.mark)}{newline}{rest}"
 
 
 def introduced(text: str, persona: Persona | None) -> str:

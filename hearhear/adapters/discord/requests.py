@@ -1,5 +1,6 @@
 """Running what a member asks for, however they asked."""
 
+import re
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,6 +30,14 @@ class Request:
     command: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
     files: Sequence[Attached] = ()
+
+
+def with_opponent_named(arguments: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    """A Discord mention holds only an id. The commands also read a name, after a bar."""
+    mention = re.fullmatch(r"<@!?(\d+)>", str(arguments.get("opponent", "")).strip())
+    if mention is None or mention[1] not in names:
+        return dict(arguments)
+    return {**arguments, "opponent": f"<@{mention[1]}|{names[mention[1]].replace('>', '')}>"}
 
 
 class Requests:

@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from tests.standins.discord.rules import bits
+
 
 def authors(discord, thread, channel="general"):
     return {message.author for message in discord.messages(channel, thread)}
@@ -170,15 +172,21 @@ async def test_a_deleted_webhook_is_replaced_once(discord, process):
     assert len([c for c in discord.traffic.calls if c.status == 404 and old in c.path]) == 1
 
 
+@pytest.mark.parametrize("manages_messages", [True, False])
 async def test_a_speech_whose_webhook_is_deleted_in_mid_stream_is_posted_anew(
-    discord, process, model
+    discord, process, model, manages_messages
 ):
-    discord.world.channels[discord.channel("general")].granted = 1 << 13  # Manage Messages
+    if manages_messages:
+        discord.world.channels[discord.channel("general")].granted = bits("manage_messages")
     model.going.clear()
     thread = await process.debate()
-    await process.stub(thread)
+    stub = await process.stub(thread)
     discord.delete_webhooks()
     model.going.set()
+    await process.ballot(thread)
+    if not manages_messages:
+        # Discord lets only a moderator remove what a deleted webhook left.
+        discord.delete_message(stub)
     await process.assert_whole(thread)
 
 
@@ -261,3 +269,15 @@ async def test_a_models_links_get_no_previews_and_its_mentions_ping_no_one(disco
     assert sum("@everyone" in message.content for message in ours) > 6
     assert [message.content for message in ours if message.pinged] == []
     assert discord.world.previews == []
+
+
+async def test_a_debate_can_be_deleted_from_an_archived_thread_after_a_restart(discord, process):
+    thread = await process.debate()
+    await process.ballot(thread)
+    await process.stop()
+    discord.archive_thread("general", thread)
+    await process.start()
+    await discord.command("delete", {"id": (await process.stored()).id}, channel="general")
+    await discord.until(
+        lambda: not discord.messages("general") + discord.messages("general", thread)
+    )

@@ -211,3 +211,23 @@ async def test_only_managers_change_settings_by_mention_too(discord, process):
     assert "manage" not in changed.text.partition("\n")[0]
     await discord.command("debate", {"topic": "Ban cars?"}, channel="general")
     assert (await process.stored()).plan.rounds == 2
+
+
+async def test_the_bot_is_seen_typing_while_a_mention_waits(discord, process, model, monkeypatch):
+    monkeypatch.setattr(mentions, "TYPING_AFTER_SECONDS", 0)
+    model.going.clear()
+    asking = asyncio.create_task(discord.mention("Hello", channel="general"))
+    await discord.until(lambda: any(c.path.endswith("/typing") for c in discord.traffic.calls))
+    model.going.set()
+    assert (await asking).text
+
+
+@pytest.mark.parametrize("by_mention", [False, True])
+async def test_a_mentioned_opponent_is_seated_by_name(discord, process, by_mention):
+    bob = f"<@{discord.member('bob')}>"
+    if by_mention:
+        await discord.mention(f"debate Ban cars? play:pro opponent:{bob}", channel="general")
+    else:
+        await process.debate(play="pro", opponent=bob)
+    opponent = (await process.stored()).plan.options.humans["con"]
+    assert (opponent.member, opponent.name) == (discord.member("bob"), "bob")

@@ -29,7 +29,7 @@ def test_the_invite_link_has_the_bots_id_and_the_permissions_that_the_tests_run_
     assert "third" not in text
 
 
-@pytest.mark.parametrize("token", [None, "nonsense", "é"])
+@pytest.mark.parametrize("token", [None, "nonsense"])
 def test_without_a_real_token_setup_starts_from_the_portal(token):
     assert "New Application" in setup_text(Settings(discord_token=token))
 

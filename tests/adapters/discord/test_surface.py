@@ -132,3 +132,22 @@ async def test_no_token_reaches_the_log_even_at_debug(discord, new_process, capl
     assert "rate limited. PATCH" in caplog.text
     for token in (*tokens, *discord.interactions.by_token, discord.world.token):
         assert token not in caplog.text
+
+
+async def test_a_call_cancelled_during_a_global_limit_holds_up_no_other(discord, surface, place):
+    discord.traffic.pace = 0.2
+    discord.fail_next("global 429")
+    limited = asyncio.create_task(surface.post(place, Message("First")))
+    refusal = await discord.until(lambda: [c for c in discord.traffic.calls if c.status == 429])
+    await asyncio.sleep(0.02)
+    limited.cancel()
+    await asyncio.gather(limited, return_exceptions=True)
+    await asyncio.wait_for(surface.post(place, Message("Second")), 30)
+    assert discord.traffic.calls[-1].at - refusal[0].at >= 0.19
+
+
+@pytest.mark.parametrize("text", ["**Pro**\n```py\nx = 1\n```", "```py\nx = 1\n```"])
+async def test_the_mark_stays_out_of_code(discord, surface, place, text):
+    id = await surface.post(place, Message(text, mark="1"))
+    assert "```py\nx = 1\n```" in discord.world.messages[id].content
+    assert await surface.find(place, Message("", mark="1"), None) == [id]

@@ -263,7 +263,7 @@ class DiscordStandin:
         self.traffic.random.seed(seed)
 
     def fail_next(self, fault, containing="", *, path="", method=""):
-        """Fail the next call that fits, in one of the ways in `traffic.FAULTS`."""
+        """Fail the next call that fits, with a "global 429" or one of `traffic.FAULTS`."""
 
         def fits(call):
             holds = json.dumps(containing)[1:-1] in json.dumps(call.body)

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from tests.standins.discord import rules
 from tests.standins.discord.rules import EPHEMERAL, LOADING, Refusal, bits
-from tests.standins.discord.traffic import API
+from tests.standins.discord.traffic import API, BODY, FILES
 from tests.standins.discord.world import EVERYONE, Channel, Message
 
 COMMAND, BUTTON, AUTOCOMPLETE, SUBMIT = 2, 3, 4, 5
@@ -81,7 +81,7 @@ class Interactions:
             raise Refusal(400, 40060, "Interaction has already been acknowledged.")
         if not interaction or time.monotonic() - interaction.created > self.deadline:
             raise Refusal(404, 10062, "Unknown interaction")
-        type, data = request["body"]["type"], request["body"].get("data") or {}
+        type, data = request[BODY]["type"], request[BODY].get("data") or {}
         rules.require(type in ANSWERS[interaction.type], "type", "Not a valid response here.")
         if type == FORM:
             rules.check_form(data)
@@ -93,7 +93,7 @@ class Interactions:
             data = (
                 {"flags": data.get("flags", 0) & EPHEMERAL | LOADING} if type == DEFERRED else data
             )
-            interaction.original = self._post(interaction, data, request["files"])
+            interaction.original = self._post(interaction, data, request[FILES])
         interaction.acknowledged_in = time.monotonic() - interaction.created
         return {"interaction": {"id": interaction.id, "type": interaction.type}}
 
@@ -116,9 +116,9 @@ class Interactions:
         message = interaction.original
         if message and message.flags & LOADING:
             # It takes the place of "thinking…", and so cannot change who sees it.
-            self.world.write(message, request["body"], request["files"])
+            self.world.write(message, request[BODY], request[FILES])
         else:
-            message = self._post(interaction, request["body"], request["files"])
+            message = self._post(interaction, request[BODY], request[FILES])
         return self.world.message_json(message)
 
     async def original(self, request):
@@ -128,5 +128,5 @@ class Interactions:
         if request.method == "DELETE":
             return self.world.remove(message)
         if request.method == "PATCH":
-            self.world.write(message, request["body"], request["files"])
+            self.world.write(message, request[BODY], request[FILES])
         return self.world.message_json(message)

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from tests.standins.discord import rules
 from tests.standins.discord.rules import Refusal
-from tests.standins.discord.traffic import API
+from tests.standins.discord.traffic import API, BODY, FILES
 from tests.standins.discord.world import FORUM, PUBLIC_THREAD, TEXT, Channel, Webhook
 
 BOT_PINGS = ("users", "roles", "everyone")
@@ -65,10 +65,10 @@ class Rest:
     async def set_commands(self, request):
         if request.match_info["application"] != self.world.application:
             raise Refusal(403, 50001, "Missing Access")
-        rules.check_commands(request["body"])
+        rules.check_commands(request[BODY])
         self.world.commands = [
             command | {"id": self.world.new_id(), "application_id": self.world.application}
-            for command in request["body"]
+            for command in request[BODY]
         ]
         return self.world.commands
 
@@ -82,7 +82,7 @@ class Rest:
         return self.world.message(channel, request.match_info["message"])
 
     def _writable(self, request):
-        channel = self._channel(request, *(["attach_files"] if request["files"] else []))
+        channel = self._channel(request, *(["attach_files"] if request[FILES] else []))
         self.world.need(channel, "send_messages_in_threads" if channel.parent else "send_messages")
         return channel
 
@@ -90,7 +90,7 @@ class Rest:
         return self.world.channel_json(self._channel(request))
 
     async def unarchive(self, request):
-        if request["body"] != {"archived": False}:
+        if request[BODY] != {"archived": False}:
             raise Refusal(403, 50013, "Missing Permissions")
         channel = self._writable(request)
         self.world.reopen(channel)
@@ -111,7 +111,7 @@ class Rest:
         self._writable(request)
 
     async def send(self, request):
-        world, channel, body = self.world, self._writable(request), request["body"]
+        world, channel, body = self.world, self._writable(request), request[BODY]
         rules.require(len(body.get("nonce", "")) <= 25, "nonce", "Must be 25 or fewer in length.")
         if body.get("enforce_nonce") and body["nonce"] in self._nonces:
             return world.message_json(self._nonces[body["nonce"]])
@@ -119,9 +119,7 @@ class Rest:
         if reference := body.get("message_reference"):
             world.need(channel, "read_message_history")
             reply_to = str(reference["message_id"])
-        message = world.post(
-            channel, world.bot, body, request["files"], BOT_PINGS, reply_to=reply_to
-        )
+        message = world.post(channel, world.bot, body, request[FILES], BOT_PINGS, reply_to=reply_to)
         allowed = body.get("allowed_mentions", {"replied_user": True})
         if reply_to in channel.messages and allowed.get("replied_user"):
             message.pinged.add(channel.messages[reply_to].author["id"])
@@ -136,7 +134,7 @@ class Rest:
         if message.author is not self.world.bot:
             raise Refusal(403, 50005, "Cannot edit a message authored by another user")
         self.world.need_awake(message.channel)
-        self.world.write(message, request["body"], request["files"], BOT_PINGS)
+        self.world.write(message, request[BODY], request[FILES], BOT_PINGS)
         return self.world.message_json(message)
 
     async def delete(self, request):
@@ -147,7 +145,7 @@ class Rest:
         self.world.remove(message)
 
     async def start_thread(self, request):
-        message, name = self._message(request, "create_public_threads"), request["body"]["name"]
+        message, name = self._message(request, "create_public_threads"), request[BODY]["name"]
         parent = message.channel
         if parent.type != TEXT:
             raise Refusal(400, 50024, "Cannot execute action on this channel type")
@@ -192,7 +190,7 @@ class Rest:
 
     async def create_webhook(self, request):
         channel, present = self._webhooks(request)
-        rules.check_webhook_name(request["body"]["name"], "name")
+        rules.check_webhook_name(request[BODY]["name"], "name")
         if len(present) >= 15:
             raise Refusal(400, 30007, "Maximum number of webhooks reached (15)")
         webhook = Webhook(self.world.new_id(), secrets.token_urlsafe(32), channel)
@@ -214,7 +212,7 @@ class Rest:
         return webhook, thread
 
     async def execute(self, request):
-        (webhook, channel), body = self._webhook(request), request["body"]
+        (webhook, channel), body = self._webhook(request), request[BODY]
         if channel.type == FORUM:
             raise Refusal(400, 220001, "Webhooks posted to forum channels must have a thread_id")
         name, avatar = body.get("username", "A webhook"), body.get("avatar_url")
@@ -222,7 +220,7 @@ class Rest:
         rules.require(re.match("https?://", avatar or "https://"), "avatar_url", "Not a URL.")
         author = self.world.bot | {"id": webhook.id, "username": name.strip()}
         message = self.world.post(
-            channel, author, body, request["files"], webhook=webhook.id, avatar=avatar
+            channel, author, body, request[FILES], webhook=webhook.id, avatar=avatar
         )
         waits = request.query.get("wait") in ("1", "true")
         return self.world.message_json(message, readable=True) if waits else None
@@ -237,5 +235,5 @@ class Rest:
         if request.method == "DELETE":
             return self.world.remove(message)
         if request.method == "PATCH":
-            self.world.write(message, request["body"], request["files"])
+            self.world.write(message, request[BODY], request[FILES])
         return self.world.message_json(message, readable=True)

@@ -140,4 +140,4 @@ def on_screen(content):
     """Escapes undone outside code, and characters without width left out."""
     pieces = re.split(r"(```.*?```|(?<!\\)`[^`\n]+`)", content, flags=re.DOTALL)
     pieces[::2] = [re.sub(r"\\([^\w\s]|_)", r"\1", prose) for prose in pieces[::2]]
-    return re.sub("[\u200b-\u200d\u2060]+$", "", "".join(pieces)).strip()
+    return re.sub(" ?[\u200b-\u200d\u2060]+$", "", "".join(pieces), flags=re.MULTILINE).strip()

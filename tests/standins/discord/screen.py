@@ -77,7 +77,9 @@ def command_data(world, name, arguments, focused=None, checked=True):
     if command is not root:
         options = [{"name": name, "type": SUBCOMMAND, "options": options}]
     data = {"id": root["id"], "name": root["name"], "type": 1, "options": options}
-    return data | ({"resolved": {"attachments": attachments}} if attachments else {})
+    mentioned = re.findall(r"<@(\d+)>", str(options))
+    users = {id: world.users[id] for id in mentioned if id in world.users}
+    return data | {"resolved": {"attachments": attachments, "users": users}}
 
 
 def _look_up(commands, name):

@@ -11,6 +11,7 @@ from aiohttp import web
 from tests.standins.discord.rules import Refusal, answer
 
 API = "/api/v10"
+BODY, FILES = web.RequestKey("body", object), web.RequestKey("files", dict)
 FAULTS = ("429", "500", "hang up", "500 after", "hang up after")
 
 
@@ -36,15 +37,15 @@ class Traffic:
         if not request.path.startswith(API):
             return await handler(request)
         try:
-            request["body"], request["files"] = await _read(request)
+            request[BODY], request[FILES] = await _read(request)
         except ConnectionError:
             return web.Response(status=400)
-        call = Call(request.method, request.path[len(API) :], request["body"], time.monotonic())
+        call = Call(request.method, request.path[len(API) :], request[BODY], time.monotonic())
         self.calls.append(call)
         fault = self._fault(call)
         response = None
-        if fault == "429":
-            response = _too_many(self.pace)
+        if fault in ("429", "global 429"):
+            response = _too_many(self.pace, everywhere=fault != "429")
         elif fault is None or fault.endswith("after"):
             response = await self._serve(request, handler, call)
         if fault and fault.startswith("500"):
@@ -109,7 +110,8 @@ class Traffic:
 
 def _too_many(seconds, everywhere=False):
     body = {"message": "You are being rate limited.", "retry_after": seconds, "global": everywhere}
-    return answer(body, 429)
+    headers = {"Retry-After": f"{seconds:.3f}"}
+    return answer(body, 429, headers | ({"X-RateLimit-Global": "true"} if everywhere else {}))
 
 
 async def _read(request):

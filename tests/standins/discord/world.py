@@ -239,7 +239,7 @@ class World:
             "content": message.content if readable else "",
             "components": message.rows if readable else [],
             "attachments": [self.attachment_json(*file) for file in files],
-            "mentions": [self.bot] if mentioned else [],
+            "mentions": [self.users[id] for id in message.pinged if id in self.users],
             "reactions": [
                 self._tally_json(message, emoji)
                 for emoji in dict.fromkeys(each[0] for each in message.reactions)

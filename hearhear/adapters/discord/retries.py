@@ -1,0 +1,39 @@
+"""Takes two kinds of retry away from discord.py, which has no switch for them.
+
+After a 5xx it repeats a call, though a webhook's message may have been stored. After a global 429
+it holds up every call until one task wakes, and so for ever if that task is cancelled. An
+exception from aiohttp's tracing hooks reaches the caller before either begins.
+"""
+
+import asyncio
+import time
+
+import aiohttp
+
+
+class Interrupted(aiohttp.ClientError):
+    """The call failed for now, and whoever made it decides on repeating it."""
+
+
+def own_retries() -> aiohttp.TraceConfig:
+    quiet_until = 0.0
+
+    async def before(_: object, __: object, call: aiohttp.TraceRequestStartParams) -> None:
+        # The global limit counts only calls that carry the bot's token.
+        while "Authorization" in call.headers and (left := quiet_until - time.monotonic()) > 0:
+            await asyncio.sleep(left)
+
+    async def after(_: object, __: object, call: aiohttp.TraceRequestEndParams) -> None:
+        nonlocal quiet_until
+        status, headers = call.response.status, call.response.headers
+        if status == 429 and "X-RateLimit-Global" in headers:
+            quiet_until = time.monotonic() + float(headers.get("Retry-After", 1))
+        elif status < 500:
+            return
+        call.response.close()
+        raise Interrupted(f"Discord is overloaded or failing ({status}).")
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(before)
+    trace.on_request_end.append(after)
+    return trace
