@@ -84,7 +84,8 @@ def _stands_alone(line: str, label: Label) -> bool:
 def _without_cast_list(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str]]:
     """`Pro: Ann, Bo` above the speeches gives sides to people, and is no speech."""
     names = {key(label.name) for _, label in lines if label}
-    kept, cast = [], {}
+    kept: list[Line] = []
+    cast: dict[str, str] = {}
     for line, label in lines:
         side = side_named(label.name) if label else None
         people = [key(name) for name in re.split(r",|&| and ", label.rest)] if label else []

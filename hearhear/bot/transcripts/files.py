@@ -54,8 +54,10 @@ def _parse(text: str, file: str, known: Sequence[str]) -> Iterator[tuple[str, Tr
 
 
 def _tidy(text: str) -> str:
-    """Word processors leave spaces that do not break, and marks that do not show."""
-    visible = re.sub("[\ufeff\u200b\u200e\u200f\x1a]", "", text)
+    """Word processors, terminals and chat windows each leave marks that are not the text."""
+    visible = re.sub(r"[\ufeff\u200b\u200e\u200f\x1a]|\x1b\[[\d;]*m", "", text)
+    if fenced := re.fullmatch(r"```\w*\n((?:(?!\n```).)*)\n```", visible.strip(), re.DOTALL):
+        visible = fenced[1]
     return unicodedata.normalize("NFC", re.sub("[\xa0\u202f]", " ", visible))
 
 

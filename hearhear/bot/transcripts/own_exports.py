@@ -57,7 +57,10 @@ def _text_log(text: str) -> Transcript:
         topic=dict(facts).get("Topic", ""),
         context=re.sub(r"(?m)^ *\| ?", "", context),
         facts=facts,
-        spoken=[(*who, dedent(body)) for *who, body in re.findall(speech, text)],
+        spoken=[
+            (name, side, stage, dedent(body))
+            for name, side, stage, body in re.findall(speech, text)
+        ],
     )
 
 

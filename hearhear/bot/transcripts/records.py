@@ -13,7 +13,8 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.plan import Side
 
 _SHAPE = '{"motion": "…", "speeches": [{"side": "pro", "text": "…"}, …]}'
-_SPACE = re.compile(r"[\s\ufeff]*")
+_SPACE = re.compile(r"(?:\s|(?:#|//)[^\n]*+)*+")
+"""Between debates: blank lines and comments."""
 
 
 class _Loose(BaseModel):
@@ -47,7 +48,7 @@ class _Record(_Loose):
 
 
 def are_records(text: str) -> bool:
-    return re.match(r"\s*(?:\[\s*)?\{\s*[\"'}]", text) is not None
+    return re.match(_SPACE.pattern + r"(?:\[\s*)?\{\s*[\"'}]", text) is not None
 
 
 def read_records(text: str, file: str) -> Iterator[tuple[str, Transcript]]:

@@ -15,7 +15,8 @@ _MODEL_FAMILY = re.compile(
     r"gpt|claude|gemini|gemma|llama|mistral|qwen|deepseek|grok|smollm", re.IGNORECASE
 )
 _NOT_A_NAME = re.compile(
-    r"the|and|for|not|but|you|this|that|pro|con|mrs|miss|sir|prof|professor|doctor|van|von|del"
+    r"is|it|no|of|to|in|we|or|if|as|on|be|are|yes|they|should"
+    r"|the|and|for|not|but|you|this|that|pro|con|mrs|miss|sir|prof|professor|doctor|van|von|del"
     r"|team|side|speaker|judge|prime|minister|deputy|leader|member|whip|government|opposition"
     r"|delegate|advocate|expert|observer",
     re.IGNORECASE,
@@ -23,6 +24,10 @@ _NOT_A_NAME = re.compile(
 # Scripts written without spaces have no word edges, so only spaced letters count as a neighbour.
 _LETTER = r"[0-9A-Za-z\u00c0-\u052f]"
 _SIDE_WORD = r"(?:[Ss]ide|[Tt]eam|[Ss]peaker|[Dd]ebater|Seite|[Ll]ado|[Cc]ôté|[Cc]amp|[Ll]ato)"
+_LETTERED = re.compile(
+    r"plan|option|vitamin|grade|type|class|exhibit|series|model|phase|hepatitis|gen|generation",
+    re.IGNORECASE,
+)
 # What may follow the label A at the start of a sentence, but not the article.
 _AFTER_A = re.compile(
     r"[’']s\b|[,:;.)]| (?:and|or|is|was|has|had|did|does|won|wins|lost|loses|never|also|made|makes"
@@ -53,8 +58,11 @@ class Blindfold:
         for found in self._names.finditer(text):
             yield found.start(), found.end(), self._label_for(found)
 
-    def unmask(self, prose: str) -> str:
-        """The judge's words with real names for labels, however it chose to write those."""
+    def unmask(self, prose: str, *, bare: bool = True) -> str:
+        """The judge's words with real names for labels, however it chose to write those.
+
+        With `bare`, a letter on its own may be a label too.
+        """
         names = {label: self._names_of(seat)[-1] for seat, label in self.seat_labels.items()} | {
             label: self._plan.side(side).label for side, label in self.side_labels.items()
         }
@@ -64,11 +72,11 @@ class Blindfold:
         written = (
             rf"(?:\b{_SIDE_WORD} )?\[(?:{_SIDE_WORD} )?({label})\]"
             rf"|\b{_SIDE_WORD} ({label})\b"
-            rf"|(?<!{_LETTER})(?<![-./])({label})(?!{_LETTER}|[-+#&/]|\.\w)"
+            rf"|(?<!{_LETTER})(?<![-./°])(?<!\d )({label})(?!{_LETTER}|[-+#&/]|\.\w)"
         )
 
         def name(found: re.Match[str]) -> str:
-            if found[3] and not self._is_label(found):
+            if found[3] and not (bare and self._is_label(found)):
                 return found[0]
             return names[found[1] or found[2] or found[3]]
 
@@ -78,6 +86,8 @@ class Blindfold:
         """A bare letter may be the article, or part of the debate's own "Plan B"."""
         before, after = letter.string[: letter.start()], letter.string[letter.end() :]
         if word := re.search(r"\w+ $", before):
+            if _LETTERED.fullmatch(word[0].strip()):
+                return False
             return not re.search(rf"\b(?i:{word[0]}){letter[0]}\b", self._said)
         return letter[0] != "A" or not after or _AFTER_A.match(after) is not None
 

@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from hearhear.engine.judging.blinding import Blindfold
 from hearhear.engine.log import Log, Note, Quotation, Speech
 from hearhear.engine.plan import Plan
+from hearhear.engine.prose import addresses, with_known_links
 
 DROPPED = "[…]"
 
 _MARKS = "\"'“”„‟‘’‚‛«»‹›「」『』＂ʼ"
+_LABEL = re.compile(r"\[[A-Z]\d?\]")
 _ONE_MARK = str.maketrans(dict.fromkeys(_MARKS, "'"))
 # A double mark that is never closed quotes the rest of its paragraph.
 _UNTIL = r"((?:(?!\n\n).)*?)(?:[{}]|(?=\n\n)|\Z)"
@@ -85,6 +88,7 @@ class Verifier:
             plan.options.context,
             *(side.claim for side in plan.sides),
         ]
+        self._links = addresses(text for text in self._texts if "://" in text or "www." in text)
         self.verified = 0
         self.dropped = 0
 
@@ -95,15 +99,18 @@ class Verifier:
         original = self._count(self._original(words, speech.text) if speech else None)
         return Quotation(speech=speech.number, text=original) if speech and original else None
 
-    def prose(self, text: str) -> str:
-        """`text` with real names for labels, and without any quotation that nobody uttered."""
+    def prose(self, text: str, *, labelled: bool = True) -> str:
+        """`text` with real names for labels, and without a quotation or link that nobody gave."""
+        text = with_known_links(text, self._links)
+        # A judge that brackets its labels does not also write them bare.
+        unmask = partial(self._blindfold.unmask, bare=labelled and not _LABEL.search(text))
         pieces, done = [], 0
         for start, end, words in quoted_spans(text):
-            pieces.append(self._blindfold.unmask(text[done:start]))
+            pieces.append(unmask(text[done:start]))
             original = self._inline(words)
             pieces.append(text[start:end].replace(words, original, 1) if original else DROPPED)
             done = end
-        return "".join([*pieces, self._blindfold.unmask(text[done:])]).strip()
+        return "".join([*pieces, unmask(text[done:])]).strip()
 
     def _inline(self, words: str) -> str | None:
         if words.strip("[]") in self._blindfold.side_labels.values():
@@ -133,5 +140,5 @@ class Verifier:
 
 
 def vetted(plan: Plan, log: Log, prose: str) -> str:
-    """What a judge wrote under `Blindfold(plan, log)`, made fit to show."""
-    return Verifier(plan, log, Blindfold(plan, log)).prose(prose)
+    """What a judge wrote of speeches that were masked but not lettered, made fit to show."""
+    return Verifier(plan, log, Blindfold(plan, log)).prose(prose, labelled=False)

@@ -13,6 +13,7 @@ from hearhear.engine.log import Clash, Log, Remark, Speech
 from hearhear.engine.material import quoted
 from hearhear.engine.plan import Plan, Seat
 from hearhear.engine.ports import Caller, ModelInfo
+from hearhear.engine.templates import fill
 from hearhear.engine.values import Usage
 
 MOST_CLASHES = 4
@@ -54,6 +55,7 @@ async def read(
     said = " ".join(speech.text for speech in speeches)
     translated = turn == 0 and headings.needs_translation(language, said)
     asides = {
+        "criteria": _own_criteria(plan, seat),
         "manner": seat.persona.voice,
         "language": language,
         "headings": json.dumps(headings.ENGLISH) if translated else None,
@@ -69,6 +71,18 @@ async def read(
     )
     filled = await hear(hearing, ballot_form(sides, speakers, translated), model, caller)
     return _findings(record, filled.value.model_dump(), filled.model, filled.usage)
+
+
+def _own_criteria(plan: Plan, seat: Seat) -> str:
+    """What a format's file tells this judge, beyond the rubric."""
+    values = {"title": seat.title, "side": "", "rounds": plan.rounds}
+    steps = (step for step in plan.steps if step.seat == seat.id and step.returns == "ballot")
+    return "\n".join(
+        fill(plan.prompts[prompt], **values, **step.model_dump(include={"stage", "round", "words"}))
+        for step in steps
+        for prompt in (seat.role, step.prompt)
+        if prompt not in ("", "neutral")
+    )
 
 
 async def _read_for_points(record: Record, model: ModelInfo, caller: Caller) -> Reading:

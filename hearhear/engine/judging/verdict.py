@@ -94,7 +94,7 @@ def _by_ballots(plan: Plan, log: Log) -> Verdict | None:
             entry.seat: entry
             for kind in (Abstention, Ballot)
             for entry in log
-            if isinstance(entry, kind) and entry.ruling == ruling  # type: ignore[attr-defined]
+            if isinstance(entry, kind) and entry.ruling == ruling
         }
         if all(seat in said for seat in panel):
             entries = [said[seat] for seat in panel or said]

@@ -36,6 +36,7 @@ WITH_SIDES = [
     lines("{side}: {text}", f"{TOPIC}\n=====\n\n", "\n\n\n"),
     lines("{side}: {text}", f"Spring Final: hall 2\nDate: 3 May\nMotion: {TOPIC}\n\n"),
     lines("**{side}:** {text}", f"# {TOPIC}\n"),
+    lines("\x1b[32m{side}:\x1b[0m {text}"),
     lines("- **{side}**: {text}"),
     lines("## Round {n}\n\n### {side}\n\n{text}\n\n---"),
     lines("[00:0{n}:10] {side}: {text}"),
@@ -122,7 +123,12 @@ RECORD = {
 
 
 @pytest.mark.parametrize(
-    "text", [f"{json.dumps(RECORD)}\n\n" * 2, json.dumps([RECORD, RECORD], indent=2)]
+    "text",
+    [
+        f"{json.dumps(RECORD)}\n\n" * 2,
+        json.dumps([RECORD, RECORD], indent=2),
+        "```json\n# Finals\n" + f"{json.dumps(RECORD)}\n" * 2 + "```\n",
+    ],
 )
 def test_json_holds_many_debates(tmp_path, text):
     first, second = read(tmp_path, text)

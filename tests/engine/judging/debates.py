@@ -19,10 +19,10 @@ def appended(log, *entries):
     return (*log, *numbered)
 
 
-async def spoken(texts=(), others=None, topic=TOPIC, **options):
+async def spoken(texts=(), others=None, topic=TOPIC, catalog=CATALOG, **options):
     """A plan, and a log of its speeches: `texts` in order, and then ones that name their side."""
     caller = scripted_caller(others=others)
-    plan = await make_plan(Options(topic=topic, **options), CATALOG, caller)
+    plan = await make_plan(Options(topic=topic, **options), catalog, caller)
     texts, log = list(texts), appended((), Announcement(step="announcement", text=topic))
     for step in plan.steps:
         if step.returns == "speech" and not step.concludes:

@@ -33,6 +33,7 @@ async def test_names_are_masked_and_ordinary_words_are_not(name, text, masked):
         ),
         ("A detailed plan helps. A ban does not.", "A detailed plan helps. A ban does not."),
         ("[A] wants plan B, an A/B test and B-roll.", "Con wants plan B, an A/B test and B-roll."),
+        ("B wants vitamin A at 2°B.", "Pro wants vitamin A at 2°B."),
         ("[A]方胜过B方", "Con方胜过Pro方"),
     ],
 )

@@ -81,3 +81,9 @@ async def test_a_quotation_of_masked_words_comes_back_with_the_names(words, orig
     names = {"pro": "Zelda", "con": "Quintus Vale"}
     plan, log = await spoken(["Well, as Quintus Vale admits, Zelda is right."], names=names)
     assert Verifier(plan, log, Blindfold(plan, log)).quotation(words, log[1]).text == original
+
+
+async def test_a_link_that_no_speech_gave_is_not_passed_on():
+    plan, log = await spoken(["See https://example.org/air for more."])
+    shown = vetted(plan, log, "[A] cited https://example.org/air not https://example.org/fake")
+    assert shown == "Pro cited https://example.org/air not"

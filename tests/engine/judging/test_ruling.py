@@ -12,6 +12,7 @@ from hearhear.engine.log import Forfeit, Note
 from hearhear.engine.options import Human
 from hearhear.providers.pool import ModelPool
 from tests.engine.judging.debates import (
+    CATALOG,
     appended,
     clash,
     favouring,
@@ -286,6 +287,23 @@ async def test_a_demonstration_model_is_asked_for_points_alone():
     assert [list(request.schema["properties"]) for request in model.requests] == [["A", "B"]] * 2
     assert ballot.demonstration
     assert ballot.justification == "Winner: Pro (Pro 14, Con 8)."
+
+
+async def test_a_format_s_own_instruction_to_its_judge_is_passed_on(tmp_path):
+    (tmp_path / "strict.toml").write_text(
+        """
+        summary = "One exchange."
+        seats = [{id = "pro", side = "pro"}, {id = "con", side = "con"}, {id = "judge"}]
+        steps = [
+          {stage = "case", seats = ["pro", "con"], instruction = "Argue."},
+          {stage = "ballot", seats = ["judge"], returns = "ballot", instruction = "Prize brevity."},
+        ]
+        """
+    )
+    catalog, name = CATALOG.with_file(tmp_path / "strict.toml")
+    model = ScriptedModel()
+    await ruled(*await spoken(catalog=catalog, format=name), model)
+    assert ["Prize brevity." in request.turns[-1].text for request in model.requests] == [True] * 2
 
 
 def objects_in(node):
