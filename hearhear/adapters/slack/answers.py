@@ -5,13 +5,16 @@ import logging
 from dataclasses import replace
 
 from hearhear.adapters.slack import files
-from hearhear.adapters.slack.api import ATTEMPTS
+from hearhear.adapters.slack.api import ATTEMPTS, Json
 from hearhear.adapters.slack.payloads import payload
 from hearhear.adapters.slack.request import Request, place_of
-from hearhear.adapters.slack.surface import SlackSurface
+from hearhear.adapters.slack.surface import SlackSurface, seconds_ago
 from hearhear.bot.command import Reply
 from hearhear.bot.splitting import split
 from hearhear.bot.surface import File, Message, SurfaceError, TryAgain
+
+# Our clock and Slack's may differ.
+_CLOCK_DRIFT = 600
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +49,7 @@ async def whisper(surface: SlackSurface, request: Request, message: Message) -> 
 
 async def _post_ephemeral(surface: SlackSurface, request: Request, message: Message) -> None:
     place = request.place
-    where = {"channel": place.scope.channel, "thread_ts": place.thread, "user": request.user}
+    where: Json = {"channel": place.scope.channel, "thread_ts": place.thread, "user": request.user}
     content = payload(message, signed=True)
     await surface.api.call(request.team, "chat.postEphemeral", **where, **content)
 
@@ -72,9 +75,10 @@ async def _announce(surface: SlackSurface, request: Request, message: Message) -
 
 
 async def _post_once(surface: SlackSurface, request: Request, message: Message) -> None:
+    lately = seconds_ago(_CLOCK_DRIFT)
     for tries in range(1, ATTEMPTS + 1):
         try:
-            if tries == 1 or not await surface.find(request.place, message, None):
+            if tries == 1 or not await surface.find(request.place, message, lately):
                 await surface.post(request.place, message)
             return
         except TryAgain as error:

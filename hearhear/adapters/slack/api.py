@@ -6,7 +6,6 @@ import math
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from itertools import count
 from typing import Any, TypeVar
 
 import aiohttp
@@ -138,7 +137,9 @@ class Api:
         return await self.attempt(send)
 
     async def attempt(self, send: Callable[[], Awaitable[Result]], *, once: bool = False) -> Result:
-        for tries in count(1):
+        tries = 0
+        while True:
+            tries += 1
             try:
                 return await _translating(send)
             except TryAgain as error:
@@ -147,7 +148,6 @@ class Api:
                     raise
                 # Jitter keeps the debates of one channel from all coming back at once.
                 await asyncio.sleep(self.pause(error, tries) * random.uniform(1, 1.5))
-        raise AssertionError("unreachable")
 
     def pause(self, error: TryAgain, tries: int) -> float:
         doubling: float = self.settings.hearhear_retry_seconds * 2 ** min(tries - 1, 5)

@@ -1,6 +1,7 @@
 """Messages, threads and their files as a debate's context."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Json
@@ -11,6 +12,16 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.options import MAX_CONTEXT
 
 _PICTURES_AND_SOUND = ("image/", "video/", "audio/")
+
+
+@dataclass(frozen=True)
+class Said:
+    author: str
+    text: str
+    attachments: Sequence[str]
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.author}: {self.text}", *self.attachments])
 
 
 async def typed_text(surface: SlackSurface, team: str, text: str) -> str:
@@ -28,7 +39,7 @@ async def of_messages(
     thread: str,
     only: str | None = None,
     until: str | None = None,
-) -> list[str]:
+) -> list[Said]:
     """The one message `only` of a thread, or else all that came before `until`."""
     team, size, passages = scope.workspace, 0, []
     query = {"channel": scope.channel, "ts": thread, "oldest": only, "latest": only}
@@ -37,13 +48,8 @@ async def of_messages(
             break
         if only not in (None, posted["ts"]):
             continue
-        author = posted.get("username") or await surface.directory.name(
-            team, posted.get("user", "")
-        )
-        said = f"{author}: {as_read(await typed_text(surface, team, posted.get('text', '')))}"
-        passage = "\n".join([said, *[await _attachment(surface, team, f) for f in _files(posted)]])
-        passages.append(passage)
-        if (size := size + len(passage)) > MAX_CONTEXT:
+        passages.append(said := await _said(surface, team, posted))
+        if (size := size + len(str(said))) > MAX_CONTEXT:
             raise InputError(
                 f"That is over the limit of {MAX_CONTEXT:,} characters for context. "
                 "Debate one shorter message instead."
@@ -53,9 +59,15 @@ async def of_messages(
     return passages
 
 
-def _files(posted: Json) -> list[Json]:
-    attached = posted.get("files", ())
-    return [f for f in attached if not f.get("mimetype", "").startswith(_PICTURES_AND_SOUND)]
+async def _said(surface: SlackSurface, team: str, posted: Json) -> Said:
+    author = posted.get("username") or await surface.directory.name(team, posted.get("user", ""))
+    attachments = [
+        await _attachment(surface, team, file)
+        for file in posted.get("files", ())
+        if not file.get("mimetype", "").startswith(_PICTURES_AND_SOUND)
+    ]
+    text = await typed_text(surface, team, posted.get("text", ""))
+    return Said(author, as_read(text), attachments)
 
 
 async def _attachment(surface: SlackSurface, team: str, file: Json) -> str:

@@ -68,8 +68,8 @@ class Desk:
                 passages = await context.of_files(surface, request.team, attached)
                 if place.thread and arguments.get("topic", "").lower().rstrip(".!") == "this":
                     thread = await context.of_messages(surface, place.scope, place.thread, until=ts)
-                    arguments["topic"] = one_line(thread[0].partition(": ")[2], MAX_TOPIC)
-                    passages += thread
+                    arguments["topic"] = one_line(thread[0].text, MAX_TOPIC)
+                    passages += map(str, thread)
             elif attached:
                 raise InputError("I read files only as a debate's context: `debate` and a topic.")
             await self._run_or_ask(request, name, _with_context(arguments, passages))
@@ -94,7 +94,7 @@ class Desk:
                 await surface.directory.enter(scope)
                 thread = errand.source_thread or errand.source
                 only = None if filled.whole_thread else errand.source
-                passages += await context.of_messages(surface, scope, thread, only)
+                passages += map(str, await context.of_messages(surface, scope, thread, only))
             arguments = _with_context(forms.arguments(errand, filled), passages)
             await self._run(request, errand.command, arguments)
 
@@ -131,9 +131,9 @@ class Desk:
 
     async def _run(self, request: Request, name: str, arguments: Mapping[str, str]) -> None:
         scope, directory = request.place.scope, self._surface.directory
-        member = await directory.member(scope, request.user, request.user_name)
         if name in _POSTING_COMMANDS:
             await directory.enter(scope)
+        member = await directory.member(scope, request.user, request.user_name)
         invocation = Invocation(request.place, member, request.key)
         reply = await self._bot.run(name, invocation, arguments)
         await self._say(request, reply, public=COMMANDS[name].public and not reply.private)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from hearhear.adapters.slack.api import Api, Json
-from hearhear.adapters.slack.failures import Refusal, closed
+from hearhear.adapters.slack.failures import Refusal, closed, lacking
 from hearhear.adapters.slack.recent import Recent
 from hearhear.bot.scope import Member, Scope
 from hearhear.bot.surface import PlaceGone, Rejected, SurfaceError
@@ -54,7 +54,7 @@ class Directory:
         """Joins a public channel if need be; raises `SurfaceError` where the bot cannot post."""
         workspace = await self._api.workspace(scope.workspace)
         if workspace.lacks("chat:write"):
-            raise Rejected("The Slack app lacks the scope `chat:write`. Add it and reinstall.")
+            raise lacking("chat:write")
         try:
             channel = await self._channel(scope, 0)
         except PlaceGone:

@@ -51,6 +51,11 @@ def closed(code: str) -> PlaceGone:
     return PlaceGone(_CLOSED_PLACES[code])
 
 
+def lacking(scope: str) -> Refusal:
+    remedy = "Ask the operator to add it, reinstall the app and restart the bot."
+    return Refusal(f"The Slack app lacks the scope `{scope}`. {remedy}", "missing_scope")
+
+
 def translated(error: SlackApiError) -> SurfaceError:
     response = error.response
     body = getattr(response, "data", None)
@@ -69,8 +74,7 @@ def translated(error: SlackApiError) -> SurfaceError:
     if code == "expired_trigger_id":
         return Refusal("I was too slow to open the form. Try again.", code)
     if code == "missing_scope":
-        remedy = "Ask its owner to add that and reinstall the app."
-        return Refusal(f"The Slack app lacks the scope `{body.get('needed')}`. {remedy}", code)
+        return lacking(str(body.get("needed")))
     return Refusal(f"Slack refused the request ({code}).", code)
 
 

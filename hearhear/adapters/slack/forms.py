@@ -60,7 +60,7 @@ def form(
     ]
     if errand.source_thread:
         option = {"text": label("Use the whole thread as context", 75), "value": "yes"}
-        element = {"type": "checkboxes", "options": [option], "initial_options": [option]}
+        element: Json = {"type": "checkboxes", "options": [option], "initial_options": [option]}
         blocks.insert(1, _input(WHOLE_THREAD, "Thread", element))
     if any(parameter.name == "context" for parameter in wanted):
         element = {"type": "file_input", "max_files": 5}
@@ -129,6 +129,6 @@ def mistakes(errand: Errand, entered: Filled, view: Json) -> dict[str, str]:
     try:
         validated(COMMANDS[errand.command].arguments, arguments(errand, entered))
     except InputError as error:
-        at_fault = next(name for name in (error.field, MORE, *fields) if name in fields)
+        at_fault = next(name for name in (error.field or MORE, MORE, *fields) if name in fields)
         return {at_fault: str(error).replace("`", "")}
     return {}

@@ -10,9 +10,10 @@ from weakref import WeakValueDictionary
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.authorization.async_authorize import AsyncAuthorize
 
 from hearhear.adapters.slack import forms
-from hearhear.adapters.slack.api import Json, sdk_logger
+from hearhear.adapters.slack.api import Api, Json, sdk_logger
 from hearhear.adapters.slack.desk import Desk
 from hearhear.adapters.slack.failures import BadToken
 from hearhear.adapters.slack.manifest import SHORTCUT
@@ -23,6 +24,8 @@ from hearhear.bot.surface import BUTTON_PREFIX, Button, PlaceGone, SurfaceError
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
+
+_NOT_INSTALLED = "hearhear has no working token for this workspace. Please install it again."
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +42,8 @@ class Listeners:
             name="hearhear",
             logger=_bolt_logger(),
             client=surface.api.client(),
-            authorize=lambda team_id: self._authorize(team_id),  # Bolt would pass it `self`.
+            authorize=_Authorizer(surface.api),
+            user_facing_authorize_error_message=_NOT_INSTALLED,
             signing_secret=secret.get_secret_value() if secret else "",
             attaching_conversation_kwargs_enabled=False,
         )
@@ -67,20 +71,6 @@ class Listeners:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    async def _authorize(self, team_id: str) -> AuthorizeResult | None:
-        try:
-            workspace = await self._surface.api.workspace(team_id)
-        except SurfaceError as error:
-            logger.warning("Ignoring a request from workspace %s: %s", team_id, error)
-            return None
-        return AuthorizeResult(
-            enterprise_id=None,
-            team_id=workspace.team,
-            bot_user_id=workspace.bot_user,
-            bot_id=workspace.bot_id,
-            bot_token=workspace.token,
-        )
 
     async def _slash(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
@@ -161,6 +151,25 @@ class Listeners:
             except (BadToken, PlaceGone):
                 await api.installations.delete(team)
                 api.forget(team)
+
+
+class _Authorizer(AsyncAuthorize):
+    def __init__(self, api: Api) -> None:
+        self._api = api
+
+    async def __call__(self, *, team_id: str | None, **_: Any) -> AuthorizeResult | None:
+        try:
+            workspace = await self._api.workspace(team_id or "")
+        except SurfaceError as error:
+            logger.warning("Ignoring a request from workspace %s: %s", team_id, error)
+            return None
+        return AuthorizeResult(
+            enterprise_id=None,
+            team_id=workspace.team,
+            bot_user_id=workspace.bot_user,
+            bot_id=workspace.bot_id,
+            bot_token=workspace.token,
+        )
 
 
 def _team(context: AsyncBoltContext) -> str:

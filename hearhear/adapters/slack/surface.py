@@ -37,6 +37,11 @@ _DAY = 86_400
 logger = logging.getLogger(__name__)
 
 
+def seconds_ago(seconds: float) -> str:
+    """That moment as a message id, which in Slack is a time."""
+    return f"{time.time() - seconds:.6f}"
+
+
 @asynccontextmanager
 async def posting(bot: "Bot") -> AsyncIterator["SlackSurface"]:
     async with open_api(bot.settings, bot.store.installations) as api:
@@ -102,7 +107,7 @@ class SlackSurface:
     async def _share_once(self, place: Place, message: Message) -> list[str]:
         """A share takes no mark. One from an earlier try is the last thing that the bot posted."""
         with suppress(Rejected):
-            for latest in (await self._own(place, f"{time.time() - _DAY:.6f}"))[-1:]:
+            for latest in (await self._own(place, seconds_ago(_DAY)))[-1:]:
                 if files.holds(latest, message.files):
                     return [file["id"] for file in latest["files"]]
         return await files.share(self.api, place, message.files)

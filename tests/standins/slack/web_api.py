@@ -22,6 +22,7 @@ METHODS = {
     "conversations.replies": ("*:history", 50),
     "reactions.add": ("reactions:write", 50),
     "reactions.get": ("reactions:read", 50),
+    "files.info": ("files:read", 100),
     "users.info": ("users:read", 100),
     "views.open": (None, 100),
     "files.getUploadURLExternal": ("files:write", 100),
@@ -229,6 +230,11 @@ class WebApi:
         for file in files:
             self.state.attach(message, file)
         return {"files": [{"id": file["id"]} for file in files]}
+
+    def files_info(self):
+        file = self.state.files.get(self.args["file"])
+        require(file, "file_not_found")
+        return {"file": {key: value for key, value in file.items() if key != "content"}}
 
     def files_delete(self):
         file = self.state.files.pop(self.args["file"], None)
