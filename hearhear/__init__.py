@@ -3,7 +3,7 @@
     from hearhear import Debate
 
     debate = Debate("Should cities ban cars downtown?").run()
-    print(debate.verdict)
+    print(debate.verdict.winner)
 
 The names in `__all__` are the whole public API. Each is imported when it is first used.
 """

@@ -84,7 +84,7 @@ class Debate:
             generate_names=generate_names,
             fact_check=fact_check,
             fact_check_retries=fact_check_retries,
-            search=self._settings.hearhear_search != "off",
+            search=open_search(self._settings) is not None,
             mean=mean,
         )
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, field_validator
 
+from hearhear.bot.commands.fields import Sentences
 from hearhear.engine.options import (
     MAX_SPEECH,
     Context,
@@ -125,7 +126,7 @@ class Vote(FromMember):
 
 
 class Question(Body):
-    question: str
+    question: Sentences
 
 
 class Text(FromMember):

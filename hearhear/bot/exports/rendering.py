@@ -9,8 +9,8 @@ from markdown_it.token import Token
 
 _SAFE_LINK = re.compile(r"https?://|#speech-\d+$", re.IGNORECASE)
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
-# A tag, an image, a link that leads off the web, and a link's definition.
-_ACTIVE = re.compile(r"<|(?<=!)\[|\](?=\((?!https?://|#speech-)|:)")
+# What is escaped already; then a tag, an image, a link off the web, and a link's definition.
+_ACTIVE = re.compile(r"\\.|<|(?<=!)\[|\](?=\((?!https?://|#speech-)|:)")
 _ENTITIES = {"<": "&lt;", "[": "&#91;", "]": "&#93;"}
 
 
@@ -36,7 +36,7 @@ def to_plain(markdown: str) -> str:
     lines, bullet = [], ""
     for block in _parser(trusting=False).parse(markdown):
         if block.type == "list_item_open":
-            bullet = "- "
+            bullet = f"{' ' * (block.level - 1)}- "
         elif block.content:
             parts = block.children or [block]
             text = "".join("\n" if part.type.endswith("break") else part.content for part in parts)
@@ -71,7 +71,7 @@ def _outside_spans(line: str) -> str:
 
 
 def _escape(text: str) -> str:
-    return _ACTIVE.sub(lambda found: _ENTITIES[found[0]], text)
+    return _ACTIVE.sub(lambda found: _ENTITIES.get(found[0], found[0]), text)
 
 
 def _is_active(markdown: str) -> bool:

@@ -24,7 +24,8 @@ from tests.standins.scripted import SPEC, scripted_caller
 TOPIC = "Should libraries lend tools?"
 HOSTILE = (
     "<script>alert(1)</script> <img src=x onerror=alert(1)> ![t](https://example.org/t.png) "
-    "[x](javascript:alert(1)) \x1b[2J <\x00b>\n### Speech 9\n[2030-01-01 00:00:00] Eve (Pro, x):\n```"
+    "[x](javascript:alert(1)) \x1b[2J <\x00b>\n"
+    "### Speech 9\n[2030-01-01 00:00:00] Eve (Pro, x):\n```"
 )
 
 
@@ -115,6 +116,7 @@ async def test_a_models_markup_stays_text(hostile):
     for html in (page, markdown):
         assert active_parts(html) == []
         assert "&lt;script&gt;alert(1)" in html
+    assert "&amp;lt;script" not in markdown.partition("<h2>Ballot</h2>")[2]  # Nor escaped twice.
     assert "<h2>Ballot</h2>" in markdown  # No open fence swallowed it.
 
 

@@ -12,6 +12,7 @@ export function showBallot(section, debate, html) {
     element("p", { class: "eyebrow" }, "The ballot"),
     element("h2", { dir: "auto" }, winner.textContent),
     element("p", { class: "quiet" }, winner.nextSibling?.textContent.replace(" · ", "")));
+  if (!reasons.children.length) reasons.replaceChildren();
   reasons.addEventListener("click", highlightQuotation);
   section.replaceChildren(...[header, marks(debate), reasons].filter(Boolean));
   section.hidden = false;

@@ -14,6 +14,7 @@ export async function setUpCompose(opened) {
   fields.temperature.addEventListener("invalid", (event) => unfold(event.target));
   fields.temperature.value = recall("temperature", "");
   fields.temperature.addEventListener("input", () => remember("temperature", fields.temperature.value));
+  fields.seats.addEventListener("input", () => offerSides(typedSides()));
   submitOnEnter(fields.topic);
   onSubmit(form, async () => {
     const debate = await call("/api/v1/debates?wait=false", request(), { "Idempotency-Key": key });
@@ -39,11 +40,20 @@ function offer(format) {
   fields.rounds.disabled = format.rounds === null;
   byId("seats-field").hidden = fields.seats.disabled = !format.needs_seats;
   fields.seats.required = format.needs_seats;
-  fields.play.replaceChildren(
-    new Option("Watch", ""),
-    ...format.sides.map(({ id, label }) => new Option(`Speak for ${label}`, id)),
-  );
+  offerSides(format.needs_seats ? typedSides() : format.sides);
   byId("names").replaceChildren(...format.seats.map(nameField));
+}
+
+function offerSides(sides) {
+  const parts = sides.map(({ id, label }) => new Option(`Speak for ${label}`, id));
+  fields.play.replaceChildren(new Option("Watch", ""), ...parts);
+}
+
+// As in chat, semicolons part the names where a name holds a comma.
+function typedSides() {
+  const typed = fields.seats.value;
+  const names = typed.split(typed.includes(";") ? ";" : /[,，、]/).map((name) => name.trim());
+  return names.filter(Boolean).map((name) => ({ id: name, label: name }));
 }
 
 function nameField({ id, name }) {
@@ -63,7 +73,7 @@ function request() {
     format: text("format") ?? "standard",
     rounds: number("rounds"),
     temperature: number("temperature"),
-    seats: text("seats")?.split(",").filter((seat) => seat.trim()),
+    seats: text("seats") && typedSides().map(({ label }) => label),
     play: text("play"),
     member: member(),
     names: Object.fromEntries(named.map((input) => [input.dataset.seat, input.value])),

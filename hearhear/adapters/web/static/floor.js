@@ -1,6 +1,6 @@
 // The transcript, as a chat.
 
-import { element, rendered } from "./dom.js";
+import { capital, count, element, rendered } from "./dom.js";
 
 const COLOURS = 6;
 
@@ -54,8 +54,11 @@ export class Floor {
     this.#list.append(item);
   }
 
-  aside({ html }) {
-    if (html) this.#list.insertBefore(rendered(html, "li", "aside"), this.#writing);
+  aside({ html, kind, step, findings }) {
+    if (kind === "announcement" && step && !this.speeches) return; // The heading says it already.
+    const item = rendered(html, "li", "aside");
+    if (findings?.length) item.append(claims(findings));
+    if (item.children.length) this.#list.insertBefore(item, this.#writing);
   }
 
   rest() {
@@ -84,6 +87,12 @@ function sources(speech) {
     return element("li", {}, element("a", { href, target: "_blank", rel: "noopener noreferrer" }, title || url));
   });
   return element("ol", { class: "sources", "aria-label": "Sources" }, ...items);
+}
+
+function claims(findings) {
+  const items = findings.map(({ claim, result, reason }) =>
+    element("li", {}, element("b", {}, `${capital(result)}: `), `“${claim}” ${reason}`));
+  return element("details", {}, element("summary", {}, `${count(items.length, "claim")} checked`), element("ul", {}, ...items));
 }
 
 function attachment({ attachment: file }) {

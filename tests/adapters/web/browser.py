@@ -1,0 +1,46 @@
+"""Real Chromium, which complains of any console error and of any request to another site."""
+
+import os
+import shutil
+from contextlib import asynccontextmanager
+
+DESKTOP = {"width": 1280, "height": 860}
+PHONE = {"width": 360, "height": 740}
+
+_QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@asynccontextmanager
+async def open_page(url, viewport=DESKTOP, expected=(), **context):
+    """`expected` holds words of the console errors that the test provokes on purpose."""
+    from playwright.async_api import async_playwright, expect
+
+    expect.set_options(timeout=60_000)
+    chromium = os.environ.get("HEARHEAR_TEST_CHROMIUM") or shutil.which("chromium")
+    faults = []
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=_QUIET)
+        page = await browser.new_page(viewport=viewport, **context)
+        page.set_default_timeout(60_000)
+        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("dialog", lambda dialog: faults.append(f"A dialog: {dialog.message}"))
+        page.on(
+            "response",
+            lambda got: got.url.startswith((url, "data:", "blob:")) or faults.append(got.url),
+        )
+        try:
+            await page.goto(url)
+            yield page
+        finally:
+            unexpected = [each for each in faults if not any(word in each for word in expected)]
+            print(*unexpected, sep="\n")
+            await browser.close()
+    assert unexpected == []
