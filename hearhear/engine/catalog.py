@@ -8,7 +8,7 @@ import hearhear.prompts
 from hearhear.engine.decoding import read_text
 from hearhear.engine.errors import InputError
 from hearhear.engine.format_rules import SEAT_VALUES, mistakes, stray_placeholder
-from hearhear.engine.formats import Format, PersonaTable
+from hearhear.engine.formats import Format, PersonaTable, file_key
 from hearhear.engine.templates import placeholders
 from hearhear.engine.toml_files import TomlFile, choose_from
 from hearhear.engine.values import Persona
@@ -30,7 +30,7 @@ class Catalog:
         return [self.format(name) for name in sorted(names, key=lambda name: name != "standard")]
 
     def format(self, name: str) -> Format:
-        name = _key(name)
+        name = file_key(name)
         if name not in self._formats:
             if name not in self._format_files:
                 remedy = choose_from(name, self._format_files)
@@ -85,7 +85,7 @@ class Catalog:
             )
         roots = [root / kind for root in (BUILT_IN, self._folder) if root]
         return {
-            _key(path.relative_to(root).with_suffix("").as_posix()): path
+            file_key(path.relative_to(root).with_suffix("").as_posix()): path
             for root in roots
             for path in sorted(root.rglob("*"))
             if path.suffix.lower() == suffix and not path.name.startswith(".")
@@ -101,7 +101,7 @@ class Catalog:
         for place, role in named:
             if role and stray_placeholder(self.role(role), SEAT_VALUES):
                 raise file.mistake(place, f'"{role}" is not written for a seat. Name another.')
-        return format.model_copy(update={"name": _key(path.stem)})
+        return format.model_copy(update={"name": file_key(path.stem)})
 
     def _read_role(self, name: str) -> str:
         path, original = self._role_files[name], BUILT_IN / "roles" / f"{name}.md"
@@ -115,7 +115,3 @@ class Catalog:
                 if stray := stray_placeholder(line, allowed):
                     raise InputError(f"{path}, line {number}: {stray}")
         return text
-
-
-def _key(name: str) -> str:
-    return "-".join(name.lower().replace("_", " ").split())

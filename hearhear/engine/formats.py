@@ -2,14 +2,21 @@
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
 
 from hearhear.engine.options import Rounds, Words
 from hearhear.engine.plan import CheckName, Scale, Sees, Stance
 from hearhear.engine.values import Frozen
 
+
+def file_key(name: str) -> str:
+    """A format, role or persona is the same however its file's name is cased or spaced."""
+    return "-".join(name.lower().replace("_", " ").split())
+
+
 Id = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[a-z][a-z0-9-]{0,29}$")]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+FileName = Annotated[Label, AfterValidator(file_key)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10_000)]
 
 
@@ -51,11 +58,11 @@ class SeatTable(Table):
     """Every side gets a seat like this one."""
     title: Label | None = None
     """What the other seats call it. The default is its side's label, or its id."""
-    role: Label | None = None
+    role: FileName | None = None
     """Its standing instruction: a file in roles/, without `.md`."""
     instruction: Text = ""
     """Its standing instruction, written here in place of `role`."""
-    persona: Label | PersonaTable | None = None
+    persona: FileName | PersonaTable | None = None
     """A file in personas/, without `.toml`, or a table. The default is one that is free."""
     model: str | None = None
     """`provider:name`, where the seat should not use the debate's model."""
@@ -67,7 +74,7 @@ class StepTable(Table):
     """Who takes the step, in order. A vote has none."""
     returns: Literal["speech", "ballot", "vote", "memo", "strategy", "profile"] = "speech"
     """A memo, a strategy and a country's profile are private to their seat."""
-    prompt: Label | None = None
+    prompt: FileName | None = None
     """What to do: a file in roles/, without `.md`."""
     instruction: Text = ""
     """What to do, written here in place of `prompt`."""
@@ -110,7 +117,7 @@ class Format(Table):
     """The default word limit of a speech."""
     scale: Scale = "merit"
     """What `scored_by` gives: a mark for each speaker, or a leaning from against to for."""
-    moderator: Label | PersonaTable = "moderator"
+    moderator: FileName | PersonaTable = "moderator"
     """The persona who states the topic."""
     sides: tuple[SideTable, ...] = ()
     sides_from: SidesFrom | None = None

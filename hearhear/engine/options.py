@@ -18,6 +18,7 @@ Rounds = Annotated[int, Field(ge=1, le=10)]
 Words = Annotated[int, Field(ge=50, le=1000)]
 Temperature = Annotated[float, Field(ge=0, le=2, allow_inf_nan=False)]
 Retries = Annotated[int, Field(ge=0, le=5)]
+Seconds = Annotated[float, Field(ge=0, le=366 * 24 * 3600, allow_inf_nan=False)]
 Mean = Literal["arithmetic", "geometric"]
 
 
@@ -66,13 +67,13 @@ class Options(Frozen):
     extra_seats: tuple[ExtraSeat, ...] = ()
     humans: dict[str, Human] = {}
     """By side."""
-    turn_seconds: float = 3600
+    turn_seconds: Seconds = 3600
     """How long a human seat may keep the debate waiting. A reminder comes half-way."""
     fact_check: bool = False
     fact_check_retries: Retries = 2
     search: bool = False
     mean: Mean = "arithmetic"
-    poll_seconds: float = 0
+    poll_seconds: Seconds = 0
     """How long each vote that the format calls stays open."""
-    voting_window: float = 0
+    voting_window: Seconds = 0
     """Seconds for which the ballot is held back, so that members vote first."""

@@ -8,12 +8,11 @@ from hearhear.engine.formats import Format
 from hearhear.engine.options import Options
 from hearhear.engine.plan import DecidedBy, Plan, Step
 from hearhear.engine.ports import Caller, ModelInfo
-from hearhear.engine.schedule import prompt_of, schedule
+from hearhear.engine.schedule import MAX_CALLS, count_calls, prompt_of, schedule, too_many_calls
 from hearhear.engine.seating import Placed, persona_of, role_of, seat_everyone
 from hearhear.engine.sides import make_sides
 from hearhear.engine.values import estimate_tokens
 
-MAX_CALLS = 500
 MAX_VOTABLE_SIDES = 10
 """Votes in chat are the number emoji."""
 
@@ -25,13 +24,17 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
     format = catalog.format(options.format)
     sides = make_sides(format, options.seats, catalog)
     if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
-        raise _too_many_calls(len(options.extra_seats) + len(options.judge_models))
+        raise too_many_calls(len(options.extra_seats) + len(options.judge_models))
     placed = seat_everyone(format, sides, options, catalog.personas())
     rounds = (options.rounds or format.rounds) if format.repeats else 1
     words = options.words or format.words
     steps = schedule(format, placed, options, rounds, words)
     if (calls := count_calls(steps, len(sides))) > MAX_CALLS:
-        raise _too_many_calls(calls)
+        raise too_many_calls(calls)
+    if not any(step.returns == "speech" for step in steps):
+        raise InputError(
+            f"Nobody would speak in {rounds} rounds of {format.name}. Add rounds.", "rounds"
+        )
     prompts = _prompts(format, steps, catalog)
 
     models = await _prepare(placed, options, caller)
@@ -65,20 +68,6 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
         words=words,
         model=clerk.spec,
         checker=checker.spec,
-    )
-
-
-def count_calls(steps: Sequence[Step], sides: int) -> int:
-    """The calls that a plan takes when nothing is written twice. A ballot is read once a side."""
-    costs = {"announcement": 0, "poll": 0, "tally": 0, "ballot": sides}
-    return sum(costs.get(step.returns, 1) + len(step.checks) for step in steps)
-
-
-def _too_many_calls(calls: int) -> InputError:
-    return InputError(
-        f"This debate would take at least {calls:,} model calls, and the limit is {MAX_CALLS}. "
-        "Use fewer rounds, seats or checks.",
-        "rounds",
     )
 
 

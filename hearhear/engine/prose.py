@@ -18,7 +18,7 @@ _NOT_AN_END = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|vs|approx|al|[A-Z])|\b\w\.\w|^\s*\d+)\.\Z", re.MULTILINE
 )
 _WRAPPING = re.compile(
-    r"\A\s*(?:<speech\b[^>]*>|#{1,6} [^\n]*\n|\*\*[^*\n]{1,60}(?<![.!?])\*\*:?[ \t]*\n"
+    r"\s*(?:<speech\b[^>]*>|#{1,6} [^\n]*\n|\*\*[^*\n]{1,60}(?<![.!?])\*\*:?[ \t]*\n"
     r"|(?:(?:Sure|Certainly|Of course)[,.!] )?Here(?: is|['’]s) my (?:\w+ ){0,2}"
     r"(?:speech|statement|rebuttal|argument|opening|closing|counter)[^\n]{0,60}:[ \t]*\n)\s*"
 )
@@ -37,8 +37,8 @@ _REPEATED_SHARE = 0.6
 def unwrapped(text: str, title: str) -> str:
     """Without a heading, a preamble or the transcript's markup around it."""
     bare = text
-    while (shorter := _WRAPPING.sub("", bare)) != bare:
-        bare = shorter
+    while wrapping := _WRAPPING.match(bare):
+        bare = bare[wrapping.end() :]
     bare = bare.removeprefix(f"{title}:").removeprefix(f"**{title}:**")
     # A model that closes the tag sometimes goes on to write the other side's speech.
     return bare.partition("</speech>")[0].strip() or text.strip()
@@ -76,10 +76,11 @@ def with_known_links(text: str, known: Collection[str]) -> str:
 
     def keep_or_drop(link: re.Match[str]) -> str:
         address = link["target"] or link["aside"] or link["auto"] or link["bare"]
+        if link["target"]:
+            words = _LINK.sub(keep_or_drop, link["words"])
+            return f"[{words or address}]({address})" if _canonical(address) in known else words
         if _canonical(address) in known:
             return link[0]
-        if link["target"]:
-            return _LINK.sub(keep_or_drop, link["words"])
         return address[len(address.rstrip(_TRAILING)) :] if link["bare"] else ""
 
     return _outside_code(text, lambda prose: _LINK.sub(keep_or_drop, prose))

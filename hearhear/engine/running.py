@@ -96,9 +96,15 @@ class _Run:
 
     def _bench(self, step: Step, error: HearhearError) -> set[str]:
         """The fellow judges' steps, any one of which makes this failure bearable."""
+        steps = self.sitting.plan.steps
+        if step.returns == "memo":
+            # A judge that cannot prepare is treated like one that cannot give its first score.
+            step = next((each for each in steps if each.about and each.seat == step.seat), step)
         if not isinstance(error, ModelError) or not (step.about or step.concludes):
             return set()
-        return {other.id for other in self.sitting.plan.steps if other.group == step.group}
+        return {
+            other.id for other in steps if other.group == step.group and other.seat != step.seat
+        }
 
     def _doomed(self) -> bool:
         return any(

@@ -3,17 +3,34 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from hearhear.engine.errors import InputError
 from hearhear.engine.formats import Format, StepTable
 from hearhear.engine.log import Phase
 from hearhear.engine.options import Options
 from hearhear.engine.plan import UNSPOKEN, CheckName, Returns, Seat, Step
 from hearhear.engine.seating import Placed
 
+MAX_CALLS = 500
+
 
 def schedule(
     format: Format, placed: Sequence[Placed], options: Options, rounds: int, words: int
 ) -> tuple[Step, ...]:
     return _Schedule(format, placed, options, words).unroll(rounds)
+
+
+def count_calls(steps: Sequence[Step], sides: int) -> int:
+    """The calls that a plan takes when nothing is written twice. A ballot is read once a side."""
+    costs = {"announcement": 0, "poll": 0, "tally": 0, "ballot": sides}
+    return sum(costs.get(step.returns, 1) + len(step.checks) for step in steps)
+
+
+def too_many_calls(calls: int) -> InputError:
+    return InputError(
+        f"This debate would take at least {calls:,} model calls, and the limit is {MAX_CALLS}. "
+        "Use fewer rounds, seats or checks.",
+        "rounds",
+    )
 
 
 def prompt_of(format: Format, table: StepTable) -> str:
@@ -146,6 +163,8 @@ class _Schedule:
         ]
 
     def _add(self, seat: Seat, scores: tuple[str, ...], **fields: Any) -> Step:
+        if len(self.steps) > 2 * MAX_CALLS:  # Far past the limit, there is no point in going on.
+            raise too_many_calls(count_calls(self.steps, sides=2))
         needs = self.floor + self.private.get(seat.id, ()) + scores
         step = Step(id=f"{len(self.steps)}.{seat.id}", seat=seat.id, needs=needs, **fields)
         self.steps.append(step)

@@ -101,11 +101,11 @@ def choose_from(wrong: str, names: Iterable[str]) -> str:
 
 
 def _telling(error: ErrorDetails) -> tuple[bool, bool]:
-    return error["type"] == "extra_forbidden", error["loc"][-1:] != ("constrained-str",)
+    return error["type"] == "extra_forbidden", "constrained-str" not in str(error["loc"][-1])
 
 
 def _is_union_member(key: str | int) -> bool:
-    return isinstance(key, str) and (key == "constrained-str" or key.endswith("Table"))
+    return isinstance(key, str) and ("constrained-str" in key or key.endswith("Table"))
 
 
 def _explain(error: ErrorDetails, shape: type[BaseModel]) -> str:

@@ -15,12 +15,13 @@ from hearhear.engine.plan import Plan, Step
 from hearhear.engine.ports import Completion, Filled, Preview, Request, Shape, Turn
 from hearhear.engine.progress import heard
 from hearhear.engine.steps import prompting
-from hearhear.engine.steps.memory import Recollection, recall, size
+from hearhear.engine.steps.memory import Recollection, no_room, recall, size
 from hearhear.engine.steps.sitting import Sitting
 from hearhear.engine.templates import fill
 
 Reply = TypeVar("Reply")
 
+_SHORTEST_REPLY = 150
 _SQUEEZES = 3
 """How often a prompt is made smaller for a model that calls it too long."""
 
@@ -80,6 +81,8 @@ async def _ask(
     while True:
         window = min(window, sitting.windows.get(model, window))
         reply_tokens = min(tokens, (window - fixed) // 2)
+        if reply_tokens < min(tokens, _SHORTEST_REPLY):
+            raise no_room(model)
         used = window
         try:
             recalled = await recall(sitting, speeches, model, window, window - fixed - reply_tokens)
@@ -92,10 +95,11 @@ async def _ask(
             return await call(Request(system, turns, reply_tokens, temperature), recalled)
         except TooLong:
             squeezes += 1
-            if squeezes > _SQUEEZES or used <= fixed or not speeches:
+            if squeezes > _SQUEEZES:
                 raise
-            # Only the transcript and the reply can give way.
-            sitting.windows[model] = fixed + (used - fixed) * 2 // 3
+            # The refusal may have told the real size. If not, the transcript gives way by a third.
+            told = (await sitting.tools.models.prepare(model)).context_tokens
+            sitting.windows[model] = told if told < used else fixed + (used - fixed) * 2 // 3
 
 
 @lru_cache(maxsize=64)

@@ -57,12 +57,13 @@ async def _write(
     instruction = "\n\n".join(filter(None, parts))
     tokens = step.words * _TOKENS_A_WORD + 100 + (_CODE_TOKENS if step.code else 0)
     reply = await ask_for_prose(sitting, log, step, instruction, tokens, preview)
-    text = prose.whole_sentences(tidy(reply.text), cut=reply.cut)
+    cut = reply.cut or (not step.code and reply.text.rstrip().endswith((",", ";", ":")))
+    text = prose.whole_sentences(tidy(reply.text), cut=cut)
     if not text:
         raise Unreadable(f"{reply.model} wrote nothing but a made-up link. Try again.")
     if reply.cut and step.code and text.endswith("```"):
         text += f"\n\n{plan.prompts['frame/code-cut']}"
-    elif reply.cut and not prose.ends_whole(text):
+    elif cut and not prose.ends_whole(text):
         text = f"{text.rstrip(',;:')}…"
     return replace(reply, text=text)
 

@@ -32,7 +32,8 @@ async def research(sitting: Sitting, step: Step) -> None:
     plan, models, saw = sitting.plan, sitting.tools.models, len(sitting.log)
     if sitting.tools.search is None:
         await _say_search_is_down(sitting)
-        return await sitting.answer(step, Evidence(sources=()), saw)
+        await sitting.answer(step, Evidence(sources=()), saw)
+        return
     sides = (quoted("side", side.claim, name=side.label) for side in plan.sides)
     material = Turn("user", "\n\n".join([quoted("topic", plan.topic), *sides]))
     request = Request(fill(plan.prompts["evidence/queries"]), (material,), 250)

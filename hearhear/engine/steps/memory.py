@@ -60,7 +60,11 @@ async def recall(
             )
             if size(*after(summary).blocks) <= room:
                 return after(summary)
-    raise TooLong(
+    raise no_room(model)
+
+
+def no_room(model: str) -> TooLong:
+    return TooLong(
         f"{model} has no room for this debate, even with its speeches summarised. Use a model "
         "with a larger context, or less context and fewer notes."
     )

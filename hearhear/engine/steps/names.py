@@ -24,7 +24,8 @@ async def cast(sitting: Sitting, step: Step) -> None:
         if not (seat.named or seat.side in countries or is_judge(plan, seat.id))
     ]
     if not seats:
-        return await sitting.answer(step, Casting(names={}), saw)
+        await sitting.answer(step, Casting(names={}), saw)
+        return
     keys = ", ".join(f"{seat.id} is {inline(seat.title)}" for seat in seats)
     system = fill(plan.prompts["casting/names"], keys=keys, language=prompting.language(plan))
     name = Annotated[str, short(_LONGEST_NAME, "A person's name.")]
@@ -35,7 +36,9 @@ async def cast(sitting: Sitting, step: Step) -> None:
     names = {}
     for id, given in reply.value.model_dump(by_alias=True).items():
         # A seat keeps its own name rather than take one that is empty or someone else's.
-        plain = "".join(c for c in given if c.isalnum() or c in " .'’-·" or ord(c) > 0x2FF)
+        plain = "".join(
+            c for c in given if c.isalnum() or c.isspace() or c in ".'’-·" or ord(c) > 0x2FF
+        )
         plain = " ".join(filter(str.isprintable, plain.split()))[:_LONGEST_NAME].strip()
         if plain and plain.casefold() not in taken:
             names[id] = plain

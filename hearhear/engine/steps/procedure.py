@@ -46,9 +46,9 @@ async def summon(sitting: Sitting, step: Step) -> None:
     last = summons(log, step)
     if last and last.reminder:
         reason = f"No speech came within {_duration(_turn(plan))}."
-        return await sitting.answer(
-            step, Forfeit(seat=step.seat, cause="timeout", reason=reason), len(log)
-        )
+        forfeit = Forfeit(seat=step.seat, cause="timeout", reason=reason)
+        await sitting.answer(step, forfeit, len(log))
+        return
     if last is None:
         deadline = now + _turn(plan)
     else:

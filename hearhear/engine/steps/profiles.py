@@ -71,11 +71,11 @@ async def brief_delegate(sitting: Sitting, step: Step) -> None:
     seat = plan.seat(step.seat)
     side = plan.side(seat.side or "")
     model = await sitting.tools.models.prepare(seat.model)
-    paths = [folder / f"{side.country}.json" for folder in filter(None, [sitting.tools.profiles])]
+    paths = [sitting.tools.profiles / f"{side.country}.json"] if sitting.tools.profiles else []
     if model.demonstration:
         # Kept apart, so that a better model is never briefed by a demonstration.
         paths += [path.parent / "demonstration" / path.name for path in paths]
-    path, profile = await asyncio.to_thread(_read_first, paths)
+    path, profile = await asyncio.to_thread(_read_first, paths) if paths else (None, None)
     usage = Usage()
     if profile is None or profile.lacking:
         profile, usage = await _build(sitting, seat.model, side.label, profile)
@@ -133,7 +133,7 @@ def _as_text(value: Any) -> Any:
     return "; ".join(map(str, value)) if isinstance(value, list) else value or ""
 
 
-def _read_first(paths: Sequence[Path]) -> tuple[Path | None, Profile | None]:
+def _read_first(paths: Sequence[Path]) -> tuple[Path, Profile | None]:
     """The first profile that exists, or else where a new one belongs."""
     for path in filter(Path.is_file, paths):
         remedy = "Mend the file, or delete it to have it built again; then retry."
@@ -148,7 +148,7 @@ def _read_first(paths: Sequence[Path]) -> tuple[Path | None, Profile | None]:
             first = error.errors()[0]
             place = "".join(f", `{key}`" for key in first["loc"][:1])
             raise InputError(f"{path}{place}: {first['msg']}. {remedy}") from error
-    return (paths[-1] if paths else None), None
+    return paths[-1], None
 
 
 def _write(path: Path, profile: Profile) -> None:

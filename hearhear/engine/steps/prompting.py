@@ -53,7 +53,7 @@ def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
         *_memories(log, step),
         *_scores(plan, log, step),
         worded(plan, step, seat.role),
-        manner if step.returns == "speech" and (persona.voice or seat.named) else "",
+        manner if step.returns != "memo" and (persona.voice or seat.named) else "",
         instruction,
     ]
     return "\n\n".join(filter(None, parts))

@@ -13,6 +13,7 @@ from hearhear.engine.steps import checking, prompting
 from hearhear.engine.steps.drafting import draft
 from hearhear.engine.steps.sitting import Sitting
 from hearhear.engine.templates import fill
+from hearhear.engine.values import Usage
 
 
 async def speak(sitting: Sitting, step: Step) -> None:
@@ -30,7 +31,7 @@ async def speak(sitting: Sitting, step: Step) -> None:
         if not failed:
             validated = any(c.check == "facts" and c.outcome == "passed" for c in checks)
             # The draft's own entry holds what it cost.
-            unbilled = Draft(**written.model_dump(exclude={"usage"}))
+            unbilled = written.model_copy(update={"usage": Usage()})
             return await _deliver(sitting, step, unbilled, validated=validated)
         failures += failed
         strikes = [check for check in failures if check.check == "facts"]
