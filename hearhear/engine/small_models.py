@@ -1,23 +1,24 @@
 """How requests are shaped for demonstration models.
 
 Such a model reads slowly, follows only the plainest instruction, and sides with whatever it read
-last. So a speaker sees the debate as a chat in which the assistant's turns are its own, is told its
-side as a plain claim, and has its first words put in its mouth. Each seat's chat only grows, so the
-runtime reads a speech once.
+last. So a speaker sees the debate as a chat in which the assistant's turns are its own, and its
+reply is begun for it: with the opponent's point, then its own side as a plain claim. Each seat's
+chat only grows, so the runtime reads a speech once.
 
-The prompts are roles/small/*.md. One named after a stage stands in for that stage's instruction;
-its line that starts with "> " is how the reply begins.
+The prompts are roles/small/*.md. One named after a stage stands in for that stage's instruction,
+and its line that starts with "> " begins the reply.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from hearhear.engine.claims import claims
 from hearhear.engine.log import Speech
 from hearhear.engine.material import inline
-from hearhear.engine.plan import Plan, Seat, Step
+from hearhear.engine.plan import Plan, Seat, Side, Step
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.templates import fill, placeholders
 
@@ -25,14 +26,15 @@ DEMONSTRATION_PARAMETERS = 3_000_000_000
 """A model with fewer parameters than this is a demonstration."""
 
 _CODE_TOKENS = 400
-_LONGEST_SPOKEN_CLAIM = 160
+_LONGEST_CLAIM = _LONGEST_POINT = 160
 _QUOTED = re.compile(r"^<(?P<tag>\w+)\b[^>\n]*>\n(?P<text>.*?)\n</(?P=tag)>$", re.M | re.DOTALL)
+_OPENING_QUOTATION = re.compile(r"\A[^“\n]{0,40}“[^”]*”\. ")
 
 
 class _Cue(NamedTuple):
-    instruction: str
+    instruction: str = ""
     """Empty where the format's own is to be used."""
-    begin: str
+    begin: str = ""
 
 
 def speech_words(usual: int) -> int:
@@ -41,46 +43,66 @@ def speech_words(usual: int) -> int:
 
 def speech_request(plan: Plan, step: Step, heard: Sequence[Speech], usual: Request) -> Request:
     """`usual` is what a capable model would get: the brief, any summary, `heard`, and the task."""
-    seat = plan.seat(step.seat)
     *earlier, task = (turn.text for turn in usual.turns)
-    split = len(earlier) - len(heard)
-    said = {
-        s.step: _QUOTED.sub(r"\g<text>", text)
-        for s, text in zip(heard, earlier[split:], strict=True)
-    }
-    steps = {each.id: each for each in plan.steps}
-    # Of speeches written at once, a seat had given its own before it heard the others.
-    order = sorted(heard, key=lambda s: (steps[s.step or step.id].group, s.seat != seat.id))
-
-    turns = [Turn("user", text) for text in _material(*earlier[:split])]
-    opposed = False
-    for speech in order:
-        if speech.seat == seat.id:
-            asked = _cue(plan, steps[speech.step or step.id], opposed).instruction
-            turns.append(Turn("user", asked or f"Give your {speech.stage}."))
-            turns.append(Turn("assistant", said[speech.step]))
-        else:
-            opponent = _opposes(plan, seat, speech)
-            opposed |= opponent
-            name = inline(plan.seat(speech.seat).title)
-            label = "Your opponent" if opponent and len(plan.sides) == 2 else name
-            turns.append(Turn("user", f"{label} said: {said[speech.step]}"))
-
-    cue = _cue(plan, step, opposed)
-    turns += [Turn("user", text) for text in _material(task)]
-    if any(found["tag"] == "draft" for found in _QUOTED.finditer(task)):
-        turns.append(Turn("user", _worded(plan, step, "small/rewrite")))
-    turns.append(Turn("user", cue.instruction or _QUOTED.sub("", task).strip()))
-    system = _worded(plan, step, "small/advocate" if seat.side else "small/neutral")
+    brief, spoken = earlier[: len(earlier) - len(heard)], earlier[len(earlier) - len(heard) :]
+    chat, point = _chat(plan, plan.seat(step.seat), list(zip(heard, spoken, strict=True)))
+    cue, values = _cue(plan, step, point), _values(plan, step)
+    rejected = any(found["tag"] == "draft" for found in _QUOTED.finditer(task))
+    closing = [
+        *_material(task),
+        *([plan.prompts["small/rewrite"]] if rejected else []),
+        cue.instruction or _QUOTED.sub("", task).strip(),
+    ]
+    turns = (*_said_by_user(*_material(*brief)), *chat, *_said_by_user(*closing))
+    system = fill(
+        plan.prompts["small/advocate" if "claim" in values else "small/neutral"], **values
+    )
     language = plan.options.language or "English"
     if not re.match(r"(?i)en(glish)?\b", language):
-        system += f" Write in {inline(language)}."
-        return replace(usual, system=system, turns=tuple(turns))
-    # It ignores a limit in words, so this is what ends most speeches.
-    tokens = step.words * 3 // 2 + 15 + (_CODE_TOKENS if step.code else 0)
-    return Request(
-        system, tuple(turns), min(tokens, usual.max_tokens), usual.temperature, begin=cue.begin
-    )
+        return replace(usual, system=f"{system} Write in {inline(language)}.", turns=turns)
+    # It ignores a limit in words, so this is what ends many speeches.
+    tokens = step.words * 4 // 3 + 10 + (_CODE_TOKENS if step.code else 0)
+    return Request(system, turns, min(tokens, usual.max_tokens), usual.temperature, begin=cue.begin)
+
+
+def _chat(plan: Plan, seat: Seat, heard: list[tuple[Speech, str]]) -> tuple[list[Turn], str]:
+    """The speeches so far, and the latest point made against `seat`."""
+    steps: Mapping[str | None, Step] = {step.id: step for step in plan.steps}
+    # Of speeches written at once, a seat had given its own before it heard the others.
+    heard = sorted(heard, key=lambda each: (steps[each[0].step].group, each[0].seat != seat.id))
+    turns, point = [], ""
+    for speech, block in heard:
+        text = _QUOTED.sub(r"\g<text>", block)
+        if speech.seat == seat.id:
+            asked = _cue(plan, steps[speech.step], point).instruction
+            turns += [Turn("user", asked or f"Give your {speech.stage}."), Turn("assistant", text)]
+            continue
+        if speech.side and not speech.member:
+            # Shown its own point in the other's mouth, it loses track of whose the point is.
+            text = _OPENING_QUOTATION.sub("", text)
+        name = inline(plan.seat(speech.seat).title)
+        if seat.side and speech.side and _opposed(plan.side(seat.side), plan.side(speech.side)):
+            point = _point_of(text)
+            name = "Your opponent" if len(plan.sides) == 2 else name
+        turns.append(Turn("user", f"{name} said: {text}"))
+    return turns, point
+
+
+def _opposed(one: Side, other: Side) -> bool:
+    return one != other and (one.stance is None or one.stance != other.stance)
+
+
+def _point_of(speech: str) -> str:
+    """The reason in its first sentence, or else that sentence."""
+    sentence = re.split(r"(?<=\w\w[.!?])\s", inline(speech).split(", because ", 1)[-1])[0]
+    if len(sentence) > _LONGEST_POINT and (comma := sentence.rfind(", ", 60, _LONGEST_POINT)) > 0:
+        sentence = sentence[:comma]
+    plain = re.sub(r"[“”]", "'", sentence).rstrip(".!?")
+    return textwrap.shorten(plain, _LONGEST_POINT, placeholder="…")
+
+
+def _said_by_user(*texts: str) -> Iterator[Turn]:
+    return (Turn("user", text) for text in texts)
 
 
 def _material(*texts: str) -> Iterator[str]:
@@ -91,41 +113,30 @@ def _material(*texts: str) -> Iterator[str]:
                 yield f"{found['tag'].capitalize()}: {found['text']}"
 
 
-def _opposes(plan: Plan, seat: Seat, speech: Speech) -> bool:
-    if seat.side is None or speech.side in (None, seat.side):
-        return False
-    stance = plan.side(seat.side).stance
-    return stance is None or stance != plan.side(speech.side or "").stance
-
-
-def _cue(plan: Plan, step: Step, opposed: bool) -> _Cue:
-    sided = plan.seat(step.seat).side is not None
+def _cue(plan: Plan, step: Step, point: str) -> _Cue:
+    values = _values(plan, step) | ({"point": point} if point else {})
     stage = f"small/{'code-' if step.code else ''}{step.stage.lower().replace(' ', '-')}"
-    if stage in plan.prompts and sided == bool(
-        {"claim", "side"} & placeholders(plan.prompts[stage])
-    ):
-        return _read_cue(_worded(plan, step, stage))
-    if not sided or step.code:
-        return _Cue("", "")
-    cue = _read_cue(_worded(plan, step, "small/rebuttal" if opposed else "small/opening"))
-    return cue if step.prompt.startswith("stages/") else cue._replace(instruction="")
+    own = stage in plan.prompts and placeholders(plan.prompts[stage]) <= values.keys()
+    if not own and ("claim" not in values or step.code):
+        return _Cue()
+    prompt = stage if own else "small/rebuttal" if point else "small/opening"
+    instruction, _, begin = (
+        fill(part, **values) for part in plan.prompts[prompt].partition("\n> ")
+    )
+    # A format's own instruction may ask for anything, so only a stock one is replaced.
+    stock = own or step.prompt.startswith("stages/")
+    return _Cue(instruction if stock else "", begin[:1].upper() + begin[1:])
 
 
-def _read_cue(text: str) -> _Cue:
-    instruction, _, begin = text.partition("\n> ")
-    return _Cue(instruction.strip(), begin)
-
-
-def _worded(plan: Plan, step: Step, prompt: str) -> str:
+def _values(plan: Plan, step: Step) -> dict[str, str]:
     seat = plan.seat(step.seat)
-    values = {"title": inline(seat.title), "words": step.words, "topic": inline(plan.topic)}
-    if seat.side:
-        side = plan.side(seat.side)
-        claim = side.claim.rstrip(".")
-        if side.stance:
-            pro, con = claims(plan.topic)
-            claim = pro if side.stance == "for" else con
-            if len(claim) > _LONGEST_SPOKEN_CLAIM:
-                claim = f"I am {side.stance} this motion"
-        values |= {"side": inline(side.label), "claim": inline(claim[:1].upper() + claim[1:])}
-    return fill(plan.prompts[prompt], **values)
+    values = {"title": inline(seat.title), "topic": plan.topic}
+    if seat.side is None:
+        return values
+    side = plan.side(seat.side)
+    claim = side.claim.rstrip(".")
+    if side.stance:
+        pro, con = claims(plan.topic)
+        claim = pro if side.stance == "for" else con
+        claim = claim if len(con) <= _LONGEST_CLAIM else f"I am {side.stance} this motion"
+    return values | {"side": inline(side.label), "claim": inline(claim)}
