@@ -12,6 +12,7 @@ from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
 from hearhear.engine.judging.standing import forfeits_cited
 from hearhear.engine.judging.verdict import Verdict
 from hearhear.engine.log import Ballot, Forfeit, Quotation, Remark
+from hearhear.engine.order import conclusions
 from hearhear.engine.plan import TIE
 
 Link = Callable[[int], str | None]
@@ -106,6 +107,9 @@ class _Writer:
             for entry in self._debate.log
             if isinstance(entry, Forfeit)
         ]
+        if verdict.decided_by == "scores":
+            summings_up = conclusions(self._debate.plan, self._debate.log)
+            facts += [self.speech(speech.number) for speech in summings_up]
         warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
         return [f"⚖️ {self.headline(verdict)}", warning, _bullets(facts)]
 

@@ -27,7 +27,7 @@ def are_captions(text: str) -> bool:
     return _TIMING.search(text) is not None
 
 
-def read_captions(text: str, known: Collection[str] = ()) -> Transcript:
+def read_captions(text: str, known: Collection[str], *, settled: bool) -> Transcript:
     head, *cues = _TIMING.split(text)
     lines = _header(head)
     voices = {html.unescape(name) for name in _VOICE.findall(text)}
@@ -35,7 +35,7 @@ def read_captions(text: str, known: Collection[str] = ()) -> Transcript:
         for line in _VOICE.sub(r"\n\1: ", _payload(cue, last=position == len(cues))).split("\n"):
             plain = _SOUND.sub("", html.unescape(_STYLING.sub("", line)))
             lines.append(_BRACKETED.sub(r"\1: ", plain.strip().lstrip(">- ")))
-    transcript = read_dialogue("\n".join(lines), {*known, *voices})
+    transcript = read_dialogue("\n".join(lines), {*known, *voices}, settled=settled)
     # A cue's line breaks are the screen's, not the speaker's.
     joined = (replace(said, text=" ".join(said.text.split())) for said in transcript.speeches)
     return replace(transcript, speeches=tuple(joined))

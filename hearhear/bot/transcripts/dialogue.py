@@ -32,18 +32,23 @@ _SIGNPOST = re.compile(
 )
 # A full stop after anything but an initial or a title such as "Prof."
 _SENTENCE_END = re.compile(r"(?:\w{5}|\b[a-z]{4})\. ")
+_PLAIN_NAME = re.compile(r"(?:[^\W\d]|[ '’-]){2,}|speaker \d+")
 _NOISE = re.compile(rf"\s*{TIME}\s*")
-_DIVIDER = re.compile(r"\s*(?:#+ .*|[-=*_]{3,}|[*_\[]*round \w+[*_\]:]*|)\s*", re.IGNORECASE)
+_DIVIDER = re.compile(r"#+ .*|[-=*_]{3,}|[*_\[]*round \w+[*_\]:]*|", re.IGNORECASE)
 _LINE_TIME = re.compile(rf"^\s*(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
 
 Line = tuple[str, Label | None]
 
 
-def read_dialogue(text: str, known: Collection[str] = ()) -> Transcript:
-    """`known` are names that are surely speakers'."""
+def read_dialogue(text: str, known: Collection[str], *, settled: bool) -> Transcript:
+    """`known` are names that are surely speakers'. `settled` says that both sides' are there."""
     lines = list(_labelled(text))
     lines, cast = _without_cast_list(lines)
-    speakers = _speakers(lines, {key(name) for name in known} | cast.keys())
+    speakers = _speakers(
+        lines,
+        {key(name) for name in known} | cast.keys(),
+        settled or {PRO, CON} <= set(cast.values()),
+    )
     header: list[Line] = []
     turns: list[tuple[Label, list[str]]] = []
     for line, label in lines:
@@ -100,26 +105,58 @@ def _without_cast_list(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str
     return kept, cast
 
 
-def _speakers(lines: Sequence[Line], known: set[str]) -> set[str]:
+def _speakers(lines: Sequence[Line], known: set[str], settled: bool) -> set[str]:
     """Tells `Ann:` from `Example:`."""
     labels = [label for _, label in lines if label]
-    marked = Counter(key(label.name) for label in labels if label.marked)
-    sure = {key(each.name) for each in labels if each.side is not None or key(each.name) in known}
-    roles = {side_named(each.name) for each in labels}
-    if {PRO, CON} <= roles and not known:
+    roles = {key(each.name) for each in labels if side_named(each.name) in (PRO, CON)}
+    sure = {key(each.name) for each in labels if each.side is not None or _is_in(each.name, known)}
+    if {PRO, CON} <= set(map(side_named, roles)) and sure & known <= roles:
         return sure
+    turns = Counter(key(label.name) for label in labels if label.marked)
     spoken = " ".join(label.rest if label and label.marked else line for line, label in lines)
     words = set(re.findall(r"\w+", spoken))
     likely = {
         key(label.name)
         for label in labels
-        if label.marked and _could_be_a_name(label.name, marked[key(label.name)], words)
+        if label.marked and _could_be_a_name(label.name, turns[key(label.name)], words)
     }
     first = next((label for line, label in lines if line.strip()), None)
-    titled = first and marked[key(first.name)] == 1 and not first.rest.endswith((".", "!"))
+    titled = first and turns[key(first.name)] == 1 and not first.rest.endswith((".", "!"))
     if first and titled and len(likely | sure) > 2:
         likely.discard(key(first.name))
-    return sure | likely
+    if not settled:
+        return sure | likely
+    sure -= roles - known
+    proper = {key(label.name) for label in labels if _is_proper(label.name)}
+    regulars = {
+        name for name in likely & proper if turns[name] > 1 and words.isdisjoint(name.split())
+    }
+    order = [key(label.name) for label in labels if key(label.name) in sure | likely]
+    return sure | regulars | set(_interjecting(order, sure))
+
+
+def _is_in(name: str, known: set[str]) -> bool:
+    """In full, or by a first or last name."""
+    return key(name) in known or (_is_proper(name) and not known.isdisjoint(key(name).split()))
+
+
+def _is_proper(name: str) -> bool:
+    parts = name.split()
+    capitalised = not any(part[0].islower() for part in parts)
+    return len(parts) <= 3 and capitalised and _PLAIN_NAME.fullmatch(key(name)) is not None
+
+
+def _interjecting(order: Sequence[str], sure: set[str]) -> Iterator[str]:
+    """Once the debaters are known, another label is a person if it opens the debate, or if the
+    debater whom it broke in on is named again. Otherwise it is a heading within a speech."""
+    before = None
+    between: list[str] = []
+    for name in order:
+        if name in sure:
+            yield from between if before in (None, name) else ()
+            before, between = name, []
+        else:
+            between.append(name)
 
 
 def _could_be_a_name(name: str, turns: int, words: Collection[str]) -> bool:
@@ -135,8 +172,8 @@ def _could_be_a_name(name: str, turns: int, words: Collection[str]) -> bool:
 
 def _body(lines: list[str]) -> str:
     """A heading or a rule before the next speaker belongs to neither speech."""
-    while len(lines) > 1 and _DIVIDER.fullmatch(lines[-1]):
-        lines = lines[:-1]
+    while len(lines) > 1 and _DIVIDER.fullmatch(lines[-1].strip()):
+        lines.pop()
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()
 
 

@@ -35,14 +35,16 @@ def read_transcripts(
         raise InputError(f"A topic may have {MAX_TOPIC:,} characters. Shorten it.", "topic")
     pro, con = _names(pro), _names(con)
     transcripts = []
-    for place, found in _parse(_tidy(read_text(path)), str(path), [*pro, *con]):
+    for place, found in _parse(_tidy(read_text(path)), str(path), pro, con):
         _require_judgeable(found, place)
         title = one_line(topic or found.topic, MAX_TOPIC) or UNTITLED
         transcripts.append(with_sides(replace(found, topic=title), place, pro, con))
     return transcripts
 
 
-def _parse(text: str, file: str, known: Sequence[str]) -> Iterator[tuple[str, Transcript]]:
+def _parse(
+    text: str, file: str, pro: Sequence[str], con: Sequence[str]
+) -> Iterator[tuple[str, Transcript]]:
     if are_records(text):
         yield from read_records(text, file)
     elif len(text) > 4 * MAX_CHARACTERS:
@@ -50,7 +52,8 @@ def _parse(text: str, file: str, known: Sequence[str]) -> Iterator[tuple[str, Tr
     elif export := read_export(text):
         yield file, export
     else:
-        yield file, (read_captions if are_captions(text) else read_dialogue)(text, known)
+        read = read_captions if are_captions(text) else read_dialogue
+        yield file, read(text, [*pro, *con], settled=bool(pro and con))
 
 
 def _tidy(text: str) -> str:

@@ -1,12 +1,13 @@
 """A transcript as a debate in which only the ballot is still due."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from hearhear.bot.transcripts.transcript import CON, PRO, Said, Transcript
 from hearhear.engine.catalog import Catalog
 from hearhear.engine.log import Entry, Log, Note, Speech
 from hearhear.engine.options import Human, Options
-from hearhear.engine.plan import Plan, Seat, Step
+from hearhear.engine.plan import Plan, Seat, Side, Step
 from hearhear.engine.planning import make_plan
 from hearhear.engine.ports import Caller
 from hearhear.engine.values import Persona
@@ -63,17 +64,27 @@ async def plan_judging(
     ballots = [step.model_copy(update=after) for step in base.steps if step.returns == "ballot"]
     spoke = {said.side for said in transcript.speeches}
     ours = [side for side in base.sides if side.id in (PRO, CON)]
+    sides = tuple(side for side in transcript.sides or ours if side.id in spoke)
     plan = base.model_copy(
         update={
             # The judge reads a long context in parts, so it need not fit as a speaker's must.
             "options": options.model_copy(update={"context": transcript.context}),
             "format": FORMAT,
-            "sides": tuple(side for side in transcript.sides or ours if side.id in spoke),
+            "notice": f"{base.notice}\n{_roll_call(transcript, sides)}".strip(),
+            "sides": sides,
             "seats": (*seats.values(), *(base.seat(step.seat) for step in ballots)),
             "steps": (*steps, *ballots),
         }
     )
     return plan, tuple(each.model_copy(update={"number": n}) for n, each in enumerate(entries, 1))
+
+
+def _roll_call(transcript: Transcript, sides: Sequence[Side]) -> str:
+    """Shows how the file was read, so that a misreading does not pass unseen."""
+    labels = {side.id: side.label for side in sides}
+    turns = Counter((said.speaker, said.side or "") for said in transcript.speeches)
+    speakers = (f"{name} ({labels.get(side, 'no side')}) {n}" for (name, side), n in turns.items())
+    return f"Speeches read: {', '.join(speakers)}."
 
 
 def _groups(transcript: Transcript, catalog: Catalog) -> Iterator[int]:

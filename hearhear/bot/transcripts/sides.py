@@ -25,8 +25,8 @@ _ROLE_PATTERNS = {
 class SidesUnclear(InputError):
     def __init__(self, file: str, speakers: Sequence[str], unplaced: Sequence[str]) -> None:
         super().__init__(
-            f"I can't tell from {file} which side these speakers took: {_listed(unplaced)}. Name "
-            "the sides with --pro NAME and --con NAME; anyone left out then takes no side.",
+            f"I can't tell from {file} which side these took: {_listed(unplaced)}. Name "
+            "every debater with --pro NAME and --con NAME.",
             "pro",
         )
         self.speakers = tuple(speakers)

@@ -107,11 +107,17 @@ def test_a_speech_that_spans_cues_is_one_speech(tmp_path):
 
 
 def test_a_chair_takes_no_side_and_teams_are_named_with_commas(tmp_path):
-    text = "Chair: Welcome.\nAnn: Yes.\nBo: No.\nCy: Yes!\nDi: No!\nEd: A question?"
-    with pytest.raises(SidesUnclear, match="Bo, Di, Ed"):
+    text = "Ed: Welcome.\nAnn: Yes.\nBo: No.\nCy: Yes!\nDi: No!\nChair: Thanks."
+    with pytest.raises(SidesUnclear, match="Ed, Bo, Di"):
         read(tmp_path, text, pro=["Ann, Cy"])
     [transcript] = read(tmp_path, text, pro=["Ann, Cy"], con=["Bo", "Di"])
     assert [said.side for said in transcript.speeches] == ["", "pro", "con", "pro", "con", ""]
+
+
+def test_once_both_sides_are_named_a_heading_is_no_speaker_but_an_interjection_is(tmp_path):
+    text = "Ann: Two cases.\nOslo: clean.\nP1: a\nP1: b\nBo: No.\nEd: Order!\nBo: Sorry.\nPro: x"
+    [transcript] = read(tmp_path, text, pro=["Ann"], con=["Bo"])
+    assert [said.speaker for said in transcript.speeches] == ["Ann", "Bo", "Ed", "Bo"]
 
 
 RECORD = {

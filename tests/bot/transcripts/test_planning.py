@@ -19,6 +19,7 @@ async def test_only_the_ballot_is_due_and_the_judge_sees_no_names(tmp_path):
     path.write_text("Zelda v Quintus\nChair: Zelda, begin.\nZelda: Buses.\nQuintus: Zelda errs.")
     plan, log = await planned(path, pro=["Zelda"])
     assert [step.returns for step in due(plan, log)] == ["ballot"]
+    assert plan.notice == "Speeches read: Chair (no side) 1, Zelda (Pro) 1, Quintus (Con) 1."
     model = ScriptedModel(favouring("errs"))
     log = appended(log, await ruled(plan, log, model))
     debate = Debate(id="d", created_at=datetime.now(UTC), plan=plan, log=log)
