@@ -2,14 +2,13 @@
 
 import asyncio
 import inspect
-import json
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from itertools import groupby
 from typing import Any
 
 from hearhear.engine.errors import Misconfigured, ModelError
 from hearhear.engine.ports import Finish, ModelInfo, Request
 from hearhear.engine.values import Usage, estimate_tokens
+from hearhear.providers.prompting import chat_messages
 
 ModelFunction = Callable[..., str | Awaitable[str] | Iterable[str] | AsyncIterable[str]]
 
@@ -27,7 +26,7 @@ class FunctionModel:
         return self._info
 
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
-        messages, reply = _messages(request), ""
+        messages, reply = chat_messages(request, schema_sent=False), ""
         prompt_tokens = sum(estimate_tokens(message["content"]) for message in messages)
         try:
             async for piece in self._call(messages, request):
@@ -67,14 +66,3 @@ class FunctionModel:
                 yield piece
         else:
             yield result
-
-
-def _messages(request: Request) -> list[dict[str, str]]:
-    """In the shape that nearly every chat API takes, with roles that alternate."""
-    messages = [{"role": "system", "content": request.system}]
-    for role, turns in groupby(request.turns, key=lambda turn: turn.role):
-        messages.append({"role": role, "content": "\n\n".join(turn.text for turn in turns)})
-    if request.schema is not None:
-        schema = json.dumps(request.schema)
-        messages[-1]["content"] += f"\n\nReply with JSON alone, to this JSON Schema:\n{schema}"
-    return messages

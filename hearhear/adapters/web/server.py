@@ -36,7 +36,7 @@ def listen(settings: Settings, host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host.strip("[]"), port), family=family, backlog=2048)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown address"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
         raise HearhearError(
             f"I can't listen on {host}:{port}: {cause}. Choose another with --host or --port."
         ) from error

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -52,19 +51,18 @@ class _Visit:
     async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Entry | Partial, None]:
         """As `Bot.follow`, but it ends when the server is closing."""
         closed = asyncio.create_task(self.closing.wait())
-        async with aclosing(self.bot.follow(id, after)) as events:
-            coming = asyncio.ensure_future(anext(events, None))
-            try:
-                while True:
-                    await asyncio.wait([coming, closed], return_when=asyncio.FIRST_COMPLETED)
-                    if not coming.done() or (event := coming.result()) is None:
-                        return
-                    yield event
-                    coming = asyncio.ensure_future(anext(events, None))
-            finally:
-                closed.cancel()
-                coming.cancel()
-                await asyncio.wait([coming])
+        events = self.bot.follow(id, after)
+        coming = asyncio.ensure_future(anext(events, None))
+        try:
+            while True:
+                await asyncio.wait([coming, closed], return_when=asyncio.FIRST_COMPLETED)
+                if not coming.done() or (event := coming.result()) is None:
+                    return
+                yield event
+                coming = asyncio.ensure_future(anext(events, None))
+        finally:
+            closed.cancel()
+            coming.cancel()
 
 
 async def _visit(request: Request) -> _Visit:

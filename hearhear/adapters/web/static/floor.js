@@ -54,8 +54,8 @@ export class Floor {
     this.#list.append(item);
   }
 
-  aside({ html, kind, step, findings }) {
-    if (kind === "announcement" && step && !this.speeches) return; // The heading says it already.
+  aside({ html, step, findings }) {
+    if (step === "announcement") return; // The topic and the speakers, which the heading shows.
     const item = rendered(html, "li", "aside");
     if (findings?.length) item.append(claims(findings));
     if (item.children.length) this.#list.insertBefore(item, this.#writing);
