@@ -1,4 +1,4 @@
-FROM python:3.12-slim AS build
+FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 
 # The locked packages come first, so that a change to the code does not install them again.
@@ -17,7 +17,7 @@ RUN tools/bin/hatchling build --target wheel \
     && /opt/hearhear/bin/pip install --no-cache-dir --no-deps dist/*.whl
 
 
-FROM python:3.12-slim
+FROM python:3.11-slim-bookworm
 # llama.cpp needs OpenMP.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libgomp1 \
