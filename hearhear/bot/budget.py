@@ -3,10 +3,12 @@
 import asyncio
 import secrets
 from collections import defaultdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hearhear.bot.backoff import patiently
 from hearhear.bot.scope import Scope
+from hearhear.bot.store.database import StoreError
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.values import Usage
 
@@ -26,7 +28,7 @@ class Budget:
             bot.settings,
             scope.server,
         )
-        self._activity = bot.activity
+        self._bot = bot
         self._reservations: defaultdict[int, list[str]] = defaultdict(list)
 
     async def require(self, tokens: int) -> None:
@@ -47,12 +49,13 @@ class Budget:
         self._reservations[tokens].append(id)
 
     async def settle(self, reserved: int, model: str, usage: Usage) -> None:
-        self._activity["model_calls", model] += usage.calls
-        self._activity["tokens", model] += usage.tokens
+        self._bot.activity["model_calls", model] += usage.calls
+        self._bot.activity["tokens", model] += usage.tokens
         ids = self._reservations.get(reserved)
         id = ids.pop() if ids else None
-        # Raising here would throw away a reply that has been paid for.
-        await patiently(
-            lambda: self._spending.record(self._server, model, usage, id),
-            self._settings.hearhear_retry_seconds,
-        )
+        record = partial(self._spending.record, self._server, model, usage, id)
+        try:
+            await record()
+        except StoreError:
+            # Raising here would throw away a reply that has been paid for.
+            self._bot.background.start(patiently(record, self._settings.hearhear_retry_seconds))

@@ -73,6 +73,9 @@ class Server:
     async def begin(self, topic=TOPIC, *, channel=None, **arguments):
         """Start a debate, and wait for its thread."""
         answer = await self.run("debate", topic=topic, channel=channel, **arguments)
+        return await self.thread_of(answer, channel)
+
+    async def thread_of(self, answer, channel=None):
         found = re.search(r"Starting.*`(\w{8})`", answer.text, re.DOTALL)
         assert found, answer.text
         thread = Thread(self, channel or self.general, found[1])

@@ -3,6 +3,7 @@
 import time
 
 from hearhear.bot.scope import Scope
+from hearhear.bot.store import search
 from hearhear.bot.store.database import Database, Statement
 from hearhear.bot.store.debates import HOUR
 from hearhear.engine.log import read_entry
@@ -39,7 +40,7 @@ class Erasure:
 
         With no scope, everywhere. Returns the number of debates deleted.
         """
-        within, key = "1 = 1", []
+        within, key = "1 = 1", list[str]()
         if scope:
             within, key = (
                 ("server = ?", [scope.server]) if whole_server else ("scope = ?", [scope.key])
@@ -56,6 +57,7 @@ class Erasure:
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
             (f"DELETE FROM debates WHERE {theirs}", member, *key),
+            *(search.purge(self._database.dialect) if debates else ()),
         )
         return len(debates)
 

@@ -32,7 +32,7 @@ class Ownership:
 
     async def progress(self, ids: Sequence[str]) -> dict[str, Progress]:
         """Deleted debates are left out."""
-        found = {}
+        found: dict[str, Progress] = {}
         for start in range(0, len(ids), _IDS_A_QUERY):
             some = ids[start : start + _IDS_A_QUERY]
             sql = f"""SELECT id, length, delivered, epoch, owner, wake_at FROM debates

@@ -40,6 +40,11 @@ def matching(dialect: Dialect, scope: Scope | None, text: str) -> Statement:
     return (sql, " ".join(wanted))
 
 
+def purge(dialect: Dialect) -> list[Statement]:
+    """SQLite's index keeps the words of deleted debates until it is merged."""
+    return [("INSERT INTO search (search) VALUES ('optimize')",)] if dialect == "sqlite" else []
+
+
 def _scope_word(scope: Scope) -> str:
     """Lets the index itself pass over other scopes' debates."""
     return f"scope{int.from_bytes(hashlib.sha256(scope.key.encode()).digest()[:8])}"

@@ -19,6 +19,7 @@ BUSY_SECONDS = 5.0
 class _Write:
     guard: Statement
     then: tuple[Statement, ...]
+    lock: str | None
     result: asyncio.Future[Rows]
 
 
@@ -60,7 +61,7 @@ class SQLite:
             raise _explained(error) from error
 
     async def write(self, guard: Statement, *then: Statement, lock: str | None = None) -> Rows:
-        write = _Write(guard, then, asyncio.get_running_loop().create_future())
+        write = _Write(guard, then, lock, asyncio.get_running_loop().create_future())
         self._waiting.append(write)
         if self._committing is None or self._committing.done():
             self._committing = asyncio.create_task(self._commit_waiting())
@@ -74,8 +75,17 @@ class SQLite:
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
-            writes, self._waiting = self._waiting, []
-            await self._settle(writes)
+            await self._settle(self._next_batch())
+
+    def _next_batch(self) -> list[_Write]:
+        """A batch's guards all run first, so one must not share it with rows it has to count."""
+        batch, later, taken = list[_Write](), list[_Write](), set[str]()
+        for write in self._waiting:
+            (later if write.lock in taken else batch).append(write)
+            if write.lock is not None and write.then:
+                taken.add(write.lock)
+        self._waiting = later
+        return batch
 
     async def _settle(self, writes: list[_Write]) -> None:
         try:

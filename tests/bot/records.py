@@ -1,0 +1,33 @@
+"""Debates to store."""
+
+import secrets
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from hearhear.bot.scope import Place, Scope
+from hearhear.bot.store.debates import Allowance
+from hearhear.bot.store.records import Record
+from hearhear.engine.catalog import Catalog
+from hearhear.engine.options import Options
+from hearhear.engine.planning import make_plan
+from tests.standins.scripted import scripted_caller
+
+HERE, THERE = Scope("discord", "1", "10"), Scope("discord", "1", "20")
+CATALOG = Catalog()
+
+
+async def planned(topic="Cats beat dogs", scope=HERE, starter="ann", days_ago=0):
+    plan = await make_plan(Options(topic=topic, rounds=1), CATALOG, scripted_caller(None))
+    created = datetime.now(UTC) - timedelta(days=days_ago)
+    return Record(secrets.token_hex(4), Place(scope), starter, starter.title(), created, plan)
+
+
+async def stored(store, *arguments, **details):
+    record = await planned(*arguments, **details)
+    assert await store.debates.create(record, None, Allowance())
+    return record
+
+
+def followed_by(record, entry):
+    numbered = entry.model_copy(update={"number": len(record.log) + 1})
+    return replace(record, log=(*record.log, numbered))

@@ -1,0 +1,128 @@
+import asyncio
+
+import pytest
+
+from hearhear.bot.store import open_store
+from hearhear.bot.store.database import StoreError
+from hearhear.bot.store.debates import Allowance
+from hearhear.bot.store.ownership import Superseded
+from hearhear.bot.store.posts import Post
+from hearhear.engine.log import Announcement, Halt, Note, Speech
+from tests.bot.records import HERE, THERE, followed_by, planned, stored
+
+ODD_TEXT = "Robert'); DROP TABLE debates;-- 100% ? %s \0 \\ 🙂"
+
+
+def note(text="A fact", member="bob"):
+    return Note(member=member, name=member.title(), text=text)
+
+
+async def test_a_debate_comes_back_whole_from_a_new_connection(address):
+    async with open_store(address) as store:
+        record = followed_by(await stored(store, ODD_TEXT), note(ODD_TEXT))
+        assert await store.debates.append(record, "running", None)
+    async with open_store(address) as store:
+        assert await store.archive.get(record.id) == record
+        assert await store.archive.get(ODD_TEXT) is None
+
+
+async def test_of_many_entries_for_one_number_exactly_one_is_stored(store):
+    record = await stored(store)
+    rivals = [followed_by(record, note(str(n))) for n in range(20)]
+    won = await asyncio.gather(*(store.debates.append(each, "running", None) for each in rivals))
+    assert sum(won) == 1
+    assert (await store.archive.get(record.id)).log == rivals[won.index(True)].log
+
+
+async def test_a_step_cannot_be_answered_twice_and_its_failure_spares_other_writes(store):
+    record = followed_by(await stored(store), Announcement(step="topic", text="Once"))
+    await store.debates.append(record, "running", None)
+    again = followed_by(record, Announcement(step="topic", text="Twice"))
+    other = followed_by(await stored(store), note())
+    failed, spared = await asyncio.gather(
+        store.debates.append(again, "running", None),
+        store.debates.append(other, "running", None),
+        return_exceptions=True,
+    )
+    assert isinstance(failed, StoreError) and spared is True
+    assert (await store.ownership.of(record.id)).length == 1
+
+
+async def test_a_former_owner_can_neither_append_nor_post_nor_release(store):
+    record = await stored(store)
+    former = await store.ownership.take(record.id, "first", 0)
+    assert await store.ownership.take(record.id, "slow", 0) is None
+    present = await store.ownership.take(record.id, "second", former)
+
+    assert not await store.debates.append(followed_by(record, note()), "running", former)
+    with pytest.raises(Superseded):
+        await store.posts.save(Post(record.id, "speech", 0, 1), former)
+    with pytest.raises(Superseded):
+        await store.ownership.release(record.id, former, 0, None, delivered=True)
+    assert await store.debates.append(followed_by(record, note()), "running", present)
+
+
+async def test_a_debate_is_not_released_with_an_entry_that_its_owner_has_not_seen(store):
+    record = await stored(store)
+    epoch = await store.ownership.take(record.id, "owner", 0)
+    await store.debates.append(followed_by(record, note()), "running", None)
+    assert not await store.ownership.release(record.id, epoch, 0, None, delivered=True)
+    assert await store.ownership.release(record.id, epoch, 1, None, delivered=False)
+    assert await store.ownership.due([]) == {}
+    assert await store.ownership.due(["discord"]) == {record.id: "discord"}
+
+
+async def test_the_first_message_named_for_a_post_is_the_one_that_stays(store):
+    post = Post((await stored(store)).id, "speech", 0, 1, phase="after")
+    await store.posts.save(post, 0)
+    assert [await store.posts.settle(post, id) for id in ("A", "B")] == ["A", "A"]
+    assert [each.phase for each in await store.posts.with_messages(["A"])] == ["after"]
+
+
+@pytest.mark.parametrize("allowance", [Allowance(at_once=3), Allowance(per_hour=3)])
+async def test_limits_hold_across_connections(address, allowance):
+    records = [await planned() for _ in range(20)]
+    async with open_store(address) as one, open_store(address) as two:
+        stores = [one, two] * 10
+        made = await asyncio.gather(
+            *(s.debates.create(r, None, allowance) for s, r in zip(stores, records, strict=True))
+        )
+    assert sum(made) == 3
+
+
+async def test_one_request_makes_one_debate_in_each_scope(store):
+    records = [await planned(scope=scope) for scope in (HERE, HERE, THERE)]
+    made = [await store.debates.create(record, "request", Allowance()) for record in records]
+    assert made == [True, False, True]
+    assert await store.archive.latest(HERE, request="request") == records[0].id
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("cafe", ["Cafés beat pubs"]),
+        ("PUB beats", ["Cafés beat pubs"]),
+        ("beat", ["Trams beat cars", "Cafés beat pubs"]),
+        ("汽车", ["城市应该禁止汽车"]),
+        ('"trams* -(cars', ["Trams beat cars"]),
+        ("zeppelin", []),
+        ("%", []),
+    ],
+)
+async def test_search_finds_words_in_its_own_scope_and_takes_no_syntax(store, query, found):
+    for topic in ("Cafés beat pubs", "Trams beat cars", "城市应该禁止汽车"):
+        await stored(store, topic)
+        await stored(store, topic, THERE)
+    records = await store.archive.load(await store.archive.page(HERE, query, 10))
+    assert [(record.plan.topic, record.scope) for record in records] == [(t, HERE) for t in found]
+
+
+async def test_speeches_are_searched_once_a_debate_ends_and_not_after_it_is_deleted(store):
+    speech = Speech(seat="pro", speaker="Ada", side="pro", stage="opening", text="Zeppelins fly.")
+    record = followed_by(await stored(store), speech)
+    await store.debates.append(record, "running", None)
+    await store.debates.append(followed_by(record, Halt(status="stopped", reason="")), "stopped", 0)
+    assert await store.archive.page(HERE, "zeppelin", 10) == [record.id]
+    await store.debates.delete(record.id)
+    await stored(store, "Its successor may reuse the serial number")
+    assert await store.archive.page(HERE, "zeppelin", 10) == []

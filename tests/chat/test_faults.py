@@ -1,0 +1,101 @@
+import sqlite3
+from contextlib import closing
+
+from hearhear.bot.store import sqlite
+from tests.chat.server import until
+from tests.standins.models import Fault
+
+
+async def test_a_speech_stands_once_when_the_platform_stores_it_and_hangs_up(server):
+    server.model.queue("Cars choke the streets that children have to cross.")
+    server.chat.hang_up_after_storing("children have to cross")
+    server.chat.hang_up_after_storing("Who convinced you")
+    server.chat.hang_up_after_storing("Where do you stand")
+    thread = await server.hold()
+    assert await thread.holds_each_speech_once() == 4
+    assert len(thread.messages) == 6
+    assert len(server.chat.messages(server.general)) == 1
+
+
+async def test_a_debate_is_whole_when_a_quarter_of_the_platforms_calls_fail(server):
+    server.gate.clear()
+    thread = await server.begin(rounds=2)
+    server.chat.fail_randomly(0.25, seed=3)
+    server.gate.set()
+    await thread.at_rest()
+    assert await thread.holds_each_speech_once() == 6
+    assert len(thread.messages) == 8
+
+
+async def test_a_restart_in_mid_debate_loses_and_repeats_nothing(server):
+    def pause_at_the_rebuttal(seen):
+        if len(server.model.requests) == 2:
+            server.gate.clear()
+
+    server.script = pause_at_the_rebuttal
+    thread = await server.begin(rounds=2)
+    await until(lambda: len(thread.speeches) == 2 and len(server.model.requests) == 4)
+    await server.stop_bot()
+    server.gate.set()
+    await server.start_bot()
+    await thread.at_rest()
+    assert await thread.holds_each_speech_once() == 6
+    assert len(server.model.requests) == 8 + 2  # Only the two calls in flight are made again.
+
+
+async def test_a_debate_out_of_credit_fails_in_plain_words_and_retry_continues_it(server):
+    server.script = lambda seen: Fault("no_credit") if seen.schema else None
+    thread = await server.hold()
+    assert "credit" in thread.saying("cannot go on").text
+    assert "Failed" in thread.headline.text
+    assert "`retry`" in (await server.run("verdict")).text
+
+    server.script, speeches = None, [speech.id for speech in thread.speeches]
+    await server.run("retry", by="bob")
+    await thread.at_rest()
+    assert thread.ballot and [speech.id for speech in thread.speeches] == speeches
+
+
+async def test_a_locked_thread_stops_the_debate_and_the_channel_is_told(server):
+    server.gate.clear()
+    thread = await server.begin()
+    server.chat.lock_thread(server.general, thread.id)
+    server.script = lambda seen: server.gate.clear() if len(server.model.requests) == 2 else None
+    server.gate.set()
+    await until(lambda: "Stopped" in thread.headline.text)
+    assert "locked" in thread.headline.text
+    assert (await thread.stored()).status == "stopped"
+
+
+async def test_a_deleted_ballot_keeps_its_votes_and_the_verdict_still_answers(server):
+    thread = await server.hold()
+    await server.chat.react(thread.ballot, "👍", member="ann")
+    assert "Pro 1" in (await server.run("verdict")).text
+    server.chat.delete_message(thread.ballot)
+    assert "Pro 1" in (await server.run("verdict")).text
+
+
+async def test_commands_and_debates_go_on_after_the_connection_drops(server):
+    server.gate.clear()
+    thread = await server.begin(rounds=1)
+    await server.chat.drop_connection()
+    server.gate.set()
+    await thread.at_rest()
+    assert await thread.holds_each_speech_once() == 4
+    assert thread.debate in (await server.run("history")).text
+
+
+async def test_a_locked_database_is_waited_out_and_members_are_told(start, monkeypatch):
+    monkeypatch.setattr(sqlite, "BUSY_SECONDS", 0.05)
+    server = await start()
+    server.gate.clear()
+    thread = await server.begin(rounds=1)
+    await until(lambda: len(server.model.requests) == 2)
+    with closing(sqlite3.connect(server.bot.settings.hearhear_database)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        server.gate.set()
+        assert "locked the database" in (await server.run("note", text="Hello")).text
+        await until(lambda: thread.saying("locked the database"))
+    await thread.at_rest()
+    assert await thread.holds_each_speech_once() == 4
+    assert len(server.model.requests) == 6
