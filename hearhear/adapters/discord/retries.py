@@ -20,7 +20,7 @@ def own_retries() -> aiohttp.TraceConfig:
 
     async def before(_: object, __: object, call: aiohttp.TraceRequestStartParams) -> None:
         # The global limit counts only calls that carry the bot's token.
-        while "Authorization" in call.headers and (left := quiet_until - time.monotonic()) > 0:
+        if "Authorization" in call.headers and (left := quiet_until - time.monotonic()) > 0:
             await asyncio.sleep(left)
 
     async def after(_: object, __: object, call: aiohttp.TraceRequestEndParams) -> None:

@@ -127,7 +127,10 @@ class DiscordSurface:
         since = discord.Object(int(after)) if after else None
         found = []
         with self._calling():
-            async for each in self._channel(place).history(limit=SEARCHED_MESSAGES, after=since):
+            channel = self._channel(place)
+            async for each in channel.history(
+                limit=SEARCHED_MESSAGES, after=since, oldest_first=False
+            ):
                 if self._may_be(each, message) and signature in await self._read(place, each):
                     found.append(each.id)
         return [str(id) for id in sorted(found)]

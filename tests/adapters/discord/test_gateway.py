@@ -16,6 +16,11 @@ async def counted(process, expected):
             await asyncio.sleep(0.01)
 
 
+@pytest.fixture(autouse=True)
+def quick_logins(monkeypatch):
+    monkeypatch.setattr(gateway, "LOGIN_SPACING_SECONDS", 0.05)
+
+
 @pytest.fixture
 async def ballot(process):
     ballot = await process.ballot(await process.debate())
@@ -53,11 +58,6 @@ async def test_a_vote_cast_while_the_gateway_is_down_counts(discord, process, ba
     await discord.react(ballot, "👍", member="ann")
     await counted(process, {"pro": 1})
     assert discord.gateway.logins == (1 if resumable else 2)
-
-
-@pytest.fixture(autouse=True)
-def quick_logins(monkeypatch):
-    monkeypatch.setattr(gateway, "LOGIN_SPACING_SECONDS", 0.05)
 
 
 async def test_votes_changed_while_the_bot_was_down_count_at_start(discord, process, ballot):
@@ -100,7 +100,10 @@ async def test_processes_share_the_shards_and_one_registers_the_commands(discord
         await discord.command(
             "help", channel=discord.channel(f"c{shard}", server=f"server {shard}")
         )
-    assert [process.bot.activity["command"] for process in processes] == [3, 1]
+    assert len(discord.gateway.live) == 4
+    await processes[0].stop()
+    await discord.until(lambda: [session.shard for session in discord.gateway.live] == [[3, 4]])
+    assert (await discord.command("help", channel="c3")).text
     assert len([call for call in discord.traffic.calls if call.path.endswith("/commands")]) == 1
 
 

@@ -151,3 +151,11 @@ async def test_the_mark_stays_out_of_code(discord, surface, place, text):
     id = await surface.post(place, Message(text, mark="1"))
     assert "```py\nx = 1\n```" in discord.world.messages[id].content
     assert await surface.find(place, Message("", mark="1"), None) == [id]
+
+
+async def test_a_lost_post_is_found_however_much_was_said_before_it(discord, surface, place):
+    before = await surface.post(place, Message("Earlier", mark="0"))
+    for number in range(1_100):
+        discord.say(f"Chatter {number}", channel="general")
+    id = await surface.post(place, SPEECH)
+    assert await surface.find(place, SPEECH, before) == [id]
