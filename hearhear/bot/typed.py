@@ -6,52 +6,16 @@ command's first argument. Nothing inside quotes or backticks is ever an option.
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
 from hearhear.bot.command import Command, Parameter
 from hearhear.bot.commands import COMMANDS
+from hearhear.bot.typed_pieces import FREE, PAIRS, Option, Word, bare, chosen, fits, pieces_of
 from hearhear.engine.errors import InputError
 
-_CLOSERS = {'"': '"”“', "“": '”"“', "”": '”"', "„": '“”"', "«": "»", "'": "'’", "‘": "’'"}
-_QUOTED = "|".join(rf"{a}.*?[{b}](?=[,;]?(?:\s|$))" for a, b in _CLOSERS.items())
-_WORD = re.compile(
-    rf"(?P<quoted>{_QUOTED})[,;]?|```.*?```\S*|`[^`]*`\S*|<@[^<>]*>\S*|\S+", re.DOTALL
-)
-_NAME = r"[A-Za-z][A-Za-z_-]*"
-# Phones turn two hyphens into a dash.
-_DASHED = re.compile(rf"(?:--|[—–])(?P<name>{_NAME})(?:\s*[:=]\s*|\s+|$)")
-_NAMED = re.compile(rf"(?P<name>{_NAME})(?P<joint>[ \t]*[:=：]\s*)(?![:=]|//)")
-_YES_NO = {"yes", "no", "on", "off", "true", "false", "y", "n", "1", "0"}
-_NUMBER = re.compile(r"[-+]?[\d.]+")
-# First arguments that are optional, and yet may be any text.
-_FREE = {"search", "model"}
 # Options whose value is usually several words.
-_PAIRS = {"names", "seat_models"}
-_PHRASES = {"context", "seats", "judge_models", "starters", "blocked", *_PAIRS}
-
-
-@dataclass(frozen=True)
-class _Word:
-    start: int
-    end: int
-    text: str
-    quoted: bool = False
-
-
-@dataclass(frozen=True)
-class _Option:
-    """Something shaped like an option, which may yet turn out to be prose."""
-
-    start: int
-    end: int
-    name: str
-    parameter: Parameter | None
-    value: _Word | None
-    dashed: bool
-    spaced: bool
-    """`name: value`, which is also how sentences are punctuated."""
+_PHRASES = {"context", "seats", "judge_models", "starters", "blocked", *PAIRS}
 
 
 def parse(command: Command[Any], text: str) -> dict[str, str]:
@@ -59,7 +23,7 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
     parameters = {parameter.name: parameter for parameter in command.parameters}
     first = next(iter(parameters.values()), None)
     text = text.strip() if first is None or first.required else _with_colon(text, parameters)
-    pieces = list(_pieces(text, parameters))
+    pieces = list(pieces_of(text, parameters))
     arguments: dict[str, str] = {}
     unnamed: list[str] = []
     for option, words, last in _runs(text, pieces, first):
@@ -72,7 +36,7 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
             while words and option.parameter.name in _PHRASES and _goes_on(text, value):
                 value.append(words.pop(0))
             _set(arguments, option.parameter, _as_typed(text, value), option)
-        if first is not None and not first.required and first.name not in _FREE:
+        if first is not None and not first.required and first.name not in FREE:
             words = [word for word in words if not _names_itself(word, parameters, arguments)]
         if words:
             unnamed.append(_as_typed(text, words, trim=not last))
@@ -82,7 +46,7 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
                 f"I can't tell what “{unnamed[0][:60]}” is for. "
                 f"{_options_of(command)} Put a value of several words in quotes."
             )
-        arguments[first.name] = _chosen(first, " ".join(unnamed))
+        arguments[first.name] = chosen(first, " ".join(unnamed))
     return arguments
 
 
@@ -104,14 +68,14 @@ def _is_small_talk(command: Command[Any], line: str) -> bool:
     """Sentences such as "stop being so formal" only begin like a command."""
     parameters = {parameter.name: parameter for parameter in command.parameters}
     first = next(iter(parameters.values()), None)
-    pieces = list(_pieces(line, parameters))
-    if not pieces or any(isinstance(piece, _Option) and piece.parameter for piece in pieces):
+    pieces = list(pieces_of(line, parameters))
+    if not pieces or any(isinstance(piece, Option) and piece.parameter for piece in pieces):
         return False
     if first is None:
         return True
     if first.choices or first.type is not str:
-        return not _fits(first, line)
-    words = [p for p in pieces if isinstance(p, _Option) or not _names_itself(p, parameters, {})]
+        return not fits(first, line)
+    words = [p for p in pieces if isinstance(p, Option) or not _names_itself(p, parameters, {})]
     return len(words) > 1 and not first.required and first.name != "search"
 
 
@@ -119,14 +83,14 @@ def _with_colon(text: str, parameters: Mapping[str, Parameter]) -> str:
     """`settings rounds 5` and `history page 2` name an option with no punctuation at all."""
     match = re.match(r"\s*(\w+)\s+([^\s:=]\S*)", text)
     parameter = parameters.get(match[1].lower()) if match else None
-    if match is None or parameter is None or parameter.name in _FREE:
+    if match is None or parameter is None or parameter.name in FREE:
         return text.strip()
-    fits = parameter.type is str or _fits(parameter, match[2])
+    fits = parameter.type is str or fits(parameter, match[2])
     return (f"{match[1]}:{text[match.start(2) :]}" if fits else text).strip()
 
 
 def _names_itself(
-    word: _Word, parameters: Mapping[str, Parameter], arguments: dict[str, str]
+    word: Word, parameters: Mapping[str, Parameter], arguments: dict[str, str]
 ) -> bool:
     """Takes the `html` of `export html`, or the `confirm` of `forget confirm`, as an option."""
     typed = word.text.lower()
@@ -137,85 +101,25 @@ def _names_itself(
     return False
 
 
-def _goes_on(text: str, words: list[_Word]) -> bool:
+def _goes_on(text: str, words: list[Word]) -> bool:
     """Whether a list has reached a comma."""
     return bool(words) and not words[-1].quoted and text[words[-1].end - 1] in ",;"
 
 
-def _pieces(text: str, parameters: Mapping[str, Parameter]) -> Iterator[_Word | _Option]:
-    position = 0
-    while word := _word(text, position):
-        piece = _option(text, word.start, parameters) or word
-        position = piece.end
-        yield piece
-
-
-def _word(text: str, position: int) -> _Word | None:
-    match = _WORD.search(text, position)
-    if match is None:
-        return None
-    quoted = match["quoted"]
-    return _Word(match.start(), match.end(), quoted[1:-1] if quoted else match[0], bool(quoted))
-
-
-def _option(text: str, start: int, parameters: Mapping[str, Parameter]) -> _Option | None:
-    match = _DASHED.match(text, start) or _NAMED.match(text, start)
-    if match is None:
-        return None
-    dashed, name = match.re is _DASHED, match["name"]
-    key = name.lower().replace("-", "_")
-    parameter = parameters.get(key) or parameters.get(f"{key}s")
-    value = _word(text, match.end())
-    negated = parameters.get(key.removeprefix("no_")) if dashed and not parameter else None
-    if negated and negated.type is bool:
-        return _Option(start, match.end(), name, negated, _Word(0, 0, "no", True), True, False)
-    if dashed and parameter and parameter.type is bool and not _fits(parameter, _bare(value)):
-        return _Option(start, match.end(), name, parameter, _Word(0, 0, "yes", True), True, False)
-    spaced = not dashed and match["joint"].strip() != "=" and match["joint"][-1].isspace()
-    if parameter is None and not _may_be_mistaken(match, value, parameters):
-        return None
-    detached = match[0][-1].isspace() and key not in _PAIRS
-    if value and detached and _begins_option(text, value.start, parameters):
-        value = None
-    return _Option(
-        start, value.end if value else match.end(), name, parameter, value, dashed, spaced
-    )
-
-
-def _begins_option(text: str, start: int, parameters: Mapping[str, Parameter]) -> bool:
-    match = _DASHED.match(text, start) or _NAMED.match(text, start)
-    return match is not None and match["name"].lower().replace("-", "_") in parameters
-
-
-def _may_be_mistaken(
-    match: re.Match[str], value: _Word | None, parameters: Mapping[str, Parameter]
-) -> bool:
-    """Whether a name that is no option's was still meant as one: not `E=mc2` or `Resolved: …`."""
-    name, first = match["name"].lower(), next(iter(parameters.values()), None)
-    resembles = bool(get_close_matches(name, parameters, cutoff=0.8))
-    # A question may well end in `--force`, and a model is `provider:name`.
-    if first is not None and first.name != "topic" and (first.required or first.name in _FREE):
-        return resembles
-    if match.re is _DASHED:
-        return resembles or match[0].startswith("--")
-    tight = not any(character.isspace() for character in match["joint"])
-    return value is not None and (resembles or (tight and len(name) > 2 and name != "mailto"))
-
-
 def _runs(
-    text: str, pieces: list[_Word | _Option], first: Parameter | None
-) -> Iterator[tuple[_Option | None, list[_Word], bool]]:
+    text: str, pieces: list[Word | Option], first: Parameter | None
+) -> Iterator[tuple[Option | None, list[Word], bool]]:
     """Each real option with the words after it, and whether they end the line."""
     closing = len(pieces)
-    while closing and isinstance(pieces[closing - 1], _Option):
+    while closing and isinstance(pieces[closing - 1], Option):
         closing -= 1
-    option: _Option | None = None
-    words: list[_Word] = []
+    option: Option | None = None
+    words: list[Word] = []
     opening, before = True, ""
     for index, piece in enumerate(pieces):
         follows = before == "?" or (option is not None and not words)
         if (
-            isinstance(piece, _Option)
+            isinstance(piece, Option)
             and not _is_part_of(option, piece, before)
             and _is_meant(piece, first, opening, index >= closing, follows)
         ):
@@ -223,21 +127,21 @@ def _runs(
             option, words = piece, []
         else:
             opening = False
-            words.append(piece if isinstance(piece, _Word) else _Word(piece.start, piece.end, ""))
+            words.append(piece if isinstance(piece, Word) else Word(piece.start, piece.end, ""))
         before = text[piece.end - 1]
     yield option, words, True
 
 
-def _is_part_of(option: _Option | None, piece: _Option, before: str) -> bool:
+def _is_part_of(option: Option | None, piece: Option, before: str) -> bool:
     """The `judge=Solon` of `names: pro=Ada, judge=Solon`."""
     if option is None or option.parameter is None or piece.dashed or before not in ",;":
         return False
-    is_prose = piece.parameter is None or not _fits(piece.parameter, _bare(piece.value))
-    return option.parameter.name in _PAIRS and is_prose
+    is_prose = piece.parameter is None or not fits(piece.parameter, bare(piece.value))
+    return option.parameter.name in PAIRS and is_prose
 
 
 def _is_meant(
-    option: _Option, first: Parameter | None, opening: bool, closing: bool, follows: bool
+    option: Option, first: Parameter | None, opening: bool, closing: bool, follows: bool
 ) -> bool:
     """Tells `language: French` from "The best language: Python or Rust?"."""
     parameter, value = option.parameter, option.value
@@ -248,14 +152,14 @@ def _is_meant(
     if not option.spaced or follows or (value is not None and value.quoted):
         return True
     if closing:
-        return not _bare(value).endswith("?")
+        return not bare(value).endswith("?")
     if parameter.type is not str or parameter.choices:
-        return opening and _fits(parameter, _bare(value))
+        return opening and fits(parameter, bare(value))
     return option.name.islower() and (opening or parameter.name in _PHRASES)
 
 
 def _runs_on(
-    option: _Option, first: Parameter | None, arguments: Mapping[str, str], begun: bool
+    option: Option, first: Parameter | None, arguments: Mapping[str, str], begun: bool
 ) -> bool:
     """Whether the words after an option are the rest of its value."""
     parameter = option.parameter
@@ -268,7 +172,7 @@ def _runs_on(
     return not first.required and first.name != "search"
 
 
-def _as_typed(text: str, words: list[_Word], trim: bool = True) -> str:
+def _as_typed(text: str, words: list[Word], trim: bool = True) -> str:
     """With its own spacing and line breaks, less the quotes around it or a comma after it."""
     if not words:
         return ""
@@ -278,27 +182,11 @@ def _as_typed(text: str, words: list[_Word], trim: bool = True) -> str:
     return typed.rstrip(",;") if trim else typed
 
 
-def _bare(word: _Word | None) -> str:
-    return word.text.rstrip(",;") if word else ""
-
-
-def _fits(parameter: Parameter, value: str) -> bool:
-    if parameter.choices:
-        return _chosen(parameter, value) in parameter.choices
-    if parameter.type is bool:
-        return value.lower() in _YES_NO
-    return bool(_NUMBER.fullmatch(value))
-
-
-def _chosen(parameter: Parameter, value: str) -> str:
-    return next((choice for choice in parameter.choices if choice == value.lower()), value)
-
-
-def _set(arguments: dict[str, str], parameter: Parameter, value: str, option: _Option) -> None:
+def _set(arguments: dict[str, str], parameter: Parameter, value: str, option: Option) -> None:
     name = parameter.name
     if option.value is None:
         raise InputError(f"`{name}` needs a value. Type it as `{name}:…`.", name)
-    value = _chosen(parameter, value)
+    value = chosen(parameter, value)
     if arguments.setdefault(name, value) != value:
         raise InputError(f"`{name}` is given twice. Keep one.", name)
 

@@ -31,6 +31,7 @@ _POSTING_COMMANDS = ("debate", "rematch", "retry")
 # These need to know who was mentioned; every other argument is prose.
 _MEMBER_ARGUMENTS = ("opponent", "member", "starters")
 _SILENCE_SECONDS = 4
+_LONGEST_BUTTON = 2000
 
 logger = logging.getLogger(__name__)
 
@@ -110,15 +111,16 @@ class Desk:
     async def _run_or_ask(self, request: Request, name: str, given: Mapping[str, str]) -> None:
         given = {k: text if k in _MEMBER_ARGUMENTS else as_read(text) for k, text in given.items()}
         missing = [p.name for p in COMMANDS[name].parameters if p.required and p.name not in given]
-        if not missing:
+        # A form or a button has little room for what is given already.
+        button = Button("Fill in a form", name, given)
+        if not missing or len(button.id) > _LONGEST_BUTTON:
             await self._run(request, name, given)
         elif request.trigger:
             await self._open(request, replace(_errand(request, name), given=dict(given)), {})
         else:
             # Only a command or a button may open a form.
-            button = Button("Fill in a form", name, given)
             text = f"`{name}` needs a {missing[0]}. Type it after the word `{name}`."
-            await self._say(request, Reply(text, buttons=(button,) * (len(button.id) <= 2000)))
+            await self._say(request, Reply(text, buttons=(button,)))
 
     async def _open(
         self, request: Request, errand: forms.Errand, initial: Mapping[str, str]

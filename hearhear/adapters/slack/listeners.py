@@ -42,7 +42,7 @@ class Listeners:
             name="hearhear",
             logger=_bolt_logger(),
             client=surface.api.client(),
-            authorize=_Authorizer(surface.api),
+            authorize=_Authorizer(surface.api),  # type: ignore[arg-type]  # Bolt accepts None.
             user_facing_authorize_error_message=_NOT_INSTALLED,
             signing_secret=secret.get_secret_value() if secret else "",
             attaching_conversation_kwargs_enabled=False,

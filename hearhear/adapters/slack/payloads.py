@@ -1,5 +1,6 @@
 """A message of ours, in the shape that Slack's API takes."""
 
+import json
 import re
 from collections.abc import Sequence
 from hashlib import sha256
@@ -12,6 +13,8 @@ from hearhear.bot.surface import BUTTON_PREFIX, Message
 from hearhear.engine.values import Persona
 
 CHARACTERS = 3000
+# Slack refuses blocks of about 13,200 characters in all. The rest is room for buttons.
+_STYLED_CHARACTERS = 11_500
 _MARK_EVENT, _FILES = "hearhear_post", " files:"
 
 
@@ -28,7 +31,9 @@ def payload(
 ) -> dict[str, Any]:
     """`signed` names the persona in the text; without `styled` the Markdown stays as typed."""
     elements = rich_text(message.text) if styled else []
-    elements = elements or [section([{"type": "text", "text": message.text.strip() or " "}])]
+    if not elements or len(json.dumps(elements, ensure_ascii=False)) > _STYLED_CHARACTERS:
+        elements = [section([{"type": "text", "text": message.text.strip() or " "}])]
+    fallback = re.sub(r"&\w*$", "", escape(plain(elements))[:CHARACTERS]).strip()
     if signed and message.persona:
         name = f"{message.persona.avatar} {message.persona.name}"
         elements.insert(0, section([{"type": "text", "text": name, "style": {"bold": True}}]))
@@ -44,7 +49,6 @@ def payload(
         blocks.append({"type": "actions", "elements": buttons})
     if name := _short(message.mark) + (_FILES + ",".join(shared[:10]) if shared else ""):
         blocks[0]["block_id"] = name
-    fallback = re.sub(r"&\w*$", "", escape(plain(message.text))[:CHARACTERS])
     called = f"<@{message.ping}> " if message.ping else ""
     return {"text": called + fallback or "…", "blocks": blocks, "parse": "none"}
 

@@ -16,20 +16,24 @@ Element = dict[str, Any]
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike", "code_inline": "code"}
 _ADDRESS = re.compile(r"(https?://(?:[^\s<>()]|\([^\s<>()]*\))*(?:[\w/=#]|\([^\s<>()]*\)))")
 _LINKABLE = re.compile(r"(https?://|mailto:)\S+")
-_DEEPEST_LIST = 8
+_DEEPEST_LIST, _DEEPEST_NESTING = 8, 24
 
 
 @cache
 def _parser() -> MarkdownIt:
     # Without "reference", a list of sources such as `[1]: https://…` stays on screen.
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100})
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _DEEPEST_NESTING})
     return parser.enable("strikethrough").disable("reference")
 
 
 def rich_text(markdown: str) -> list[Element]:
-    """The elements of one `rich_text` block."""
+    """The elements of one `rich_text` block; none if the text is too tangled to style."""
+    tokens = _parser().parse(markdown)
+    inline = (child for token in tokens for child in token.children or ())
+    if any(token.level >= _DEEPEST_NESTING - 1 for token in (*tokens, *inline)):
+        return []  # The parser drops what lies deeper.
     elements: list[Element] = []
-    for node in SyntaxTreeNode(_parser().parse(markdown)).children:
+    for node in SyntaxTreeNode(tokens).children:
         for position, element in enumerate(e for e in _blocks(node, 0) if e["elements"]):
             previous = elements[-1] if elements else {}
             if previous.get("type") == element["type"] == "rich_text_section":
@@ -43,9 +47,9 @@ def section(runs: list[Element]) -> Element:
     return {"type": "rich_text_section", "elements": runs}
 
 
-def plain(markdown: str) -> str:
+def plain(elements: list[Element]) -> str:
     """The words alone, for notifications and screen readers."""
-    return "\n".join(_words(element) for element in rich_text(markdown))
+    return "\n".join(_words(element) for element in elements)
 
 
 def _words(element: Element) -> str:

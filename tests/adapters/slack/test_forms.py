@@ -6,7 +6,7 @@ from hearhear.adapters.slack import forms
 from hearhear.adapters.slack.request import place_of
 from hearhear.bot.commands import COMMANDS
 from tests.adapters.slack.debates import TOPIC, held
-from tests.standins.slack import Form, blocks
+from tests.standins.slack import Form, SlackStandin, blocks
 from tests.standins.slack.state import TEAM
 
 
@@ -154,6 +154,19 @@ async def test_a_file_from_a_shared_channel_is_looked_up(slack, options, general
     monkeypatch.setattr(slack.state, "attach", attach_a_stub)
     await slack.mention(f"debate {TOPIC}", channel=general, files={"a.txt": b"Facts."})
     assert (await options()).context == "Facts."
+
+
+async def test_the_token_goes_to_no_server_but_slack(slack, bot, general, monkeypatch):
+    async with SlackStandin() as elsewhere:
+        monkeypatch.setattr(slack, "upload", elsewhere.upload)
+        answer = await slack.mention(f"debate {TOPIC}", channel=general, files={"a.txt": b"Facts."})
+    assert "not stored in Slack" in answer.text
+    assert elsewhere.calls == {}
+
+
+async def test_options_too_long_for_a_form_get_the_plain_error(slack, bot, general):
+    answer = await slack.slash(f"/debate context:{'x' * 3000}", channel=general)
+    assert "topic is missing" in answer.text
 
 
 async def test_a_sign_in_page_is_not_taken_for_the_file(slack, bot, general):

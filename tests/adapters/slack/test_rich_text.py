@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearhear.adapters.slack.payloads import payload
-from hearhear.adapters.slack.rich_text import plain
+from hearhear.adapters.slack.rich_text import plain, rich_text
 from hearhear.bot.markdown import literal
 from hearhear.bot.surface import Message
 from tests.standins.slack import blocks
@@ -57,7 +57,15 @@ def test_any_text_is_accepted_by_slack_and_pings_no_one(text, styled):
 
 @given(st.text("ab *_`[]()<>#-|~\\!@", min_size=1).map(str.strip).filter(bool))
 def test_a_members_words_stay_as_they_were(text):
-    assert plain(literal(f"a {text}")) == f"a {text}"
+    assert plain(rich_text(literal(f"a {text}"))) == f"a {text}"
+
+
+@pytest.mark.parametrize(
+    "text", ["**a** b " * 370 + "end", "*" * 1490 + "end" + "*" * 1490, "- " * 99 + "end"]
+)
+def test_text_too_tangled_to_style_arrives_as_typed(text):
+    blocks.check_message(payload(Message(text), signed=False)["blocks"])
+    assert shown(text) == text
 
 
 def test_only_the_member_who_is_called_is_pinged():

@@ -94,8 +94,9 @@ async def test_an_unruly_name_is_made_safe(slack, surface, place):
     assert standing(slack, place)[0].author == "!here " + "n" * 73 + "…"
 
 
-async def test_text_with_too_many_styles_for_slack_is_posted_as_typed(slack, surface, place):
-    text = "**a** b " * 370 + "<!channel>"
+async def test_text_whose_styles_slack_refuses_is_posted_as_typed(slack, surface, place):
+    slack.fail_next("chat.postMessage", "invalid_blocks")
+    text = "# Heading <!channel>"
     await surface.post(place, Message(text, ADA))
     (seen,) = standing(slack, place)
     assert (seen.author, seen.text, seen.pinged) == ("Ada", text, set())
