@@ -52,8 +52,8 @@ class Verdict(Frozen):
 
     @property
     def split(self) -> bool:
-        """The readings of a ballot, or the judges of a panel, disagreed."""
-        return bool(self.dissent) or any(ballot.split for ballot in self.ballots)
+        """The judges of a panel, or the readings of a lone judge, disagreed."""
+        return self.ballots[0].split if len(self.ballots) == 1 else bool(self.dissent)
 
     def to_json(self) -> dict[str, Any]:
         """The published shape: keys may be added, never renamed or removed."""

@@ -49,6 +49,12 @@ async def test_a_panel_goes_by_majority_not_by_points(winners, winner, dissentin
     assert winner == "tie" or result.ranks[winner] == 1
 
 
+async def test_a_unanimous_panel_is_not_split_though_its_readings_were():
+    plan, log = await panel(2)
+    log = tuple(entry.model_copy(update={"split": True}) for entry in cast(plan, log, "pro", "pro"))
+    assert not verdict(plan, log).split
+
+
 async def test_a_deadlocked_panel_is_a_tie_with_both_views():
     plan, log = await panel(2)
     result = verdict(plan, cast(plan, log, "pro", "con"))
