@@ -21,25 +21,24 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10_000
 
 
 class Table(Frozen):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid")
 
 
 class PersonaTable(Table):
     name: Label
-    avatar: Label = "🗣️"
-    """One emoji."""
-    voice: Text = ""
-    """How the persona speaks."""
+    avatar: Label = Field("🗣️", description="One emoji.")
+    voice: Text = Field("", description="How the persona speaks.")
 
 
 class SideTable(Table):
     id: Id
-    label: Label | None = None
-    """What people read. The default is the id, with a capital."""
-    stance: Stance | None = None
-    """Towards the topic."""
-    claim: Text = ""
-    """What the side argues. The default follows from its stance."""
+    label: Label | None = Field(
+        None, description="What people read. The default is the id, with a capital."
+    )
+    stance: Stance | None = Field(None, description="Towards the topic.")
+    claim: Text = Field(
+        "", description="What the side argues. The default follows from its stance."
+    )
 
 
 class SidesFrom(Table):
@@ -52,73 +51,88 @@ class SidesFrom(Table):
 
 class SeatTable(Table):
     id: Id
-    side: Id | None = None
-    """`pro` and `con` need no [[sides]] table."""
-    each_side: bool = False
-    """Every side gets a seat like this one."""
-    title: Label | None = None
-    """What the other seats call it. The default is its side's label, or its id."""
-    role: FileName | None = None
-    """Its standing instruction: a file in roles/, without `.md`."""
-    instruction: Text = ""
-    """Its standing instruction, written here in place of `role`."""
-    persona: FileName | PersonaTable | None = None
-    """A file in personas/, without `.toml`, or a table. The default is one that is free."""
-    model: str | None = None
-    """`provider:name`, where the seat should not use the debate's model."""
+    side: Id | None = Field(None, description="`pro` and `con` need no [[sides]] table.")
+    each_side: bool = Field(False, description="Every side gets a seat like this one.")
+    title: Label | None = Field(
+        None,
+        description="What the other seats call it. The default is its side's label, or its id.",
+    )
+    role: FileName | None = Field(
+        None, description="Its standing instruction: a file in roles/, without `.md`."
+    )
+    instruction: Text = Field(
+        "", description="Its standing instruction, written here in place of `role`."
+    )
+    persona: FileName | PersonaTable | None = Field(
+        None,
+        description="A file in personas/, without `.toml`, or a table. The default is one that is free.",
+    )
+    model: str | None = Field(
+        None, description="`provider:name`, where the seat should not use the debate's model."
+    )
 
 
 class StepTable(Table):
     stage: Label
-    seats: tuple[Id, ...] = ()
-    """Who takes the step, in order. A vote has none."""
-    returns: Literal["speech", "ballot", "vote", "memo", "strategy", "profile"] = "speech"
-    """A memo, a strategy and a country's profile are private to their seat."""
-    prompt: FileName | None = None
-    """What to do: a file in roles/, without `.md`."""
-    instruction: Text = ""
-    """What to do, written here in place of `prompt`."""
-    together: bool = False
-    """The seats write at the same time, and do not see each other's speeches in this step."""
-    sees: Sees = "all"
-    """Which earlier speeches: all, the other seats', each seat's latest, or none."""
-    length: Annotated[float, Field(ge=0.05, le=5)] = 1
-    """Its word limit, as a multiple of the debate's."""
-    repeat: bool = False
-    """It is taken in each round. The steps that repeat stand next to each other."""
-    from_round: Rounds = 1
-    """The first round of a step that repeats."""
-    every: Rounds = 1
-    """2 makes a step that repeats skip every other round."""
-    scored_by: tuple[Id, ...] = ()
-    """Judges who score these speeches while the debate goes on."""
-    standings: bool = False
-    """The seats are told the scores so far."""
-    checks: tuple[CheckName, ...] = ()
-    """What a speech must pass before it is posted."""
-    may_repeat: bool = False
-    """The speech may be much like an earlier one, as a revision is."""
-    code: bool = False
-    """The speech holds code. If it concludes, the code also comes as a file."""
-    concludes: bool = False
-    """The speech is the debate's result, and is written again after a member's note."""
+    seats: tuple[Id, ...] = Field((), description="Who takes the step, in order. A vote has none.")
+    returns: Literal["speech", "ballot", "vote", "memo", "strategy", "profile"] = Field(
+        "speech",
+        description="A memo, a strategy and a country's profile are private to their seat.",
+    )
+    prompt: FileName | None = Field(
+        None, description="What to do: a file in roles/, without `.md`."
+    )
+    instruction: Text = Field("", description="What to do, written here in place of `prompt`.")
+    together: bool = Field(
+        False,
+        description="The seats write at the same time, and do not see each other's speeches in this step.",
+    )
+    sees: Sees = Field(
+        "all",
+        description="Which earlier speeches: all, the other seats', each seat's latest, or none.",
+    )
+    length: Annotated[float, Field(ge=0.05, le=5)] = Field(
+        1, description="Its word limit, as a multiple of the debate's."
+    )
+    repeat: bool = Field(
+        False,
+        description="It is taken in each round. The steps that repeat stand next to each other.",
+    )
+    from_round: Rounds = Field(1, description="The first round of a step that repeats.")
+    every: Rounds = Field(1, description="2 makes a step that repeats skip every other round.")
+    scored_by: tuple[Id, ...] = Field(
+        (), description="Judges who score these speeches while the debate goes on."
+    )
+    standings: bool = Field(False, description="The seats are told the scores so far.")
+    checks: tuple[CheckName, ...] = Field(
+        (), description="What a speech must pass before it is posted."
+    )
+    may_repeat: bool = Field(
+        False, description="The speech may be much like an earlier one, as a revision is."
+    )
+    code: bool = Field(
+        False, description="The speech holds code. If it concludes, the code also comes as a file."
+    )
+    concludes: bool = Field(
+        False,
+        description="The speech is the debate's result, and is written again after a member's note.",
+    )
 
 
 class Format(Table):
     """A kind of debate for hearhear: its seats, and the steps that they take."""
 
-    name: Label = ""
-    """Always the file's name, without `.toml`."""
-    summary: Text = ""
-    """One line for the list of formats."""
-    rounds: Rounds = 3
-    """The default number of rounds."""
-    words: Words = 150
-    """The default word limit of a speech."""
-    scale: Scale = "merit"
-    """What `scored_by` gives: a mark for each speaker, or a leaning from against to for."""
-    moderator: FileName | PersonaTable = "moderator"
-    """The persona who states the topic."""
+    name: Label = Field("", description="Always the file's name, without `.toml`.")
+    summary: Text = Field("", description="One line for the list of formats.")
+    rounds: Rounds = Field(3, description="The default number of rounds.")
+    words: Words = Field(150, description="The default word limit of a speech.")
+    scale: Scale = Field(
+        "merit",
+        description="What `scored_by` gives: a mark for each speaker, or a leaning from against to for.",
+    )
+    moderator: FileName | PersonaTable = Field(
+        "moderator", description="The persona who states the topic."
+    )
     sides: tuple[SideTable, ...] = ()
     sides_from: SidesFrom | None = None
     seats: Annotated[tuple[SeatTable, ...], Field(min_length=1, max_length=50)]

@@ -35,8 +35,11 @@ def _replay(plan: Plan, log: Log) -> tuple[list[Entry], Step | None]:
     shown: list[Entry] = []
     for entry in log:
         progress.add(entry)
-        if entry.kind not in PRIVATE:
-            held.get((entry.step or "").partition("/")[0], shown).append(entry)
+        step_id = (entry.step or "").partition("/")[0]
+        # A reminder can cross with the speech that it asks for.
+        stale = entry.kind == "summons" and step_id in progress.answered
+        if entry.kind not in PRIVATE and not stale:
+            held.get(step_id, shown).append(entry)
         while coming:
             step = coming[-1]
             shown += held.pop(step.id, ())

@@ -55,8 +55,17 @@ def heard(plan: Plan, log: Log, step: Step) -> list[Speech]:
         given[each.id] for each in plan.steps if each.group < step.group and each.id in given
     ]
     if step.sees == "others":
-        return [speech for speech in speeches if speech.seat != step.seat]
-    if step.sees == "latest":
+        speeches = [speech for speech in speeches if speech.seat != step.seat]
+    elif step.sees == "latest":
         latest = {speech.seat: speech for speech in speeches}
-        return [speech for speech in speeches if latest[speech.seat] is speech]
-    return speeches
+        speeches = [speech for speech in speeches if latest[speech.seat] is speech]
+    return _rotated(plan, speeches, step) if len(step.about) > 1 else speeches
+
+
+def _rotated(plan: Plan, speeches: list[Speech], step: Step) -> list[Speech]:
+    """Of speeches written at once, a judge reads another first each round: a place earns points."""
+    if len({each.group for each in plan.steps if each.id in step.about}) > 1:
+        return speeches
+    scored = [speech for speech in speeches if speech.step in step.about]
+    turn = (step.round - 1) * max(1, len(scored) // plan.rounds) % max(1, len(scored))
+    return speeches[: len(speeches) - len(scored)] + scored[turn:] + scored[:turn]

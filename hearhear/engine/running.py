@@ -43,6 +43,7 @@ class _Run:
                 await self._wait(wake)
             elif self.failures:
                 _, error = next(iter(self.failures.values()))
+                self.failures.clear()
                 await self.sitting.journal.append(Halt(status="failed", reason=str(error)))
             else:
                 return wake

@@ -39,8 +39,9 @@ class TomlFile:
     def read(cls, path: Path) -> "TomlFile":
         if path.is_file() and path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES:,} bytes. Is it the right file?", "format")
-        # Text pasted from a page is indented with no-break spaces, and DOS ends a file with ^Z.
-        return cls(path, read_text(path).replace("\xa0", " ").rstrip("\x1a"))
+        # Text pasted from a page brings no-break spaces and its fence; DOS ends a file with ^Z.
+        text = read_text(path).replace("\xa0", " ").rstrip("\x1a")
+        return cls(path, re.sub(r"(?s)\A\s*```\w*(\n.*)```\s*\Z", r"\1", text))
 
     def parse(self, shape: type[Shape]) -> Shape:
         try:

@@ -1,4 +1,5 @@
 """Formats, roles and personas that users write."""
+# ruff: noqa: E501
 
 import json
 import re
@@ -109,7 +110,9 @@ def test_a_mistake_is_reported_with_its_file_place_and_remedy(tmp_path, right, w
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     clean = EXAMPLE.replace("🔮", "*").replace("Gloomy", "Très gloomy")
-    saved = clean.replace("\n", "  \r\n\xa0").replace('"editor"', '" editor "')
+    saved = "```toml\r\n" + f"{clean}```".replace("\n", "  \r\n\xa0").replace(
+        '"editor"', '" editor "'
+    )
 
     one, _ = CATALOG.with_file(save(tmp_path / "a" / "my-own.toml", clean))
     other, _ = CATALOG.with_file(save(tmp_path / "b" / "My Own.TOML", saved, encoding))

@@ -71,6 +71,15 @@ async def test_a_debate_in_which_nobody_spoke_has_no_ballot():
     assert (hall.status, hall.shown[-1].kind, hall.model.requests) == ("completed", "forfeit", [])
 
 
+async def test_a_reminder_that_crosses_with_the_speech_is_not_shown():
+    hall = await Hall.held(humans={"pro": SAM})
+    late = hall.log[-1].model_copy(update={"attempt": 1, "reminder": True})
+    await hall.add(human_speech(hall.plan, hall.log, "sam", "Sam", "Just in time."))
+    await hall.add(late)
+
+    assert [entry.kind for entry in hall.shown] == ["announcement", "summons", "speech"]
+
+
 async def test_a_resumed_debate_gives_the_whole_turn_again():
     hall = await Hall.held(humans={"pro": SAM})
     await hall.add(Halt(status="stopped", reason="Stopped."))

@@ -199,7 +199,8 @@ async def test_most_of_a_long_debates_prompts_are_a_prefix_already_sent():
 
     sent, new = [""], 0
     for prompt in hall.model.prompts:
-        new += len(prompt) - max(len(os.path.commonprefix([prompt, old])) for old in sent)
+        shared = (os.path.commonprefix([prompt, old]) for old in sent)  # noqa: RUF071
+        new += len(prompt) - max(map(len, shared))
         sent.append(prompt)
     assert len(sent) == 23
     assert new / sum(map(len, sent)) <= 0.15
@@ -285,6 +286,13 @@ async def test_a_summits_calls_grow_in_step_with_its_countries():
         calls.append(len(hall.model.requests))
         assert [len(score.scores) for score in hall.entries("score")] == [n, n]
     assert calls == [24, 45, 66]
+
+
+async def test_the_summits_judge_reads_another_country_first_each_round():
+    hall = await Hall.held(well_behaved, format="summit", rounds=3)
+
+    firsts = [re.search('<speech by="(.*?)"', prompt)[1] for prompt in hall.prompts("Score each")]
+    assert firsts == ["United States", "China", "France"]
 
 
 async def test_a_summit_closes_on_the_ranking_that_its_scores_give():

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
-from hearhear.engine import prose
 from hearhear.engine.judging.quotations import vetted
 from hearhear.engine.judging.ruling import rule
 from hearhear.engine.log import Score
 from hearhear.engine.material import inline
 from hearhear.engine.plan import Step
+from hearhear.engine.progress import heard
 from hearhear.engine.steps.asking import ask_for_shape
 from hearhear.engine.steps.shapes import Reply, one_each, short
 from hearhear.engine.steps.sitting import Sitting
@@ -32,8 +32,7 @@ async def write_ballot(sitting: Sitting, step: Step) -> None:
 
 async def score(sitting: Sitting, step: Step) -> None:
     plan, log = sitting.plan, sitting.log
-    spoke = {entry.step for entry in log if entry.kind == "speech"}
-    seats = [plan.seat(each.seat) for each in plan.steps if each.id in spoke & set(step.about)]
+    seats = [plan.seat(each.seat) for each in heard(plan, log, step) if each.step in step.about]
     if plan.scale == "leaning":
         instruction = fill(plan.prompts["score/leaning"], speaker=inline(seats[0].title))
         shape: type[Reply] = Leaning
@@ -49,7 +48,7 @@ async def score(sitting: Sitting, step: Step) -> None:
         seat=step.seat,
         round=step.round,
         scores=given.get("scores") or {seats[0].id: given["score"]},
-        reason=vetted(plan, log, prose.with_known_links(given["reason"], ())),
+        reason=vetted(plan, log, given["reason"]),
         scale=plan.scale,
         demonstration=(
             await sitting.tools.models.prepare(plan.seat(step.seat).model)

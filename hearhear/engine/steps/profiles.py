@@ -23,6 +23,7 @@ from hearhear.engine.steps.evidence import look_up
 from hearhear.engine.steps.shapes import Reply, short
 from hearhear.engine.steps.sitting import Sitting
 from hearhear.engine.templates import fill
+from hearhear.engine.toml_files import choose_from
 from hearhear.engine.values import Frozen, Source, Usage
 
 FIELDS = {
@@ -135,20 +136,28 @@ def _as_text(value: Any) -> Any:
 
 def _read_first(paths: Sequence[Path]) -> tuple[Path, Profile | None]:
     """The first profile that exists, or else where a new one belongs."""
-    for path in filter(Path.is_file, paths):
-        remedy = "Mend the file, or delete it to have it built again; then retry."
-        try:
-            given = json.loads(read_text(path))
-            if isinstance(given, dict):
-                given |= {key: _as_text(given.get(key)) for key in FIELDS}
-            return path, Profile.model_validate(given)
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path}, line {error.lineno}: {error.msg}. {remedy}") from error
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = "".join(f", `{key}`" for key in first["loc"][:1])
-            raise InputError(f"{path}{place}: {first['msg']}. {remedy}") from error
-    return paths[-1], None
+    path = next(filter(Path.is_file, paths), None)
+    return (path, _read(path)) if path else (paths[-1], None)
+
+
+def _read(path: Path) -> Profile:
+    try:
+        given = json.loads(read_text(path).strip() or "{}")
+        if isinstance(given, dict):
+            given = {key: value for key, value in given.items() if value is not None}
+            given |= {key: _as_text(given.get(key)) for key in FIELDS}
+        return Profile.model_validate(given)
+    except json.JSONDecodeError as error:
+        fault = f", line {error.lineno}: {error.msg}. JSON allows no comment, and no last comma."
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = str(first["loc"][0]) if first["loc"] else "the whole file"
+        fault = f", `{key}`: {first['msg']}."
+        if first["type"] == "extra_forbidden":
+            fault = f", `{key}`: There is no such key. {choose_from(key, Profile.model_fields)}"
+        elif key == "as_of":
+            fault = f", `{key}`: Write the date as year-month-day, such as 2026-01-31."
+    raise InputError(f"{path}{fault} Mend the file, or delete it to have it rebuilt; then retry.")
 
 
 def _write(path: Path, profile: Profile) -> None:
