@@ -85,8 +85,8 @@ def _with_colon(text: str, parameters: Mapping[str, Parameter]) -> str:
     parameter = parameters.get(match[1].lower()) if match else None
     if match is None or parameter is None or parameter.name in FREE:
         return text.strip()
-    fits = parameter.type is str or fits(parameter, match[2])
-    return (f"{match[1]}:{text[match.start(2) :]}" if fits else text).strip()
+    named = parameter.type is str or fits(parameter, match[2])
+    return (f"{match[1]}:{text[match.start(2) :]}" if named else text).strip()
 
 
 def _names_itself(
