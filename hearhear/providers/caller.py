@@ -1,47 +1,46 @@
 """The engine's way to call models: prose or a shape, with a fallback model behind."""
 
 import logging
+import time
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
-from typing import Any
-
-from pydantic import BaseModel
+from typing import TYPE_CHECKING
 
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater, TooLong
 from hearhear.engine.ports import Completion, Filled, Meter, ModelInfo, Preview, Request, Shape
 from hearhear.providers.calling import Call, Value
-from hearhear.providers.line import Line
 from hearhear.providers.reading import read_prose, read_shape
-from hearhear.settings import Settings
+
+if TYPE_CHECKING:
+    from hearhear.providers.pool import ModelPool
 
 logger = logging.getLogger(__name__)
+
+REST = 60
+"""A model that is down is passed over for this many first pauses."""
 
 
 @dataclass(frozen=True)
 class PoolCaller:
-    use: Callable[[str], AbstractAsyncContextManager[Line]]
-    resolve: Callable[[str | None], str]
-    redact: Callable[[str], str]
-    schema_of: Callable[[type[BaseModel]], dict[str, Any]]
-    settings: Settings
+    pool: "ModelPool"
     tenant: str
     meter: Meter | None
 
     async def prepare(self, spec: str | None) -> ModelInfo:
-        spec = self.resolve(spec)
-        try:
-            async with self.use(spec) as line:
-                return await line.prepare()
-        except RetryLater as error:
-            # An outage need not keep a debate from starting. A wrong key or name should.
+        spec = self.pool.resolve(spec)
+        errors: dict[str, ModelError] = {}
+        for model in self._models_for(spec):
             try:
-                async with self.use(self._fallback(spec, error)) as line:
-                    return replace(await line.prepare(), spec=spec)
-            except HearhearError:
-                raise self._safe(error) from None
-        except ModelError as error:
-            raise self._safe(error) from None
+                async with self.pool.use(model) as line:
+                    info = await line.prepare()
+                return info if model == spec else replace(info, spec=spec)
+            except ModelError as error:
+                errors[model] = error
+                # An outage need not keep a debate from starting. A wrong key or name should.
+                if model == spec and not isinstance(error, RetryLater):
+                    break
+                self._note(spec, model, error)
+        raise self._safe(errors[spec])
 
     async def write(
         self, spec: str, request: Request, preview: Preview | None = None
@@ -51,7 +50,7 @@ class PoolCaller:
         return Completion(text, model, call.usage, call.cut)
 
     async def fill(self, spec: str, request: Request, shape: type[Shape]) -> Filled[Shape]:
-        schema = self.schema_of(shape)
+        schema = self.pool.schema_of(shape)
         call = self._call(
             replace(request, schema=request.schema or schema),
             lambda text, cut: read_shape(text, shape, schema, cut=cut),
@@ -62,44 +61,47 @@ class PoolCaller:
     def _call(
         self, request: Request, read: Callable[[str, bool], Value], preview: Preview | None = None
     ) -> Call[Value]:
-        pause = self.settings.hearhear_retry_seconds
-        return Call(request, read, self.tenant, self.meter, pause, self.redact, preview)
+        pause = self.pool.settings.hearhear_retry_seconds
+        return Call(request, read, self.tenant, self.meter, pause, self.pool.redact, preview)
 
     async def _run(self, spec: str, call: Call[Value]) -> tuple[Value, str]:
-        spec = self.resolve(spec)
-        try:
-            return await self._run_on(spec, call)
-        except ModelError as error:
+        spec = self.pool.resolve(spec)
+        errors: dict[str, ModelError] = {}
+        for model in self._models_for(spec):
             try:
-                return await self._run_on(self._fallback(spec, error), call)
-            except ModelError as second:
-                if second is not error:
-                    logger.warning("The fallback failed too: %s", self.redact(str(second)))
-            failure = self._safe(error)
-        raise failure from None
+                async with self.pool.use(model) as line:
+                    return await call.run(line), line.spec
+            except ModelError as error:
+                errors[model] = error
+                if model == spec and isinstance(error, TooLong):
+                    break  # The engine answers that by summarising.
+                self._note(spec, model, error)
+        raise self._safe(errors[spec])
 
-    async def _run_on(self, spec: str, call: Call[Value]) -> tuple[Value, str]:
-        async with self.use(spec) as line:
-            return await call.run(line), line.spec
-
-    def _fallback(self, spec: str, error: ModelError) -> str:
-        """The model that takes over. Raises `error` if none should."""
-        named = self.settings.hearhear_fallback_model
-        # The engine answers TooLong by summarising.
-        if not named or isinstance(error, TooLong):
-            raise error
+    def _models_for(self, spec: str) -> tuple[str, ...]:
+        """The models to try, in order."""
+        if not (named := self.pool.settings.hearhear_fallback_model):
+            return (spec,)
         try:
-            fallback = self.resolve(named)
-        except HearhearError as wrong:
-            logger.warning("HEARHEAR_FALLBACK_MODEL is wrong: %s", wrong)
-            raise error from None
+            fallback = self.pool.resolve(named)
+        except HearhearError as error:
+            logger.warning("HEARHEAR_FALLBACK_MODEL is wrong: %s", error)
+            return (spec,)
         if fallback == spec:
-            raise error
-        logger.warning("%s %s takes over.", self.redact(str(error)), fallback)
-        return fallback
+            return (spec,)
+        down = self.pool.down_until.get(spec, 0) > time.monotonic()
+        return (fallback, spec) if down else (spec, fallback)
+
+    def _note(self, spec: str, model: str, error: ModelError) -> None:
+        if not self.pool.settings.hearhear_fallback_model:
+            return
+        logger.warning("%s failed: %s", model, self.pool.redact(str(error)))
+        if model == spec and isinstance(error, RetryLater):
+            rest = REST * self.pool.settings.hearhear_retry_seconds
+            self.pool.down_until[spec] = time.monotonic() + rest
 
     def _safe(self, error: ModelError) -> ModelError:
         """`error` with no key in it, nor an SDK's exception behind it for a traceback to print."""
-        error.args = (self.redact(str(error)),)
+        error.args = (self.pool.redact(str(error)),)
         error.__cause__ = error.__context__ = None
         return error

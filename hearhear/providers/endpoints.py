@@ -166,9 +166,7 @@ def _check(endpoint: Endpoint) -> None:
         raise Misconfigured(problem)
     if not re.fullmatch(r"[!-~]*", endpoint.key):
         problem = f"Copy {endpoint.key_source} again: it holds a space or a character no key has."
-        if endpoint.key_from_request:
-            raise InputError(problem, "api_key")
-        raise Misconfigured(problem)
+        raise InputError(problem, "api_key")
     needs_key = endpoint.provider == "azure" or (endpoint.official and endpoint.service.key)
     if needs_key and not endpoint.key:
         raise Misconfigured(f"{label} needs a key: set {endpoint.key_source}.")

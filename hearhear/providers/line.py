@@ -50,14 +50,20 @@ class Line:
     """None for a model in this process."""
     thinking_room: int = 0
     """Tokens added to each request's limit, because the model reasons before it answers."""
-    unmarked_reasoning: bool = False
+    unmarked_reasoning: bool | None = None
+    """Whether its replies open with reasoning that has only a closing tag. None until seen."""
     calls_under_way: int = 0
     info: ModelInfo | None = None
     _preparing: asyncio.Task[ModelInfo] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         self.thinking_room = THINKING_ROOM if _KNOWN_TO_THINK.search(self.spec) else 0
-        self.unmarked_reasoning = bool(_KNOWN_TO_OPEN_UNMARKED.search(self.spec))
+
+    @property
+    def _opens_unmarked(self) -> bool:
+        if self.unmarked_reasoning is None:
+            return _KNOWN_TO_OPEN_UNMARKED.search(self.spec) is not None
+        return self.unmarked_reasoning
 
     async def prepare(self) -> ModelInfo:
         """Callers share one check, and a success is kept."""
@@ -105,13 +111,18 @@ class Line:
             raise
         if heard.finish is None:
             raise RetryLater(f"{self.spec} broke off its reply.")
-        self.unmarked_reasoning = self.unmarked_reasoning or opens_unmarked(heard.text)
+        if opens_unmarked(heard.text):
+            self.unmarked_reasoning = True
+        elif heard.finish.cut and self._opens_unmarked and "</" not in heard.text:
+            heard.text = f"<think>{heard.text}"  # It never got as far as the answer.
+        elif heard.text and not heard.finish.cut and self.unmarked_reasoning is None:
+            self.unmarked_reasoning = False
         return heard.finish
 
     async def _listen(
         self, request: Request, heard: Heard, preview: Preview | None, feed: Callable[[], None]
     ) -> None:
-        shown = ""
+        shown, unmarked = "", self._opens_unmarked
         stream = self.provider.stream(request)
         try:
             async for item in stream:
@@ -122,7 +133,7 @@ class Line:
                 elif item:
                     heard.text += item
                     if preview is not None:
-                        text = preview_of(heard.text, unmarked=self.unmarked_reasoning)
+                        text = preview_of(heard.text, unmarked=unmarked)
                         if text != shown:
                             preview(storable(shown := text))
         except (HearhearError, TimeoutError):

@@ -108,7 +108,8 @@ class OpenAIModel(Remote):
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
         body, sent = self._body(request)
         limit = self.limit(request)
-        reason, usage = None, {}
+        reason = None
+        usage: dict[str, Any] = {}
         try:
             # Plain dictionaries: building the SDK's model of each chunk costs more than all else.
             chunks = await self._client.post(

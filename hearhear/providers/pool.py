@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 
-from hearhear.engine.errors import InputError, ModelError
+from hearhear.engine.errors import HearhearError, InputError, ModelError
 from hearhear.engine.ports import Meter, ModelInfo, Provider, Request, Turn
 from hearhear.providers.caller import PoolCaller
 from hearhear.providers.endpoints import (
@@ -26,6 +26,9 @@ from hearhear.settings import Settings
 Progress = Callable[[str, int, int | None], None]
 """Receives what is being loaded, how much is done, and how much there is."""
 
+# Ollama queues what it cannot serve, where the wait is not fair and counts against the deadline.
+_OLLAMA_PLACES = 4
+
 _CLASSES = {
     "openai": ("openai", "OpenAIModel"),
     "azure": ("openai", "OpenAIModel"),
@@ -37,7 +40,7 @@ _CLASSES = {
 
 class ModelPool:
     def __init__(self, settings: Settings, progress: Progress | None = None) -> None:
-        self._settings = settings
+        self.settings = settings
         self._progress = progress
         self._default = settings.hearhear_model or default_provider(settings)
         self._secrets = set(settings.secrets())
@@ -48,7 +51,9 @@ class ModelPool:
         self._opening = asyncio.Lock()
         self._switched: dict[str, Endpoint] = {}
         """By provider: the key and address that a request put in place of the settings'."""
-        self._schema_of = lru_cache(256)(lambda shape: shape.model_json_schema())
+        self.down_until: dict[str, float] = {}
+        """By model: how long its calls go straight to the fallback."""
+        self.schema_of = lru_cache(256)(lambda shape: shape.model_json_schema())
 
     def register(self, spec: str, provider: Provider) -> None:
         """Serve `spec` from `provider`, which the pool closes in the end."""
@@ -57,15 +62,24 @@ class ModelPool:
 
     def resolve(self, spec: str | None) -> str:
         spec = (spec or "").strip() or self._default
-        return spec if spec in self._lines else full_spec(spec, self._settings)
+        return spec if spec in self._lines else full_spec(spec, self.settings)
+
+    def configured(self) -> bool:
+        """Whether the default model has a name, and the key and address that it needs."""
+        try:
+            spec = self.resolve(None)
+            provider = spec.partition(":")[0]
+            if spec not in self._lines and provider in SERVICES.keys() - self._switched.keys():
+                endpoint_for(spec, self.settings)
+        except HearhearError:
+            return False
+        return True
 
     def redact(self, text: str) -> str:
         return redact(text, self._secrets)
 
     def caller(self, tenant: str = "", meter: Meter | None = None) -> PoolCaller:
-        return PoolCaller(
-            self._use, self.resolve, self.redact, self._schema_of, self._settings, tenant, meter
-        )
+        return PoolCaller(self, tenant, meter)
 
     async def switch(
         self, spec: str, *, api_key: str | None = None, base_url: str | None = None
@@ -77,6 +91,7 @@ class ModelPool:
             if endpoint is not None:
                 self._adopt(endpoint, line)
         self._default = spec
+        self.down_until.pop(spec, None)
         await self._close_idle()
         return info
 
@@ -107,14 +122,14 @@ class ModelPool:
             if (base_url or "").strip():
                 raise InputError(f"{spec} runs in this process, and takes no base URL.", "base_url")
             return None
-        return endpoint_for(spec, self._settings, api_key, base_url)
+        return endpoint_for(spec, self.settings, api_key, base_url)
 
     @asynccontextmanager
     async def _trial(self, spec: str, endpoint: Endpoint | None) -> AsyncIterator[Line]:
         """A line to try out. One opened for `endpoint` is closed again unless it was adopted."""
         fresh = await self._connect(endpoint) if endpoint else None
         try:
-            async with nullcontext(fresh) if fresh else self._use(spec) as line:
+            async with nullcontext(fresh) if fresh else self.use(spec) as line:
                 yield line
         except ModelError as error:
             secrets = [*self._secrets, endpoint.key if endpoint else ""]
@@ -139,7 +154,8 @@ class ModelPool:
         self._lines[line.spec] = line
 
     @asynccontextmanager
-    async def _use(self, spec: str) -> AsyncIterator[Line]:
+    async def use(self, spec: str) -> AsyncIterator[Line]:
+        """The line to `spec`, which stays open meanwhile even if a switch replaces it."""
         line = self._lines.get(spec) or await self._open(spec)
         line.calls_under_way += 1
         try:
@@ -166,23 +182,26 @@ class ModelPool:
         if provider == "local":
             from hearhear.providers.local import LocalModel
 
-            return self._line(spec, LocalModel(name, self._settings, self._progress))
+            return self._line(spec, LocalModel(name, self.settings, self._progress))
         if switched := self._switched.get(provider):
             return await self._connect(replace(switched, name=name))
-        return await self._connect(endpoint_for(spec, self._settings))
+        return await self._connect(endpoint_for(spec, self.settings))
 
     async def _connect(self, endpoint: Endpoint) -> Line:
         module, name = _CLASSES[endpoint.provider]
         # Importing an SDK takes a second or more, in which commands must still be answered.
         loaded = await asyncio.to_thread(import_module, f"hearhear.providers.{module}")
-        return self._line(endpoint.spec, getattr(loaded, name)(endpoint, self._settings), endpoint)
+        return self._line(endpoint.spec, getattr(loaded, name)(endpoint, self.settings), endpoint)
 
     def _line(self, spec: str, provider: Provider, endpoint: Endpoint | None = None) -> Line:
-        kind, settings = spec.partition(":")[0], self._settings
+        kind, settings = spec.partition(":")[0], self.settings
         if kind == "local":
             # It writes one reply at a time, so the queue is here, where it is fair.
             return Line(spec, provider, self._gates.setdefault(kind, FairGate(1)), None)
-        gate = self._gates.setdefault(kind, FairGate(settings.hearhear_concurrent_calls))
+        places = settings.hearhear_concurrent_calls
+        if kind == "ollama" and "hearhear_concurrent_calls" not in settings.model_fields_set:
+            places = _OLLAMA_PLACES
+        gate = self._gates.setdefault(kind, FairGate(places))
         call, stall = settings.hearhear_call_seconds, settings.hearhear_stall_seconds
         if kind == "ollama":
             # It is silent while it loads a model or serves another call, and sets its own context.

@@ -9,6 +9,7 @@ import httpx2
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater
 from hearhear.engine.ports import ModelInfo, Request
 from hearhear.providers import faults
+from hearhear.providers.connections import SpreadClient
 from hearhear.providers.endpoints import Endpoint
 from hearhear.providers.prices import context_window
 from hearhear.settings import Settings
@@ -107,9 +108,8 @@ class Remote:
             if page and response.is_success and response.request.method == "POST":
                 response.status_code = 404
 
-        return httpx2.AsyncClient(
+        return SpreadClient(
             timeout=TIMEOUT,
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=100),
             follow_redirects=False,
             event_hooks={
                 "request": [send_only_our_key] if self.endpoint.url_from_request else [],

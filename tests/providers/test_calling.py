@@ -83,6 +83,20 @@ async def test_a_model_that_omits_the_opening_tag_is_not_previewed_early_twice()
     assert previews == ["Said."]
 
 
+async def test_untagged_reasoning_that_is_cut_off_is_not_taken_for_a_speech():
+    model, previews = ScriptedModel().queue(["Hm. " * 300, CUT], "Hm.</think>Said."), []
+    caller = scripted_caller(others={"x:QwQ-32B": model})
+    assert (await caller.write("x:QwQ-32B", REQUEST, previews.append)).text == "Said."
+    assert previews == ["", "Said."]
+
+
+async def test_such_a_model_is_previewed_once_its_server_is_seen_to_strip_reasoning():
+    caller, previews = scripted_caller(others={"x:qwq": lambda _: ["Sa", "id.", WHOLE]}), []
+    for _ in range(2):
+        await caller.write("x:qwq", REQUEST, previews.append)
+    assert previews == ["Sa", "Said."]
+
+
 async def test_a_rewritten_reply_clears_its_preview():
     model, previews = ScriptedModel().queue(["Half a"], ["Whole.", WHOLE]), []
     await scripted_caller(model).write(SPEC, REQUEST, previews.append)
@@ -193,6 +207,18 @@ async def test_the_fallback_takes_over_a_failed_call(failure):
     assert (filled.model, filled.value) == ("x:spare", Mark(**MARK))
     assert ledger.settled[-1][1] == "x:spare"
     assert filled.usage == sum((usage for _, _, usage in ledger.settled), Usage())
+
+
+async def test_a_model_that_is_down_is_left_alone_for_a_while():
+    model, spare = ScriptedModel(lambda _: RetryLater("Busy.", 9999)), ScriptedModel()
+    pool = scripted_pool(
+        model, {"x:spare": spare}, hearhear_fallback_model="x:spare", hearhear_retry_seconds=60
+    )
+    for _ in range(3):
+        assert (await pool.caller().write(SPEC, REQUEST)).model == "x:spare"
+    assert len(model.requests) == 1
+    model.script, spare.script = None, lambda _: OutOfCredit("Empty.")
+    assert (await pool.caller().write(SPEC, REQUEST)).model == SPEC
 
 
 async def test_when_the_fallback_fails_too_the_first_cause_is_told():

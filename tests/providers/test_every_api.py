@@ -202,7 +202,7 @@ async def test_a_rejected_parameter_is_left_out_for_good(standin, caller, spec, 
 
 
 async def test_an_unknown_model_is_named_in_one_sentence(caller, api):
-    with pytest.raises(Misconfigured, match="has no model called missing-7b: [^\n]+$"):
+    with pytest.raises(Misconfigured, match=r"has no model called missing-7b: .+$"):
         await caller.prepare(f"{api}:missing-7b")
         await caller.write(f"{api}:missing-7b", REQUEST)
 

@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 
 import pytest
@@ -31,6 +32,13 @@ async def test_first_words_are_put_in_the_models_mouth(standin, open_pool):
     reply = await open_pool("ollama").caller().write(SPEC, replace(REQUEST, begin="I say"))
     assert reply.text == "I say trams are quiet."
     assert standin.requests[0].turns[-1] == ("assistant", "I say")
+
+
+async def test_only_a_few_calls_at_once_are_sent_unless_the_setting_says(standin, open_pool):
+    standin.first_token = 0.05
+    caller = open_pool("ollama").caller()
+    await asyncio.gather(*(caller.write(SPEC, REQUEST) for _ in range(12)))
+    assert standin.calls == 12 and standin.most_in_flight <= 4
 
 
 async def old_server(request):

@@ -31,6 +31,19 @@ def test_a_models_name_is_completed_from_the_settings(settings, spec, full):
     assert ModelPool(Settings(**settings)).resolve(spec) == full
 
 
+@pytest.mark.parametrize(
+    ("settings", "ready"),
+    [
+        ({}, True),
+        ({"gemini_api_key": "k"}, True),
+        ({"hearhear_model": "gemini"}, False),
+        ({"hearhear_model": "nonsense"}, False),
+    ],
+)
+def test_whether_the_default_is_configured_is_known_without_a_call(settings, ready):
+    assert ModelPool(Settings(**settings)).configured() is ready
+
+
 def test_with_nothing_set_the_embedded_model_is_the_default():
     assert ModelPool(Settings()).resolve(None).startswith("local:")
 
@@ -59,7 +72,6 @@ def test_a_name_that_cannot_be_a_model_is_wrong_input(spec, words):
         ({}, "gemini", "Gemini needs a key: set GEMINI_API_KEY."),
         ({}, "anthropic", "Anthropic needs a key: set ANTHROPIC_API_KEY."),
         ({"azure_openai_api_key": "k"}, "azure:d", "set AZURE_OPENAI_ENDPOINT."),
-        ({"openai_api_key": "“sk-pasted”"}, "openai", "Copy OPENAI_API_KEY again"),
     ],
 )
 async def test_a_missing_setting_is_named(settings, spec, words):
@@ -88,6 +100,12 @@ async def test_a_base_url_that_is_no_address_is_wrong_input(open_pool, url):
     with pytest.raises(InputError) as raised:
         await open_pool().switch("openai", base_url=url)
     assert raised.value.field == "base_url"
+
+
+async def test_a_key_pasted_with_quotation_marks_is_wrong_input(open_pool):
+    with pytest.raises(InputError, match="Copy the API key again") as raised:
+        await open_pool().probe(None, api_key="“sk-pasted”")
+    assert raised.value.field == "api_key"
 
 
 def test_naming_a_model_imports_no_sdk():
