@@ -95,7 +95,7 @@ class Bot:
             return []
 
     def caller(self, scope: Scope) -> Caller:
-        return self.models.caller(scope.server, Budget(self, scope))
+        return self.models.caller(scope.payer, Budget(self, scope))
 
     async def start_debate(
         self, invocation: Invocation, options: Options, catalog: Catalog | None = None

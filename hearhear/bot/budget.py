@@ -26,7 +26,7 @@ class Budget:
         self._spending, self._settings, self._server = (
             bot.store.spending,
             bot.settings,
-            scope.server,
+            scope.payer,
         )
         self._bot = bot
         self._reservations: defaultdict[int, list[str]] = defaultdict(list)

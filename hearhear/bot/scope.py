@@ -23,8 +23,13 @@ class Scope:
 
     @property
     def server(self) -> str:
-        """What budgets, fair shares and ratings belong to."""
+        """What ratings and members' limits belong to."""
         return f"{self.platform}:{self.workspace or self.channel}"
+
+    @property
+    def payer(self) -> str:
+        """What budgets and fair shares belong to. Discord's DMs share one, as anyone can DM."""
+        return f"{self.platform}:{self.workspace}"
 
     @property
     def is_chat(self) -> bool:

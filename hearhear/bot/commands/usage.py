@@ -25,7 +25,7 @@ _PERIODS = {"today": ("Today (UTC)", 1), "month": ("Last 30 days", 30)}
 async def usage(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
     """A chat server sees its own; the operator, at the terminal, sees all."""
     scope = invocation.scope
-    server = None if scope == TERMINAL else scope.server
+    server = None if scope == TERMINAL else scope.payer
     sections, data = [], dict[str, Any]()
     for key, (heading, days) in _PERIODS.items():
         spent = await bot.store.spending.by_model(server, days)
@@ -41,7 +41,7 @@ async def usage(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply
             for model, cost in costs.items()
         ]
     if scope.is_chat and (budget := bot.settings.hearhear_daily_tokens):
-        left = max(0, budget - await bot.store.spending.today(scope.server))
+        left = max(0, budget - await bot.store.spending.today(scope.payer))
         sections.append(f"{left:,} of today's {budget:,} tokens are left.")
     return Reply("\n\n".join(sections), data=data)
 
