@@ -28,6 +28,7 @@ DEMONSTRATION_PARAMETERS = 3_000_000_000
 _CODE_TOKENS = 400
 _LONGEST_CLAIM = _LONGEST_POINT = 160
 _QUOTED = re.compile(r"^<(?P<tag>\w+)\b[^>\n]*>\n(?P<text>.*?)\n</(?P=tag)>$", re.M | re.DOTALL)
+_BEGINNING = re.compile(r"^[ \t]*>", re.M)
 _OPENING_QUOTATION = re.compile(r"\A[^“\n]{0,40}“[^”]*”\. ")
 
 
@@ -120,9 +121,8 @@ def _cue(plan: Plan, step: Step, point: str) -> _Cue:
     if not own and ("claim" not in values or step.code):
         return _Cue()
     prompt = stage if own else "small/rebuttal" if point else "small/opening"
-    instruction, _, begin = (
-        fill(part, **values) for part in plan.prompts[prompt].partition("\n> ")
-    )
+    instruction, begin, *_ = (*_BEGINNING.split(plan.prompts[prompt], maxsplit=1), "")
+    instruction, begin = fill(instruction, **values), fill(begin, **values)
     # A format's own instruction may ask for anything, so only a stock one is replaced.
     stock = own or step.prompt.startswith("stages/")
     return _Cue(instruction if stock else "", begin[:1].upper() + begin[1:])
