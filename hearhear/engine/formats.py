@@ -65,7 +65,7 @@ class SeatTable(Table):
     )
     persona: FileName | PersonaTable | None = Field(
         None,
-        description="A file in personas/, without `.toml`, or a table. The default is one that is free.",
+        description="A file in personas/, without `.toml`, or a table. Default: any free one.",
     )
     model: str | None = Field(
         None, description="`provider:name`, where the seat should not use the debate's model."
@@ -85,7 +85,7 @@ class StepTable(Table):
     instruction: Text = Field("", description="What to do, written here in place of `prompt`.")
     together: bool = Field(
         False,
-        description="The seats write at the same time, and do not see each other's speeches in this step.",
+        description="The seats write at the same time, without seeing each other's speeches.",
     )
     sees: Sees = Field(
         "all",
@@ -115,7 +115,7 @@ class StepTable(Table):
     )
     concludes: bool = Field(
         False,
-        description="The speech is the debate's result, and is written again after a member's note.",
+        description="The speech is the result, and is written again after a note.",
     )
 
 
@@ -128,7 +128,7 @@ class Format(Table):
     words: Words = Field(150, description="The default word limit of a speech.")
     scale: Scale = Field(
         "merit",
-        description="What `scored_by` gives: a mark for each speaker, or a leaning from against to for.",
+        description="`scored_by` gives a mark for each speaker, or a leaning from against to for.",
     )
     moderator: FileName | PersonaTable = Field(
         "moderator", description="The persona who states the topic."

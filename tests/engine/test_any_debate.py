@@ -1,0 +1,83 @@
+"""Abilities in combination: whatever is chosen and whatever goes wrong, a debate ends."""
+
+import asyncio
+import random
+from datetime import UTC, datetime
+from itertools import pairwise
+
+import pytest
+
+from hearhear.engine.errors import Refused
+from hearhear.engine.floor import awaited, human_speech
+from hearhear.engine.judging.verdict import verdict
+from hearhear.engine.log import PRIVATE, Resumption
+from hearhear.engine.order import running_order
+from tests.engine.hall import CATALOG, Hall, asks_for
+from tests.standins.scripted import ScriptedModel
+
+FORMATS = [format.name for format in CATALOG.formats()]
+FALSE = {"claim": "9%", "reason": "No.", "result": "false", "sources": [], "query": "q"}
+
+
+def run_the_clock_out(hall):
+    now = datetime.now(UTC)
+    clocks = {"poll": {"closes": now}, "summons": {"deadline": now}}
+    hall.log = tuple(entry.model_copy(update=clocks.get(entry.kind)) for entry in hall.log)
+
+
+@pytest.mark.parametrize("seed", range(24))
+async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
+    chance = random.Random(seed)
+
+    def sometimes(value, otherwise=False):
+        return value if chance.random() < 0.35 else otherwise
+
+    async def script(request):
+        for _ in range(chance.randrange(20)):
+            await asyncio.sleep(0)
+        if chance.random() < 0.04:
+            await hall.note("A fact.")
+        if chance.random() < 0.06:
+            return Refused("Declined.")
+        return {"claims": sometimes([FALSE], [])} if asks_for(request, "claims") else None
+
+    format = FORMATS[seed % len(FORMATS)]
+    sides = (await Hall.open(format=format)).plan.sides
+    person = {"member": "sam", "name": "Sam"}
+    hall = await Hall.open(
+        ScriptedModel(
+            script, demonstration=sometimes(True), context_tokens=sometimes(4_096, 50_000)
+        ),
+        format=format,
+        rounds=chance.randint(1, 2),
+        humans=sometimes({chance.choice(sides).id: person}, {}) if sides else {},
+        judge=not sometimes(True),
+        judge_models=sometimes(("scripted:model",) * 3, ()),
+        fact_check=sometimes(True),
+        fact_check_retries=chance.randint(0, 1),
+        search=sometimes(True),
+        generate_names=sometimes(True),
+        swap_sides=sometimes(True),
+        poll_seconds=sometimes(60, 0),
+        voting_window=sometimes(60, 0),
+    )
+    for _ in range(100):
+        await hall.run()
+        if hall.status == "completed":
+            break
+        if hall.status == "failed":
+            assert "Declined" in hall.log[-1].reason
+            await hall.add(Resumption())
+        elif awaited(hall.plan, hall.log) and not sometimes(True):
+            await hall.add(human_speech(hall.plan, hall.log, "sam", "Sam", "I disagree."))
+        else:
+            run_the_clock_out(hall)
+        hall = hall.restarted()
+
+    assert hall.status == "completed"
+    orders = [running_order(hall.plan, hall.log[:n]) for n in range(len(hall.log) + 1)]
+    assert all(after[: len(before)] == before for before, after in pairwise(orders))
+    public = [entry.number for entry in hall.log if entry.kind not in PRIVATE]
+    assert sorted(entry.number for entry in hall.shown) == public
+    if hall.entries("ballot") or hall.entries("score"):
+        assert verdict(hall.plan, hall.log) is not None
