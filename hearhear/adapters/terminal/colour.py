@@ -79,5 +79,7 @@ class ColourScreen(Screen):
             row.add_row(Text(inert(what)), ProgressBar(total, done, width=30), share)
             return row
         # Only what is on the screen can be redrawn, so a long draft shows its end.
-        lines = Text(inert(self._draft)).wrap(self._console, self._width) if self._draft else []
-        return Group(self._spinner, *list(lines)[-max(self._console.height - 4, 1) :])
+        lines = (
+            list(Text(inert(self._draft)).wrap(self._console, self._width)) if self._draft else []
+        )
+        return Group(self._spinner, *lines[-max(self._console.height - 4, 1) :])

@@ -67,7 +67,8 @@ async def test_a_missing_key_is_named(hearhear, model):
 
 
 @slow
-async def test_a_model_that_the_server_lacks_is_named(hearhear):
+async def test_a_model_that_the_server_lacks_is_named(hearhear, model):
+    model.models = ["standin", "another"]
     ran = await hearhear("debate", "Cats", "--model", "openai:missing-1", status=1)
     assert_one_line_and_no_debate(ran, "missing-1")
 

@@ -1,3 +1,4 @@
+import os
 import socket
 
 import pytest
@@ -26,7 +27,10 @@ async def test_doctor_tests_each_key_and_names_the_one_to_mend(hearhear, model):
 async def test_serve_runs_both_platforms_and_ends_cleanly_in_mid_debate(hearhear, model, hold):
     async with DiscordStandin() as discord, SlackStandin() as slack:
         env = {**discord.env, **slack.env, "HEARHEAR_LOG_LEVEL": "debug"}
-        assert "FAIL" not in (await hearhear("doctor", env=env)).out
+        discord.channel("general")
+        examined = await hearhear("doctor", env=env)
+        assert "ok    Discord" in examined.out
+        assert "ok    Slack" in examined.out
 
         hold(0)
         before = model.calls
@@ -80,3 +84,14 @@ async def test_history_imports_no_sdk(hearhear):
         *("openai", "anthropic", "google.genai", "ollama", "discord", "slack_sdk", "aiohttp"),
         *("fastapi", "rich", "psycopg", "procrastinate", "numpy", "PIL", "pycountry", "jinja2"),
     }
+
+
+@pytest.mark.slow
+async def test_output_to_a_closed_pipe_is_no_crash(hearhear):
+    reader, writer = os.pipe()
+    os.close(reader)
+    try:
+        ran = await hearhear("formats", terminal=writer, status=141)
+    finally:
+        os.close(writer)
+    assert ran.err == ""
