@@ -110,6 +110,9 @@ class Models(Protocol):
     def resolve(self, spec: str | None) -> str:
         """`provider:name` in full, loading nothing. None is the default. Raises `InputError`."""
 
+    def configured(self) -> bool:
+        """Whether the default model has what it needs. Makes no call."""
+
     async def switch(
         self, spec: str, *, api_key: str | None = None, base_url: str | None = None
     ) -> ModelInfo:

@@ -25,6 +25,16 @@ def run_the_clock_out(hall):
     hall.log = tuple(entry.model_copy(update=clocks.get(entry.kind)) for entry in hall.log)
 
 
+async def get_it_moving(hall, *, speaks):
+    if hall.status == "failed":
+        assert "Declined" in hall.log[-1].reason
+        await hall.add(Resumption())
+    elif awaited(hall.plan, hall.log) and speaks:
+        await hall.add(human_speech(hall.plan, hall.log, "sam", "Sam", "I disagree."))
+    else:
+        run_the_clock_out(hall)
+
+
 @pytest.mark.parametrize("seed", range(24))
 async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
     chance = random.Random(seed)
@@ -65,13 +75,7 @@ async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
         await hall.run()
         if hall.status == "completed":
             break
-        if hall.status == "failed":
-            assert "Declined" in hall.log[-1].reason
-            await hall.add(Resumption())
-        elif awaited(hall.plan, hall.log) and not sometimes(True):
-            await hall.add(human_speech(hall.plan, hall.log, "sam", "Sam", "I disagree."))
-        else:
-            run_the_clock_out(hall)
+        await get_it_moving(hall, speaks=not sometimes(True))
         hall = hall.restarted()
 
     assert hall.status == "completed"
