@@ -142,6 +142,19 @@ async def test_a_debate_with_nowhere_to_go_stops_and_says_why(
     assert reason in (await slack.slash("/verdict", channel=general)).text
 
 
+async def test_retry_finishes_a_debate_once_its_thread_is_unlocked(slack, bot, gate, general):
+    await slack.slash(f"/debate {TOPIC} rounds:1", channel=general)
+    opening = await headline(slack, general)
+    slack.lock_thread(general, opening.id)
+    gate.set()
+    await slack.until(lambda: len(opening.versions) > 1)
+    await bot.delivered((await bot.find(place_of(TEAM, general))).id)
+    slack.state.channels[general].locked.clear()
+    await slack.slash("/hearhear retry", channel=general)
+    await ballot_under(slack, general, opening.id)
+    await assert_each_speech_stands_once(slack, bot, general, opening)
+
+
 @pytest.mark.parametrize("scope", ["chat:write", "channels:read"])
 async def test_a_missing_scope_that_a_debate_needs_is_named(slack, serving, model, general, scope):
     slack.scopes.remove(scope)
