@@ -85,17 +85,15 @@ class Audit:
         thread = chat.messages(channel, first) if first else []
         posted = [HEADING.sub("", m.text) for m in thread if HEADING.match(m.text)]
         halts = sum(entry.kind in ("halt", "resumption") for entry in debate.log)
+        stored = [speech.text for speech in debate.speeches]
+        others = sum("held up" not in message.text for message in thread) - len(posted)
+        topics = sum(f"`{debate.id}`" in m.text and not m.private for m in chat.messages(channel))
         checks = {
             "did not complete": debate.status == "completed",
-            "has a speech stored twice or not at all": len(debate.speeches) == SPEECHES,
-            "has a speech missing, doubled, cut or out of order in its thread": posted
-            == [speech.text for speech in debate.speeches],
-            "has other than one announcement and one ballot": len(thread) - len(posted)
-            == 2 + halts,
-            "has other than one message in the channel": sum(
-                f"`{debate.id}`" in m.text and not m.private for m in chat.messages(channel)
-            )
-            == 1,
+            "has a speech stored twice or not at all": len(stored) == SPEECHES,
+            "has a speech missing, doubled, cut or out of order in its thread": posted == stored,
+            "has other than one announcement and one ballot": others == 2 + halts,
+            "has other than one message in the channel": topics == 1,
         }
         self.debates += 1
         self.speeches += len(posted)

@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 _NEVER_PASSED_ON = (
     "HEARHEAR_", "OPENAI_", "AZURE_", "GEMINI_", "GOOGLE_", "ANTHROPIC_", "OLLAMA_", "DISCORD_",
-    "SLACK_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
+    "SLACK_", "LANGCHAIN_", "LANGSMITH_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
 )  # fmt: skip
 NO_LIMITS = {
     "HEARHEAR_DEBATES_PER_CHANNEL": "1000000",

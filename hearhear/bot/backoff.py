@@ -9,6 +9,7 @@ from hearhear.bot.store.database import StoreError
 
 Result = TypeVar("Result")
 _MOST_GROWTH = 16
+_LASTING_FAILURES = 5
 logger = logging.getLogger(__name__)
 
 
@@ -24,17 +25,17 @@ async def patiently(
     first_pause: float,
     tell: Callable[[StoreError], None] | None = None,
 ) -> Result:
-    """Outlast a full disk, a lock or a restart of the database, saying so once."""
-    waits, told = pauses(first_pause), False
+    """Outlast a full disk, a lock or a restart of the database. `tell` hears of one that lasts."""
+    waits, failures = pauses(first_pause), 0
     while True:
         try:
             return await attempt()
         except StoreError as error:
-            if not told:
+            failures += 1
+            if failures == 1:
                 logger.warning("%s Nothing is lost: I keep trying.", error)
-                told = True
-                if tell:
-                    tell(error)
+            if failures == _LASTING_FAILURES and tell:
+                tell(error)
             task = asyncio.current_task()
             if task and task.cancelling():
                 raise asyncio.CancelledError from error

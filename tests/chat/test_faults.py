@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -91,8 +92,9 @@ async def test_a_locked_database_is_waited_out_and_members_are_told(start, monke
     server.gate.clear()
     thread = await server.begin(rounds=1)
     await until(lambda: len(server.model.requests) == 2)
-    with closing(sqlite3.connect(server.bot.settings.hearhear_database)) as intruder:
-        intruder.execute("BEGIN IMMEDIATE")
+    path = server.bot.settings.hearhear_database
+    with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as intruder:
+        await asyncio.to_thread(intruder.execute, "BEGIN IMMEDIATE")
         server.gate.set()
         assert "locked the database" in (await server.run("note", text="Hello")).text
         await until(lambda: thread.saying("locked the database"))

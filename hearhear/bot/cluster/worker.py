@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import secrets
-import time
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from procrastinate.exceptions import ProcrastinateException
+from procrastinate.jobs import Status
+from procrastinate.manager import JobManager
 
 from hearhear.bot.cluster.queue import STALLED_SECONDS, TASK, Queue
 from hearhear.bot.dispatch import is_due, own
@@ -22,12 +22,20 @@ _BEAT_SECONDS = 2
 logger = logging.getLogger(__name__)
 
 
+class _Jobs(JobManager):
+    async def finish_job_by_id_async(self, job_id: int, status: Status, delete_job: bool) -> None:
+        # Another worker may have ended it already; if not, one will.
+        with suppress(ProcrastinateException):
+            await super().finish_job_by_id_async(job_id, status, delete_job)
+
+
 class Worker:
     def __init__(self, bot: "Bot", queue: Queue) -> None:
         self._bot, self._queue = bot, queue
         self._name = secrets.token_hex(8)
         self._running: dict[str, asyncio.Task[None]] = {}
         self._idle_jobs: set[int] = set()
+        queue.app.job_manager = _Jobs(queue.app.connector)
         queue.app.task(name=TASK)(self._job)
 
     async def run(self) -> None:
@@ -37,7 +45,7 @@ class Worker:
             tasks.create_task(self._take_jobs())
             while True:
                 with suppress(StoreError, ProcrastinateException):
-                    await self._retry_stalled()
+                    await self._end_stalled()
                     await self._queue_overlooked()
                 await asyncio.sleep(_BEAT_SECONDS)
 
@@ -76,7 +84,9 @@ class Worker:
         finally:
             del self._running[id]
 
-    async def _retry_stalled(self) -> None:
+    async def _end_stalled(self) -> None:
+        """The debate then gets a new job. Were the old one retried, a frozen worker that wakes,
+        or a second worker that retries it too, would take it from under its new owner."""
         jobs, store = self._queue.app.job_manager, self._bot.store
         stalled = await jobs.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS)
         # A job whose end was never recorded would hold its debate's lock for good.
@@ -86,13 +96,10 @@ class Worker:
         idle = {id for (id,) in await store.database.read(sql)}
         stuck, self._idle_jobs = idle & self._idle_jobs, idle
         for id in sorted(stuck.union(job.id for job in stalled if job.id)):
-            # Every worker sees the same jobs. A second retry would unseat the new owner.
-            if await store.sightings.first(f"job:{id}:{time.time() // STALLED_SECONDS}"):
-                with suppress(ProcrastinateException):
-                    await jobs.retry_job_by_id_async(id, retry_at=datetime.now(UTC))
+            await jobs.finish_job_by_id_async(id, Status.ABORTED, delete_job=True)
 
     async def _queue_overlooked(self) -> None:
-        """Debates whose time has come, or whose job a waking or stopping worker has ended."""
+        """Debates whose time has come, or whose job has ended before they did."""
         bot = self._bot
         sql = "SELECT lock FROM procrastinate_jobs WHERE status IN ('todo', 'doing')"
         due = await bot.store.ownership.due(bot.surfaces.platforms)
