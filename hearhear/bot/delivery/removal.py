@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from hearhear.bot.backoff import pauses
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import Record
-from hearhear.bot.surface import Surface, SurfaceError, TryAgain
+from hearhear.bot.surface import SurfaceError, TryAgain
 from hearhear.bot.voting import place_of
 
 if TYPE_CHECKING:
@@ -17,17 +17,21 @@ _ATTEMPTS = 6
 
 
 async def remove_debate(bot: "Bot", record: Record) -> None:
-    live = await bot.lives.open(record.id)
-    posts = await bot.store.posts.of(record.id)
-    await bot.store.debates.delete(record.id)
+    """Messages go first: if the bot stops half-way, the debate is still there to delete again."""
+    store, live = bot.store, await bot.lives.open(record.id)
+    posts = await store.posts.of(record.id)
+    await _take_down(bot, record, posts)
+    later = [post for post in await store.posts.of(record.id) if post not in posts]
+    await store.debates.delete(record.id)
     if live:
         await live.observe(None)
-    if surface := bot.surfaces.get(record.scope.platform):
-        pause = bot.settings.hearhear_retry_seconds
-        bot.background.start(_take_down(surface, record, posts, pause))
+    await _take_down(bot, record, later)
 
 
-async def _take_down(surface: Surface, record: Record, posts: list[Post], pause: float) -> None:
+async def _take_down(bot: "Bot", record: Record, posts: list[Post]) -> None:
+    surface, pause = bot.surfaces.get(record.scope.platform), bot.settings.hearhear_retry_seconds
+    if surface is None:
+        return
     for post in reversed(posts):
         for seconds in islice(pauses(pause), _ATTEMPTS if post.message else 0):
             try:

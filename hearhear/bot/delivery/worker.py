@@ -160,7 +160,7 @@ class Delivery:
         if item.key != _TROUBLE:
             text = (
                 f"A message of debate `{record.id}` could not be posted. {literal(str(error))} "
-                "Nothing is lost: `/hearhear export` has the whole debate."
+                "Nothing is lost: the `export` command has the whole debate."
             )
             await self._post_all(record, [Item(_TROUBLE, text)])
 
