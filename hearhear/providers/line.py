@@ -181,7 +181,10 @@ class _Watchdog:
         if (patience := self._patience) is None:
             return
         quiet = self._fed + patience.stall if self._fed else self._started + patience.first
-        due, now = min(quiet, self._started + patience.call), self._loop.time()
+        now, grace = self._loop.time(), patience.stall / 10
+        if self._timer and now - self._timer.when() > grace:
+            quiet = max(quiet, now + grace)  # This process was held up: the reply may be waiting.
+        due = min(quiet, self._started + patience.call)
         if now >= due:
             self._timeout.reschedule(now)
         else:

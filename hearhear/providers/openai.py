@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from difflib import get_close_matches
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx2
 import openai
@@ -63,47 +64,62 @@ class OpenAIModel(Remote):
 
     async def prepare(self) -> ModelInfo:
         spec, name = self.endpoint.spec, self.endpoint.name
+        if self.endpoint.provider == "azure":
+            # Azure lists no deployments, but looks for one before it rejects an empty request.
+            await self._look_up("/chat/completions", {"model": name, "messages": []})
+            return self.info(None)
         listing = await self._listing()
         names = (name, f"{name}:latest", f"models/{name}")
         entry = next((listing[known] for known in names if known in listing), None)
-        if entry is None and len(listing) == 1:
-            # A server with one model, such as llama.cpp's, answers to any name.
-            [entry] = listing.values()
-        elif entry is None and listing:
-            await self._confirm_unlisted(list(listing))
+        if entry is None and listing:
+            entry = await self._unlisted(listing)
         if entry and entry.get("owned_by") == "library":
             notice = f"Ollama cuts long prompts short at this address: use ollama:{name} instead."
             return ModelInfo(spec, _OLLAMA_CONTEXT, notice=notice)
         return self.info(_listed_context(entry or {}))
 
-    async def _listing(self) -> dict[str, dict[str, Any]]:
+    async def _look_up(self, path: str, body: object = None, *, telling: bool = True) -> Any:
+        """The JSON at `path`, or None. A `telling` failure may show that calls would fail too."""
         try:
-            body = (await self._client.get("/models", cast_to=httpx2.Response)).json()
+            if body is None:
+                return (await self._client.get(path, cast_to=httpx2.Response)).json()
+            return (await self._client.post(path, body=body, cast_to=httpx2.Response)).json()
         except openai.APIStatusError as error:
-            self.check_lookup(_complaint(error))
-            return {}
+            if telling:
+                self.check_lookup(_complaint(error))
         except openai.APIConnectionError as error:
             raise faults.unreachable(self.endpoint) from error
         except ValueError:
-            return {}
-        entries = body.get("data") if isinstance(body, dict) else body
-        # Azure lists the models that could be deployed, not the deployments.
-        if self.endpoint.provider == "azure" or not isinstance(entries, list):
-            return {}
-        return {str(entry.get("id")): entry for entry in entries if isinstance(entry, dict)}
+            pass
+        return None
 
-    async def _confirm_unlisted(self, listed: list[str]) -> None:
-        """Gateways serve aliases that they do not list, so only a call can tell."""
-        try:
+    async def _listing(self) -> dict[str, dict[str, Any]]:
+        listing = _by_id(await self._look_up("/models"))
+        no_path = not urlsplit(self.endpoint.url).path
+        if not listing and no_path and _by_id(await self._look_up("/v1/models", telling=False)):
+            server, source = self.endpoint.server, self.endpoint.url_source
+            raise Misconfigured(f"{server} has its API under /v1: add that to {source}.")
+        return listing
+
+    async def _unlisted(self, listing: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
+        """What is known of a model that the server does not list. Raises if there is none."""
+        first = next(iter(listing.values()))
+        if len(listing) == 1 and first.get("owned_by") == "llamacpp":
+            return first  # It answers to any name.
+        entry = await self._look_up(f"/models/{self.endpoint.name}", telling=False)
+        if isinstance(entry, dict) and entry.get("id"):
+            return entry
+        try:  # Gateways serve aliases that only a call can confirm.
             async for _ in self.stream(Request("", (Turn("user", "Hi"),), max_tokens=1)):
                 pass
         except Misconfigured as error:
-            close = get_close_matches(self.endpoint.name, listed, n=1)
+            close = get_close_matches(self.endpoint.name, listing, n=1)
             if close and str(error) == str(faults.unknown_model(self.endpoint)):
                 raise faults.unknown_model(self.endpoint, close[0]) from error
             raise
         except ModelError:
-            return
+            pass
+        return None
 
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
         body, sent = self._body(request)
@@ -182,6 +198,13 @@ class OpenAIModel(Remote):
 
 async def _only(chunk: object) -> AsyncIterator[object]:
     yield chunk
+
+
+def _by_id(listing: Any) -> dict[str, dict[str, Any]]:
+    entries = listing.get("data") if isinstance(listing, dict) else listing
+    if not isinstance(entries, list):
+        return {}
+    return {str(entry.get("id")): entry for entry in entries if isinstance(entry, dict)}
 
 
 def _text(content: Any) -> str:

@@ -84,8 +84,9 @@ class Remote:
         """
         error = faults.interpret(self.endpoint, fault)
         about_key = fault.status in (400, 401) and not fault.says("scope|permission")
-        without_paths = re.sub(r"\S*/v1\w*/models\S*", "", fault.message)
-        about_model = fault.status == 404 and self.endpoint.name in without_paths
+        without_paths = re.sub(r"(?<!\w)/\S*", "", fault.message)
+        named = re.search(rf"(?<!\w){re.escape(self.endpoint.name)}(?!\w)", without_paths)
+        about_model = fault.status == 404 and (named or fault.says("DeploymentNotFound"))
         if isinstance(error, Misconfigured) and (about_key or about_model):
             raise error
 

@@ -1,6 +1,7 @@
 """Retries, budgets, deadlines and the fallback, which are the same for every provider."""
 
 import asyncio
+import time
 from dataclasses import replace
 
 import pytest
@@ -163,6 +164,22 @@ async def test_a_slow_reply_that_keeps_coming_has_not_stalled():
     model.chunks = 150
     reply = await scripted_caller(model, hearhear_stall_seconds=0.5).write(SPEC, REQUEST)
     assert reply.text.count("word") == 150
+
+
+async def test_time_for_which_this_process_was_frozen_is_not_a_stall():
+    class Freezing(ScriptedModel):
+        async def stream(self, request):
+            self.requests.append(request)
+            yield "Before, "
+            time.sleep(0.3)
+            for _ in range(4):
+                await asyncio.sleep(0)
+            yield "and after."
+            yield WHOLE
+
+    model = Freezing()
+    reply = await scripted_caller(model, hearhear_stall_seconds=0.2).write(SPEC, REQUEST)
+    assert reply.text == "Before, and after."
 
 
 async def test_a_server_that_never_answers_is_given_up(standin, open_pool):

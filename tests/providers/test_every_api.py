@@ -201,10 +201,9 @@ async def test_a_rejected_parameter_is_left_out_for_good(standin, caller, spec, 
     assert standin.requests[-1].max_tokens and "You debate." in standin.requests[-1].prompt
 
 
-async def test_an_unknown_model_is_named_in_one_sentence(caller, api):
+async def test_an_unknown_model_is_named_in_one_sentence_before_any_debate(caller, api):
     with pytest.raises(Misconfigured, match=r"has no model called missing-7b: .+$"):
         await caller.prepare(f"{api}:missing-7b")
-        await caller.write(f"{api}:missing-7b", REQUEST)
 
 
 @pytest.mark.parametrize("api", KEYED)

@@ -38,6 +38,11 @@ async def test_a_server_that_wants_a_key_says_which_setting(open_pool):
         await open_pool(openai_api_key=None).caller().prepare(None)
 
 
+async def test_a_base_url_without_its_v1_is_told_so(standin, open_pool):
+    with pytest.raises(Misconfigured, match="under /v1: add that to OPENAI_BASE_URL"):
+        await open_pool(openai_base_url=standin.url).caller().prepare(None)
+
+
 async def test_a_misspelt_model_gets_a_suggestion_before_any_debate(standin, open_pool):
     standin.models = ["llama-8b", "mistral-large"]
     with pytest.raises(Misconfigured, match=r"did you mean mistral-large\?"):
@@ -55,7 +60,7 @@ async def test_an_alias_that_is_served_but_not_listed_is_accepted(open_pool):
     ("listing", "tokens"),
     [
         ({"data": [{"id": "standin", "context_length": 9000}]}, 9000),
-        ({"data": [{"id": "file.gguf", "meta": {"n_ctx": 512, "n_ctx_train": 8192}}]}, 512),
+        ({"data": [{"id": "x.gguf", "owned_by": "llamacpp", "meta": {"n_ctx": 512}}]}, 512),
         ([{"id": "standin", "context_window": 7000}], 7000),
         ({"data": None}, 128_000),
         ({"data": ["standin"]}, 128_000),

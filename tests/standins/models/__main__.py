@@ -16,6 +16,7 @@ OPTIONS = {
     "duration": (float, "seconds from the first chunk to the last"),
     "characters": (int, "the length of a reply in prose"),
     "chunk": (int, "characters a chunk"),
+    "opening": (str, "begins every reply in prose"),
     "failure-rate": (float, "the share of calls that meet a passing fault"),
     "seed": (int, "for those faults"),
     "context-tokens": (int, "longer prompts are rejected"),

@@ -33,6 +33,7 @@ class ModelStandin:
         duration=0.0,
         characters=280,
         chunk=40,
+        opening="",
         failure_rate=0.0,
         seed=0,
         context_tokens=128_000,
@@ -49,6 +50,7 @@ class ModelStandin:
         self.duration = duration  # and from there to the last.
         self.characters = characters
         self.chunk = chunk  # Characters a chunk.
+        self.opening = opening  # Begins every default reply in prose.
         self.failure_rate = failure_rate  # The share of calls that meet a passing fault.
         self.context_tokens = context_tokens
         self.reasoning_tokens = reasoning_tokens  # Spent from the limit before any text.
@@ -99,10 +101,9 @@ class ModelStandin:
             ("POST", "/v1/chat/completions", OpenAI, self._call),
             ("GET", "/v1/models", OpenAI, self._look_up),
             ("POST", "/openai/deployments/{model}/chat/completions", Azure, self._call),
-            ("GET", "/openai/models", Azure, self._look_up),
             ("POST", "/{v}/models/{model}:streamGenerateContent", Gemini, self._call),
             ("POST", "/v1/messages", Anthropic, self._call),
-            ("GET", "/{v}/models/{model}", None, self._look_up),
+            ("GET", "/{v}/models/{model:.+}", None, self._look_up),
             ("POST", "/api/chat", Ollama, self._call),
             ("POST", "/api/show", Ollama, self._look_up),
         ):
@@ -128,7 +129,7 @@ class ModelStandin:
         return web.json_response(stats)
 
     async def _serve(self, api, handler, request):
-        api = (api or (Anthropic if "anthropic-version" in request.headers else Gemini))()
+        api = (api or _sender(request))()
         if self.record:
             self.headers.append({name.lower(): value for name, value in request.headers.items()})
         if handler == self._look_up and not self.listing:
@@ -152,12 +153,13 @@ class ModelStandin:
     async def _look_up(self, api, request):
         self.lookups += 1
         size = self.context_tokens
-        if isinstance(api, OpenAI):
+        if request.path == "/v1/models":
             entries = [{"id": name, "max_model_len": size} for name in self.models or ["standin"]]
             return web.json_response({"object": "list", "data": entries})
         name = request.match_info.get("model") or (await request.json())["model"]
         self._check_model(name)
         answers = {
+            "openai": {"id": name, "max_model_len": size},
             "gemini": {"name": f"models/{name}", "inputTokenLimit": size},
             "anthropic": {"id": name, "type": "model", "max_input_tokens": size},
             "ollama": {"model_info": {"llama.context_length": size}},
@@ -165,9 +167,13 @@ class ModelStandin:
         return web.json_response(answers[api.name])
 
     async def _call(self, api, request):
+        seen = api.read(request, await request.json())
+        if not seen.system and not seen.turns:
+            self.lookups += 1
+            self._check_model(seen.model)
+            raise Rejection("bad_request", "Invalid 'messages': empty array.")
         self.calls += 1
         self.first_call_at = self.first_call_at or time.time()
-        seen = api.read(request, await request.json())
         if self.record:
             seen.headers = {name.lower(): value for name, value in request.headers.items()}
             self.requests.append(seen)
@@ -222,6 +228,7 @@ class ModelStandin:
             if schema is None and _SPELT_OUT in seen.prompt:
                 schema = json.loads(seen.prompt.rpartition(_SPELT_OUT)[2])
             reply = default_reply(seen.prompt, schema, self.characters, seen.max_tokens)
+            reply = reply if schema is not None else self.opening + reply
         return pieces(json.dumps(reply) if isinstance(reply, dict) else reply, self.chunk)
 
     async def _answer(self, api, request, seen, reply):
@@ -257,6 +264,13 @@ class ModelStandin:
         except ConnectionError:
             pass  # The client has gone, as it may.
         return response
+
+
+def _sender(request):
+    """Three APIs look a model up at the same path."""
+    if "anthropic-version" in request.headers:
+        return Anthropic
+    return Gemini if "x-goog-api-key" in request.headers else OpenAI
 
 
 def _ending(api, seen, fault, read, written):
