@@ -24,6 +24,8 @@ def create_app(bot: Bot, mounts: Mapping[str, ASGIApp], closing: asyncio.Event) 
         summary="AI personas debate a topic before a fair judge.",
         version=version("hearhear"),
         generate_unique_id_function=lambda route: route.name,
+        # Some clients send JSON with no Content-Type. The guard is what keeps other sites out.
+        strict_content_type=False,
     )
     app.state.bot, app.state.closing = bot, closing
     failures.explain(app, bot.models.redact)

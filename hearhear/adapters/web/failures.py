@@ -1,6 +1,7 @@
 """Failures as HTTP answers. None repeats what the request held, which may be a key."""
 
 from collections.abc import Callable
+from json import JSONDecodeError
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -19,7 +20,6 @@ class Problem(BaseModel):
 RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": description}
     for status, description in {
-        400: "The body cannot be read.",
         401: "The token is missing or wrong.",
         403: "The request is from another site, or may not do this.",
         404: "There is no such debate.",
@@ -57,6 +57,16 @@ def explain(app: FastAPI, redact: Callable[[str], str]) -> None:
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
         faults = [fault(each["loc"], each["msg"], each["type"]) for each in error.errors()[:20]]
+        if isinstance(error.body, bytes):
+            faults = [fault(["body"], "Send JSON, as Content-Type: application/json.", "json_type")]
+        elif isinstance(cause := error.__cause__, JSONDecodeError):
+            message = f"The body is not JSON. {cause}."
+            faults = [fault(["body"], message, "json_invalid")]
+        return JSONResponse({"detail": faults}, 422)
+
+    @app.exception_handler(400)
+    async def undecodable(_: Request, __: Exception) -> JSONResponse:
+        faults = [fault(["body"], "The body cannot be read. Send JSON in UTF-8.", "json_invalid")]
         return JSONResponse({"detail": faults}, 422)
 
     @app.exception_handler(HearhearError)

@@ -6,6 +6,7 @@ import pytest
 from hearhear.bot.scope import TERMINAL, Invocation, Member, Place, Scope
 from hearhear.engine.options import Options
 from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site
+from tests.standins.models import Fault
 
 CONFIG = {
     "max_fact_check_retries": 3,
@@ -92,6 +93,17 @@ async def test_wrong_input_is_a_422_that_names_the_field_and_makes_no_debate(sit
     assert (model.calls, (await site.get(DEBATES))["debates"]) == (0, [])
 
 
+async def test_a_body_is_read_however_it_was_saved_or_the_cause_is_named(site):
+    body = '{"topic": "Café?",\r\n "format": "simple", "rounds": 1, "context": null}'
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):  # And with no Content-Type.
+        answer = await site.http.post(DEBATES, content=body.encode(encoding))
+        assert answer.json()["topic"] == "Café?"
+    answer = await site.http.post(DEBATES, content=body.encode("cp1252"))
+    assert (answer.status_code, "UTF-8" in answer.text) == (422, True)
+    answer = await site.http.post(DEBATES, content=body.replace("null", "None"))
+    assert (answer.status_code, "line 2 column" in answer.text) == (422, True)
+
+
 async def test_a_client_that_hangs_up_loses_nothing(site, model):
     model.script = gate = Gate(free=1)
     key = {"Idempotency-Key": "first"}
@@ -112,7 +124,7 @@ async def test_one_idempotency_key_makes_one_debate_even_at_the_same_moment(site
 
 
 async def test_the_stream_resumes_from_the_last_event_with_none_lost_or_repeated(site, model):
-    model.script, model.duration = Gate(free=2), 0.05
+    model.script = Gate(free=2)
     path = await site.start()
     first = await site.events(path, until=lambda event: event.get("id") == "3")
     model.script.opened.set()
@@ -122,6 +134,13 @@ async def test_the_stream_resumes_from_the_last_event_with_none_lost_or_repeated
     assert [event["event"] for event in stored] == ["announcement", *["speech"] * 4, "ballot"]
     assert rest[-1] == {"event": "end", "data": {"status": "completed", "reason": None}}
     assert await site.events(path, headers={"Last-Event-ID": "9" * 30}) == [rest[-1]]
+
+
+async def test_text_is_streamed_with_no_id_before_the_speech_is_whole(site, model):
+    model.queue(Fault("stall", text="Most drills sit idle, and "))
+    *_, partial = await site.events(await site.start(), lambda event: event["event"] == "partial")
+    assert (partial["data"]["speaker"], partial["data"]["text"][:4]) == ("Ada", "Most")
+    assert "id" not in partial
 
 
 async def test_closing_the_server_frees_its_clients_and_the_debate_goes_on_after_it(model):

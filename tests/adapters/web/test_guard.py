@@ -42,7 +42,8 @@ async def test_another_site_can_neither_start_a_debate_nor_change_the_model(site
 
 async def test_a_plain_form_is_not_read_as_json(site, model):
     body, headers = '{"topic": "Tea?"}', {"Content-Type": "text/plain"}
-    assert (await site.http.post(DEBATES, content=body, headers=headers)).status_code == 422
+    answer = await site.http.post(DEBATES, content=body, headers=headers)
+    assert (answer.status_code, "Content-Type: application/json" in answer.text) == (422, True)
     assert model.calls == 0
 
 

@@ -1,7 +1,8 @@
 import json
 
-from tests.adapters.web.site import DEBATES
+from tests.adapters.web.site import DEBATES, open_site
 from tests.standins.models import KEY, Fault, ModelStandin
+from tests.standins.scripted import ScriptedModel
 
 NEW_KEY = "sk-another-fedcba9876543210"
 
@@ -20,8 +21,28 @@ async def test_the_model_is_switched_with_no_restart_and_its_key_stays_in_memory
 
 async def test_a_provider_and_a_key_are_enough(site, model):
     model.key = NEW_KEY
-    assert (await site.post("/set_model", model="openai", api_key=NEW_KEY))["model"]
+    await site.post("/set_model", model="openai", api_key=NEW_KEY)
     assert (await site.debate())["status"] == "completed"
+
+
+async def test_health_says_when_the_model_lacks_its_key(model):
+    settings = model.settings("azure", azure_openai_api_key=None)
+    async with open_site(settings) as site:
+        assert (await site.get("/health"))["model_configured"] is False
+        assert "AZURE_OPENAI_API_KEY" in (await site.post(DEBATES, 502, topic="Tea?"))["detail"]
+        await site.post("/set_model", model="azure:standin", api_key=KEY)
+        assert (await site.get("/health"))["model_configured"] is True
+
+
+async def test_local_alone_means_the_embedded_default(site, model):
+    spec, embedded = site.bot.models.resolve("local"), ScriptedModel(notice="A demonstration.")
+    site.bot.models.register(spec, embedded)  # In place of a download.
+    assert await site.post("/set_model", model="local") == {
+        "model": spec,
+        "notice": embedded.info.notice,
+    }
+    assert (await site.debate())["notice"] == "A demonstration."
+    assert (len(embedded.requests), model.calls) == (6, 0)
 
 
 async def test_a_stored_key_never_goes_to_an_address_that_a_request_supplied(site, monkeypatch):

@@ -1,4 +1,6 @@
 import json
+import re
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
@@ -49,15 +51,13 @@ def quoting(gate):
 
 async def test_a_debate_a_reload_a_vote_a_question_and_an_export(site, model):
     gate = Gate(free=4)
-    model.script, model.duration = quoting(gate), 1
+    model.script = quoting(gate)
     async with open_page(site.url) as page:
         await start(page, topic=f"{TOPIC} {HOSTILE}")
-        await expect(page.locator(".writing")).to_be_visible()
         await expect(page.locator(SPEECHES)).to_have_count(4)
         await page.reload()
         await expect(page.locator(SPEECHES)).to_have_count(4)
         await expect(page.get_by_text("Speech 5 of 8")).to_be_visible()
-        model.duration = 0
         gate.opened.set()
         ballot = page.get_by_role("region", name="Ballot")
         await expect(ballot).to_contain_text("Deciding clashes")
@@ -91,6 +91,18 @@ async def test_a_debate_a_reload_a_vote_a_question_and_an_export(site, model):
         await button(page, "Add as a note").click()
         await expect(ballot).to_contain_text("New ruling after a note")
         await expect(page.locator(SPEECHES)).to_have_count(8)
+
+
+async def test_a_speech_appears_as_it_is_written_also_after_a_reload(site, model):
+    model.queue(Fault("stall", text=f"{HOSTILE} Most drills sit idle, and so "))
+    async with open_page(site.url) as page:
+        await start(page, "quick")
+        for _ in range(2):
+            await expect(page.locator(".writing")).to_contain_text(f"{HOSTILE} Most drills")
+            await page.reload()
+        await button(page, "Stop").click()
+        await expect(button(page, "Continue")).to_be_visible()
+        await expect(page.locator(".writing")).to_have_count(0)
 
 
 async def test_a_phone_and_a_keyboard_are_enough_to_take_a_side(site):
@@ -153,6 +165,21 @@ async def test_a_refusal_keeps_what_was_typed_and_a_failed_debate_can_go_on(site
         await button(page, "Continue").click()
         await expect(page.get_by_role("region", name="Ballot")).to_be_visible()
         await expect(page.locator(SPEECHES)).to_have_count(4)
+
+
+async def test_an_open_page_outlasts_a_restart_of_the_server(model):
+    model.script = gate = Gate(free=2)
+    async with AsyncExitStack() as first:
+        site = await first.enter_async_context(open_site(model.settings()))
+        async with open_page(site.url, expected=["net::ERR_"]) as page:
+            await start(page, "quick")
+            await expect(page.locator(SPEECHES)).to_have_count(2)
+            await first.aclose()
+            await expect(page.get_by_text(re.compile("Reconnecting|not answer"))).to_be_visible()
+            gate.opened.set()
+            async with open_site(model.settings(), port=int(site.url.rpartition(":")[2])):
+                await expect(page.get_by_role("region", name="Ballot")).to_be_visible()
+                await expect(page.locator(SPEECHES)).to_have_count(4)
 
 
 async def test_history_is_searched_and_paged_and_chat_outlives_a_reload(site, model):

@@ -10,7 +10,6 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from hearhear.adapters.web.guard import COOKIE, browser_pass, has_token, same
 from hearhear.adapters.web.views import View
 from hearhear.adapters.web.visit import Visit, api_token
-from hearhear.engine.errors import HearhearError
 
 STATIC = Path(__file__).parent.parent / "static"
 _PASS_SECONDS = 30 * 24 * 3600
@@ -22,17 +21,13 @@ class Health(View):
     status: Literal["healthy"] = "healthy"
     service: str = "hearhear"
     model_configured: bool
-    """A default model is named. Nothing is called to find out whether it answers."""
+    """The default model has its key and address. Nothing is called to find out whether it answers."""
 
 
 @router.get("/health", tags=["server"])
 async def health(visit: Visit) -> Health:
     """Needs no token."""
-    try:
-        visit.bot.models.resolve(None)
-    except HearhearError:
-        return Health(model_configured=False)
-    return Health(model_configured=True)
+    return Health(model_configured=visit.bot.models.configured())
 
 
 @router.get("/", include_in_schema=False)

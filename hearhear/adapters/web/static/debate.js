@@ -128,6 +128,8 @@ class DebateView {
       count(debate.usage.input_tokens + debate.usage.output_tokens, "token");
     showChart(parts.chart, debate);
     this.#audience.show(debate);
+    const polling = debate.status === "waiting" && !debate.awaiting;
+    if (polling && this.#following) parts.vote.scrollIntoView({ block: "nearest" });
   }
 
   async #showVerdict() {
