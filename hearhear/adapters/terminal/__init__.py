@@ -4,7 +4,7 @@ import gc
 import sys
 
 # Python's own 700 spends a tenth of an SDK's import on looking for cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main() -> None:
@@ -14,7 +14,7 @@ def main() -> None:
         from hearhear.adapters.terminal.cli import run
 
         gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
         status = run(sys.argv[1:])
         gc.freeze()  # The system frees everything at once, and sooner.

@@ -10,6 +10,9 @@ from collections.abc import Callable, Iterable
 from hearhear.adapters.terminal.text import inert
 
 HIDDEN = "[hidden]"
+REPORTS_HALTS = "hearhear.bot.runner"
+"""Wanted in a service's log. A command reports a halt itself, with how to go on."""
+
 # Secrets that are in no setting: the platforms hand them out while the bot runs.
 _HANDED_OUT = re.compile(
     r"\b(?:xox[a-z]|xapp)-[\w.-]{8,}"
@@ -74,6 +77,7 @@ def start_logging() -> Redactor:
     handler.setFormatter(redactor)
     logging.basicConfig(handlers=[handler], level=_LIBRARY_LEVEL, force=True)
     logging.captureWarnings(True)
+    logging.getLogger(REPORTS_HALTS).setLevel(logging.ERROR)
     crash = logging.getLogger("hearhear").critical
     sys.excepthook = lambda _kind, error, _trace: crash("Unexpected error.", exc_info=error)
     threading.excepthook = lambda died: crash("Unexpected error.", exc_info=died.exc_value)

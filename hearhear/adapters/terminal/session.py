@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from hearhear.adapters.terminal.logs import Redactor
+from hearhear.adapters.terminal.logs import REPORTS_HALTS, Redactor
 from hearhear.adapters.terminal.screen import open_screen
 from hearhear.adapters.terminal.text import inert
 from hearhear.bot.scope import TERMINAL, Invocation, Member, Place
@@ -45,7 +45,8 @@ class Session:
 
     def keep_log(self) -> None:
         self.redactor.stamped = True
-        logging.getLogger("hearhear").setLevel(self.settings.hearhear_log_level)
+        for name in ("hearhear", REPORTS_HALTS):
+            logging.getLogger(name).setLevel(self.settings.hearhear_log_level)
 
     @contextlib.asynccontextmanager
     async def bot(self) -> AsyncIterator["Bot"]:

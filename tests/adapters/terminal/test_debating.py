@@ -103,7 +103,8 @@ async def test_a_failed_debate_says_why_without_the_key_and_retry_finishes_it(he
     model.script = lambda _: Fault("bad_key") if len(model.requests) > 2 else None
     failed = await hearhear("debate", TOPIC, "--rounds", "1", "--json", status=1)
     assert failed.json["status"] == "failed"
-    assert "OPENAI_API_KEY" in failed.err
+    assert failed.err.count(failed.json["reason"]) == 1
+    assert "OPENAI_API_KEY" in failed.json["reason"]
     assert KEY not in failed.out + failed.err
 
     model.script = None

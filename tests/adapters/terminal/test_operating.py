@@ -5,6 +5,7 @@ import pytest
 
 from tests.standins.discord import DiscordStandin
 from tests.standins.models import KEY
+from tests.standins.postgres import fresh_database
 from tests.standins.slack import SlackStandin
 
 WRONG = {"discord": ("DISCORD_TOKEN", "wrong.token.1"), "slack": ("SLACK_BOT_TOKEN", "xoxb-wrong1")}
@@ -37,7 +38,8 @@ async def test_serve_runs_both_platforms_and_ends_cleanly_in_mid_debate(hearhear
         server = await hearhear.start("serve", "--port", "0", env=env)
         for chat in (discord, slack):
             await chat.connected()
-            await chat.command("debate", {"topic": "Cats"}, channel=chat.channel("general"))
+            said = await chat.command("debate", {"topic": "Cats"}, channel=chat.channel("general"))
+            assert "Starting" in said.text, server.err
         await server.until(lambda: model.calls == before + 4)
         server.process.terminate()
         await server.ended()
@@ -95,3 +97,27 @@ async def test_output_to_a_closed_pipe_is_no_crash(hearhear):
     finally:
         os.close(writer)
     assert ran.err == ""
+
+
+@pytest.mark.postgres
+async def test_a_database_is_copied_to_postgres_and_used_there(hearhear):
+    debate = (await hearhear("debate", "Cats", "--rounds", "1", "--json")).json
+    with fresh_database() as url:
+        assert "1 debate" in (await hearhear("copy-database", "hearhear.db", url)).out
+        env = {"HEARHEAR_DATABASE": url}
+        assert (await hearhear("verdict", "--json", env=env)).json == debate
+        assert (await hearhear("rematch", "--json", env=env)).json["status"] == "completed"
+
+        worker = await hearhear.start("worker", env=env)
+        await worker.until(lambda: "is taking debates" in worker.err)
+        worker.process.terminate()
+        assert (await worker.ended()).status == 0
+
+
+@pytest.mark.postgres
+async def test_doctor_does_not_show_the_password_of_the_database(hearhear):
+    with fresh_database() as url:
+        env = {"HEARHEAR_DATABASE": f"{url}?password=hunter2hunter2"}
+        ran = await hearhear("doctor", env=env)
+    assert "[hidden]" in ran.out
+    assert "hunter2" not in ran.out
