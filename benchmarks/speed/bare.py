@@ -1,0 +1,52 @@
+"""The same calls through the same SDK, and nothing else.
+
+The SDK's single connection pool crawls with thousands of calls open, which would flatter hearhear.
+So the loop borrows hearhear's many small ones.
+"""
+
+import asyncio
+import json
+import time
+from pathlib import Path
+
+import openai
+
+from benchmarks.speed.bench import megabytes, require
+from hearhear.providers.connections import SpreadClient
+
+
+async def run(path, debates, lean):
+    """The file holds a debate's requests, in groups that are sent at once."""
+    groups = json.loads(Path(path).read_text())
+    call = _lean_call if lean else _usual_call
+    async with openai.AsyncOpenAI(http_client=SpreadClient(), timeout=None) as client:
+
+        async def debate():
+            replies = []
+            for group in groups:
+                replies += await asyncio.gather(*(call(client, body) for body in group))
+            require(all(replies), "a reply was empty")
+
+        await debate()
+        before, began = megabytes("VmRSS"), time.perf_counter()
+        await asyncio.gather(*(debate() for _ in range(debates)))
+        return time.perf_counter() - began, megabytes("VmHWM") - before
+
+
+async def _usual_call(client, body):
+    chunks = await client.chat.completions.create(**body)
+    return "".join([each.delta.content or "" async for chunk in chunks for each in chunk.choices])
+
+
+async def _lean_call(client, body):
+    """As hearhear calls it: chunks stay dictionaries."""
+    chunks = await client.post(
+        "/chat/completions",
+        body=body,
+        cast_to=object,
+        options={"security": {"bearer_auth": True}},
+        stream=True,
+        stream_cls=openai.AsyncStream[object],
+    )
+    deltas = [each["delta"] async for chunk in chunks for each in chunk["choices"]]
+    return "".join(delta.get("content") or "" for delta in deltas)

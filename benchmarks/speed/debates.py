@@ -1,0 +1,47 @@
+"""Debates as a chat command starts them: admitted, budgeted, run and stored, but not posted."""
+
+import time
+
+from benchmarks.speed.bench import CHARACTERS, require
+from hearhear.bot.live import GOING
+from hearhear.bot.scope import Invocation, Member, Place, Scope
+from hearhear.settings import Settings
+from hearhear.wiring import open_bot
+
+TOPIC = "Should cities ban cars downtown?"
+
+
+def bot_from_environment():
+    return open_bot(Settings())
+
+
+def member_in(server, channel="general"):
+    return Invocation(Place(Scope("discord", str(server), str(channel))), Member("1", "Sam"))
+
+
+async def hold(bot, invocation, topic=TOPIC, **arguments):
+    """Returns the debate once its last entry is stored."""
+    reply = await bot.run("debate", invocation, {"topic": topic, **arguments})
+    live = await bot.live(reply.debate)
+    await live.until(lambda: live.now.status not in GOING)
+    debate = live.now.record.debate()
+    require(live.now.status == "completed", f"a debate {live.now.status}: {debate.halt_reason}")
+    return debate
+
+
+async def timed(work):
+    began = time.perf_counter()
+    result = await work
+    return time.perf_counter() - began, result
+
+
+async def recorded_calls(rounds):
+    """What a model is sent in a `standard` debate, in the order of arrival."""
+    from tests.standins.models import ModelStandin
+
+    async with (
+        ModelStandin(first_token=0.05, characters=CHARACTERS) as model,
+        open_bot(model.settings()) as bot,
+    ):
+        await hold(bot, member_in("recorded"), rounds=rounds)
+    return model.requests
