@@ -1,12 +1,20 @@
 """An HTTP client that stays quick with thousands of replies streaming at once."""
 
+import ssl
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import httpx2
 
 LANE_WIDTH = 32
+
+
+@cache
+def ssl_context() -> ssl.SSLContext:
+    """Made once: reading the certificates holds up the event loop for tens of milliseconds."""
+    return httpx2.create_ssl_context()
 
 
 @dataclass
@@ -24,7 +32,7 @@ class SpreadClient(httpx2.AsyncClient):
 
     def __init__(self, **options: Any) -> None:
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=LANE_WIDTH)
-        self._options = {"verify": httpx2.create_ssl_context(), "limits": limits, **options}
+        self._options = {"verify": ssl_context(), "limits": limits, **options}
         self._lanes: list[_Lane] = []
         super().__init__(**self._options)
 

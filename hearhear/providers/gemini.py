@@ -12,6 +12,7 @@ from google.genai import errors, types
 from hearhear.engine.ports import Finish, ModelInfo, Request
 from hearhear.engine.values import Usage
 from hearhear.providers import faults
+from hearhear.providers.connections import ssl_context
 from hearhear.providers.endpoints import Endpoint
 from hearhear.providers.prompting import turns_of
 from hearhear.providers.remote import NO_KEY, Remote
@@ -32,7 +33,13 @@ class GeminiModel(Remote):
     def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
         super().__init__(endpoint, settings)
         self._http = self.http_client("x-goog-api-key")
-        options = types.HttpOptions(base_url=endpoint.url, httpx_async_client=self._http)
+        options = types.HttpOptions(
+            base_url=endpoint.url,
+            httpx_async_client=self._http,
+            # For the SDK's other clients, which go unused but would each read the certificates.
+            client_args={"verify": ssl_context()},
+            async_client_args={"verify": ssl_context(), "ssl": ssl_context()},
+        )
         self._client = genai.Client(
             vertexai=False, api_key=endpoint.key or NO_KEY, http_options=options
         )

@@ -67,10 +67,14 @@ class _Service(ABC):
     async def _get(self, url: str, **parameters: str | int) -> Any:
         import httpx2
 
+        from hearhear.providers.connections import ssl_context
+
         # Wikipedia turns away clients that do not say who they are.
         headers = {"user-agent": "hearhear (a debate bot)"}
         try:
-            async with httpx2.AsyncClient(headers=headers, timeout=None) as client:
+            async with httpx2.AsyncClient(
+                headers=headers, timeout=None, verify=ssl_context()
+            ) as client:
                 response = await client.get(url, params=parameters)
         except httpx2.HTTPError:
             raise SearchError(f"{self.name} can't be reached.") from None
