@@ -105,6 +105,7 @@ def environment(model):
     for name in ("http_proxy", "https_proxy", "all_proxy", "hf_endpoint"):
         env |= dict.fromkeys((name, name.upper()), model.url)
     return env | {
+        **dict.fromkeys(("AZURE_OPENAI_CHAT_DEPLOYMENT_NAME", "OLLAMA_MODEL"), "standin"),
         **dict.fromkeys(("no_proxy", "NO_PROXY"), "127.0.0.1"),
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}",
         "PYTHONPATH": str(ROOT),

@@ -21,7 +21,7 @@ class Health(View):
     status: Literal["healthy"] = "healthy"
     service: str = "hearhear"
     model_configured: bool
-    """The default model has its key and address. Nothing is called to find out whether it answers."""
+    """The default model has its key and address. It is not called to see whether it answers."""
 
 
 @router.get("/health", tags=["server"])
