@@ -6,7 +6,7 @@ from hearhear.bot.markdown import linked, literal, one_line
 from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
 from hearhear.engine.judging.asking import Answer
-from hearhear.engine.judging.forms import CRITERIA
+from hearhear.engine.judging.forms import CRITERIA, TOP_MARK
 from hearhear.engine.judging.headings import ENGLISH, WARNING, headings
 from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
 from hearhear.engine.judging.standing import forfeits_cited
@@ -93,7 +93,7 @@ class _Writer:
     def summary(self, verdict: Verdict) -> list[str]:
         facts = []
         if verdict.earlier:
-            facts.append(self.words["revised"])
+            facts.append(self._revision(verdict))
         if len(verdict.points) > 2 and verdict.decided_by != "swing":
             places = (
                 f"{rank}\\. {self._side(side)} ({verdict.points[side]:g})"
@@ -109,9 +109,19 @@ class _Writer:
         ]
         if verdict.decided_by == "scores":
             summings_up = conclusions(self._debate.plan, self._debate.log)
-            facts += [self.speech(speech.number) for speech in summings_up]
+            facts += [
+                self.speech(speech.number) for speech in summings_up if self._link(speech.number)
+            ]
         warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
         return [f"⚖️ {self.headline(verdict)}", warning, _bullets(facts)]
+
+    def _revision(self, verdict: Verdict) -> str:
+        """Says whether the note changed the winner, where one judge's ballot decides that."""
+        last = verdict.earlier[-1]
+        alone = sum(each.ruling == last.ruling for each in verdict.earlier) == 1
+        if not alone or verdict.decided_by != "ballot" or last.winner == verdict.winner:
+            return self.words["revised"]
+        return f"{self.words['revised']}: {self._side(last.winner)} → {self._side(verdict.winner)}"
 
     def _panel(self, verdict: Verdict) -> list[str]:
         lines = []
@@ -138,7 +148,7 @@ class _Writer:
         return f"{self._side(ballot.winner)} ({self._points(ballot.points)}){split}"
 
     def ballot(self, ballot: Ballot) -> list[str]:
-        words = self.words
+        words, most = self.words, TOP_MARK * len(ballot.readings)
         clashes = (
             f"**{self.line(clash.issue)}** → {self._side(clash.winner)}. {self.prose(clash.why)}"
             + "".join(f"\n  - {self._quotation(each)}" for each in clash.quotations)
@@ -146,7 +156,7 @@ class _Writer:
         )
         marks = (
             f"{self._side(side)} {ballot.points[side]}: "
-            + ", ".join(f"{words[name]} {given[name]}" for name in CRITERIA)
+            + ", ".join(f"{words[name]} {given[name]}/{most}" for name in CRITERIA)
             for side, given in ballot.criteria.items()
         )
         readings = f"{words['readings']}: {' / '.join(map(self._points, ballot.readings))}"

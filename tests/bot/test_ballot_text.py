@@ -1,12 +1,14 @@
 from datetime import UTC, datetime
 
+import pytest
 from markdown_it import MarkdownIt
 
 from hearhear.bot.ballot_text import answer_text, brief, full, headline
 from hearhear.engine.debate import Debate
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.judging.headings import WARNING
-from hearhear.engine.log import Abstention, Forfeit, Tally
+from hearhear.engine.log import Abstention, Forfeit, Note, Tally
+from tests.engine.hall import Hall
 from tests.engine.judging.debates import (
     appended,
     clash,
@@ -64,7 +66,7 @@ async def test_the_full_ballot_has_every_part_and_links_each_quotation():
         "“Shops will close” ([Quintus, opening](https://chat.example/3))",
         "**Left unanswered**\n- Con: Trade falls.",
         "**Fallacies**\n- Con: Slippery slope",
-        "- Con 64: Argument 16, Evidence 16, Rebuttal 16, Clarity 16",
+        "- Con 64: Argument 16/20, Evidence 16/20, Rebuttal 16/20, Clarity 16/20",
         "- Quintus: Con should cite more.",
     ):
         assert part in text
@@ -140,3 +142,20 @@ async def test_an_answer_links_the_speeches_that_it_relies_on():
     assert answer_text(debate, answer, link) == (
         "Trade \\*falls\\*.\n\n[Quintus, opening](https://chat.example/3)"
     )
+
+
+@pytest.mark.parametrize(("favourite", "change"), [("Buses", ": Con → Pro"), ("Shops", "")])
+async def test_a_new_ruling_says_whether_the_note_changed_the_winner(favourite, change):
+    plan, log = await spoken(TEXTS)
+    note = Note(member="1", name="Ann", text="The metro runs all night.")
+    log = appended(log, await ruled(plan, log, favouring("Shops")), note)
+    debate = debate_of(plan, log, await ruled(plan, log, favouring(favourite), ruling=1))
+    assert f"- New ruling after a note{change}\n" in brief(debate, link)
+
+
+async def test_summings_up_are_pointed_to_only_where_they_can_be_linked():
+    hall = await Hall.open(format="judged", rounds=1)
+    await hall.run()
+    debate = debate_of(hall.plan, hall.log)
+    assert "summing-up](https://chat.example/" in brief(debate, link)
+    assert "summing-up" not in brief(debate, lambda _: None)

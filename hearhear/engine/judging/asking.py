@@ -1,12 +1,13 @@
 """The judge answers a question from the transcript."""
 
 from hearhear.engine.errors import InputError, Unreadable
-from hearhear.engine.judging.forms import Reply, ShortReply
+from hearhear.engine.judging.forms import TOP_MARK, Reply, ShortReply
+from hearhear.engine.judging.headings import needs_translation
 from hearhear.engine.judging.hearing import Hearing, hear
 from hearhear.engine.judging.quotations import Verifier, quoted_spans, speech_quoted
 from hearhear.engine.judging.record import Passage, Record, Stage
 from hearhear.engine.judging.verdict import verdict
-from hearhear.engine.log import Log, Speech
+from hearhear.engine.log import Ballot, Log, Speech
 from hearhear.engine.material import quoted
 from hearhear.engine.order import running_order
 from hearhear.engine.plan import TIE, Plan
@@ -55,8 +56,10 @@ async def answer(
     if reply.covered and not text:
         raise Unreadable(f"{filled.model} gave an empty answer. Ask again.")
     cited = [speech.number for speech in map(record.speech, reply.speeches) if speech]
+    # In another language the judge says it, if it is a model that can be relied on to.
+    said = bool(text) and not info.demonstration and needs_translation(None, f"{question} {text}")
     return Answer(
-        text=text if reply.covered else f"{NOT_COVERED} {text}".strip(),
+        text=text if reply.covered or said else f"{NOT_COVERED} {text}".strip(),
         speeches=tuple(dict.fromkeys(cited + _quoted_from(text, public))) if reply.covered else (),
         covered=reply.covered,
         dropped_quotations=verifier.dropped,
@@ -73,7 +76,31 @@ def _result(record: Record, log: Log) -> list[Stage]:
         return []
     winner = TIE if ruled.winner == TIE else record.blindfold.side_labels[ruled.winner]
     why = record.blindfold.mask(ruled.justification)
-    return [[Passage("standings", why, (("winner", winner),))]]
+    passages = [Passage("standings", why, (("winner", winner),))]
+    if (ballot := ruled.leading_ballot) and ballot.criteria:
+        passages.append(Passage("marks", record.blindfold.mask(_marks(record, ballot))))
+    return [passages]
+
+
+def _marks(record: Record, ballot: Ballot) -> str:
+    """The rest of what the audience can read on the ballot, and so may ask about."""
+    sides = {side: f"[{label}]" for side, label in record.blindfold.side_labels.items()}
+    seats, most = record.blindfold.seat_labels, TOP_MARK * len(ballot.readings)
+    lines = [
+        *(
+            f"Clash: {clash.issue}. Taken by: {sides.get(clash.winner, TIE)}. {clash.why}"
+            for clash in ballot.clashes
+        ),
+        *(f"Unanswered, made by {sides[each.side]}: {each.text}" for each in ballot.unanswered),
+        *(f"Fallacy by {sides[each.side]}: {each.text}" for each in ballot.fallacies),
+        *(
+            f"{sides[side]} has {ballot.points[side]} points: "
+            + ", ".join(f"{name} {mark}/{most}" for name, mark in marks.items())
+            for side, marks in ballot.criteria.items()
+        ),
+        *(f"Advice to [{seats[seat]}]: {text}" for seat, text in ballot.advice.items()),
+    ]
+    return "\n".join(lines)
 
 
 def _quoted_from(text: str, log: Log) -> list[int]:

@@ -15,6 +15,7 @@ from hearhear.engine.plan import TIE
 
 CRITERIA = ("argument", "evidence", "rebuttal", "clarity")
 Mark = Literal[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
+TOP_MARK = 10
 
 
 def _closed(schema: dict[str, Any]) -> None:

@@ -88,6 +88,7 @@ class Verifier:
             plan.options.context,
             *(side.claim for side in plan.sides),
         ]
+        self._stages = {_fold(entry.stage) for entry in log if isinstance(entry, Speech)}
         self._links = addresses(text for text in self._texts if "://" in text or "www." in text)
         self.verified = 0
         self.dropped = 0
@@ -115,6 +116,8 @@ class Verifier:
     def _inline(self, words: str) -> str | None:
         if words.strip("[]") in self._blindfold.side_labels.values():
             return self._blindfold.unmask(f"[{words.strip('[]')}]")
+        if _fold(words) in self._stages:
+            return words
         found = (self._original(words, text) for text in self._texts)
         return self._count(next(filter(None, found), None))
 

@@ -55,6 +55,7 @@ async def read(
     said = " ".join(speech.text for speech in speeches)
     translated = turn == 0 and headings.needs_translation(language, said)
     asides = {
+        "simultaneous speeches": record.simultaneous(),
         "criteria": _own_criteria(plan, seat),
         "manner": seat.persona.voice,
         "language": language,

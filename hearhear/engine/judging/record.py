@@ -52,6 +52,15 @@ class Record:
         """By the number that the judge saw."""
         return self._speeches[number - 1] if 0 < number <= len(self._speeches) else None
 
+    def simultaneous(self) -> str:
+        """The speeches that were written without sight of one another, as "1, 2; 3, 4"."""
+        groups = groupby(enumerate(self._speeches, 1), key=lambda each: self._place(each[1])[0])
+        sets = (
+            [str(number) for number, speech in group if speech.step in self._steps]
+            for _, group in groups
+        )
+        return "; ".join(", ".join(numbers) for numbers in sets if len(numbers) > 1)
+
     def heading(self, *, named: bool = False) -> str:
         """What every call starts with. `named` adds the sides' own names, for questions."""
         lines = [quoted("topic", self.blindfold.mask(self.plan.topic))]

@@ -3,7 +3,7 @@ import pytest
 from hearhear.engine.errors import InputError
 from hearhear.engine.judging.asking import answer
 from hearhear.engine.log import Draft
-from tests.engine.judging.debates import appended, favouring, ruled, spoken
+from tests.engine.judging.debates import appended, clash, favouring, ruled, spoken
 from tests.standins.scripted import ScriptedModel, scripted_caller
 
 TEXTS = ["Buses run on time.", "Shops will close."]
@@ -54,3 +54,18 @@ async def test_a_question_before_any_speech_costs_no_call():
     with pytest.raises(InputError, match="Nobody has spoken"):
         await answer(plan, log[:1], "Who leads?", scripted_caller(model))
     assert not model.requests
+
+
+async def test_the_judge_can_explain_its_clashes_marks_and_advice():
+    plan, log = await spoken(names={"pro": "Zelda"})
+    judge = favouring("side-con", clashes=[clash("tie", issue="Trade", why="Zelda came late.")])
+    _, prompt = await asked(plan, appended(log, await ruled(plan, log, judge)), "Why only 10?")
+    assert "Clash: Trade. Taken by: tie. [A] came late." in prompt
+    assert "[A] has 40 points: argument 10/20, evidence 10/20" in prompt
+    assert "Advice to [B]: Con should cite more." in prompt
+
+
+async def test_a_question_in_french_that_was_not_covered_gets_no_english():
+    text = "Le débat n'a pas abordé cette question. Il a porté sur les bus et les commerces."
+    given, _ = await asked(*await spoken(), "Et les vélos ?", covered=False, answer=text)
+    assert (given.text, given.covered) == (text, False)

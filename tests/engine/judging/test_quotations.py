@@ -87,3 +87,9 @@ async def test_a_link_that_no_speech_gave_is_not_passed_on():
     plan, log = await spoken(["See https://example.org/air for more."])
     shown = vetted(plan, log, "[A] cited https://example.org/air not https://example.org/fake")
     assert shown == "Pro cited https://example.org/air not"
+
+
+async def test_a_stage_s_name_in_quotation_marks_is_not_an_invented_quotation():
+    plan, log = await spoken()
+    prose = "Dans votre « opening », nommez une solution."
+    assert vetted(plan, log, prose) == prose

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import random
+import re
 
 import jsonschema
 import pytest
@@ -334,3 +335,13 @@ async def test_a_ballot_comes_back_through_the_real_sdk(api):
         await pool.close()
     assert standin.calls == 2
     assert ballot.points == {side: sum(marks.values()) for side, marks in ballot.criteria.items()}
+
+
+@pytest.mark.parametrize(
+    ("format", "sets"), [("standard", ["1, 2; 3, 4; 5, 6; 7, 8"]), ("lincoln-douglas", [])]
+)
+async def test_the_judge_is_told_which_speeches_could_not_answer_each_other(format, sets):
+    judge = ScriptedModel(favouring("side-pro"))
+    await ruled(*await spoken(format=format), judge)
+    told = [re.findall(r'gives="simultaneous speeches">\n(.*)', each) for each in judge.prompts]
+    assert told == [sets, sets]
