@@ -109,7 +109,7 @@ class _Writer:
         ]
         if verdict.decided_by == "scores":
             summings_up = conclusions(self._debate.plan, self._debate.log)
-            facts += [self.speech(each.number) for each in summings_up if self._link(each.number)]
+            facts += [
                 self.speech(speech.number) for speech in summings_up if self._link(speech.number)
             ]
         warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
