@@ -91,7 +91,7 @@ async def _read_for_points(record: Record, model: ModelInfo, caller: Caller) -> 
     hearing = Hearing(
         system=prompts["judge/points-rules"],
         heading=record.heading(),
-        stages=record.stages(),
+        stages=[[passage.bare() for passage in stage] for stage in record.stages()],
         task=prompts["judge/points"],
         notes_task=prompts["judge/notes"],
         max_tokens=30 + 15 * len(labels),

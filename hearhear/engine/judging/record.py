@@ -23,6 +23,10 @@ class Passage:
     def shown(self) -> str:
         return quoted(self.tag, self.text, **dict(self.attributes))
 
+    def bare(self) -> "Passage":
+        """With its speaker alone, for a judge that reads slowly and cites nothing."""
+        return replace(self, attributes=tuple(a for a in self.attributes if a[0] == "speaker"))
+
     def within(self, tokens: int) -> Iterator["Passage"]:
         """Itself, or else consecutive parts that each fit. Nothing is left out."""
         middle = len(self.text) // 2

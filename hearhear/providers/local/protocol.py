@@ -36,7 +36,10 @@ def chat_body(request: Request, demonstration: bool) -> dict[str, Any]:
         body["response_format"] = {"type": "json_schema", "json_schema": {"schema": request.schema}}
         body["temperature"] = 0.2
     elif demonstration:
-        body |= _AGAINST_REPEATS | {"temperature": 0.5}
+        body["temperature"] = 0.5
+        # Code and revisions, which are not begun for it, have to be copied exactly.
+        if request.begin and not any("```" in text for _, text in messages):
+            body |= _AGAINST_REPEATS
     if begin := beginning(request):
         messages.append(("assistant", begin))
     if request.temperature is not None:

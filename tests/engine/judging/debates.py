@@ -46,9 +46,11 @@ async def ruled(plan, log, judge, index=0, ruling=0):
 def speeches_in(request):
     """(number, speaker, text), in the order shown."""
     found = re.findall(
-        r'<speech number="(\d+)" speaker="(\w+)"[^>]*>\n(.*?)\n</speech>', prompt_of(request), re.S
+        r'<speech(?: number="(\d+)")? speaker="(\w+)"[^>]*>\n(.*?)\n</speech>',
+        prompt_of(request),
+        re.S,
     )
-    return [(int(number), speaker, text) for number, speaker, text in found]
+    return [(int(number or 0), speaker, text) for number, speaker, text in found]
 
 
 def label_of(request, words):

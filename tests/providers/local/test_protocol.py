@@ -1,0 +1,23 @@
+import pytest
+
+from hearhear.engine.ports import Request, Turn
+from hearhear.providers.local.protocol import chat_body
+
+
+@pytest.mark.parametrize(
+    ("text", "begin", "demonstration", "penalised"),
+    [
+        ("Your opponent said: No.", "Yes, because", True, True),
+        ("Your opponent said: No.", "Yes, because", False, False),
+        ("Write your answer again.", "", True, False),
+        ("Author said: ```python\nx = 1\n```", "One problem is", True, False),
+    ],
+)
+def test_copying_is_penalised_only_in_a_small_models_speech(text, begin, demonstration, penalised):
+    body = chat_body(Request("", (Turn("user", text),), 10, begin=begin), demonstration)
+    assert ("dry_multiplier" in body) == penalised
+
+
+def test_turns_of_one_role_are_joined_and_a_chosen_temperature_is_kept():
+    body = chat_body(Request("", (Turn("user", "A"), Turn("user", "B")), 10, temperature=0), True)
+    assert (body["messages"], body["temperature"]) == ([{"role": "user", "content": "A\n\nB"}], 0)
