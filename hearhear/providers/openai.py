@@ -42,9 +42,12 @@ class OpenAIModel(Remote):
     def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
         super().__init__(endpoint, settings)
         self._client = self._connect()
+        # Any other server may ignore `response_format`, or enforce it without showing it to the
+        # model, so there the schema is in the prompt too.
+        self._first_party = endpoint.official or endpoint.provider == "azure"
         # Some compatible servers ignore the newer name without a word; OpenAI rejects the older.
         self._limit_names = ["max_tokens", "max_completion_tokens"]
-        if endpoint.official or endpoint.provider == "azure":
+        if self._first_party:
             self._limit_names.reverse()
 
     def _connect(self) -> openai.AsyncOpenAI:
@@ -173,7 +176,7 @@ class OpenAIModel(Remote):
         schema_sent = "response_format" in kept
         body = {
             "model": self.endpoint.name,
-            "messages": chat_messages(request, schema_sent=schema_sent),
+            "messages": chat_messages(request, schema_sent=schema_sent and self._first_party),
             "stream": True,
             **kept,
         }

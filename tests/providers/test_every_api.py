@@ -73,7 +73,9 @@ async def test_a_nested_schema_goes_through_the_apis_own_mechanism(standin, call
     filled = await caller.fill(spec, REQUEST, Card)
     [seen] = standin.requests
     assert set(seen.schema["properties"]) == {"best", "others", "remark"}
-    assert "The best speech." in str(seen.schema) and "Schema" not in seen.prompt
+    assert "The best speech." in str(seen.schema)
+    # At another address than OpenAI's own, the mechanism may well be ignored.
+    assert ("Schema" in seen.prompt) == spec.startswith("openai:")
     assert filled.value == Card.model_validate_json(seen.reply)
 
 

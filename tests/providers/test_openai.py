@@ -154,3 +154,17 @@ async def test_any_other_rejection_is_passed_on_once(standin, open_pool):
     with pytest.raises(ModelError, match=r"\(HTTP 400: Roles must alternate.\[2J\)"):
         await open_pool().caller().write(SPEC, REQUEST)
     assert standin.calls == 1
+
+
+async def test_a_server_that_ignores_the_response_format_is_paid_once(open_pool):
+    async def handler(request):
+        if request.method == "GET":
+            raise web.HTTPNotFound
+        told = '"points"' in (await request.json())["messages"][-1]["content"]
+        reply = '{"side": "pro", "points": 7, "why": "Clear."}' if told else "Pro won."
+        return web.json_response(delta(reply, "stop"))
+
+    async with serving(handler) as url:
+        filled = await open_pool(openai_base_url=url).caller().fill(SPEC, REQUEST, Mark)
+
+    assert (filled.value.points, filled.usage.calls) == (7, 1)
