@@ -21,11 +21,14 @@ from hearhear.engine.plan import Plan
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
+    from hearhear.engine.catalog import Catalog
 
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 
-def with_defaults(bot: "Bot", scope: Scope, channel: Channel, options: Options) -> Options:
+def with_defaults(
+    bot: "Bot", scope: Scope, channel: Channel, options: Options, catalog: "Catalog"
+) -> Options:
     """Fill in what the member left open, from the channel's settings and the operator's."""
     settings = bot.settings
     defaults: dict[str, Any] = {
@@ -40,6 +43,8 @@ def with_defaults(bot: "Bot", scope: Scope, channel: Channel, options: Options) 
     }
     chosen = options.model_dump(include=set(defaults), exclude_unset=True, exclude_none=True)
     left_open = {name: value for name, value in defaults.items() if value and name not in chosen}
+    if not catalog.format(left_open.get("format", options.format)).repeats:
+        left_open.pop("rounds", None)  # The member would be told that it changes nothing.
     return options.model_copy(update=left_open)
 
 

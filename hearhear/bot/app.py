@@ -107,7 +107,7 @@ class Bot:
             return earlier.debate()
         scope, catalog = invocation.scope, catalog or self.catalog
         channel = await Channel.of(self.store, scope)
-        options = admission.with_defaults(self, scope, channel, options)
+        options = admission.with_defaults(self, scope, channel, options, catalog)
         admission.check(self, invocation, channel, options)
         least = _LEAST_TOKENS + estimate_tokens(options.context)
         await Budget(self, scope).require(least)

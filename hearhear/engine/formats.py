@@ -133,7 +133,7 @@ class Format(Table):
     moderator: FileName | PersonaTable = Field(
         "moderator", description="The persona who states the topic."
     )
-    sides: tuple[SideTable, ...] = ()
+    sides: Annotated[tuple[SideTable, ...], Field(max_length=12)] = ()
     sides_from: SidesFrom | None = None
     seats: Annotated[tuple[SeatTable, ...], Field(min_length=1, max_length=50)]
     steps: Annotated[tuple[StepTable, ...], Field(min_length=1, max_length=200)]

@@ -25,6 +25,7 @@ class Recorded(Frozen):
     saw: int = 0
     """The number of the last entry that its writer could see."""
     usage: Usage = Usage()
+    """What it cost, with every reply that was thrown away. A halt has that of the failed steps."""
 
 
 class Announcement(Recorded):

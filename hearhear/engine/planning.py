@@ -1,6 +1,6 @@
 """Turns options into a plan, and refuses what could not work before any model is paid."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from hearhear.engine.catalog import Catalog
 from hearhear.engine.errors import InputError
@@ -52,6 +52,8 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
     # The first seat's model does the clerical work where no seat uses the debate's own.
     clerk = models.get("") or models[placed[0].seat.model]
     checker = models.get(options.judge_models[0], clerk) if options.judge_models else clerk
+    notices = [model.notice for model in models.values() if model.notice]
+    notices += _unheeded(options, format, steps, used=models.keys())
     return Plan(
         options=options,
         format=format.name,
@@ -59,7 +61,7 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
         seats=tuple(each.changed(model=models[each.seat.model].spec).seat for each in placed),
         steps=steps,
         prompts=prompts,
-        notice="\n".join(dict.fromkeys(model.notice for model in models.values() if model.notice)),
+        notice="\n".join(dict.fromkeys(notices)),
         moderator=persona_of(format.moderator, catalog.personas()),
         votable=2 <= len(sides) <= MAX_VOTABLE_SIDES,
         decided_by=_decided_by(steps),
@@ -92,6 +94,24 @@ def _require_room(options: Options, model: ModelInfo) -> None:
             "a larger context.",
             "context",
         )
+
+
+def _unheeded(
+    options: Options, format: Format, steps: Sequence[Step], used: Collection[str]
+) -> Iterator[str]:
+    """Said, not refused, so that one set of options serves every format."""
+    scored = any(step.returns == "score" for step in steps)
+    checked = any("facts" in step.checks for step in steps)
+    for name, heeded, why in (
+        ("rounds", format.repeats, f"The {format.name} format has a fixed run of speeches"),
+        ("mean", scored, "No judge scores this debate as it goes"),
+        ("fact_check_retries", checked, "The fact check is off"),
+    ):
+        if not heeded and getattr(options, name) != Options.model_fields[name].default:
+            yield f"{why}, so `{name}` changes nothing."
+    for model in options.judge_models:
+        if model not in used:
+            yield f"{model} is not used: this debate has no judge's seat for it."
 
 
 def _prompts(format: Format, steps: Sequence[Step], catalog: Catalog) -> dict[str, str]:

@@ -96,6 +96,9 @@ class Caller(Protocol):
     async def fill(self, spec: str, request: Request, shape: type[Shape]) -> Filled[Shape]:
         """A validated `shape`, whose JSON Schema is sent with the request."""
 
+    def billed(self, charge: Callable[[Usage], None]) -> "Caller":
+        """The same caller, telling `charge` the cost of every attempt, however it ends."""
+
 
 class Meter(Protocol):
     """Holds spending to a budget. Every attempt is reserved first, and settled however it ends."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from hearhear.engine.due import due, halt
 from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
@@ -11,6 +12,7 @@ from hearhear.engine.ports import Journal, Tools
 from hearhear.engine.steps import take
 from hearhear.engine.steps.procedure import not_before
 from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.values import Usage
 
 
 async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None:
@@ -25,11 +27,17 @@ async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None
         await run.cancel()
 
 
+class _Failure(NamedTuple):
+    step: Step
+    sitting: Sitting
+    error: HearhearError
+
+
 class _Run:
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
-        self.tasks: dict[str, tuple[Step, asyncio.Task[None]]] = {}
-        self.failures: dict[str, tuple[Step, HearhearError]] = {}
+        self.tasks: dict[str, tuple[Step, Sitting, asyncio.Task[None]]] = {}
+        self.failures: dict[str, _Failure] = {}
         self.listener: asyncio.Task[None] | None = None
 
     async def until_idle(self) -> datetime | None:
@@ -42,28 +50,32 @@ class _Run:
             if self.tasks:
                 await self._wait(wake)
             elif self.failures:
-                _, error = next(iter(self.failures.values()))
-                self.failures.clear()
-                await self.sitting.journal.append(Halt(status="failed", reason=str(error)))
+                await self._fail()
             else:
                 return wake
         return None
 
+    async def _fail(self) -> None:
+        failures, self.failures = list(self.failures.values()), {}
+        usage = sum((cost for each in failures for cost in each.sitting.bill), Usage())
+        reason = str(failures[0].error)
+        await self.sitting.journal.append(Halt(status="failed", reason=reason, usage=usage))
+
     async def cancel(self) -> None:
-        tasks = [task for _, task in self.tasks.values()]
+        tasks = [task for *_, task in self.tasks.values()]
         tasks += [self.listener] if self.listener else []
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
     def _collect(self) -> None:
-        for id, (step, task) in list(self.tasks.items()):
+        for id, (step, sitting, task) in list(self.tasks.items()):
             if task.done():
                 del self.tasks[id]
                 try:
                     task.result()
                 except (ModelError, OverBudget, InputError) as error:
-                    self.failures[id] = step, error
+                    self.failures[id] = _Failure(step, sitting, error)
         if self.listener and self.listener.done():
             listener, self.listener = self.listener, None
             listener.result()
@@ -78,14 +90,15 @@ class _Run:
             if (start := not_before(plan, log, step)) and start > now:
                 later.append(start)
             else:
-                self.tasks[step.id] = step, asyncio.create_task(take(self.sitting, step))
+                sitting = self.sitting.for_one_step()
+                self.tasks[step.id] = step, sitting, asyncio.create_task(take(sitting, step))
         return min(later, default=None)
 
     async def _wait(self, wake: datetime | None) -> None:
         if self.listener is None:
             self.listener = asyncio.create_task(self._listen(len(self.sitting.log)))
         await asyncio.wait(
-            [self.listener, *(task for _, task in self.tasks.values())],
+            [self.listener, *(task for *_, task in self.tasks.values())],
             timeout=(wake - datetime.now(UTC)).total_seconds() if wake else None,
             return_when=asyncio.FIRST_COMPLETED,
         )
@@ -109,15 +122,16 @@ class _Run:
 
     def _doomed(self) -> bool:
         return any(
-            self._bench(*failure) <= self.failures.keys() for failure in self.failures.values()
+            self._bench(step, error) <= self.failures.keys()
+            for step, _, error in self.failures.values()
         )
 
     async def _excuse_a_judge(self) -> bool:
-        for id, (step, error) in self.failures.items():
+        for id, (step, sitting, error) in self.failures.items():
             bench = self._bench(step, error)
             if any(e.step in bench and e.attempt == step.ruling for e in self.sitting.log):
                 del self.failures[id]
                 abstention = Abstention(seat=step.seat, ruling=step.ruling, reason=str(error))
-                await self.sitting.answer(step, abstention, saw=len(self.sitting.log))
+                await sitting.answer(step, abstention, saw=len(sitting.log))
                 return True
         return False

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater, TooLong
 from hearhear.engine.ports import Completion, Filled, Meter, ModelInfo, Preview, Request, Shape
+from hearhear.engine.values import Usage
 from hearhear.providers.calling import Call, Value
 from hearhear.providers.reading import read_prose, read_shape
 
@@ -25,6 +26,10 @@ class PoolCaller:
     pool: "ModelPool"
     tenant: str
     meter: Meter | None
+    charge: Callable[[Usage], None] = lambda usage: None
+
+    def billed(self, charge: Callable[[Usage], None]) -> "PoolCaller":
+        return replace(self, charge=charge)
 
     async def prepare(self, spec: str | None) -> ModelInfo:
         spec = self.pool.resolve(spec)
@@ -61,8 +66,8 @@ class PoolCaller:
     def _call(
         self, request: Request, read: Callable[[str, bool], Value], preview: Preview | None = None
     ) -> Call[Value]:
-        pause = self.pool.settings.hearhear_retry_seconds
-        return Call(request, read, self.tenant, self.meter, pause, self.pool.redact, preview)
+        pause, redact = self.pool.settings.hearhear_retry_seconds, self.pool.redact
+        return Call(request, read, self.tenant, self.meter, self.charge, pause, redact, preview)
 
     async def _run(self, spec: str, call: Call[Value]) -> tuple[Value, str]:
         spec = self.pool.resolve(spec)

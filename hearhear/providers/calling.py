@@ -32,6 +32,7 @@ class Call(Generic[Value]):
     """Takes the reply and whether it was cut. Raises ValueError, saying what is wrong with it."""
     tenant: str
     meter: Meter | None
+    charge: Callable[[Usage], None]
     first_pause: float
     redact: Callable[[str], str]
     preview: Preview | None = None
@@ -116,6 +117,7 @@ class Call(Generic[Value]):
             line.gate.leave(self.tenant)
             usage = _spent(request, heard)
             self.usage += usage
+            self.charge(usage)
             if self.meter is not None and reserved is not None:
                 await asyncio.shield(self.meter.settle(reserved, line.spec, usage))
 

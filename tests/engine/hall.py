@@ -27,9 +27,11 @@ class Hall:
         self._news = asyncio.Event()
 
     @classmethod
-    async def open(cls, model=None, *, others=None, catalog=CATALOG, tools=None, **options):
+    async def open(
+        cls, model=None, *, others=None, catalog=CATALOG, tools=None, meter=None, **options
+    ):
         model = model if isinstance(model, ScriptedModel) else ScriptedModel(model)
-        caller = scripted_caller(model, others)
+        caller = scripted_caller(model, others, meter=meter)
         options = {"topic": TOPIC, **NEEDED.get(options.get("format"), {}), **options}
         plan = await make_plan(Options(**options), catalog, caller)
         return cls(plan, model, Tools(caller, **(tools or {})))

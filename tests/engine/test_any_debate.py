@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from datetime import UTC, datetime
 from itertools import pairwise
 
@@ -12,11 +13,22 @@ from hearhear.engine.floor import awaited, human_speech
 from hearhear.engine.judging.verdict import verdict
 from hearhear.engine.log import PRIVATE, Resumption
 from hearhear.engine.order import running_order
+from hearhear.engine.values import Usage
 from tests.engine.hall import CATALOG, Hall, asks_for
 from tests.standins.scripted import ScriptedModel
 
 FORMATS = [format.name for format in CATALOG.formats()]
 FALSE = {"claim": "9%", "reason": "No.", "result": "false", "sources": [], "query": "q"}
+
+
+class Till:
+    spent = Usage()
+
+    async def reserve(self, tokens):
+        pass
+
+    async def settle(self, reserved, model, usage):
+        self.spent += usage
 
 
 def run_the_clock_out(hall):
@@ -27,7 +39,7 @@ def run_the_clock_out(hall):
 
 async def get_it_moving(hall, *, speaks):
     if hall.status == "failed":
-        assert "Declined" in hall.log[-1].reason
+        assert re.search("Declined|no usable reply", hall.log[-1].reason)
         await hall.add(Resumption())
     elif awaited(hall.plan, hall.log) and speaks:
         await hall.add(human_speech(hall.plan, hall.log, "sam", "Sam", "I disagree."))
@@ -49,15 +61,19 @@ async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
             await hall.note("A fact.")
         if chance.random() < 0.06:
             return Refused("Declined.")
+        if request.schema and chance.random() < 0.3:
+            return "Not JSON."
         return {"claims": sometimes([FALSE], [])} if asks_for(request, "claims") else None
 
     format = FORMATS[seed % len(FORMATS)]
     sides = (await Hall.open(format=format)).plan.sides
     person = {"member": "sam", "name": "Sam"}
+    till = Till()
     hall = await Hall.open(
         ScriptedModel(
             script, demonstration=sometimes(True), context_tokens=sometimes(4_096, 50_000)
         ),
+        meter=till,
         format=format,
         rounds=chance.randint(1, 2),
         humans=sometimes({chance.choice(sides).id: person}, {}) if sides else {},
@@ -79,6 +95,7 @@ async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
         hall = hall.restarted()
 
     assert hall.status == "completed"
+    assert sum((entry.usage for entry in hall.log), Usage()) == till.spent
     orders = [running_order(hall.plan, hall.log[:n]) for n in range(len(hall.log) + 1)]
     assert all(after[: len(before)] == before for before, after in pairwise(orders))
     public = [entry.number for entry in hall.log if entry.kind not in PRIVATE]

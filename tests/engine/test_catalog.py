@@ -12,6 +12,7 @@ import pytest
 from hearhear.engine.catalog import BUILT_IN, Catalog
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats import Format, SeatTable, SideTable, StepTable
+from hearhear.engine.judging.verdict import verdict
 from hearhear.engine.schedule import count_calls
 from tests.engine.hall import CATALOG, Hall, well_behaved
 
@@ -167,3 +168,15 @@ async def test_a_mediator_and_the_press_join_a_summit_by_editing_its_file(tmp_pa
     assert [speech.seat for speech in hall.speeches] == [*order, *order, "judge"]
     assert hall.speeches[2].text in hall.prompts("statement for round 2")[0]
     assert not any("<memory of" in prompt for prompt in hall.prompts("Your seat: Mediator"))
+
+
+async def test_scores_decide_a_format_with_votes_when_nobody_votes(tmp_path):
+    vote = '[[steps]]\nstage = "vote"\nreturns = "vote"\n'
+    judged = (BUILT_IN / "formats" / "judged.toml").read_text(encoding="utf-8")
+    (tmp_path / "polled.toml").write_text(judged.replace("[[steps]]", vote + "[[steps]]", 1) + vote)
+    catalog, name = CATALOG.with_file(tmp_path / "polled.toml")
+    hall = await Hall.open(catalog=catalog, format=name, rounds=1, poll_seconds=0.001)
+    while hall.status != "completed":
+        await hall.run()
+
+    assert verdict(hall.plan, hall.log).decided_by == "scores"

@@ -333,3 +333,13 @@ async def test_parliamentary_teams_of_two_are_ranked():
     assert [s.side for s in hall.speeches] == ["og", "oo", "og", "oo", "cg", "co", "cg", "co"]
     assert len({speech.speaker for speech in hall.speeches}) == 8
     assert set(verdict(hall.plan, hall.log).ranks) == {"og", "oo", "cg", "co"}
+
+
+async def test_a_listening_judge_reads_no_name_in_the_context_or_a_note():
+    options = {"names": {"pro": "Zelda"}, "context": "Zelda is a professor."}
+    hall = await Hall.open(format="judged", rounds=1, **options)
+    await hall.note("Zelda has it right.")
+    await hall.run()
+
+    judged = [prompt for prompt in hall.model.prompts if "Your seat: Pro." not in prompt]
+    assert sum("Zelda" in prompt for prompt in judged) == 1  # Con is no judge.

@@ -120,3 +120,24 @@ async def test_a_demonstration_model_gets_shorter_speeches_unless_words_are_give
 
     assert default.plan.words < chosen.plan.words == 150
     assert default.plan.notice == "A demonstration."
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ({"format": "quick", "rounds": 5}, "`rounds` changes nothing"),
+        ({"mean": "geometric"}, "`mean` changes nothing"),
+        ({"fact_check_retries": 0}, "`fact_check_retries` changes nothing"),
+        ({"format": "simple", "judge_models": ["scripted:a"]}, "scripted:a is not used"),
+        ({"judge": False, "judge_models": ["scripted:a"]}, "scripted:a is not used"),
+        ({"format": "panel", "judge_models": list(TWO_MODELS)}, "scripted:b is not used"),
+        ({"format": "quick"}, ""),
+        ({"format": "judged", "rounds": 5, "mean": "geometric"}, ""),
+        ({"format": "simple", "judge_models": ["scripted:a"], "fact_check": True}, ""),
+    ],
+)
+async def test_an_option_that_changes_nothing_is_pointed_out(options, says):
+    notice = (await Hall.open(others=TWO_MODELS, **options)).plan.notice
+
+    assert says in notice
+    assert len(notice.splitlines()) == bool(says)

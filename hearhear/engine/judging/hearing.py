@@ -11,6 +11,10 @@ from hearhear.engine.material import quoted
 from hearhear.engine.ports import Caller, Filled, ModelInfo, Request, Shape, Turn
 from hearhear.engine.values import Usage, estimate_tokens
 
+SQUEEZES = 10
+"""How often a prompt is cut by a third for a model that calls it too long. A refusal is free."""
+
+_LEAST_CONTEXT = 512
 _LONGEST_NOTES = 2_000
 _LEAST_ROOM = 100
 _FRAMING = 40
@@ -39,13 +43,19 @@ class Hearing:
 async def hear(
     hearing: Hearing, shape: type[Shape], model: ModelInfo, caller: Caller
 ) -> Filled[Shape]:
-    try:
-        return await _hear(hearing, shape, model, caller)
-    except TooLong:
-        # Token counts are estimates, and a server may have less room than its model.
-        whole = sum(_size(stage) for stage in hearing.stages)
-        tried = min(model.context_tokens, _fixed(hearing, shape) + whole + hearing.max_tokens)
-        return await _hear(hearing, shape, replace(model, context_tokens=tried * 2 // 3), caller)
+    for _ in range(SQUEEZES):
+        try:
+            return await _hear(hearing, shape, model, caller)
+        except TooLong:
+            # Token counts are estimates, and a server may have less room than its model.
+            whole = sum(_size(stage) for stage in hearing.stages)
+            tried = min(model.context_tokens, _fixed(hearing, shape) + whole + hearing.max_tokens)
+            told = (await caller.prepare(model.spec)).context_tokens
+            smaller = told if told < tried else tried * 2 // 3
+            if smaller < _LEAST_CONTEXT:
+                raise
+            model = replace(model, context_tokens=smaller)
+    return await _hear(hearing, shape, model, caller)
 
 
 async def _hear(

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from hearhear.engine.judging import standing
 from hearhear.engine.judging.headings import ENGLISH, headings
 from hearhear.engine.judging.scores import FOR, running_score
-from hearhear.engine.log import Abstention, Ballot, Log, Poll, Score, Speech, Tally
+from hearhear.engine.log import Abstention, Ballot, Log, Poll, Score, Tally
 from hearhear.engine.order import conclusions
 from hearhear.engine.plan import TIE, Plan
 from hearhear.engine.progress import Progress
@@ -70,14 +70,11 @@ def verdict(plan: Plan, log: Log) -> Verdict | None:
     """None until there is a result, and while members are still voting."""
     if plan.decided_by == "none" or _vote_is_open(log):
         return None
-    judged = _by_ballots(plan, log)
-    if judged is None and any(step.returns == "ballot" for step in plan.steps):
-        return _by_forfeit(plan, log)
-    if plan.decided_by == "swing":
-        return _by_swing(plan, log, judged)
-    if plan.decided_by == "scores":
-        return _by_scores(plan, log, judged) or _by_forfeit(plan, log)
-    return judged
+    balloted = any(step.returns == "ballot" for step in plan.steps)
+    judged = _by_ballots(plan, log) if balloted else _by_scores(plan, log)
+    if plan.decided_by == "swing" and (judged or not balloted):
+        judged = _by_swing(plan, log, judged)
+    return judged or _by_forfeit(plan, log)
 
 
 def _vote_is_open(log: Log) -> bool:
@@ -160,7 +157,7 @@ def _by_swing(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
         f"{side.label} {float(before[side.id]):.0%} → {float(after[side.id]):.0%}"
         for side in plan.sides
     )
-    words = headings(judged.ballots[0] if judged else None)
+    words = headings(judged.ballots[0] if judged and judged.ballots else None)
     result = {
         "winner": winner,
         "justification": f"{words['swing']}: {moves}.",
@@ -179,7 +176,7 @@ def _shares(plan: Plan, votes: Mapping[str, int]) -> dict[str, Fraction]:
     return {side: Fraction(count, total) for side, count in counts.items()}
 
 
-def _by_scores(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
+def _by_scores(plan: Plan, log: Log) -> Verdict | None:
     score = running_score(plan, log)
     if score is None or not _has_ended(plan, log):
         return None
@@ -192,23 +189,21 @@ def _by_scores(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
     marks = [entry for entry in log if isinstance(entry, Score)]
     summings_up = [speech.text for speech in conclusions(plan, log)]
     means = ", ".join(f"{plan.side(side).label} {value:g}" for side, value in points.items())
-    result = {
-        "winner": winner,
-        "justification": "\n\n".join(
-            [f"{standing.forfeits_cited(plan, log, ENGLISH)}{means}.", *summings_up]
-        ),
-        "decided_by": "scores",
-        "points": points,
-        "ranks": standing.ranks(points, winner, barred),
-        "demonstration": any(mark.demonstration for mark in marks),
-    }
-    return Verdict.model_validate(dict(judged or {}) | result)
+    forfeits = standing.forfeits_cited(plan, log, ENGLISH)
+    return Verdict(
+        winner=winner,
+        justification="\n\n".join([f"{forfeits}{means}.", *summings_up]),
+        decided_by="scores",
+        points=points,
+        ranks=standing.ranks(points, winner, barred),
+        demonstration=any(mark.demonstration for mark in marks),
+    )
 
 
 def _by_forfeit(plan: Plan, log: Log) -> Verdict | None:
-    """A debate that a forfeit ended before there was anything to judge."""
+    """A debate that a forfeit ended with nothing else to decide it."""
     barred = standing.barred(plan, log)
-    if not barred or any(isinstance(entry, Speech) for entry in log) or not _has_ended(plan, log):
+    if not barred or not _has_ended(plan, log):
         return None
     level = {side.id: 0 for side in plan.sides}
     winner = standing.leader(level, barred)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from hearhear.engine import small_models
 from hearhear.engine.errors import TooLong
 from hearhear.engine.judging.blinding import Blindfold
+from hearhear.engine.judging.hearing import SQUEEZES
 from hearhear.engine.log import Log
 from hearhear.engine.plan import Plan, Step
 from hearhear.engine.ports import Completion, Filled, Preview, Request, Shape, Turn
@@ -22,8 +23,6 @@ from hearhear.engine.templates import fill
 Reply = TypeVar("Reply")
 
 _SHORTEST_REPLY = 150
-_SQUEEZES = 3
-"""How often a prompt is made smaller for a model that calls it too long."""
 
 
 def is_judge(plan: Plan, seat: str) -> bool:
@@ -74,7 +73,11 @@ async def _ask(
     plan, model = sitting.plan, sitting.plan.seat(step.seat).model
     judging = is_judge(plan, step.seat)
     system = fill(plan.prompts["frame/rules"], language=prompting.language(plan))
-    brief, task = prompting.brief(plan, log), prompting.task(plan, log, step, instruction)
+    mask: Callable[[str], str] = Blindfold(plan, log).mask if judging else str
+    brief = mask(prompting.brief(plan, log))
+    task = "\n\n".join(
+        [*map(mask, prompting.notes(log)), prompting.task(plan, log, step, instruction)]
+    )
     fixed = size(system, brief, task) + schema_size
     speeches = heard(plan, log, step)
     squeezes = 0
@@ -86,16 +89,14 @@ async def _ask(
         used = window
         try:
             recalled = await recall(sitting, speeches, model, window, window - fixed - reply_tokens)
-            blocks = recalled.blocks
-            if judging:
-                blocks = list(map(Blindfold(plan, log).mask, blocks))
+            blocks = list(map(mask, recalled.blocks))
             used = fixed + size(*blocks) + reply_tokens
             turns = tuple(Turn("user", text) for text in (brief, *blocks, task))
             temperature = None if judging else plan.options.temperature
             return await call(Request(system, turns, reply_tokens, temperature), recalled)
         except TooLong:
             squeezes += 1
-            if squeezes > _SQUEEZES:
+            if squeezes > SQUEEZES:
                 raise
             # The refusal may have told the real size. If not, the transcript gives way by a third.
             told = (await sitting.tools.models.prepare(model)).context_tokens

@@ -47,8 +47,9 @@ async def check(sitting: Sitting, step: Step, name: CheckName, text: str) -> Che
 async def _protocol(sitting: Sitting, blank: Check, text: str) -> Check:
     material = [quoted("topic", sitting.plan.topic), quoted("draft", text)]
     reply = await _ask(sitting, "protocol/check", material, Protocol, 200)
-    found = {"outcome": reply.value.result, "reason": reply.value.reason}
-    return blank.model_copy(update={**found, "model": reply.model, "usage": reply.usage})
+    reason = prose.with_known_links(reply.value.reason, ())
+    found = {"outcome": reply.value.result, "reason": reason, "model": reply.model}
+    return blank.model_copy(update=found)
 
 
 async def _facts(sitting: Sitting, blank: Check, text: str) -> Check:
@@ -66,7 +67,6 @@ async def _facts(sitting: Sitting, blank: Check, text: str) -> Check:
 
     sources = prompting.evidence(log)
     reply = await review(sources)
-    usage = reply.usage
     claims = reply.value.claims[:_MOST_CLAIMS]
     # What rests only on the checker's memory is looked up, and then reviewed once more.
     queries = [claim.query or claim.claim for claim in claims if not claim.sources]
@@ -75,7 +75,6 @@ async def _facts(sitting: Sitting, blank: Check, text: str) -> Check:
         if new := [source for source in found or () if source not in sources]:
             sources = (*sources, *new)
             reply = await review(sources)
-            usage += reply.usage
     findings = tuple(_finding(each, sources, model.demonstration) for each in reply.value.claims)
     false = [finding for finding in findings if finding.result == "false"]
     return blank.model_copy(
@@ -84,7 +83,6 @@ async def _facts(sitting: Sitting, blank: Check, text: str) -> Check:
             "findings": findings,
             "reason": " ".join(f"“{each.claim}”: {each.reason}" for each in false),
             "model": reply.model,
-            "usage": usage,
         }
     )
 

@@ -37,10 +37,9 @@ async def draft(sitting: Sitting, step: Step, objections: str = "") -> Draft:
     reply = await _write(sitting, log, step, objections, tidy, shown)
     if not step.may_repeat and prose.repeats(reply.text, (s.text for s in heard(plan, log, step))):
         again = f"{objections}\n\n{quoted('draft', reply.text)}\n\n{plan.prompts['frame/repeated']}"
-        second = await _write(sitting, log, step, again.strip(), tidy, shown)
-        reply = replace(second, usage=reply.usage + second.usage)
+        reply = await _write(sitting, log, step, again.strip(), tidy, shown)
     text = vetted(plan, log, reply.text) if judge else reply.text
-    return Draft(seat=step.seat, text=text, model=reply.model, usage=reply.usage, saw=len(log))
+    return Draft(seat=step.seat, text=text, model=reply.model, saw=len(log))
 
 
 async def _write(

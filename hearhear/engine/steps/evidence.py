@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Annotated
 
-from hearhear.engine.errors import SearchError
+from hearhear.engine.errors import SearchError, Unreadable
 from hearhear.engine.log import Announcement, Evidence
 from hearhear.engine.material import quoted
 from hearhear.engine.plan import Step
@@ -37,12 +37,15 @@ async def research(sitting: Sitting, step: Step) -> None:
     sides = (quoted("side", side.claim, name=side.label) for side in plan.sides)
     material = Turn("user", "\n\n".join([quoted("topic", plan.topic), *sides]))
     request = Request(fill(plan.prompts["evidence/queries"]), (material,), 250)
-    reply = await models.fill(plan.model, request, Queries)
+    try:
+        reply = await models.fill(plan.model, request, Queries)
+        queries, model = list(filter(None, reply.value.queries)), reply.model
+    except Unreadable:
+        queries, model = [], plan.model
     windows = [(await models.prepare(seat.model)).context_tokens for seat in plan.seats]
     most = (min(windows) - estimate_tokens(plan.options.context)) // 1_200
-    queries = [query for query in reply.value.queries if query] or [plan.topic]
-    sources = await look_up(sitting, queries, most=max(2, min(_MOST_SOURCES, most)))
-    await sitting.answer(step, Evidence(sources=sources, model=reply.model, usage=reply.usage), saw)
+    sources = await look_up(sitting, queries or [plan.topic], most=max(2, min(_MOST_SOURCES, most)))
+    await sitting.answer(step, Evidence(sources=sources, model=model), saw)
 
 
 async def look_up(sitting: Sitting, queries: Sequence[str], most: int) -> tuple[Source, ...]:

@@ -44,7 +44,6 @@ async def score(sitting: Sitting, step: Step) -> None:
     given: dict[str, Any] = reply.value.model_dump(by_alias=True)
     entry = Score(
         model=reply.model,
-        usage=reply.usage,
         seat=step.seat,
         round=step.round,
         scores=given.get("scores") or {seats[0].id: given["score"]},

@@ -12,7 +12,7 @@ from hearhear.engine.prose import whole_sentences
 from hearhear.engine.steps import prompting
 from hearhear.engine.steps.sitting import Sitting
 from hearhear.engine.templates import fill
-from hearhear.engine.values import Usage, estimate_tokens
+from hearhear.engine.values import estimate_tokens
 
 _LONGEST_SUMMARY = 900
 _SHORTEST_SUMMARY = 60
@@ -97,24 +97,23 @@ async def _summarise(
     system = fill(plan.prompts["frame/summary"], language=prompting.language(plan))
     topic = quoted("topic", plan.topic)
     ask = fill(plan.prompts["frame/summary-ask"], words=allowance // 3)
-    text, usage = (base.text if base else ""), Usage()
+    text = base.text if base else ""
     room = window - size(system, topic, ask, text) - 2 * allowance
     for batch in _batches(blocks[len(base.covers) if base else 0 :], max(room, _SHORTEST_SUMMARY)):
         parts = [topic, *([quoted("earlier", text)] if text else []), *batch, ask]
         request = Request(system, (Turn("user", "\n\n".join(parts)),), allowance * 2 // 3)
         reply = await sitting.tools.models.write(model, request)
-        text, usage = whole_sentences(reply.text, cut=reply.cut), usage + reply.usage
+        text = whole_sentences(reply.text, cut=reply.cut)
     key = f"summary/{hashlib.blake2b(repr(covers).encode(), digest_size=6).hexdigest()}"
     summary = Summary(
         step=key,
         attempt=sum(entry.step == key for entry in sitting.log),
         saw=max(covers),
         model=reply.model,
-        usage=usage,
         covers=covers,
         text=text,
     )
-    await sitting.journal.append(summary)
+    await sitting.record(summary)
     return summary
 
 

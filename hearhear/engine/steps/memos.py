@@ -21,7 +21,7 @@ async def write_memo(sitting: Sitting, step: Step) -> None:
     instruction = prompting.worded(sitting.plan, step, step.prompt)
     reply = await ask_for_prose(sitting, log, step, instruction, step.words * 4 + 50)
     text = whole_sentences(reply.text, cut=reply.cut)
-    memo = Memo(model=reply.model, usage=reply.usage, seat=step.seat, stage=step.stage, text=text)
+    memo = Memo(model=reply.model, seat=step.seat, stage=step.stage, text=text)
     await sitting.answer(step, memo, len(log))
 
 
@@ -35,7 +35,7 @@ async def update_strategy(sitting: Sitting, step: Step) -> None:
     given = reply.value.model_dump(by_alias=True)
     ties = "; ".join(f"{side.label}: {given['relationships'][side.id]}" for side in others)
     text = f"The others: {given['reading']}\nRelationships: {ties}\nPlan: {given['plan']}"
-    memo = Memo(model=reply.model, usage=reply.usage, seat=step.seat, stage=step.stage, text=text)
+    memo = Memo(model=reply.model, seat=step.seat, stage=step.stage, text=text)
     await sitting.answer(step, memo, len(log))
 
 

@@ -43,4 +43,4 @@ async def cast(sitting: Sitting, step: Step) -> None:
         if plain and plain.casefold() not in taken:
             names[id] = plain
             taken.add(plain.casefold())
-    await sitting.answer(step, Casting(names=names, model=reply.model, usage=reply.usage), saw)
+    await sitting.answer(step, Casting(names=names, model=reply.model), saw)

@@ -24,7 +24,7 @@ from hearhear.engine.steps.shapes import Reply, short
 from hearhear.engine.steps.sitting import Sitting
 from hearhear.engine.templates import fill
 from hearhear.engine.toml_files import choose_from
-from hearhear.engine.values import Frozen, Source, Usage
+from hearhear.engine.values import Frozen, Source
 
 FIELDS = {
     "government": "Its form of government, and who sets foreign policy.",
@@ -35,7 +35,8 @@ FIELDS = {
     "red_lines": "What it will not accept.",
     "diplomatic_style": "How its diplomats speak and bargain.",
 }
-_NO_ANSWER = ("", "unknown", "n/a", "none", "null", "not available")
+_NO_ANSWER = ("", "unknown", "n/a", "null", "not available")
+"""Not "none", which is the truth about a neutral country's alliances."""
 _SEARCHES = ("government", "economy", "foreign relations")
 
 
@@ -77,19 +78,16 @@ async def brief_delegate(sitting: Sitting, step: Step) -> None:
         # Kept apart, so that a better model is never briefed by a demonstration.
         paths += [path.parent / "demonstration" / path.name for path in paths]
     path, profile = await asyncio.to_thread(_read_first, paths) if paths else (None, None)
-    usage = Usage()
     if profile is None or profile.lacking:
-        profile, usage = await _build(sitting, seat.model, side.label, profile)
+        profile = await _build(sitting, seat.model, side.label, profile)
         if path:
             await asyncio.to_thread(_write, path, profile)
-    memo = Memo(seat=seat.id, stage=step.stage, text=profile.text(), usage=usage)
-    await sitting.answer(step, memo.model_copy(update={"model": profile.model or None}), saw)
+    memo = Memo(seat=seat.id, stage=step.stage, text=profile.text(), model=profile.model or None)
+    await sitting.answer(step, memo, saw)
 
 
-async def _build(
-    sitting: Sitting, model: str, country: str, begun: Profile | None
-) -> tuple[Profile, Usage]:
-    plan, usage = sitting.plan, Usage()
+async def _build(sitting: Sitting, model: str, country: str, begun: Profile | None) -> Profile:
+    plan = sitting.plan
     profile = begun or Profile(country=country, as_of=datetime.now(UTC).date())
     if begun is None and plan.options.search:
         sources = await look_up(sitting, [f"{country} {word}" for word in _SEARCHES], most=6)
@@ -104,13 +102,12 @@ async def _build(
         request = Request(fill(plan.prompts["profile/rules"]), turns, 1_000)
         reply = await sitting.tools.models.fill(model, request, _shape(profile.lacking))
         profile = profile.model_copy(update={**reply.value.model_dump(), "model": reply.model})
-        usage += reply.usage
     if profile.lacking:
         raise Unreadable(
             f"{model} gave no {', '.join(profile.lacking)} for the profile of {country}. "
             "Retry, or use another model."
         )
-    return profile, usage
+    return profile
 
 
 @lru_cache(maxsize=32)

@@ -48,7 +48,6 @@ def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
     persona = casting.persona(plan, log, seat.id)
     manner = fill(plan.prompts["frame/persona"], name=inline(persona.name), voice=persona.voice)
     parts = [
-        *notes(log),
         *_forfeits(plan, log),
         *_memories(log, step),
         *_scores(plan, log, step),
@@ -78,8 +77,9 @@ def language(plan: Plan) -> str:
 
 
 def _forfeits(plan: Plan, log: Log) -> list[str]:
-    forfeits = (entry for entry in log if entry.kind == "forfeit")
-    return [quoted("forfeit", each.cause, by=plan.seat(each.seat).title) for each in forfeits]
+    """Without the cause: only a person can run out of time."""
+    titles = (plan.seat(entry.seat).title for entry in log if entry.kind == "forfeit")
+    return [quoted("forfeit", "Has left the debate.", by=title) for title in titles]
 
 
 def _memories(log: Log, step: Step) -> list[str]:

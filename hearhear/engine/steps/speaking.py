@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from hearhear.engine import casting, prose
 from hearhear.engine.code_files import code_file
 from hearhear.engine.due import part
-from hearhear.engine.log import Attachment, Check, Draft, Forfeit, Log, Speech
+from hearhear.engine.log import Announcement, Attachment, Check, Draft, Forfeit, Log, Speech
 from hearhear.engine.material import quoted
 from hearhear.engine.plan import CheckName, Plan, Step
 from hearhear.engine.steps import checking, prompting
 from hearhear.engine.steps.drafting import draft
 from hearhear.engine.steps.sitting import Sitting
 from hearhear.engine.templates import fill
-from hearhear.engine.values import Usage
+
+_PROTOCOL_REWRITES = 2
 
 
 async def speak(sitting: Sitting, step: Step) -> None:
@@ -24,19 +25,19 @@ async def speak(sitting: Sitting, step: Step) -> None:
     attempt = 0
     while True:
         written = await _stored_draft(sitting, step, attempt, objections)
-        # A breach of protocol costs one rewrite. Only false facts can cost the seat.
-        names = [n for n in step.checks if n == "facts" or all(f.check != n for f in failures)]
-        checks = await _stored_checks(sitting, step, written, names)
-        failed = [check for check in checks if check.outcome == "failed"]
-        if not failed:
-            validated = any(c.check == "facts" and c.outcome == "passed" for c in checks)
-            # The draft's own entry holds what it cost.
-            unbilled = written.model_copy(update={"usage": Usage()})
-            return await _deliver(sitting, step, unbilled, validated=validated)
-        failures += failed
+        checks = await _stored_checks(sitting, step, written)
+        outcomes = {check.check: check.outcome for check in checks}
+        failures += [check for check in checks if check.outcome == "failed"]
         strikes = [check for check in failures if check.check == "facts"]
         if len(strikes) > plan.options.fact_check_retries:
             return await _disqualify(sitting, step, strikes)
+        facts, rude = outcomes.get("facts"), outcomes.get("protocol") == "failed"
+        # Only false facts can cost the seat: what stays rude is read out, under objection.
+        if facts != "failed" and (not rude or len(failures) - len(strikes) > _PROTOCOL_REWRITES):
+            if rude:
+                notice = prompting.worded(plan, step, "protocol/objection")
+                await sitting.record(Announcement(step=part(step, "objection"), text=notice))
+            return await _deliver(sitting, step, written, validated=facts == "passed")
         objections, attempt = _objections(plan, written, failures), attempt + 1
 
 
@@ -47,24 +48,21 @@ async def _stored_draft(sitting: Sitting, step: Step, attempt: int, objections: 
             return entry
     written = await draft(sitting, step, objections)
     written = written.model_copy(update={"step": key, "attempt": attempt})
-    await sitting.journal.append(written)
+    await sitting.record(written)
     return written
 
 
-async def _stored_checks(
-    sitting: Sitting, step: Step, written: Draft, names: Sequence[CheckName]
-) -> list[Check]:
+async def _stored_checks(sitting: Sitting, step: Step, written: Draft) -> list[Check]:
     async def stored(name: CheckName) -> Check:
         if earlier := _find_check(sitting.log, part(step, name), written.attempt):
             return earlier
         saw = len(sitting.log)
         check = await checking.check(sitting, step, name, written.text)
-        key = {"step": part(step, name), "attempt": written.attempt, "saw": saw}
-        await sitting.journal.append(check.model_copy(update=key))
+        await sitting.record(check, step=part(step, name), attempt=written.attempt, saw=saw)
         return check
 
     checks = []
-    for result in await asyncio.gather(*map(stored, names), return_exceptions=True):
+    for result in await asyncio.gather(*map(stored, step.checks), return_exceptions=True):
         if isinstance(result, BaseException):
             raise result
         checks.append(result)
@@ -92,7 +90,6 @@ async def _deliver(sitting: Sitting, step: Step, written: Draft, *, validated: b
         text, sources = prose.cited(text, sources)
     speech = Speech(
         model=written.model,
-        usage=written.usage,
         seat=step.seat,
         speaker=casting.persona(plan, log, step.seat).name,
         side=plan.seat(step.seat).side,
@@ -114,7 +111,7 @@ def _final_code(log: Log, step: Step, text: str) -> Attachment | None:
 
 
 async def _disqualify(sitting: Sitting, step: Step, strikes: Sequence[Check]) -> None:
-    drafts = "The speech" if len(strikes) == 1 else f"All {len(strikes)} drafts of the speech"
+    drafts = "The speech" if len(strikes) == 1 else f"{len(strikes)} drafts of the speech"
     reason = f"{drafts} failed the fact check. {strikes[-1].reason}"
     forfeit = Forfeit(seat=step.seat, cause="disqualified", reason=reason)
     await sitting.answer(step, forfeit, len(sitting.log))

@@ -143,3 +143,21 @@ async def test_a_forfeit_before_any_speech_decides_the_debate():
 
 async def test_a_debate_without_a_judge_has_no_verdict():
     assert verdict(*await spoken(judge=False)) is None
+
+
+async def test_a_forfeit_decides_where_nobody_votes_and_nobody_judges():
+    plan, log = await spoken(format="oxford", judge=False, poll_seconds=60)
+    first = next(entry for entry in log if isinstance(entry, Speech))
+    opening = next(step for step in plan.steps if step.seat == "con")
+    left = Forfeit(step=opening.id, seat="con", cause="timeout", reason="No speech came.")
+    log = appended(log[:1], *empty_vote("before"), first, left, *empty_vote("after"))
+
+    ruled = verdict(plan, log)
+    assert (ruled.winner, ruled.decided_by) == ("pro", "forfeit")
+
+
+def empty_vote(phase):
+    return (
+        Poll(step=f"poll-{phase}", phase=phase, closes=datetime.now(UTC)),
+        Tally(step=f"tally-{phase}", phase=phase, votes={}),
+    )

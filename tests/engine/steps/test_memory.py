@@ -6,9 +6,10 @@ import pytest
 
 from hearhear.engine.errors import TooLong
 from hearhear.engine.floor import human_speech
+from hearhear.engine.ports import ModelInfo, Tools
 from hearhear.engine.values import estimate_tokens
 from tests.engine.hall import Hall, asks_for, well_behaved
-from tests.standins.scripted import ScriptedModel, prompt_of
+from tests.standins.scripted import SPEC, ScriptedModel, prompt_of, scripted_caller
 
 TWELVE = ("US", "CN", "FR", "DE", "IN", "BR", "NG", "JP", "MX", "ZA", "TR", "ID")
 
@@ -90,3 +91,20 @@ async def test_a_model_with_no_room_at_all_fails_with_the_remedy(tokens):
     assert hall.status == "failed"
     assert "larger context" in hall.log[-1].reason
     assert all(r.max_tokens > 0 and cost(r) <= tokens for r in hall.model.requests)
+
+
+class Secretive(ScriptedModel):
+    """A server that does not say how small its context is."""
+
+    async def prepare(self):
+        return ModelInfo(SPEC, 128_000)
+
+
+async def test_a_long_debate_is_resumed_and_judged_on_a_server_of_unknown_size():
+    hall = await Hall.held(ScriptedModel(characters=3_000), rounds=10, words=1_000)
+    model = Secretive(context_tokens=4_096)
+    resumed = hall.restarted(len(hall.log) - 3)
+    resumed.tools = Tools(scripted_caller(model))
+    await resumed.run()
+
+    assert resumed.status == "completed"

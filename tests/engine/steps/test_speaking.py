@@ -126,6 +126,37 @@ async def test_an_undiplomatic_statement_is_rewritten():
     assert "You fools" not in repr(hall.speeches) + repr(hall.previews)
 
 
+@pytest.mark.parametrize(("rude_drafts", "objected"), [(2, False), (3, True)])
+async def test_a_rewritten_statement_is_checked_again(rude_drafts, objected):
+    insults = iter(["You fools."] * rude_drafts)
+
+    def script(request):
+        if asks_for(request, "result") and "You fools" in request.turns[-1].text:
+            return {"reason": "It insults the room.", "result": "failed"}
+        speaks = seat_of(request) == "China" and not request.schema
+        return next(insults, None) if speaks else well_behaved(request)
+
+    hall = await Hall.held(script, format="summit", rounds=1)
+
+    *_, before, speech = (e for e in hall.shown if "china" in (e.step or ""))
+    outcomes = [check.outcome for check in hall.entries("check") if check.seat == "china"]
+    assert outcomes == ["failed", "failed", "failed" if objected else "passed"]
+    assert (speech.text == "You fools.", before.kind == "announcement") == (objected, objected)
+
+
+async def test_the_topic_is_searched_for_when_no_queries_can_be_read():
+    library = Library()
+    hall = await Hall.held(
+        lambda request: "No idea." if request.schema else None,
+        format="simple",
+        rounds=1,
+        search=True,
+        tools={"search": library},
+    )
+
+    assert (hall.status, library.queries) == ("completed", [hall.plan.topic])
+
+
 async def test_speeches_cite_numbered_sources_and_no_other_link():
     said = (
         "Oslo did it [3]. So did Ghent [1, 99]. See [this](https://fake.test/a), "
