@@ -28,5 +28,6 @@ def uncached(calls):
     fresh = 0
     for prompt, began, _ in calls:
         held = (other for other, _, cached in calls if cached < began)
-        fresh += len(prompt) - max((len(commonprefix([prompt, each])) for each in held), default=0)
+        shared = (commonprefix([prompt, each]) for each in held)  # noqa: RUF071 - text, not paths
+        fresh += len(prompt) - max(map(len, shared), default=0)
     return fresh

@@ -3,9 +3,15 @@
 import asyncio
 from collections import Counter, deque
 
+_HELD_FOR_EACH_FREE = 7
+
 
 class FairGate:
-    """A free place goes to the waiting tenant that holds the fewest, and among those by turns."""
+    """A free place goes to the waiting tenant that holds the fewest, and among those by turns.
+
+    A tenant stops at seven times the places that are still free, so that a newcomer does not
+    have to wait for a busy one's call to end.
+    """
 
     def __init__(self, places: int) -> None:
         self._free = places
@@ -13,9 +19,8 @@ class FairGate:
         self._waiting: dict[str, deque[asyncio.Future[None]]] = {}
 
     async def enter(self, tenant: str) -> None:
-        if self._free:
-            self._free -= 1
-            self._held[tenant] += 1
+        if self._has_room_for(tenant):
+            self._seat(tenant)
             return
         turn = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(tenant, deque()).append(turn)
@@ -30,17 +35,22 @@ class FairGate:
         self._held[tenant] -= 1
         if not self._held[tenant]:
             del self._held[tenant]
-        while self._waiting:
-            chosen = self._next_tenant()
+        self._free += 1
+        while self._free and self._waiting and self._has_room_for(chosen := self._next_tenant()):
             queue = self._waiting.pop(chosen)
             turn = queue.popleft()
             if queue:
                 self._waiting[chosen] = queue
             if not turn.cancelled():
-                self._held[chosen] += 1
+                self._seat(chosen)
                 turn.set_result(None)
-                return
-        self._free += 1
+
+    def _has_room_for(self, tenant: str) -> bool:
+        return self._held[tenant] < _HELD_FOR_EACH_FREE * self._free
+
+    def _seat(self, tenant: str) -> None:
+        self._free -= 1
+        self._held[tenant] += 1
 
     def _next_tenant(self) -> str:
         for tenant in self._waiting:

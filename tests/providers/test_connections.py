@@ -13,7 +13,7 @@ async def test_more_calls_than_one_pool_holds_all_run_at_once(standin, open_pool
         await release.wait()
 
     standin.script = held
-    caller = open_pool(hearhear_concurrent_calls=calls).caller()
+    caller = open_pool(hearhear_concurrent_calls=2 * calls).caller()
     replies = asyncio.gather(*(caller.write("openai:standin", REQUEST) for _ in range(calls)))
     await until(lambda: standin.in_flight == calls)
     release.set()

@@ -41,6 +41,19 @@ async def test_a_full_provider_does_not_hold_up_another():
     stuck.cancel()
 
 
+async def test_a_busy_tenant_leaves_room_for_a_newcomer_within_the_limit():
+    gate = FairGate(32)
+
+    async def admitted(tenant, calls):
+        entering = [asyncio.create_task(gate.enter(tenant)) for _ in range(calls)]
+        await asyncio.sleep(0)
+        return sum(not task.cancel() for task in entering)
+
+    assert await admitted("busy", 100) == 28
+    assert await admitted("quiet", 2) == 2
+    assert await admitted("third", 5) == 2
+
+
 async def test_tenants_that_hold_nothing_take_turns():
     gate, order = FairGate(1), []
 
