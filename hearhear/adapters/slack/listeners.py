@@ -39,7 +39,7 @@ class Listeners:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         secret = bot.settings.slack_signing_secret
         self.app = app = AsyncApp(
-            name="hearhear",
+            name="slack_bolt.hearhear",  # Bolt sets the level of the logger that has this name.
             logger=_bolt_logger(),
             client=surface.api.client(),
             authorize=_Authorizer(surface.api),  # type: ignore[arg-type]  # Bolt accepts None.
