@@ -40,7 +40,8 @@ def quoting(gate):
         await gate(seen)
         reply = default_reply(seen.prompt, seen.schema, 280, 2000)
         if not seen.schema:
-            return f"{reply} {HOSTILE} {QUOTED}." if gate.free == 3 else reply
+            # In both openings, since either may be asked for first, and either read first.
+            return f"{reply} {HOSTILE} {QUOTED}." if gate.free >= 2 else reply
         form = json.loads(reply) if isinstance(reply, str) else reply
         for clash in form.get("clashes", ()):
             clash["quotations"] = [{"speech": 1, "quote": QUOTED}]
