@@ -2,7 +2,7 @@
 
 import math
 
-from hearhear.bot.markdown import counted, literal
+from hearhear.bot.markdown import counted, literal, one_line
 from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
 from hearhear.engine.judging.scores import FOR, running_score
@@ -80,11 +80,13 @@ def _check(debate: Debate, check: Check) -> str | None:
         return None
     if check.outcome == "unavailable":
         return f"The {what} could not be made, so {name}'s {literal(check.stage)} stands unchecked."
-    return f"🔎 A draft of {name}'s {literal(check.stage)} failed the {what}."
+    # A protocol officer's reason would repeat the very words that were kept off the floor.
+    why = literal(one_line(check.reason, 300)) if check.check == "facts" else ""
+    return f"🔎 A draft of {name}'s {literal(check.stage)} failed the {what}. {why}".rstrip()
 
 
 def _score(debate: Debate, score: Score) -> str:
-    marks = ", ".join(f"{name_of(debate, seat)} **{mark}**" for seat, mark in score.scores.items())
+    marks = ", ".join(_mark(debate, score, seat) for seat in score.scores)
     lines = [f"{name_of(debate, score.seat)} scores {marks}. {literal(score.reason)}".strip()]
     order = running_order(debate.plan, debate.log)
     shown = next((i for i, each in enumerate(order, 1) if each.number == score.number), len(order))
@@ -92,6 +94,15 @@ def _score(debate: Debate, score: Score) -> str:
     if running and running.leaning:
         lines.append(f"Running score: **{running.latest[FOR]:.0f}** (0 is against, 100 is for)")
     return "\n".join(lines)
+
+
+def _mark(debate: Debate, score: Score, seat: str) -> str:
+    name, mark = name_of(debate, seat), score.scores[seat]
+    if score.scale == "merit":
+        return f"{name} **{mark}**"
+    # A low mark is no poor grade: it favours the side against.
+    leans = "even" if mark == 50 else f"leaning {literal(debate.plan.sides[mark < 50].label)}"
+    return f"{name}'s speech **{mark}**, {leans}"
 
 
 def _summons(debate: Debate, summons: Summons) -> str:

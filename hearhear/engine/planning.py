@@ -22,7 +22,7 @@ _WORKING_TOKENS = 2_500
 
 async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
     format = catalog.format(options.format)
-    sides = make_sides(format, options.seats, catalog)
+    sides = make_sides(format, options, catalog)
     if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
         raise too_many_calls(len(options.extra_seats) + len(options.judge_models))
     placed = seat_everyone(format, sides, options, catalog.personas())

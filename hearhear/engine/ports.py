@@ -79,7 +79,10 @@ class Completion:
 class Filled(Generic[Shape]):
     value: Shape
     model: str
+    """The one that answered, which may be the fallback."""
     usage: Usage
+    demonstration: bool = False
+    """Of that model."""
 
 
 class Caller(Protocol):

@@ -11,6 +11,8 @@ from hearhear.engine.plan import UNSPOKEN, CheckName, Returns, Seat, Step
 from hearhear.engine.seating import Placed
 
 MAX_CALLS = 500
+_FEWEST_WORDS = 25
+"""Enough for three short questions."""
 
 
 def schedule(
@@ -135,7 +137,7 @@ class _Schedule:
                 prompt=prompt_of(self.format, table),
                 round=round,
                 group=group,
-                words=max(10, int(self.words * table.length + 0.5)),
+                words=max(_FEWEST_WORDS, int(self.words * table.length + 0.5)),
                 sees=table.sees,
                 standings=table.standings,
                 checks=self._checks(table, seat),
@@ -171,11 +173,12 @@ class _Schedule:
         return step
 
     def _scores_known_to(self, seat: Seat, table: StepTable) -> tuple[str, ...]:
-        """A judge recalls its own scores, but does not wait for one of the speech just ended."""
+        """A judge recalls its own scores. Only to conclude does it wait for the very last."""
+        pending = () if table.concludes else self.floor
         return tuple(
             score.id
             for score in self.scores
-            if table.standings or (score.seat == seat.id and score.about[-1] not in self.floor)
+            if table.standings or (score.seat == seat.id and score.about[-1] not in pending)
         )
 
     def _checks(self, table: StepTable, seat: Seat) -> tuple[CheckName, ...]:

@@ -8,14 +8,16 @@ from hearhear.engine.catalog import Catalog
 from hearhear.engine.countries import country, find_country
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats import Format
+from hearhear.engine.options import Options
 from hearhear.engine.plan import TIE, Side
+from hearhear.engine.side_words import side_labels
 from hearhear.engine.templates import fill
 
 _EXAMPLES = {"countries": "United States, China, France", "options": "Build it, Buy it"}
 
 
-def make_sides(format: Format, named: Sequence[str], catalog: Catalog) -> tuple[Side, ...]:
-    wanted = format.sides_from
+def make_sides(format: Format, options: Options, catalog: Catalog) -> tuple[Side, ...]:
+    wanted, named = format.sides_from, options.seats
     if wanted is None:
         if named:
             raise InputError(
@@ -23,10 +25,11 @@ def make_sides(format: Format, named: Sequence[str], catalog: Catalog) -> tuple[
                 "format that takes countries or options.",
                 "seats",
             )
+        labels = side_labels(options.language)
         return tuple(
             Side(
                 id=side.id,
-                label=side.label or title_of(side.id),
+                label=side.label or labels.get(side.id) or title_of(side.id),
                 claim=side.claim or catalog.role(f"sides/{side.stance}"),
                 stance=side.stance,
             )

@@ -52,7 +52,7 @@ class PoolCaller:
     ) -> Completion:
         call = self._call(request, lambda text, cut: read_prose(text), preview)
         text, model = await self._run(spec, call)
-        return Completion(text, model, call.usage, call.cut)
+        return Completion(text, model.spec, call.usage, call.cut)
 
     async def fill(self, spec: str, request: Request, shape: type[Shape]) -> Filled[Shape]:
         schema = self.pool.schema_of(shape)
@@ -61,7 +61,7 @@ class PoolCaller:
             lambda text, cut: read_shape(text, shape, schema, cut=cut),
         )
         value, model = await self._run(spec, call)
-        return Filled(value, model, call.usage)
+        return Filled(value, model.spec, call.usage, model.demonstration)
 
     def _call(
         self, request: Request, read: Callable[[str, bool], Value], preview: Preview | None = None
@@ -69,13 +69,13 @@ class PoolCaller:
         pause, redact = self.pool.settings.hearhear_retry_seconds, self.pool.redact
         return Call(request, read, self.tenant, self.meter, self.charge, pause, redact, preview)
 
-    async def _run(self, spec: str, call: Call[Value]) -> tuple[Value, str]:
+    async def _run(self, spec: str, call: Call[Value]) -> tuple[Value, ModelInfo]:
         spec = self.pool.resolve(spec)
         errors: dict[str, ModelError] = {}
         for model in self._models_for(spec):
             try:
                 async with self.pool.use(model) as line:
-                    return await call.run(line), line.spec
+                    return await call.run(line), await line.prepare()
             except ModelError as error:
                 errors[model] = error
                 if model == spec and isinstance(error, TooLong):

@@ -38,7 +38,7 @@ CALLS = {
     "standard": (8, 4),
     "quick": (6, 5),
     "simple": (4, 4),
-    "judged": (15, 5),
+    "judged": (15, 6),
     "panel": (9, 9),
     "summit": (24, 9),
     "refine": (7, 7),
@@ -343,3 +343,14 @@ async def test_a_listening_judge_reads_no_name_in_the_context_or_a_note():
 
     judged = [prompt for prompt in hall.model.prompts if "Your seat: Pro." not in prompt]
     assert sum("Zelda" in prompt for prompt in judged) == 1  # Con is no judge.
+
+
+async def test_a_judge_sums_up_knowing_its_score_of_the_last_speech():
+    def script(request):
+        if asks_for(request, "score"):
+            return {"reason": "So.", "score": 20 if "by Con" in request.turns[-1].text else 80}
+        return None
+
+    hall = await Hall.held(script, format="judged", rounds=1)
+
+    assert ["\n50 (0 is against" in prompt for prompt in hall.prompts("Sum up")] == [True, True]

@@ -141,3 +141,19 @@ async def test_an_option_that_changes_nothing_is_pointed_out(options, says):
 
     assert says in notice
     assert len(notice.splitlines()) == bool(says)
+
+
+@pytest.mark.parametrize(
+    ("options", "labels"),
+    [
+        ({"language": "French"}, ["Pour", "Contre"]),
+        ({"language": "fr-CA"}, ["Pour", "Contre"]),
+        ({"language": "简体中文"}, ["正方", "反方"]),
+        ({"language": "Klingon"}, ["Pro", "Con"]),
+        ({"language": "French", "format": "lincoln-douglas"}, ["Affirmative", "Negative"]),
+    ],
+)
+async def test_pro_and_con_are_called_what_the_language_calls_them(options, labels):
+    sides = (await Hall.open(**options)).plan.sides
+
+    assert [(side.id, side.label) for side in sides] == [("pro", labels[0]), ("con", labels[1])]

@@ -10,8 +10,9 @@ from hearhear.engine.errors import OutOfCredit, OverBudget, Refused
 from hearhear.engine.judging.verdict import verdict
 from hearhear.engine.log import Halt, Resumption
 from hearhear.engine.order import on_floor
+from hearhear.engine.ports import Tools
 from tests.engine.hall import Hall, seat_of, until
-from tests.standins.scripted import ScriptedModel
+from tests.standins.scripted import ScriptedModel, scripted_caller
 
 PANEL = ("scripted:a", "scripted:b", "scripted:c")
 
@@ -210,3 +211,16 @@ async def test_a_voting_window_holds_the_ballot_back():
     await hall.run()
     assert [entry.kind for entry in hall.shown[-3:]] == ["poll", "tally", "ballot"]
     assert hall.plan.decided_by == "ballot"
+
+
+@pytest.mark.parametrize("format", ["quick", "judged"])
+async def test_a_demonstration_model_that_stands_in_for_the_judge_is_not_trusted(format):
+    hall = await Hall.open(format=format, rounds=1)
+    models = {"scripted:small": ScriptedModel(demonstration=True)}
+    caller = scripted_caller(
+        lambda request: OutOfCredit("Empty."), models, hearhear_fallback_model="scripted:small"
+    )
+    hall.tools = Tools(caller)
+    await hall.run()
+
+    assert verdict(hall.plan, hall.log).demonstration

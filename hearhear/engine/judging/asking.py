@@ -63,7 +63,7 @@ async def answer(
         speeches=tuple(dict.fromkeys(cited + _quoted_from(text, public))) if reply.covered else (),
         covered=reply.covered,
         dropped_quotations=verifier.dropped,
-        demonstration=info.demonstration,
+        demonstration=filled.demonstration,
         model=filled.model,
         usage=filled.usage,
     )

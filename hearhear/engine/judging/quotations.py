@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from hearhear.engine.judging.blinding import Blindfold
+from hearhear.engine.judging.credit import credited_side
 from hearhear.engine.log import Log, Note, Quotation, Speech
 from hearhear.engine.plan import Plan
 from hearhear.engine.prose import addresses, with_known_links
@@ -81,7 +82,7 @@ class Verifier:
     """Checks what a blindfolded judge wrote, and counts the quotations that it meets."""
 
     def __init__(self, plan: Plan, log: Log, blindfold: Blindfold) -> None:
-        self._blindfold = blindfold
+        self._plan, self._log, self._blindfold = plan, log, blindfold
         self._texts: Sequence[str] = [
             *(entry.text for entry in log if isinstance(entry, Speech | Note)),
             plan.topic,
@@ -108,17 +109,19 @@ class Verifier:
         pieces, done = [], 0
         for start, end, words in quoted_spans(text):
             pieces.append(unmask(text[done:start]))
-            original = self._inline(words)
+            side = credited_side(self._plan, self._log, pieces[-1], unmask(text[end : end + 80]))
+            original = self._inline(words, side)
             pieces.append(text[start:end].replace(words, original, 1) if original else DROPPED)
             done = end
         return "".join([*pieces, unmask(text[done:])]).strip()
 
-    def _inline(self, words: str) -> str | None:
+    def _inline(self, words: str, side: str | None) -> str | None:
         if words.strip("[]") in self._blindfold.side_labels.values():
             return self._blindfold.unmask(f"[{words.strip('[]')}]")
         if _fold(words) in self._stages:
             return words
-        found = (self._original(words, text) for text in self._texts)
+        own = (each.text for each in self._log if isinstance(each, Speech) and each.side == side)
+        found = (self._original(words, text) for text in (own if side else self._texts))
         return self._count(next(filter(None, found), None))
 
     def _count(self, original: str | None) -> str | None:

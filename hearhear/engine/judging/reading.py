@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hearhear.engine.judging import headings
-from hearhear.engine.judging.forms import CRITERIA, ballot_form, points_form
+from hearhear.engine.judging.forms import CRITERIA, Form, ballot_form, points_form
 from hearhear.engine.judging.hearing import Hearing, hear
 from hearhear.engine.judging.quotations import Verifier
 from hearhear.engine.judging.record import Record
 from hearhear.engine.log import Clash, Log, Remark, Speech
 from hearhear.engine.material import quoted
 from hearhear.engine.plan import Plan, Seat
-from hearhear.engine.ports import Caller, ModelInfo
+from hearhear.engine.ports import Caller, Filled, ModelInfo
 from hearhear.engine.templates import fill
 from hearhear.engine.values import Usage
 
@@ -28,6 +28,7 @@ class Reading:
     model: str
     usage: Usage
     points: dict[str, int]
+    demonstration: bool
     criteria: dict[str, dict[str, int]] = field(default_factory=dict)
     strengths: dict[str, str] = field(default_factory=dict)
     reason: str = ""
@@ -71,7 +72,7 @@ async def read(
         max_tokens=2_000 + 150 * (len(sides) + len(speakers)) + 500 * translated,
     )
     filled = await hear(hearing, ballot_form(sides, speakers, translated), model, caller)
-    return _findings(record, filled.value.model_dump(), filled.model, filled.usage)
+    return _findings(record, filled)
 
 
 def _own_criteria(plan: Plan, seat: Seat) -> str:
@@ -99,11 +100,12 @@ async def _read_for_points(record: Record, model: ModelInfo, caller: Caller) -> 
     )
     filled = await hear(hearing, points_form(tuple(labels.values())), model, caller)
     marks = filled.value.model_dump()
-    return Reading(filled.model, filled.usage, {side: marks[labels[side]] for side in labels})
+    points = {side: marks[labels[side]] for side in labels}
+    return Reading(filled.model, filled.usage, points, demonstration=True)
 
 
-def _findings(record: Record, form: dict[str, Any], model: str, usage: Usage) -> Reading:
-    blindfold = record.blindfold
+def _findings(record: Record, filled: Filled[Form]) -> Reading:
+    blindfold, form = record.blindfold, filled.value.model_dump()
     verifier = Verifier(record.plan, record.log, blindfold)
     prose = verifier.prose
 
@@ -127,8 +129,9 @@ def _findings(record: Record, form: dict[str, Any], model: str, usage: Usage) ->
     marks = {side: form["sides"][label] for side, label in blindfold.side_labels.items()}
     criteria = {side: {name: marks[side][name] for name in CRITERIA} for side in marks}
     return Reading(
-        model=model,
-        usage=usage,
+        model=filled.model,
+        usage=filled.usage,
+        demonstration=filled.demonstration,
         points={side: sum(criteria[side].values()) for side in marks},
         criteria=criteria,
         strengths={side: prose(marks[side]["strength"]) for side in marks},

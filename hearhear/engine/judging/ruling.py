@@ -28,11 +28,10 @@ async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Call
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-    ballot = _summed(plan, log, readings, judge.id)
-    return ballot.model_copy(update={"ruling": ruling, "demonstration": model.demonstration})
+    return _summed(plan, log, readings, judge.id, ruling)
 
 
-def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str) -> Ballot:
+def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str, ruling: int) -> Ballot:
     sides = [side.id for side in plan.sides]
     barred = standing.barred(plan, log)
     points = {side: sum(each.points[side] for each in readings) for side in sides}
@@ -48,6 +47,8 @@ def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str) -> Bal
     reason = chief.reason if explained else _from_points(plan, points, barred, chief, words)
     return Ballot(
         seat=seat,
+        ruling=ruling,
+        demonstration=any(each.demonstration for each in readings),
         model=chief.model,
         usage=sum((each.usage for each in readings), Usage()),
         winner=winner,

@@ -75,7 +75,7 @@ async def _facts(sitting: Sitting, blank: Check, text: str) -> Check:
         if new := [source for source in found or () if source not in sources]:
             sources = (*sources, *new)
             reply = await review(sources)
-    findings = tuple(_finding(each, sources, model.demonstration) for each in reply.value.claims)
+    findings = tuple(_finding(each, sources, reply.demonstration) for each in reply.value.claims)
     false = [finding for finding in findings if finding.result == "false"]
     return blank.model_copy(
         update={

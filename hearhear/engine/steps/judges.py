@@ -49,9 +49,7 @@ async def score(sitting: Sitting, step: Step) -> None:
         scores=given.get("scores") or {seats[0].id: given["score"]},
         reason=vetted(plan, log, given["reason"]),
         scale=plan.scale,
-        demonstration=(
-            await sitting.tools.models.prepare(plan.seat(step.seat).model)
-        ).demonstration,
+        demonstration=reply.demonstration,
     )
     await sitting.answer(step, entry, len(log))
 

@@ -72,22 +72,29 @@ async def brief_delegate(sitting: Sitting, step: Step) -> None:
     plan, saw = sitting.plan, len(sitting.log)
     seat = plan.seat(step.seat)
     side = plan.side(seat.side or "")
-    model = await sitting.tools.models.prepare(seat.model)
-    paths = [sitting.tools.profiles / f"{side.country}.json"] if sitting.tools.profiles else []
-    if model.demonstration:
-        # Kept apart, so that a better model is never briefed by a demonstration.
-        paths += [path.parent / "demonstration" / path.name for path in paths]
-    path, profile = await asyncio.to_thread(_read_first, paths) if paths else (None, None)
+    folder, profile = sitting.tools.profiles, None
+
+    def path(folder: Path, demonstration: bool) -> Path:
+        """Kept apart, so that a better model is never briefed by a demonstration."""
+        return folder / ("demonstration" if demonstration else "") / f"{side.country}.json"
+
+    if folder:
+        model = await sitting.tools.models.prepare(seat.model)
+        paths = [path(folder, False), path(folder, model.demonstration)]
+        profile = await asyncio.to_thread(_read_first, paths)
     if profile is None or profile.lacking:
-        profile = await _build(sitting, seat.model, side.label, profile)
-        if path:
-            await asyncio.to_thread(_write, path, profile)
+        profile, demonstration = await _build(sitting, seat.model, side.label, profile)
+        if folder:
+            await asyncio.to_thread(_write, path(folder, demonstration), profile)
     memo = Memo(seat=seat.id, stage=step.stage, text=profile.text(), model=profile.model or None)
     await sitting.answer(step, memo, saw)
 
 
-async def _build(sitting: Sitting, model: str, country: str, begun: Profile | None) -> Profile:
-    plan = sitting.plan
+async def _build(
+    sitting: Sitting, model: str, country: str, begun: Profile | None
+) -> tuple[Profile, bool]:
+    """The whole profile, and whether a demonstration model had a hand in it."""
+    plan, demonstration = sitting.plan, False
     profile = begun or Profile(country=country, as_of=datetime.now(UTC).date())
     if begun is None and plan.options.search:
         sources = await look_up(sitting, [f"{country} {word}" for word in _SEARCHES], most=6)
@@ -102,12 +109,13 @@ async def _build(sitting: Sitting, model: str, country: str, begun: Profile | No
         request = Request(fill(plan.prompts["profile/rules"]), turns, 1_000)
         reply = await sitting.tools.models.fill(model, request, _shape(profile.lacking))
         profile = profile.model_copy(update={**reply.value.model_dump(), "model": reply.model})
+        demonstration |= reply.demonstration
     if profile.lacking:
         raise Unreadable(
             f"{model} gave no {', '.join(profile.lacking)} for the profile of {country}. "
             "Retry, or use another model."
         )
-    return profile
+    return profile, demonstration
 
 
 @lru_cache(maxsize=32)
@@ -131,10 +139,8 @@ def _as_text(value: Any) -> Any:
     return "; ".join(map(str, value)) if isinstance(value, list) else value or ""
 
 
-def _read_first(paths: Sequence[Path]) -> tuple[Path, Profile | None]:
-    """The first profile that exists, or else where a new one belongs."""
-    path = next(filter(Path.is_file, paths), None)
-    return (path, _read(path)) if path else (paths[-1], None)
+def _read_first(paths: Sequence[Path]) -> Profile | None:
+    return next((_read(path) for path in paths if path.is_file()), None)
 
 
 def _read(path: Path) -> Profile:

@@ -93,3 +93,23 @@ async def test_a_stage_s_name_in_quotation_marks_is_not_an_invented_quotation():
     plan, log = await spoken()
     prose = "Dans votre « opening », nommez une solution."
     assert vetted(plan, log, prose) == prose
+
+
+@pytest.mark.parametrize(
+    ("prose", "kept"),
+    [
+        ("[A] said “bans save lives”.", True),
+        ("[B] said “bans save lives”.", False),
+        ("Basil rightly argues that “bans save lives”.", False),
+        ("Con's central claim, “bans save lives”, fell.", False),
+        ("[B]: “bans save lives”.", False),
+        ("“Bans save lives”, said [B].", False),
+        ("[B] said “ban cars downtown”.", False),
+        ("[B] never answered “bans save lives”.", True),
+        ("[B]'s answer to “bans save lives” was thin.", True),
+        ("[A] won: [B] said “shops close”.", True),
+    ],
+)
+async def test_words_put_in_a_sides_mouth_must_be_that_sides(prose, kept):
+    plan, log = await spoken(["Bans save lives.", "Shops close."])
+    assert ("[…]" not in vetted(plan, log, prose)) == kept
