@@ -9,7 +9,7 @@ from hearhear.bot.transcripts.dialogue import read_dialogue
 from hearhear.bot.transcripts.transcript import Transcript
 
 _TIMING = re.compile(
-    r"^[ \t]*[\d:]+:\d\d(?:[.,]\d+)?[ \t]*--?>[ \t]*[\d:]+:\d\d\S*(?: +\w+:\S+)*[ \t]*$",
+    r"^[ \t]*[\d:]+:\d\d?(?:[.,]\d+)?[ \t]*--?>[ \t]*[\d:]+:\d\S*(?: +\w+:\S+)*[ \t]*$",
     re.MULTILINE,
 )
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]{1,80})>", re.IGNORECASE)

@@ -10,15 +10,11 @@ from hearhear.bot.transcripts.sides import key, side_named
 from hearhear.bot.transcripts.transcript import CON, PRO, Said, Transcript
 
 _TOPIC_KEYS = (
-    "topic",
-    "motion",
-    "resolution",
-    "resolved",
-    "question",
-    "subject",
-    "title",
-    "debate",
-)
+    "topic", "motion", "resolution", "resolved", "question", "subject", "title", "debate",
+    "sujet", "thema", "tema", "stelling", "тема", "辩题", "論題", "논제",
+)  # fmt: skip
+_JUDGES = ("judge", "judges", "adjudicator")
+_RESULT_KEYS = ("winner", "result", "decision", "verdict", "reason for decision", "rfd")
 _CONTEXT_KEYS = ("context", "background", "info slide", "infoslide")
 # Words that people put before a colon without naming a speaker.
 _SIGNPOST = re.compile(
@@ -43,6 +39,8 @@ Line = tuple[str, Label | None]
 def read_dialogue(text: str, known: Collection[str], *, settled: bool) -> Transcript:
     """`known` are names that are surely speakers'. `settled` says that both sides' are there."""
     lines = list(_labelled(text))
+    if all(_SIGNPOST.fullmatch(key(each.name)) for _, each in lines if each and each.marked):
+        lines = list(_labelled(re.sub(r"(?m)^> ?", "", text)))  # It is all one block quotation.
     lines, cast = _without_cast_list(lines)
     speakers = _speakers(
         lines,
@@ -51,7 +49,7 @@ def read_dialogue(text: str, known: Collection[str], *, settled: bool) -> Transc
     )
     header: list[Line] = []
     turns: list[tuple[Label, list[str]]] = []
-    for line, label in lines:
+    for line, label in _without_result(lines, speakers):
         if label and key(label.name) in speakers:
             if turns and key(turns[-1][0].name) == key(label.name):
                 turns[-1][1].append(label.rest)
@@ -105,13 +103,25 @@ def _without_cast_list(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str
     return kept, cast
 
 
+def _without_result(lines: Sequence[Line], speakers: set[str]) -> Sequence[Line]:
+    """How people ruled, below the last speech, would sway our judge and pad that speech."""
+    labels = [(n, label) for n, (_, label) in enumerate(lines) if label]
+    debaters = [(n, each) for n, each in labels if key(each.name) in speakers and each.side != ""]
+    names = {word for _, each in debaters for word in (*key(each.name).split(), each.side or "tie")}
+    for n, label in labels:
+        if debaters and n > debaters[-1][0]:
+            # "Result: empty shops." is an argument. A heading, or a line with a name, is not.
+            rules = not label.marked or not names.isdisjoint(re.findall(r"\w+", key(label.rest)))
+            if key(label.name) in _JUDGES or (key(label.name) in _RESULT_KEYS and rules):
+                return lines[:n]
+    return lines
+
+
 def _speakers(lines: Sequence[Line], known: set[str], settled: bool) -> set[str]:
     """Tells `Ann:` from `Example:`."""
     labels = [label for _, label in lines if label]
     roles = {key(each.name) for each in labels if side_named(each.name) in (PRO, CON)}
     sure = {key(each.name) for each in labels if each.side is not None or _is_in(each.name, known)}
-    if {PRO, CON} <= set(map(side_named, roles)) and sure & known <= roles:
-        return sure
     turns = Counter(key(label.name) for label in labels if label.marked)
     spoken = " ".join(label.rest if label and label.marked else line for line, label in lines)
     words = set(re.findall(r"\w+", spoken))
@@ -124,14 +134,22 @@ def _speakers(lines: Sequence[Line], known: set[str], settled: bool) -> set[str]
     titled = first and turns[key(first.name)] == 1 and not first.rest.endswith((".", "!"))
     if first and titled and len(likely | sure) > 2:
         likely.discard(key(first.name))
-    if not settled:
-        return sure | likely
-    sure -= roles - known
     proper = {key(label.name) for label in labels if _is_proper(label.name)}
     regulars = {
         name for name in likely & proper if turns[name] > 1 and words.isdisjoint(name.split())
     }
     order = [key(label.name) for label in labels if key(label.name) in sure | likely]
+    # Where people with names open the debate, "Pro:" and "Con:" are a list in a speech.
+    by_name = len(regulars - sure) > 1 and order[0] in regulars - sure
+    sided = {key(each.name) for each in labels if each.side}
+    if {PRO, CON} <= {each.side for each in labels} and sure & known <= sided and not by_name:
+        # Beside "Ann (Pro):", a name that recurs may be her partner's.
+        return sure if sided <= roles else sure | regulars
+    # A name that is misspelt settles nothing, and its owner must be offered in its place.
+    if not settled or not all(any(_is_in(e.name, {name}) for e in labels) for name in known):
+        return sure | likely
+    sure -= roles - known
+    regulars -= roles
     return sure | regulars | set(_interjecting(order, sure))
 
 

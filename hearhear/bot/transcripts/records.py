@@ -1,11 +1,11 @@
-"""JSON Lines with one debate a line, and our own JSON export."""
+"""JSON Lines with one debate or one speech a line, and our own JSON export."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from hearhear.bot.transcripts.sides import key, side_named
 from hearhear.bot.transcripts.transcript import NO_SIDE, Said, Transcript
@@ -24,7 +24,7 @@ class _Loose(BaseModel):
 class _Speech(_Loose):
     text: str = Field(validation_alias=AliasChoices("text", "content"))
     side: str | None = None
-    speaker: str | None = None
+    speaker: str | None = Field(None, validation_alias=AliasChoices("speaker", "name", "role"))
     stage: str | None = None
 
 
@@ -44,7 +44,13 @@ class _Record(_Loose):
     sides: list[Side] = []
     seats: list[_Seat] = []
     notes: list[_Note] = []
-    format: str = ""
+    format: str | None = None
+
+    @field_validator("sides", "seats", "notes", mode="before")
+    @classmethod
+    def _only_our_own(cls, given: Any) -> Any:
+        """Other programs use these keys too, for something else."""
+        return [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
 
 
 def are_records(text: str) -> bool:
@@ -53,19 +59,29 @@ def are_records(text: str) -> bool:
 
 def read_records(text: str, file: str) -> Iterator[tuple[str, Transcript]]:
     """Each debate, and where in the file it is."""
-    for line, value in _values(text, file):
-        for item in value if isinstance(value, list) else [value]:
-            place = f"{file}, line {line},"
-            try:
-                record = _Record.model_validate(item)
-            except ValidationError as error:
-                fault = error.errors()[0]
-                field = ".".join(map(str, fault["loc"])) or "the line"
-                raise InputError(
-                    f"{place} is not a debate ({field}: {fault['msg']}). Write each as {_SHAPE}.",
-                    "file",
-                ) from error
-            yield place, _transcript(record)
+    items = [
+        (f"{file}, line {line},", item)
+        for line, value in _values(text, file)
+        for item in (value if isinstance(value, list) else [value])
+    ]
+    if all(_is_speech(item) for _, item in items):
+        items = [(file, {"speeches": [item for _, item in items]})]
+    for place, item in items:
+        try:
+            record = _Record.model_validate(item)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            field = ".".join(map(str, fault["loc"])) or "the line"
+            raise InputError(
+                f"{place} is not a debate ({field}: {fault['msg']}). Write each as {_SHAPE}.",
+                "file",
+            ) from error
+        yield place, _transcript(record)
+
+
+def _is_speech(item: Any) -> bool:
+    keys = set(item) if isinstance(item, dict) else set()
+    return bool(keys & {"text", "content"}) and not keys & {"speeches", "messages"}
 
 
 def _values(text: str, file: str) -> Iterator[tuple[int, Any]]:
@@ -106,6 +122,6 @@ def _transcript(record: _Record) -> Transcript:
         sides=tuple(record.sides),
         notes=tuple(note.text for note in record.notes),
         # With a person in a seat, sides speak in turn whatever the format says.
-        format=record.format if all(seat.model for seat in record.seats) else "",
+        format=(record.format or "") if all(seat.model for seat in record.seats) else "",
         winner=(side_named(record.winner) or key(record.winner)) if record.winner else None,
     )

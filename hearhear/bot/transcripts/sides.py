@@ -1,23 +1,32 @@
 """Who argued which side. It is never guessed from the order of speaking."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
 from hearhear.bot.transcripts.transcript import CON, NO_SIDE, PRO, Transcript
 from hearhear.engine.errors import InputError
+from hearhear.engine.side_words import SIDE_WORDS
 
 _ROLES = {
     PRO: "pro|for|aff|affirmative|prop|proposition|proposer|proponent|gov|government|in favou?r"
-    "|(?:deputy )?prime minister",
+    "|(?:deputy )?prime minister|[12]a[cr]",
     CON: "con|contra|against|neg|negative|opp|opposition|opposer|opponent"
-    "|(?:deputy )?leader of the opposition",
+    "|(?:deputy )?leader of the opposition|[12]n[cr]|kontra",
     NO_SIDE: "moderator|mod|chair|chairman|chairwoman|chairperson|host|judge|adjudicator|audience"
-    "|audience member|timekeeper|narrator|announcer|no side",
+    "|audience member|timekeeper|narrator|announcer|no side"
+    "|moderatorin|moderadora?|moderat(?:eur|rice|ore)|модератор|主持人|司会|사회자",
+}
+_ABROAD = {
+    side: "".join(f"|{words[n].casefold()}" for words in SIDE_WORDS.values())
+    for n, side in enumerate((PRO, CON))
 }
 _QUALIFIER = r"(?:the|team|side|speaker|whip|motion|first|second|third|1st|2nd|3rd|\d)"
 _ROLE_PATTERNS = {
-    side: re.compile(rf"(?:{_QUALIFIER} )*(?:{words})(?: {_QUALIFIER}|\d)*")
+    side: re.compile(
+        rf"(?:{_QUALIFIER} )*(?:{words}{_ABROAD.get(side, '')})(?: {_QUALIFIER}|\d|[一二三四]辩)*"
+    )
     for side, words in _ROLES.items()
 }
 
@@ -34,12 +43,15 @@ class SidesUnclear(InputError):
 
 def key(name: str) -> str:
     """What makes two spellings one speaker."""
-    return " ".join(name.casefold().replace(".", " ").split())
+    letters = unicodedata.normalize("NFD", name.casefold().replace("’", "'"))
+    plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
+    return " ".join(re.split(r"[\s.,]+", plain)).strip()
 
 
 def side_named(words: str) -> str | None:
     """The side that a word such as "Affirmative" stands for."""
-    return next((side for side, role in _ROLE_PATTERNS.items() if role.fullmatch(key(words))), None)
+    plain = key(words)
+    return next((side for side, role in _ROLE_PATTERNS.items() if role.fullmatch(plain)), None)
 
 
 def with_sides(

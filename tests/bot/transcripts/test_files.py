@@ -46,6 +46,15 @@ WITH_SIDES = [
     lines("{name} - {side}： {text}"),
     lines("{name}: {text}", f"Topic: {TOPIC}\nAffirmative: Ann Lee\nNegative: Bo\n\n"),
     lines("{side}: {text}").replace("Pro", "FOR").replace("Con", "against"),
+    lines("{side} ({name}): {text}").replace("Pro (Ann Lee): They", "Ann Lee: They"),
+    lines("🟢 {side}: {text}"),
+    lines("> **{side}:** {text}", between="\n>\n"),
+    lines("{side} : {text}", f"Sujet : {TOPIC}\n").replace("Pro", "Pour").replace("Con", "Contre"),
+    lines("{side}：{text}", f"辩题：{TOPIC}\n").replace("Pro", "正方一辩").replace("Con", "反方"),
+    lines("{side}: {text}").replace("Pro", "1AC", 1).replace("Con", "2NR"),
+    lines("{side}: {text}") + "\n\nWinner: Pro, by 3 to 0",
+    lines("{side}: {text}") + "\n\n## Result\nPro had it.",
+    lines("{side}: {text}") + "\nJudge: I give it to Pro.\nChair: Thank you.",
     lines(VTT + "<v {side}>{text}</v>", f"WEBVTT - {TOPIC}\n\n", "\n\n"),
 ]
 WITH_NAMES = [
@@ -59,6 +68,14 @@ WITH_NAMES = [
         f"WEBVTT\n\nNOTE Topic: {TOPIC}\n\n",
         "\n\n",
     ),
+    lines("[{name}]: {text}"),
+    lines("[{name}] 10:0{n}:00\n{text}"),
+    lines("[10:0{n}] <{name}> {text}"),
+    lines(">> {name}: {text}"),
+    lines("@{name}: {text}"),
+    lines("{name} — Today at 10:0{n} AM\n{text}"),
+    lines("10:0{n}:00 From {name} to Everyone:\n\t{text}"),
+    lines("0:0:{n}.0 --> 0:0:{n}.90\n{name}: {text}"),
     lines(SRT + "{name}: {text}", f"{TOPIC}\n\n", "\n\n"),
     lines(SRT + "- [{name}] {text} [applause]", f"{TOPIC}\n\n", "\n\n"),
     lines(SRT + ">> {name}: {text}", f"{TOPIC}\n"),
@@ -92,6 +109,7 @@ def test_encodings_and_line_ends_change_nothing(tmp_path, encoding):
 
 def test_labels_quotations_and_code_inside_a_speech_stay_in_it(tmp_path):
     body = "Listen.\nEconomy: the economy gains.\nNote: see https://example.org\nPoint 2: more.\n"
+    body += "[oslo]: https://example.org/oslo\n"
     body += "> Bo: I disagree\n```\nBo: 3\n```\nThat is what I stand\nfor"
     [transcript] = read(tmp_path, f"Ann: {body}\nBo: No.", pro=["Ann"])
     assert heard(transcript) == [("pro", body), ("con", "No.")]
@@ -118,6 +136,51 @@ def test_once_both_sides_are_named_a_heading_is_no_speaker_but_an_interjection_i
     text = "Ann: Two cases.\nOslo: clean.\nP1: a\nP1: b\nBo: No.\nEd: Order!\nBo: Sorry.\nPro: x"
     [transcript] = read(tmp_path, text, pro=["Ann"], con=["Bo"])
     assert [said.speaker for said in transcript.speeches] == ["Ann", "Bo", "Ed", "Bo"]
+
+
+def test_a_list_of_pros_and_cons_in_a_speech_is_not_taken_for_the_debate(tmp_path):
+    text = "Ann: Weigh it.\nPro: less noise.\nCon: fewer shoppers.\nBo: No.\nAnn: Yes.\nBo: No!"
+    with pytest.raises(SidesUnclear, match="Ann, Bo"):
+        read(tmp_path, text)
+    [transcript] = read(tmp_path, text, pro=["Ann"], con=["Bo"])
+    assert [said.speaker for said in transcript.speeches] == ["Ann", "Bo", "Ann", "Bo"]
+
+
+def test_where_labels_give_the_sides_a_heading_is_no_speaker_but_a_partner_is(tmp_path):
+    text = "Ann (Pro): Two cases.\nOslo: clean.\nBo (Con): No."
+    assert [said.speaker for said in read(tmp_path, text)[0].speeches] == ["Ann", "Bo"]
+    with pytest.raises(SidesUnclear, match="took: Cy"):
+        read(tmp_path, text + "\nCy: Yes.\nBo: No.\nCy: Yes!")
+
+
+def test_a_result_that_a_speaker_argues_stays_in_the_speech(tmp_path):
+    [transcript] = read(tmp_path, "Pro: Ban them.\nCon: Oslo tried.\n\nResult: empty shops.")
+    assert transcript.speeches[1].text.endswith("empty shops.")
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [("José", "jose"), ("MS. O'NEIL", "O’Neil"), ("Lee, Ann", "Lee, Ann")],
+)
+def test_a_name_may_be_typed_as_the_keyboard_allows(tmp_path, written, typed):
+    [transcript] = read(tmp_path, f"{written}: Yes.\nBo: No.", pro=[typed], con=["Bo"])
+    assert heard(transcript) == [("pro", "Yes."), ("con", "No.")]
+
+
+TURNS = [{"role": "pro", "content": "Yes."}, {"speaker": "Bo", "side": "con", "text": "No."}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(TURNS),
+        "\n".join(map(json.dumps, TURNS)),
+        json.dumps({"sides": ["pro", "con"], "format": None, "messages": TURNS}),
+    ],
+)
+def test_json_may_hold_the_speeches_of_one_debate(tmp_path, text):
+    [transcript] = read(tmp_path, text)
+    assert heard(transcript) == [("pro", "Yes."), ("con", "No.")]
 
 
 RECORD = {
@@ -150,6 +213,7 @@ def test_json_holds_many_debates(tmp_path, text):
         ("Just an essay, with no speakers.", {}, "no speeches"),
         ("Pro: Alone.", {}, "fewer than two sides"),
         ("Ann: Yes.\nBo: No.", {"pro": ["Zed"]}, "Choose from: Ann, Bo"),
+        ("Ann: Yes.\nBo: No.", {"pro": ["Ann"], "con": ["Bob"]}, "Choose from: Ann, Bo"),
         ("Ann: Yes.\nBo: No.", {"pro": ["Ann"], "con": ["ann"]}, "in both"),
         (f'{json.dumps(RECORD)}\n{{"motion": ', {}, "line 2, is not valid JSON"),
         (f'{json.dumps(RECORD)}\n\n{{"speeches": [{{}}]}}', {}, "line 3.*speeches.0.text"),
