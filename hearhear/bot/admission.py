@@ -3,26 +3,32 @@
 import math
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
+from hearhear.bot.budget import Budget
 from hearhear.bot.channel import Channel
 from hearhear.bot.command import NotAllowed, OverLimit
+from hearhear.bot.live import GOING, ChannelFull, Live, Moment
 from hearhear.bot.markdown import counted
 from hearhear.bot.scope import TERMINAL, Invocation, Scope
 from hearhear.bot.store.debates import HOUR, Allowance
 from hearhear.bot.store.records import Record
+from hearhear.engine.catalog import Catalog
 from hearhear.engine.errors import InputError
-from hearhear.engine.log import Log
+from hearhear.engine.log import Entry, Log
 from hearhear.engine.options import Options
 from hearhear.engine.plan import Plan
+from hearhear.engine.values import estimate_tokens
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
     from hearhear.engine.catalog import Catalog
 
+_LEAST_TOKENS = 1_000
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 
@@ -35,7 +41,7 @@ def with_defaults(
         "format": channel.format,
         "rounds": channel.rounds,
         "language": channel.language,
-        "model": channel.model,
+        "model": still_allowed(bot, scope, channel.model),
         "voting_window": channel.voting_window,
         "turn_seconds": settings.hearhear_turn_minutes * 60,
         "poll_seconds": 0 if scope == TERMINAL else settings.hearhear_poll_seconds,
@@ -45,6 +51,11 @@ def with_defaults(
     left_open = {name: value for name, value in defaults.items() if value and name not in chosen}
     if not catalog.format(left_open.get("format", options.format)).repeats:
         left_open.pop("rounds", None)  # The member would be told that it changes nothing.
+    if (
+        "rounds" in left_open
+        and not catalog.format(left_open.get("format", options.format)).repeats
+    ):
+        del left_open["rounds"]  # Else the thread is told that an option nobody typed is idle.
     return options.model_copy(update=left_open)
 
 
@@ -61,13 +72,24 @@ def check(bot: "Bot", invocation: Invocation, channel: Channel, options: Options
 
 def allowed_model(bot: "Bot", scope: Scope, spec: str) -> str:
     """`spec` in full. In chat it must be one that the operator pays for."""
+    if not scope.is_chat:
+        return bot.models.resolve(spec)
+    if full := still_allowed(bot, scope, spec):
+        return full
+    allowed = ", ".join(allowed_models(bot))
+    raise InputError(f"The model {spec} is not one that the operator allows: {allowed}.", "model")
+
+
+def still_allowed(bot: "Bot", scope: Scope, spec: str | None) -> str | None:
+    """A model chosen earlier, or None, the default, if the operator has withdrawn it since."""
+    if spec is None or not scope.is_chat:
+        return spec
     allowed = allowed_models(bot)
-    full = bot.models.resolve(spec)
-    if scope.is_chat and not any(fnmatchcase(full, pattern) for pattern in allowed):
-        raise InputError(
-            f"The model {spec} is not one that the operator allows: {', '.join(allowed)}.", "model"
-        )
-    return full
+    with suppress(InputError):  # Its sentence could tell a member which files the machine has.
+        full = bot.models.resolve(spec)
+        if any(fnmatchcase(full, pattern) for pattern in allowed):
+            return full
+    return None
 
 
 def allowed_models(bot: "Bot") -> list[str]:
@@ -78,11 +100,8 @@ def allowed_models(bot: "Bot") -> list[str]:
 
 async def admit(bot: "Bot", invocation: Invocation, plan: Plan, log: Log, pace: float) -> Record:
     """Store the debate within the limits, or return the one that this request already made."""
-    scope, member, allowance = (
-        invocation.scope,
-        invocation.member,
-        _allowance(bot, invocation.scope),
-    )
+    scope, member = invocation.scope, invocation.member
+    allowance = _allowance(bot, scope)
     while True:
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
@@ -91,7 +110,8 @@ async def admit(bot: "Bot", invocation: Invocation, plan: Plan, log: Log, pace: 
             return record
         if earlier := await repeated(bot, invocation):
             return earlier
-        await require_room(bot, scope)
+        if 0 < allowance.at_once <= await bot.store.debates.going(scope):
+            raise _full(allowance)
         starts = await bot.store.debates.starts(scope, member.id)
         if 0 < allowance.per_hour <= len(starts):
             minutes = math.ceil((starts[-allowance.per_hour] + HOUR - time.time()) / 60)
@@ -107,13 +127,28 @@ async def repeated(bot: "Bot", invocation: Invocation) -> Record | None:
     return await archive.get(id) if id else None
 
 
-async def require_room(bot: "Bot", scope: Scope) -> None:
-    limit = _allowance(bot, scope).at_once
-    if limit and await bot.store.debates.going(scope) >= limit:
-        raise OverLimit(
-            f"This channel is at its limit of {counted(limit, 'debate')} at once. "
-            "Try again when one has ended."
-        )
+async def require_tokens(bot: "Bot", scope: Scope, options: Options) -> None:
+    await Budget(bot, scope).require(_LEAST_TOKENS + estimate_tokens(options.context))
+
+
+async def reopen(bot: "Bot", live: Live, write: Callable[[Moment], Entry]) -> None:
+    """Add a member's entry that may set an ended debate going again, within the limits."""
+    record = live.now.record
+    allowance = _allowance(bot, record.scope)
+    if live.now.status not in GOING:
+        write(live.now)  # Its own refusal, if it has one, says more.
+        await require_tokens(bot, record.scope, record.plan.options)
+    try:
+        await live.add(write, allowance.at_once)
+    except ChannelFull:
+        raise _full(allowance) from None
+
+
+def _full(allowance: Allowance) -> OverLimit:
+    return OverLimit(
+        f"This channel is at its limit of {counted(allowance.at_once, 'debate')} at once. "
+        "Try again when one has ended."
+    )
 
 
 def _allowance(bot: "Bot", scope: Scope) -> Allowance:

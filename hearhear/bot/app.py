@@ -16,7 +16,7 @@ from hearhear.bot.command import Choice, NotFound, Reply
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.suggestions import suggest
 from hearhear.bot.dispatch import Dispatcher, InProcess
-from hearhear.bot.live import GOING, POLL_SECONDS, Live, Lives, Partial
+from hearhear.bot.live import HALTED, POLL_SECONDS, Live, Lives, Partial
 from hearhear.bot.lookup import NO_SUCH_DEBATE, locate
 from hearhear.bot.markdown import literal
 from hearhear.bot.scope import Invocation, Place, Scope
@@ -33,11 +33,10 @@ from hearhear.engine.log import Entry, Log, Resumption
 from hearhear.engine.options import Options
 from hearhear.engine.plan import Plan
 from hearhear.engine.ports import Caller, Models, Search
-from hearhear.engine.values import Usage, estimate_tokens
+from hearhear.engine.values import Usage
 from hearhear.settings import Settings
 
 _EXPIRY_SECONDS = 3600
-_LEAST_TOKENS = 1_000
 logger = logging.getLogger(__name__)
 
 
@@ -106,11 +105,10 @@ class Bot:
         if earlier := await admission.repeated(self, invocation):
             return earlier.debate()
         scope, catalog = invocation.scope, catalog or self.catalog
-        channel = await Channel.of(self.store, scope)
+        channel = await Channel.of(self.store, invocation)
         options = admission.with_defaults(self, scope, channel, options, catalog)
         admission.check(self, invocation, channel, options)
-        least = _LEAST_TOKENS + estimate_tokens(options.context)
-        await Budget(self, scope).require(least)
+        await admission.require_tokens(self, scope, options)
         plan = await make_plan(options, catalog, self.caller(scope))
         seats = {seat.id for seat in plan.seats if not seat.human}
         names = {seat: name for seat, name in channel.names.items() if seat in seats}
@@ -141,8 +139,7 @@ class Bot:
     async def resume(self, id: str) -> None:
         """Go on with a debate, whether it was halted or its owner died."""
         live = await self.live(id)
-        if live.now.status not in (*GOING, "completed"):
-            await live.add(lambda _: Resumption())
+        await live.add(lambda now: Resumption() if now.status in HALTED else None)
         await self.dispatcher.wake(live)
 
     async def follow(self, id: str, after: int = 0) -> AsyncIterator[Entry | Partial]:

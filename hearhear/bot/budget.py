@@ -23,16 +23,12 @@ class Budget:
 
     def __init__(self, bot: "Bot", scope: Scope) -> None:
         self.tokens = bot.settings.hearhear_daily_tokens if scope.is_chat else 0
-        self._spending, self._settings, self._server = (
-            bot.store.spending,
-            bot.settings,
-            scope.payer,
-        )
-        self._bot = bot
+        self._bot, self._payer = bot, scope.payer
+        self._spending, self._settings = bot.store.spending, bot.settings
         self._reservations: defaultdict[int, list[str]] = defaultdict(list)
 
     async def require(self, tokens: int) -> None:
-        if self.tokens and await self._spending.today(self._server) + tokens > self.tokens:
+        if self.tokens and await self._spending.today(self._payer) + tokens > self.tokens:
             raise OverBudget(
                 f"Too little is left of this server's {self.tokens:,} tokens for today. "
                 "The budget starts again at midnight UTC."
@@ -43,7 +39,7 @@ class Budget:
             return
         id, seconds = secrets.token_hex(12), self._settings.hearhear_call_seconds
         # Calls in flight seldom use all that they set aside, so wait for them before giving up.
-        while not await self._spending.reserve(id, self._server, tokens, self.tokens, seconds):
+        while not await self._spending.reserve(id, self._payer, tokens, self.tokens, seconds):
             await self.require(tokens)
             await asyncio.sleep(_RECHECK_SECONDS)
         self._reservations[tokens].append(id)
@@ -53,7 +49,7 @@ class Budget:
         self._bot.activity["tokens", model] += usage.tokens
         ids = self._reservations.get(reserved)
         id = ids.pop() if ids else None
-        record = partial(self._spending.record, self._server, model, usage, id)
+        record = partial(self._spending.record, self._payer, model, usage, id)
         try:
             await record()
         except StoreError:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Self
 
-from hearhear.bot.scope import Member, Scope
+from hearhear.bot.scope import Invocation, Member, Scope
 from hearhear.bot.store import Store
 from hearhear.engine.values import Frozen
 
@@ -27,9 +27,11 @@ class Channel(Frozen):
     voting_window: int = 0
 
     @classmethod
-    async def of(cls, store: Store, scope: Scope) -> Self:
-        stored = await store.channels.get(scope.key)
-        return cls.model_validate_json(stored) if stored else cls()
+    async def of(cls, store: Store, invocation: Invocation) -> Self:
+        for scope in (invocation.scope, invocation.parent):
+            if scope and (stored := await store.channels.get(scope.key)):
+                return cls.model_validate_json(stored)
+        return cls()
 
     async def save(self, store: Store, scope: Scope) -> None:
         await store.channels.put(scope.key, self.model_dump_json())

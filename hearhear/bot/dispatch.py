@@ -12,6 +12,7 @@ from hearhear.bot.scope import TERMINAL
 from hearhear.bot.store import sqlite_path
 from hearhear.bot.store.database import StoreError
 from hearhear.bot.store.ownership import Progress, Superseded
+from hearhear.bot.tenure import Tenure
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
@@ -39,19 +40,23 @@ def is_due(bot: "Bot", live: Live, progress: Progress) -> bool:
     return steps_due or (posts_here and progress.delivered < progress.length)
 
 
-async def own(bot: "Bot", live: Live, owner: str, epoch: int) -> float | None:
-    """Take the debate from whoever had it at `epoch`. Returns when it next has work due."""
+async def own(bot: "Bot", live: Live, owner: str, epoch: int) -> None:
+    """Take the debate from whoever had it at `epoch`, and run it until it comes to rest."""
     from hearhear.bot.runner import Run
 
     taken = await bot.store.ownership.take(live.id, owner, epoch)
     if taken is None:
-        return None
+        return
+    live.epoch = max(live.epoch, taken)
     bot.activity["debates", "owned"] += 1
     try:
-        return await Run(bot, live, taken).to_rest()
+        tenure = Tenure(bot.store, live, taken, bot.settings.hearhear_retry_seconds)
+        await Run(bot, tenure).to_rest()
     except Superseded:
         logger.info("Debate %s was deleted or taken over", live.id)
-        return None
+    except Exception:
+        logger.exception("Debate %s was interrupted, and will be taken up again", live.id)
+        await asyncio.sleep(_PAUSE_AFTER_A_BUG)
     finally:
         bot.activity["debates", "owned"] -= 1
 
@@ -75,9 +80,8 @@ class InProcess:
             with suppress(StoreError):
                 for id, platform in (await bot.store.ownership.due(bot.surfaces.platforms)).items():
                     # A terminal runs its own debates, with its own keys, unless it died earlier.
-                    wanted = id not in self._busy and (starting or platform != TERMINAL.platform)
-                    if wanted and (live := await self._open(id)):
-                        await self.wake(live)
+                    if id not in self._busy and (starting or platform != TERMINAL.platform):
+                        await self._take_up(id)
                 starting = False
             await asyncio.sleep(SWEEP_SECONDS)
 
@@ -93,13 +97,16 @@ class InProcess:
         settings = self._bot.settings
         return None if settings.uses_postgres else Presence(sqlite_path(settings.hearhear_database))
 
-    async def _open(self, id: str) -> Live | None:
-        progress = await self._bot.store.ownership.of(id)
-        return await self._bot.lives.open(id) if progress and self._is_free(progress) else None
+    async def _take_up(self, id: str) -> None:
+        with suppress(StoreError):  # One that cannot be read must not hold up the others.
+            progress = await self._bot.store.ownership.of(id)
+            if progress and self._is_free(progress) and (live := await self._bot.lives.open(id)):
+                await self.wake(live)
 
-    def _tend(self, live: Live, progress: Progress) -> None:
+    def _tend(self, live: Live, progress: Progress | None) -> None:
         self._elsewhere.discard(live)
-        if is_due(self._bot, live, progress) and (self._presence or progress.owner is None):
+        due = progress and is_due(self._bot, live, progress)
+        if progress and due and (self._presence or progress.owner is None):
             self._start(live)
 
     def _is_free(self, progress: Progress) -> bool:
@@ -129,8 +136,5 @@ class InProcess:
             self._elsewhere.add(live)
             logger.warning("Debate %s has to wait. %s", live.id, error)
             await asyncio.sleep(self._bot.settings.hearhear_retry_seconds)
-        except Exception:
-            logger.exception("Debate %s was interrupted, and will be taken up again", live.id)
-            await asyncio.sleep(_PAUSE_AFTER_A_BUG)
         finally:
             self._busy.discard(live.id)

@@ -19,6 +19,11 @@ from hearhear.engine.plan import Step
 
 POLL_SECONDS = 0.4
 GOING = ("running", "waiting")
+HALTED = ("failed", "stopped")
+
+
+class ChannelFull(Exception):
+    """An entry would set one debate too many going."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,8 @@ class Live:
         self.gone = False
         self.additions = 0
         """Counts the times that someone other than the owner added to the log."""
-        self.tend: Callable[[Live, Progress], None] | None = None
-        """Is told the stored progress for as long as anyone holds this debate."""
+        self.tend: Callable[[Live, Progress | None], None] | None = None
+        """Is told the stored progress, or None once deleted, while anyone holds this debate."""
         self._store = store
         self._previews: dict[str, str] = {}
         self._appending = asyncio.Lock()
@@ -86,18 +91,32 @@ class Live:
         self._change.set()
         self._change = asyncio.Event()
 
-    async def until(self, condition: Callable[[], object]) -> None:
-        while not condition():
-            await self._change.wait()
+    async def until(self, condition: Callable[[], object], seconds: float | None = None) -> None:
+        """Wait for the condition, or at most for `seconds`."""
+        if condition():
+            return
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    await self._change.wait()
 
-    async def add(self, write: Callable[[Moment], Entry]) -> None:
-        """Append a member's entry. `write` sees the very log that the entry will follow."""
+    async def add(self, write: Callable[[Moment], Entry | None], at_once: int = 0) -> None:
+        """Append an entry from outside the engine. `write` sees the very log that it will follow.
+
+        Raises `ChannelFull` if it would set the debate going again beside `at_once` others.
+        """
         async with self._appending:
+            tried = None
             while True:
                 await self._refresh()
                 if self.gone:
                     raise NotFound("That debate has just been deleted.")
-                if await self._store_next(write(self.now), None):
+                if self.now is tried:
+                    raise ChannelFull  # No other entry came first, so the limit refused it.
+                tried = self.now
+                if (entry := write(tried)) is None:
+                    return
+                if await self._store_next(entry, None, at_once):
                     self.additions += 1
                     return
 
@@ -115,13 +134,12 @@ class Live:
             await self._refresh()
 
     async def observe(self, progress: Progress | None) -> None:
+        if progress and progress.length > len(self.log) and not self._appending.locked():
+            await self.refresh()
         if progress is None:
             self.gone = True
             self.notify()
-            return
-        if progress.length > len(self.log) and not self._appending.locked():
-            await self.refresh()
-        if progress.epoch > self.epoch:
+        elif progress.epoch > self.epoch:
             self.epoch = progress.epoch
             self.notify()
         if self.tend:
@@ -152,12 +170,14 @@ class Live:
             self.additions += 1
             self._move(Moment(replace(self.now.record, log=self.log + entries)))
 
-    async def _store_next(self, entry: Entry, epoch: int | None) -> bool:
+    async def _store_next(self, entry: Entry, epoch: int | None, at_once: int = 0) -> bool:
         numbered = entry.model_copy(update={"number": len(self.log) + 1})
         then = Moment(replace(self.now.record, log=(*self.log, numbered)))
         if self.gone:
             raise Superseded
-        stored = await self._store.debates.append(then.record, then.status, epoch)
+        reopens = at_once and self.now.status not in GOING and then.status in GOING
+        limit = at_once if reopens else 0
+        stored = await self._store.debates.append(then.record, then.status, epoch, limit)
         if stored:
             self._previews.pop(entry.step or "", None)
             self._move(then)
@@ -212,4 +232,5 @@ class Lives:
         held = dict(self._held)
         progress = await self._store.ownership.progress(list(held))
         for id, live in held.items():
-            await live.observe(progress.get(id))
+            with suppress(StoreError):
+                await live.observe(progress.get(id))

@@ -21,9 +21,13 @@ async def locate(
     id: str | None,
     *,
     prefer: tuple[str, ...] = (),
+    member: str | None = None,
     reading: bool = False,
 ) -> Record:
-    """By id; or this thread's; or the latest with the first of the `prefer`red statuses."""
+    """By id; or this thread's; or the latest with the first of the `prefer`red statuses.
+
+    Of those, a `member`'s own come first.
+    """
     archive, scope = bot.store.archive, place.scope
     if id:
         record = await archive.get(id.strip(" `#").lower())
@@ -34,6 +38,7 @@ async def locate(
         return record
     guesses = [
         *([{"thread": place.thread}] if place.thread else []),
+        *({"status": status, "principal": member} for status in prefer if member),
         *({"status": status} for status in prefer),
         {},
     ]

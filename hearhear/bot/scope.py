@@ -64,6 +64,8 @@ class Invocation:
     member: Member
     key: str | None = None
     """Names the request: a second `debate` with the same key returns the first one's debate."""
+    parent: Scope | None = None
+    """The channel that a private thread is in, whose settings hold until it has its own."""
 
     @property
     def scope(self) -> Scope:

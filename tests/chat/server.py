@@ -2,10 +2,11 @@
 
 import asyncio
 import re
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from importlib import import_module
 
+from hearhear.bot.dispatch import own
 from hearhear.wiring import open_bot
 from tests.standins.discord import DiscordStandin
 from tests.standins.models import ModelStandin
@@ -62,9 +63,13 @@ class Server:
     async def stop_bot(self):
         await self._running.aclose()
 
-    async def restart_bot(self):
+    async def restart_bot(self, **settings):
+        self._settings |= settings
         await self.stop_bot()
         await self.start_bot()
+
+    def successor(self, thread):
+        return successor(self.bot, self.platform, thread.debate)
 
     async def run(self, name, /, *, by="ann", channel=None, thread=None, **arguments):
         channel = channel or self.general
@@ -135,6 +140,19 @@ class Thread:
         posted = [SPEECH.sub("", message.text) for message in self.speeches]
         assert posted == [speech.text for speech in (await self.stored()).speeches]
         return len(posted)
+
+
+@asynccontextmanager
+async def successor(bot, platform, debate, models=None):
+    """A second bot takes the debate over, as a worker does from one that has gone silent."""
+    adapter = import_module(f"hearhear.adapters.{platform}")
+    async with open_bot(bot.settings) as other, adapter.posting(other):
+        for spec, model in (models or {}).items():
+            other.models.register(spec, model)
+        live = await other.live(debate)
+        progress = await other.store.ownership.of(debate)
+        await own(other, live, "successor", progress.epoch)
+        yield other
 
 
 async def _cancel(task):

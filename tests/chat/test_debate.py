@@ -99,7 +99,8 @@ async def test_a_long_speech_with_code_arrives_whole_and_in_order(server):
     )
     assert len(speech) > 9_000
     server.model.queue(speech)
-    thread = await server.hold(format="quick", words=1000)
+    thread = await server.begin(format="quick", words=1000)
+    await thread.at_rest()
 
     parts = thread.messages[1:-4]
     assert len(parts) > 3 and {part.author for part in parts} == {thread.speeches[0].author}

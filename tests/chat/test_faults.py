@@ -101,3 +101,17 @@ async def test_a_locked_database_is_waited_out_and_members_are_told(start, monke
     await thread.at_rest()
     assert await thread.holds_each_speech_once() == 4
     assert len(server.model.requests) == 6
+
+
+async def test_a_debate_that_cannot_be_read_holds_up_no_other(server):
+    server.gate.clear()
+    threads = [await server.begin(rounds=1), await server.begin(rounds=1)]
+    damaged, sound = sorted(threads, key=lambda thread: thread.debate)
+    await server.stop_bot()
+    with closing(sqlite3.connect(server.bot.settings.hearhear_database)) as file, file:
+        newer = '{"kind": "from a later release"}'
+        file.execute("UPDATE entries SET body = ? WHERE debate = ?", (newer, damaged.debate))
+    server.gate.set()
+    await server.start_bot()
+    await until(lambda: sound.ballot, 20)
+    assert "newer hearhear" in (await server.run("verdict", id=damaged.debate)).text

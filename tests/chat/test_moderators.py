@@ -53,8 +53,8 @@ async def test_only_the_starter_or_a_manager_stops_a_debate_and_retry_goes_on(se
     assert "not running" in (await server.run("stop")).text
 
     server.gate.set()
-    assert "Only the member who started" in (await server.run("retry", by="bob")).text
-    await server.chat.press(thread.saying("was stopped"), "Retry")
+    assert "only a manager" in (await server.run("retry", by="bob")).text
+    await server.chat.press(thread.saying("was stopped"), "Retry", member="mod")
     await thread.at_rest()
     assert await thread.holds_each_speech_once() == 4
     assert "Stopped" not in thread.headline.text
@@ -103,3 +103,34 @@ async def test_the_daily_budget_holds_under_concurrent_requests(start):
     )
     assert spent <= 2_000
     assert "tokens for today" in (await server.run("debate", topic=TOPIC, context="x " * 400)).text
+
+
+async def test_a_model_that_the_operator_has_withdrawn_is_called_no_more(start):
+    server = await start(hearhear_allowed_models="openai:dear")
+    await server.run("model", model="openai:dear", by="mod")
+    await server.hold()
+    await server.restart_bot(hearhear_allowed_models="")
+    server.model.requests.clear()
+    await server.run("chat", message="Hello")
+    await server.run("ask", question="Why?")
+    assert "dear" not in (await server.run("model")).text
+    await server.hold()
+    assert "dear" not in {request.model for request in server.model.requests}
+
+
+async def test_a_running_bot_deletes_debates_that_are_past_their_retention(server):
+    old, recent = await server.hold(), await server.hold()
+    aged = "UPDATE debates SET created_at = created_at - 3 * 86400 WHERE id = ?"
+    await server.bot.store.database.write((aged, old.debate))
+    await server.restart_bot(hearhear_retention_days=2)
+    async with asyncio.timeout(30):
+        while old.debate in (listed := (await server.run("history")).text):
+            await asyncio.sleep(0.05)
+    assert recent.debate in listed
+
+
+async def test_a_channels_rounds_leave_a_format_without_rounds_alone(server):
+    await server.run("settings", rounds=2, by="mod")
+    thread = await server.begin(format="quick")
+    await thread.at_rest()
+    assert thread.saying("`rounds`") is None

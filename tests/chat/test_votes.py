@@ -1,5 +1,6 @@
 import asyncio
 
+from hearhear.bot.surface import Reaction
 from tests.chat.server import until
 
 
@@ -68,7 +69,8 @@ async def test_the_vote_command_is_the_same_single_vote(server):
     await votes_become(thread, pro=1)
     assert "Pro 0, Con 1" in (await server.run("vote", side="Con")).text
     assert "Pro, Con" in (await server.run("vote", side="maybe")).text
-    assert "Pro 1, Con 0" in (await server.run("vote", side="none")).text
+    withdrawn = (await server.run("vote", side="none")).text
+    assert "Pro 1, Con 0" in withdrawn and "reaction counts until" in withdrawn
 
 
 async def test_a_voting_window_holds_the_ballot_back(server):
@@ -94,13 +96,15 @@ async def test_in_an_oxford_debate_the_swing_decides(start):
     await until(lambda: thread.ballot)
     verdict = (await thread.stored()).verdict
     assert (verdict.winner, verdict.decided_by) == ("con", "swing")
+    for late in ("bob", "cat"):
+        await server.chat.react(before, "👎", member=late)
+        await server.chat.react(after, "👍", member=late)
+    assert "points to Pro" not in (await server.run("verdict")).text
 
 
-async def test_pacing_holds_the_posts_back_but_not_the_debate(server):
-    await server.run("settings", pace=300, by="mod")
-    thread = await server.begin(rounds=1)
-    async for _ in server.bot.follow(thread.debate):
-        pass
-    await until(lambda: thread.speeches)
-    assert (await thread.stored()).status == "completed"
-    assert len(thread.speeches) == 1 and thread.ballot is None
+async def test_a_message_of_another_channel_takes_no_votes_though_it_has_the_ballots_id(server):
+    thread, thumb = await server.hold(), Reaction("bob", "👍")
+    for channel, votes in [(server.chat.channel("other"), {}), (server.general, {"pro": 1})]:
+        await server.bot.reacted(server.platform, channel, thread.ballot.id, thumb, True)
+        record = await server.bot.store.archive.get(thread.debate)
+        assert (await server.bot.voting.count(record)).after == votes

@@ -13,7 +13,7 @@ from discord.app_commands import Choice
 from hearhear.adapters.discord import forms, rendering, tree
 from hearhear.adapters.discord.answering import Answer, acknowledge
 from hearhear.adapters.discord.attachments import Attached
-from hearhear.adapters.discord.places import PLATFORM, member_of, place_of
+from hearhear.adapters.discord.places import invocation_of
 from hearhear.adapters.discord.recent import Recent
 from hearhear.adapters.discord.requests import Request, Requests, with_opponent_named
 from hearhear.bot.app import Bot
@@ -113,11 +113,8 @@ def _typed(data: Mapping[str, Any]) -> Request:
 
 
 def _invocation(interaction: discord.Interaction) -> Invocation:
-    return Invocation(
-        place_of(interaction.channel, interaction.guild_id),
-        member_of(interaction.user, interaction.permissions),
-        f"{PLATFORM}:{interaction.id}",
-    )
+    asker = (interaction.user, interaction.permissions)
+    return invocation_of(interaction.channel, interaction.guild_id, *asker, interaction.id)
 
 
 async def _out_of_date() -> Reply:

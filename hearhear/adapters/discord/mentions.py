@@ -13,13 +13,12 @@ import discord
 from hearhear.adapters.discord.answering import send_part
 from hearhear.adapters.discord.attachments import Attached
 from hearhear.adapters.discord.faults import persist, translated
-from hearhear.adapters.discord.places import PLATFORM, member_of, place_of, require_room
+from hearhear.adapters.discord.places import invocation_of, require_room
 from hearhear.adapters.discord.requests import Request, Requests, with_opponent_named
 from hearhear.bot.app import Bot
 from hearhear.bot.command import NotAllowed, Reply
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.markdown import literal
-from hearhear.bot.scope import Invocation
 from hearhear.bot.surface import SurfaceError
 from hearhear.bot.typed import parse_mention
 from hearhear.engine.errors import HearhearError
@@ -52,11 +51,9 @@ class Mentions:
         except NotAllowed as refusal:
             log.warning("A mention goes unanswered. %s", refusal)
             return
-        invocation = Invocation(
-            place_of(channel, message.guild.id if message.guild else None),
-            member_of(message.author, channel.permissions_for(message.author)),
-            f"{PLATFORM}:{message.id}",
-        )
+        server, author = message.guild.id if message.guild else None, message.author
+        permissions = channel.permissions_for(author)
+        invocation = invocation_of(channel, server, author, permissions, message.id)
         try:
             request = _read(text, message)
         except HearhearError as error:

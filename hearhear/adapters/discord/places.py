@@ -1,5 +1,6 @@
 """Discord's channels and members as the bot's places and members."""
 
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -12,12 +13,12 @@ from hearhear.adapters.discord.invitation import (
     VIEW,
 )
 from hearhear.bot.command import NotAllowed
-from hearhear.bot.scope import Member, Place, Scope
+from hearhear.bot.scope import Invocation, Member, Place, Scope
 
 PLATFORM = "discord"
 
 
-def place_of(channel: Any, server: int | None) -> Place:
+def _place_of(channel: Any, server: int | None) -> Place:
     """A public thread or forum post shares its channel's scope; a private one has its own."""
     workspace = str(server or "")
     if isinstance(channel, discord.Thread) and not channel.is_private():
@@ -25,7 +26,21 @@ def place_of(channel: Any, server: int | None) -> Place:
     return Place(Scope(PLATFORM, workspace, str(channel.id)))
 
 
-def member_of(user: discord.User | discord.Member, permissions: discord.Permissions) -> Member:
+def invocation_of(
+    channel: Any,
+    server: int | None,
+    user: discord.User | discord.Member,
+    permissions: discord.Permissions,
+    id: int,
+) -> Invocation:
+    """`permissions` are the user's own there, and `id` is the interaction's or the message's."""
+    place, parent = _place_of(channel, server), None
+    if isinstance(channel, discord.Thread) and channel.is_private():
+        parent = replace(place.scope, channel=str(channel.parent_id))
+    return Invocation(place, _member_of(user, permissions), f"{PLATFORM}:{id}", parent)
+
+
+def _member_of(user: discord.User | discord.Member, permissions: discord.Permissions) -> Member:
     if not isinstance(user, discord.Member):
         return Member(str(user.id), user.display_name, manager=True)
     manager = permissions.manage_channels or permissions.administrator

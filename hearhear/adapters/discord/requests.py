@@ -34,10 +34,15 @@ class Request:
 
 def with_opponent_named(arguments: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     """A Discord mention holds only an id. The commands also read a name, after a bar."""
-    mention = re.fullmatch(r"<@!?(\d+)>", str(arguments.get("opponent", "")).strip())
-    if mention is None or mention[1] not in names:
+    typed = str(arguments.get("opponent", "")).strip()
+    if not typed:
         return dict(arguments)
-    return {**arguments, "opponent": f"<@{mention[1]}|{names[mention[1]].replace('>', '')}>"}
+    mention = re.fullmatch(r"<@!?([0-9]{1,20})>", typed)
+    if mention is None:
+        # What was only typed to look like a mention names nobody, and must not pass for one.
+        return {**arguments, "opponent": typed.replace("<", "")}
+    name = names.get(mention[1], "").replace(">", "")
+    return {**arguments, "opponent": f"<@{mention[1]}|{name}>"}
 
 
 class Requests:

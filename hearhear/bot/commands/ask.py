@@ -5,17 +5,10 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from hearhear.bot import ballot_text
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Conflict,
-    Reply,
-)
+from hearhear.bot.admission import still_allowed
+from hearhear.bot.command import Arguments, Command, Conflict, Reply
 from hearhear.bot.commands.describing import links, title
-from hearhear.bot.commands.fields import (
-    Id,
-    Sentences,
-)
+from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.lookup import locate
 from hearhear.bot.markdown import literal, one_line
 from hearhear.bot.scope import Invocation
@@ -37,15 +30,17 @@ async def ask(bot: "Bot", invocation: Invocation, arguments: Asking) -> Reply:
     debate, plan = record.debate(), record.plan
     if not debate.speeches:
         raise Conflict("Nobody has spoken in that debate yet. Ask again in a moment.")
-    found = await answer(plan, record.log, arguments.question, bot.caller(invocation.scope))
-    text = ballot_text.answer_text(debate, found, await links(bot, record))
-    if invocation.scope.is_chat:
-        asker, question = (
-            literal(invocation.member.name),
-            literal(one_line(arguments.question, 300)),
-        )
-        text = f"> {asker}, on {title(bot, record, 80)}: {question}\n\n{text}"
+    scope = invocation.scope
     judge = next((step.seat for step in plan.steps if step.returns == "ballot"), "")
+    judges = plan.seat(judge).model if judge else None
+    withdrawn = judges and still_allowed(bot, scope, judges) is None
+    model = bot.models.resolve(None) if withdrawn else None
+    found = await answer(plan, record.log, arguments.question, bot.caller(scope), model)
+    text = ballot_text.answer_text(debate, found, await links(bot, record))
+    if scope.is_chat:
+        asker = literal(invocation.member.name)
+        question = literal(one_line(arguments.question, 300))
+        text = f"> {asker}, on {title(bot, record, 80)}: {question}\n\n{text}"
     data = found.model_dump(mode="json", include={"text", "speeches", "covered"})
     return Reply(text, persona=persona(plan, record.log, judge), data=data, debate=record.id)
 

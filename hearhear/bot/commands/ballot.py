@@ -3,14 +3,9 @@
 from typing import TYPE_CHECKING
 
 from hearhear.bot import ballot_text
-from hearhear.bot.command import (
-    Command,
-    Reply,
-)
+from hearhear.bot.command import Command, Reply
 from hearhear.bot.commands.describing import links, standing, title
-from hearhear.bot.commands.fields import (
-    OneDebate,
-)
+from hearhear.bot.commands.fields import OneDebate
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
 

@@ -5,17 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, StringConstraints
 
+from hearhear.bot.admission import still_allowed
 from hearhear.bot.channel import Channel
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    NotFound,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Id,
-    Short,
-)
+from hearhear.bot.command import Arguments, Command, NotFound, Reply
+from hearhear.bot.commands.fields import Id, Short
 from hearhear.bot.conversation import Speaker, converse
 from hearhear.bot.lookup import locate, seated_personas
 from hearhear.bot.markdown import literal, one_line
@@ -47,10 +40,9 @@ async def chat(bot: "Bot", invocation: Invocation, arguments: Chatting) -> Reply
     speaker = await _speaker(bot, place, arguments)
     earlier = await bot.store.chats.latest(place, _REMEMBERED)
     asked = Exchange(member.id, member.name, arguments.message, speaker.persona.name, "")
-    channel = await Channel.of(bot.store, place.scope)
-    text = await converse(
-        bot.caller(place.scope), channel.model, bot.catalog, speaker, earlier, asked
-    )
+    channel = await Channel.of(bot.store, invocation)
+    model = still_allowed(bot, place.scope, channel.model)
+    text = await converse(bot.caller(place.scope), model, bot.catalog, speaker, earlier, asked)
     await bot.store.chats.add(place, asked._replace(reply=text))
     data = {"text": text, "persona": speaker.persona.name}
     if place.scope.is_chat:

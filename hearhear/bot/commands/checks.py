@@ -2,14 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from hearhear.bot.command import (
-    Command,
-    Reply,
-)
+from hearhear.bot.command import Command, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import (
-    OneDebate,
-)
+from hearhear.bot.commands.fields import OneDebate
 from hearhear.bot.live import Moment
 from hearhear.bot.lookup import locate
 from hearhear.bot.markdown import linked, literal, one_line

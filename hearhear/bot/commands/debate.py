@@ -5,18 +5,8 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from hearhear.bot.channel import Channel
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Listed,
-    Short,
-    items,
-    mentions,
-    pairs,
-)
+from hearhear.bot.command import Arguments, Command, Reply
+from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.markdown import literal, one_line
 from hearhear.bot.scope import Invocation, Member
@@ -114,7 +104,7 @@ async def _humans(bot: "Bot", invocation: Invocation, arguments: Debating) -> di
     humans = {side: Human(member=member.id, name=member.name)}
     if not arguments.opponent:
         return humans
-    channel = await Channel.of(bot.store, invocation.scope)
+    channel = await Channel.of(bot.store, invocation)
     sides = bot.catalog.format(arguments.format or channel.format or "standard").fixed_sides
     others = [
         each.id for each in sides if side.lower() not in (each.id, (each.label or "").lower())

@@ -5,15 +5,9 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from hearhear.bot import exports
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Reply,
-)
+from hearhear.bot.command import Arguments, Command, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import (
-    Id,
-)
+from hearhear.bot.commands.fields import Id
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
 from hearhear.bot.surface import Button

@@ -16,7 +16,7 @@ Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Listed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 Sentences = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
-_MENTION = re.compile(r"<(?:@[!&]?|!subteam\^)(\w+)(?:\|([^>]*))?>")
+_MENTION = re.compile(r"<@[!&]?(\w+)(?:\|([^>]*))?>")
 _QUOTES = " \t\n\"“”'‘’"
 
 

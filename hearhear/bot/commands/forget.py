@@ -4,15 +4,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Short,
-    mentions,
-)
+from hearhear.bot.command import Arguments, Command, Reply
+from hearhear.bot.commands.fields import Short, mentions
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.markdown import counted
 from hearhear.bot.scope import TERMINAL, Invocation
@@ -41,15 +34,10 @@ async def forget(bot: "Bot", invocation: Invocation, arguments: Forgetting) -> R
         if not member.isalnum() or len(member) > 40:
             raise InputError("Name the member by an @mention or by their id.", "member")
     everywhere = scope == TERMINAL and not own
-    where = (
-        "everywhere"
-        if everywhere
-        else "in this channel"
-        if not own
-        else "in this server"
-        if scope.is_chat
-        else "here"
-    )
+    if own:
+        where = "in this server" if scope.is_chat else "here"
+    else:
+        where = "everywhere" if everywhere else "in this channel"
     whose, who = ("your", "you") if own else ("that member's", "they")
     if not arguments.confirm:
         text = (

@@ -2,13 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from hearhear.bot.command import (
-    Command,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Nothing,
-)
+from hearhear.bot.command import Command, Reply
+from hearhear.bot.commands.fields import Nothing
 from hearhear.bot.scope import Invocation
 
 if TYPE_CHECKING:

@@ -5,15 +5,9 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from hearhear.bot import ballot_text
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Reply,
-)
+from hearhear.bot.command import Arguments, Command, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import (
-    Short,
-)
+from hearhear.bot.commands.fields import Short
 from hearhear.bot.lookup import how_to_start, reads_chat
 from hearhear.bot.markdown import literal
 from hearhear.bot.scope import Invocation, Scope

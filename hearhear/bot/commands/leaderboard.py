@@ -3,13 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from hearhear.bot.command import (
-    Command,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Nothing,
-)
+from hearhear.bot.command import Command, Reply
+from hearhear.bot.commands.fields import Nothing
 from hearhear.bot.scope import Invocation
 
 if TYPE_CHECKING:

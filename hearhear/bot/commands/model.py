@@ -7,14 +7,8 @@ from pydantic import Field
 
 from hearhear.bot import admission
 from hearhear.bot.channel import Channel
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Short,
-)
+from hearhear.bot.command import Arguments, Command, Reply
+from hearhear.bot.commands.fields import Short
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.markdown import literal
 from hearhear.bot.scope import Invocation
@@ -35,7 +29,7 @@ class Switching(Arguments):
 
 async def model(bot: "Bot", invocation: Invocation, arguments: Switching) -> Reply:
     scope, typed = invocation.scope, arguments.model
-    channel = await Channel.of(bot.store, scope)
+    channel = await Channel.of(bot.store, invocation)
     if typed:
         require_manager(invocation.member, "switch its model")
         if _KEY.search(typed):
@@ -44,9 +38,10 @@ async def model(bot: "Bot", invocation: Invocation, arguments: Switching) -> Rep
             )
         spec = None if typed.lower() == "default" else admission.allowed_model(bot, scope, typed)
         await bot.caller(scope).prepare(spec)
-        channel = (await Channel.of(bot.store, scope)).model_copy(update={"model": spec})
+        channel = (await Channel.of(bot.store, invocation)).model_copy(update={"model": spec})
         await channel.save(bot.store, scope)
-    current, allowed = bot.models.resolve(channel.model), admission.allowed_models(bot)
+    current = bot.models.resolve(admission.still_allowed(bot, scope, channel.model))
+    allowed = admission.allowed_models(bot)
     text = f"The model here is {'now ' if typed else ''}{literal(current)}."
     if scope.is_chat:
         text += f"\nThe operator allows: {literal(', '.join(allowed))}."

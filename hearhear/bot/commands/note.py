@@ -4,17 +4,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    OverLimit,
-    Reply,
-)
+from hearhear.bot import admission
+from hearhear.bot.command import Arguments, Command, OverLimit, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import (
-    Id,
-    Sentences,
-)
+from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.live import GOING, Moment
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
@@ -46,7 +39,7 @@ async def note(bot: "Bot", invocation: Invocation, arguments: Noting) -> Reply:
         return Note(member=member.id, name=member.name, text=arguments.text)
 
     live = await bot.live(record.id)
-    await live.add(write)
+    await admission.reopen(bot, live, write)
     debate = live.now.record.debate()
     await bot.dispatcher.wake(live)
     if record.debate().status != "completed":

@@ -3,15 +3,9 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hearhear.bot.command import (
-    Command,
-    NotAllowed,
-    Reply,
-)
+from hearhear.bot.command import Command, NotAllowed, Reply
 from hearhear.bot.commands.debate import started
-from hearhear.bot.commands.fields import (
-    OneDebate,
-)
+from hearhear.bot.commands.fields import OneDebate
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
 

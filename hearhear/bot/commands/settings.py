@@ -5,18 +5,8 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from hearhear.bot.channel import EVERYONE, MANAGERS, Channel
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Listed,
-    Short,
-    items,
-    mentions,
-    pairs,
-)
+from hearhear.bot.command import Arguments, Command, Reply
+from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.markdown import counted, literal
 from hearhear.bot.scope import Invocation, Member
@@ -55,7 +45,7 @@ class Choosing(Arguments):
 
 async def settings(bot: "Bot", invocation: Invocation, arguments: Choosing) -> Reply:
     scope, given = invocation.scope, arguments.model_dump(exclude_none=True)
-    channel = await Channel.of(bot.store, scope)
+    channel = await Channel.of(bot.store, invocation)
     if given:
         require_manager(invocation.member, "change its settings")
         kept = {} if given.pop("reset", False) else channel.model_dump()

@@ -4,15 +4,9 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Reply,
-)
+from hearhear.bot.command import Arguments, Command, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import (
-    Id,
-)
+from hearhear.bot.commands.fields import Id
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
 from hearhear.engine.floor import human_speech
@@ -28,8 +22,9 @@ class Speaking(Arguments):
 
 
 async def speak(bot: "Bot", invocation: Invocation, arguments: Speaking) -> Reply:
-    record = await locate(bot, invocation.place, arguments.id, prefer=("waiting", "running"))
-    member, live = invocation.member, await bot.live(record.id)
+    member, prefer = invocation.member, ("waiting", "running")
+    record = await locate(bot, invocation.place, arguments.id, prefer=prefer, member=member.id)
+    live = await bot.live(record.id)
     await live.add(
         lambda now: human_speech(
             record.plan, now.record.log, member.id, member.name, arguments.text

@@ -2,15 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from hearhear.bot.command import (
-    Command,
-    Conflict,
-    Reply,
-)
+from hearhear.bot.command import Command, Conflict, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import (
-    OneDebate,
-)
+from hearhear.bot.commands.fields import OneDebate
 from hearhear.bot.commands.rights import require_starter
 from hearhear.bot.live import GOING, Moment
 from hearhear.bot.lookup import locate
@@ -20,16 +14,20 @@ from hearhear.engine.log import Halt
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
+BY_A_MANAGER = "A manager stopped it."
+"""`retry` knows such a halt by these words, which are stored: keep them as they are."""
+
 
 async def stop(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
-    record = await locate(bot, invocation.place, arguments.id, prefer=GOING)
-    require_starter(invocation.member, record, "stop")
+    member = invocation.member
+    record = await locate(bot, invocation.place, arguments.id, prefer=GOING, member=member.id)
+    require_starter(member, record, "stop")
 
     def halt(now: Moment) -> Halt:
         if now.status not in GOING:
             raise Conflict(f"That debate is not running: it is {now.status}.")
-        who = "Its starter" if invocation.member.id == record.starter else "A manager"
-        return Halt(status="stopped", reason=f"{who} stopped it.")
+        reason = "Its starter stopped it." if member.id == record.starter else BY_A_MANAGER
+        return Halt(status="stopped", reason=reason)
 
     live = await bot.live(record.id)
     await live.add(halt)

@@ -4,13 +4,8 @@ import asyncio
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from hearhear.bot.command import (
-    Command,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Nothing,
-)
+from hearhear.bot.command import Command, Reply
+from hearhear.bot.commands.fields import Nothing
 from hearhear.bot.markdown import counted, literal
 from hearhear.bot.scope import TERMINAL, Invocation
 from hearhear.engine.values import Usage

@@ -3,14 +3,9 @@
 from typing import TYPE_CHECKING
 
 from hearhear.bot import ballot_text
-from hearhear.bot.command import (
-    Command,
-    Reply,
-)
+from hearhear.bot.command import Command, Reply
 from hearhear.bot.commands.describing import links, standing, title
-from hearhear.bot.commands.fields import (
-    OneDebate,
-)
+from hearhear.bot.commands.fields import OneDebate
 from hearhear.bot.delivery.wording import buttons
 from hearhear.bot.lookup import locate
 from hearhear.bot.markdown import counted, linked, literal, one_line
@@ -32,13 +27,13 @@ async def verdict(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> R
     prefer = ("completed",) if invocation.scope.is_chat else ()
     record = await locate(bot, invocation.place, arguments.id, prefer=prefer, reading=True)
     debate = record.debate(await bot.voting.recount(record))
-    ended = debate.status == "completed"
-    result = await _result(bot, record) if ended else standing(record)
-    text = "\n\n".join(
-        filter(None, [title(bot, record), result, vote_text(debate) if ended else ""])
-    )
+    ended, sections = record.concluded(), [title(bot, record)]
+    if ended:
+        sections += [await _result(bot, ended), vote_text(debate)]
+    if debate.status != "completed":
+        sections.append(f"{'A note asked for a new ruling. ' if ended else ''}{standing(record)}")
     return Reply(
-        text,
+        "\n\n".join(filter(None, sections)),
         buttons(debate) if ended else (),
         private=not ended,
         data=debate.to_json(),
@@ -66,7 +61,9 @@ def vote_text(debate: Debate) -> str:
     lines = [f"**Members' vote:** {tally(debate, after)}"]
     if before:
         lines.append(f"Before the debate: {tally(debate, before)}")
-    if before and after:
+    # A swing that decided the debate was taken when its vote closed, and the result has it.
+    decided = debate.verdict is not None and debate.verdict.decided_by == "swing"
+    if before and after and not decided:
         gains = {
             side.label: _share(after, side.id) - _share(before, side.id)
             for side in debate.plan.sides

@@ -4,16 +4,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from hearhear.bot.command import (
-    Arguments,
-    Command,
-    Conflict,
-    Reply,
-)
-from hearhear.bot.commands.fields import (
-    Id,
-    Short,
-)
+from hearhear.bot.command import Arguments, Command, Conflict, Reply
+from hearhear.bot.commands.fields import Id, Short
 from hearhear.bot.commands.verdict import vote_text
 from hearhear.bot.lookup import locate
 from hearhear.bot.markdown import literal
@@ -49,6 +41,8 @@ async def vote(bot: "Bot", invocation: Invocation, arguments: Voting) -> Reply:
     elif typed == _WITHDRAWN:
         await bot.store.votes.withdraw(box, member)
         done = "Your vote is taken away."
+        if invocation.scope.is_chat:
+            done = "Your typed vote is taken away. A reaction counts until you take it away too."
     else:
         sides = ", ".join(each.label for each in plan.sides)
         raise InputError(f'There is no side "{arguments.side}". Vote for one of: {sides}.', "side")

@@ -8,19 +8,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hearhear.bot.scope import Place
-from hearhear.bot.store import Store
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.surface import Message, MessageGone, Rejected, Surface
+from hearhear.bot.tenure import Tenure
 from hearhear.engine.log import Phase
 
 
 class Courier:
-    def __init__(
-        self, store: Store, surface: Surface, debate: str, epoch: int, posts: list[Post]
-    ) -> None:
+    def __init__(self, tenure: Tenure, surface: Surface, posts: list[Post]) -> None:
         self.posts = {(post.key, post.part): post for post in posts}
-        self._store, self._surface, self._debate, self._epoch = store, surface, debate, epoch
+        self._tenure, self._surface, self._debate = tenure, surface, tenure.live.id
+        self._stored = tenure.store.posts
 
     def is_done(self, key: str, part: int = 0) -> bool:
         post = self.posts.get((key, part))
@@ -36,7 +35,7 @@ class Courier:
             position = max((each.position for each in self.posts.values()), default=0) + 1
             post = await self._save(Post(self._debate, key, part, position, phase=phase))
             return await self._send(place, post, message)
-        await self._store.ownership.confirm(self._debate, self._epoch)
+        await self._tenure.confirm()
         id = post.message or await self._recover(place, post, message)
         if id is None:
             return await self._send(place, post, message)
@@ -57,13 +56,20 @@ class Courier:
     async def finish(self, key: str, part: int) -> None:
         await self._save(replace(self.posts[key, part], done=True))
 
+    async def take_down(self, place: Place, key: str, part: int) -> None:
+        post = self.posts[key, part]
+        if post.message:
+            await self._tenure.confirm()
+            await self._discard(place, post.message)
+            await self._save(replace(post, message=None))
+
     async def withdraw(self, place: Place, post: Post, like: Message) -> None:
         """Take down a preview whose speech will not come."""
         like = replace(like, mark=self._mark(post.key, post.part))
-        await self._store.ownership.confirm(self._debate, self._epoch)
+        await self._tenure.confirm()
         if id := post.message or await self._recover(place, post, like):
             await self._discard(place, id)
-        await self._store.posts.remove(post, self._epoch)
+        await self._stored.remove(post, self._tenure.epoch)
         del self.posts[post.key, post.part]
 
     def _mark(self, key: str, part: int) -> str:
@@ -73,7 +79,7 @@ class Courier:
         sent = await self._surface.post(place, message)
         id = await self._keep_one(place, post, [sent])
         if id != sent and self._surface.limits.edit_seconds is not None:
-            await self._store.ownership.confirm(self._debate, self._epoch)
+            await self._tenure.confirm()
             await self._surface.edit(place, id, message)
         return id
 
@@ -96,7 +102,7 @@ class Courier:
         first, *doubles = copies
         for id in doubles:
             await self._discard(place, id)
-        kept = await self._store.posts.settle(post, first)
+        kept = await self._stored.settle(post, first)
         if kept != first:
             await self._discard(place, first)
         if kept is None:
@@ -109,6 +115,6 @@ class Courier:
             await self._surface.delete(place, id)
 
     async def _save(self, post: Post) -> Post:
-        await self._store.posts.save(post, self._epoch)
+        await self._stored.save(post, self._tenure.epoch)
         self.posts[post.key, post.part] = post
         return post

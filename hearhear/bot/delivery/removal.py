@@ -1,6 +1,8 @@
 """Deleting a debate, and taking its messages down."""
 
 import asyncio
+import time
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -14,17 +16,22 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 _ATTEMPTS = 6
+_SUSPENDED_SECONDS = 900
 
 
 async def remove_debate(bot: "Bot", record: Record) -> None:
     """Messages go first: if the bot stops half-way, the debate is still there to delete again."""
-    store, live = bot.store, await bot.lives.open(record.id)
-    posts = await store.posts.of(record.id)
+    store, id = bot.store, record.id
+    live = await bot.live(id)
+    await store.ownership.suspend(id, time.time() + _SUSPENDED_SECONDS)
+    await live.observe(await store.ownership.of(id))
+    record = replace(record, thread=await store.archive.thread(id))
+    posts = await store.posts.of(id)
     await _take_down(bot, record, posts)
-    later = [post for post in await store.posts.of(record.id) if post not in posts]
-    await store.debates.delete(record.id)
-    if live:
-        await live.observe(None)
+    # A message that was on its way is among these, or else its sender takes it down.
+    later = [post for post in await store.posts.clear(id) if post not in posts]
+    await store.debates.delete(id)
+    await live.observe(None)
     await _take_down(bot, record, later)
 
 

@@ -17,6 +17,8 @@ from hearhear.engine.plan import Plan
 from hearhear.engine.values import Persona
 
 Link = Callable[[int], str | None]
+SPEECH = "speech:"
+"""How the key of a speech begins."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Item:
 
 
 def speech_key(step: str | None, attempt: int = 0) -> str:
-    return f"speech:{step}:{attempt}"
+    return f"{SPEECH}{step}:{attempt}"
 
 
 def key_of(debate: Debate, speech: Speech) -> str:
@@ -59,13 +61,14 @@ def headline(record: Record, topic_limit: int) -> Item:
         f"**Debate:** {literal(one_line(plan.topic, topic_limit))}",
         f"{literal(plan.format)} · {counted(plan.rounds, 'round')} · by {starter} · `{record.id}`",
     ]
-    if debate.status == "completed":
-        lines.append(ballot_text.headline(debate) if debate.verdict else "The debate has ended.")
-    elif debate.halt_reason is not None:
+    if concluded := record.concluded():
+        ended = concluded.debate()
+        lines.append(ballot_text.headline(ended) if ended.verdict else "The debate has ended.")
+    if debate.halt_reason is not None:
         reason = literal(one_line(debate.halt_reason, 200))
         lines.append(f"**{debate.status.capitalize()}.** {reason}")
     if plan.votable:
-        asks = "Where do you stand?" if debate.status != "completed" else "Votes before:"
+        asks = "Where did you stand before?" if concluded else "Where do you stand?"
         lines.append(f"{asks} {legend(plan)}")
     return Item(HEADLINE, "\n".join(lines), phase="before" if plan.votable else None)
 

@@ -2,16 +2,30 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
 
 from hearhear.bot.scope import TERMINAL, Place, Scope
 from hearhear.bot.store import search
-from hearhear.bot.store.database import Database, Statement, marks
+from hearhear.bot.store.database import Database, Statement, StoreError, marks
 from hearhear.bot.store.records import Record
 from hearhear.engine.log import Entry, Log, read_entry
 from hearhear.engine.plan import Plan
+
+Value = TypeVar("Value")
+_FILTERS = {"principal": "EXISTS (SELECT 1 FROM principals WHERE debate = id AND member = ?)"}
+
+
+def _parsed(read: Callable[[str], Value], body: str) -> Value:
+    try:
+        return read(body)
+    except ValidationError as error:
+        raise StoreError(
+            "A stored debate is damaged, or a newer hearhear wrote it. Upgrade hearhear to read it."
+        ) from error
 
 
 class Archive:
@@ -32,7 +46,7 @@ class Archive:
         for id, body in await self._database.read(
             f"SELECT debate, body FROM entries WHERE debate IN ({marks(ids)}) ORDER BY number", *ids
         ):
-            logs[id].append(read_entry(body))
+            logs[id].append(_parsed(read_entry, body))
         records = {
             id: Record(
                 id,
@@ -40,7 +54,7 @@ class Archive:
                 starter,
                 name,
                 datetime.fromtimestamp(created_at, UTC),
-                Plan.model_validate_json(plan),
+                _parsed(Plan.model_validate_json, plan),
                 tuple(logs[id]),
                 pace,
                 thread,
@@ -51,14 +65,18 @@ class Archive:
 
     async def entries_after(self, id: str, number: int) -> Log:
         sql = "SELECT body FROM entries WHERE debate = ? AND number > ? ORDER BY number"
-        return tuple(read_entry(body) for (body,) in await self._database.read(sql, id, number))
+        rows = await self._database.read(sql, id, number)
+        return tuple(_parsed(read_entry, body) for (body,) in rows)
 
     async def thread(self, id: str) -> str | None:
         return next(iter(await self._ids(("SELECT thread FROM debates WHERE id = ?", id))), None)
 
     async def latest(self, scope: Scope, **columns: str) -> str | None:
-        """The id of the scope's newest debate with that `status`, `thread` or `request`."""
-        conditions = "".join(f" AND {column} = ?" for column in columns)
+        """The id of the scope's newest debate with that `status`, `thread` or `request`.
+
+        A `principal` is a member who started it or has a seat in it.
+        """
+        conditions = "".join(f" AND {_FILTERS.get(name, f'{name} = ?')}" for name in columns)
         sql = f"SELECT id FROM debates WHERE scope = ?{conditions} ORDER BY serial DESC LIMIT 1"
         return next(iter(await self._ids((sql, scope.key, *columns.values()))), None)
 

@@ -3,6 +3,7 @@
 import json
 import time
 from dataclasses import dataclass
+from itertools import chain
 
 from hearhear.bot.scope import Scope
 from hearhear.bot.store import search
@@ -79,26 +80,34 @@ class Debates:
         rows = await self._database.read(sql, scope.server, member, time.time() - HOUR)
         return [at for (at,) in rows]
 
-    async def append(self, record: Record, status: str, epoch: int | None) -> bool:
-        """Store the last entry of `record.log`.
+    async def append(
+        self, record: Record, status: str, epoch: int | None, at_once: int = 0
+    ) -> bool:
+        """Store the last entry of `record.log`. The debate then has work due.
 
-        False if another entry took its number, the debate is gone, or `epoch` is past.
-        Without an epoch the entry is a member's, and the debate then has work due.
+        False if another entry took its number, the debate is gone, `epoch` is past, or the scope
+        has `at_once` debates going. A member's entry has no epoch.
         """
-        entry = record.log[-1]
-        update = "UPDATE debates SET length = ?, status = ?, wake_at = 0"
-        guard: Statement = (entry.number, status, record.id, entry.number - 1)
-        if epoch is None:
-            guard = (f"{update} WHERE id = ? AND length = ? RETURNING id", *guard)
-        else:
-            guard = (f"{update} WHERE id = ? AND length = ? AND epoch = ? RETURNING id", *guard)
-            guard += (epoch,)
+        entry, scope = record.log[-1], record.scope
+        conditions: dict[str, tuple[object, ...]] = {
+            "id = ? AND length = ?": (record.id, entry.number - 1)
+        }
+        if epoch is not None:
+            conditions["epoch = ?"] = (epoch,)
+        if at_once:
+            conditions[f"({_GOING}) < ?"] = (scope.key, at_once)
+        update = f"""UPDATE debates SET length = ?, status = ?, wake_at = 0
+                     WHERE {" AND ".join(conditions)} RETURNING id"""
+        guard = (update, entry.number, status, *chain(*conditions.values()))
         then = [_entry(record.id, entry)]
         if isinstance(entry, Speech) and entry.member:
             then.append(_principal(record.id, entry.member))
         if status not in ("running", "waiting"):
-            then += [self._index(record), _outcome(record)]
-        return bool(await self._database.write(guard, *then))
+            then.append(self._index(record))
+        if status == "completed":
+            then.append(_outcome(record))
+        lock = scope.server if at_once else None
+        return bool(await self._database.write(guard, *then, lock=lock))
 
     def _index(self, record: Record) -> Statement:
         speeches = (entry.text for entry in record.log if isinstance(entry, Speech))

@@ -12,11 +12,16 @@ def _first_tables(dialect: Dialect) -> list[str]:
     debate = "debate TEXT NOT NULL REFERENCES debates (id) ON DELETE CASCADE"
     time = "DOUBLE PRECISION"
     sqlite_search = [
-        "CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'porter', detail = none)",
+        # `search.words` has parted the words already, and `ascii` parts them no further.
+        "CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'porter ascii', detail = none)",
         """CREATE TRIGGER unsearch AFTER DELETE ON debates
            BEGIN DELETE FROM search WHERE rowid = old.serial; END""",
     ]
     postgres_search = [
+        # The built-in `english` drops words such as "it" and "against", which SQLite finds.
+        "CREATE TEXT SEARCH DICTIONARY hearhear_stems (TEMPLATE = snowball, LANGUAGE = english)",
+        "CREATE TEXT SEARCH CONFIGURATION hearhear (COPY = simple)",
+        "ALTER TEXT SEARCH CONFIGURATION hearhear ALTER MAPPING REPLACE simple WITH hearhear_stems",
         """CREATE TABLE search (
             serial BIGINT PRIMARY KEY REFERENCES debates ON DELETE CASCADE,
             words TSVECTOR NOT NULL)""",
@@ -61,17 +66,19 @@ def _first_tables(dialect: Dialect) -> list[str]:
             at {time} NOT NULL, member TEXT NOT NULL, name TEXT NOT NULL, message TEXT NOT NULL,
             persona TEXT NOT NULL, reply TEXT NOT NULL)""",
         "CREATE INDEX chats_by_place ON chats (scope, thread, serial)",
+        "CREATE INDEX chats_by_age ON chats (at)",
+        "CREATE INDEX chats_by_member ON chats (member)",
         f"CREATE TABLE starts (server TEXT NOT NULL, member TEXT NOT NULL, at {time} NOT NULL)",
         "CREATE INDEX starts_by_member ON starts (server, member, at)",
         """CREATE TABLE spending (
-            server TEXT NOT NULL, day TEXT NOT NULL, model TEXT NOT NULL, calls BIGINT NOT NULL,
+            payer TEXT NOT NULL, day TEXT NOT NULL, model TEXT NOT NULL, calls BIGINT NOT NULL,
             input_tokens BIGINT NOT NULL, output_tokens BIGINT NOT NULL,
             cached_tokens BIGINT NOT NULL,
-            PRIMARY KEY (server, day, model))""",
+            PRIMARY KEY (payer, day, model))""",
         f"""CREATE TABLE reservations (
-            id TEXT PRIMARY KEY, server TEXT NOT NULL, tokens BIGINT NOT NULL,
+            id TEXT PRIMARY KEY, payer TEXT NOT NULL, tokens BIGINT NOT NULL,
             expires {time} NOT NULL)""",
-        "CREATE INDEX reservations_by_server ON reservations (server)",
+        "CREATE INDEX reservations_by_payer ON reservations (payer)",
         f"CREATE TABLE sightings (key TEXT PRIMARY KEY, at {time} NOT NULL)",
         "CREATE TABLE installations (team TEXT PRIMARY KEY, body TEXT NOT NULL)",
         *(sqlite_search if sqlite else postgres_search),

@@ -78,5 +78,11 @@ class Ownership:
         await self.confirm(id, epoch)
         return False
 
+    async def suspend(self, id: str, until: float) -> None:
+        """Take the debate from its owner, and leave nothing due before `until`."""
+        sql = """UPDATE debates SET owner = NULL, epoch = epoch + 1, wake_at = ?, delivered = length
+                 WHERE id = ?"""
+        await self._database.write((sql, until, id))
+
     async def redeliver(self, id: str) -> None:
         await self._database.write(("UPDATE debates SET delivered = 0 WHERE id = ?", id))

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hearhear.bot.store.database import Database, marks
+from hearhear.bot.store.database import Database, Rows, marks
 from hearhear.bot.store.ownership import Superseded
 from hearhear.engine.log import Phase
 
 HEADLINE = "headline"
 """The key of the topic's message, which stands outside the thread."""
+_COLUMNS = "debate, key, part, position, message, done, phase"
 _OWNED = "EXISTS (SELECT 1 FROM debates WHERE id = ? AND epoch = ?)"
 _THIS = "debate = ? AND key = ? AND part = ?"
 
@@ -63,12 +64,18 @@ class Posts:
         sql = f"DELETE FROM posts WHERE {_THIS} AND {_OWNED}"
         await self._database.write((sql, *post._identity, post.debate, epoch))
 
+    async def clear(self, debate: str) -> list[Post]:
+        """Delete a debate's posts, and return them."""
+        sql = f"DELETE FROM posts WHERE debate = ? RETURNING {_COLUMNS}"
+        return _posts(await self._database.write((sql, debate)))
+
     async def _select(self, condition: str, *parameters: str) -> list[Post]:
-        sql = f"""SELECT debate, key, part, position, message, done, phase FROM posts
-                  WHERE {condition} ORDER BY position"""
-        return [
-            Post(debate, key, part, position, message, bool(done), phase)
-            for debate, key, part, position, message, done, phase in await self._database.read(
-                sql, *parameters
-            )
-        ]
+        sql = f"SELECT {_COLUMNS} FROM posts WHERE {condition} ORDER BY position"
+        return _posts(await self._database.read(sql, *parameters))
+
+
+def _posts(rows: Rows) -> list[Post]:
+    return [
+        Post(debate, key, part, position, message, bool(done), phase)
+        for debate, key, part, position, message, done, phase in rows
+    ]

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Self
 
 from hearhear.bot.scope import Place, Scope
 from hearhear.engine.debate import Debate, Votes
+from hearhear.engine.due import status
 from hearhear.engine.log import Log
 from hearhear.engine.plan import Plan
 
@@ -31,6 +33,14 @@ class Record:
     @property
     def home(self) -> Place:
         return replace(self.origin, thread=self.thread or self.origin.thread)
+
+    def concluded(self) -> Self | None:
+        """As it stood when it last ended. That result holds until a note has brought another."""
+        before_notes = (entry.number - 1 for entry in reversed(self.log) if entry.kind == "note")
+        for length in (len(self.log), *before_notes):
+            if status(self.plan, self.log[:length]) == "completed":
+                return replace(self, log=self.log[:length])
+        return None
 
     def debate(self, votes: Votes | None = None) -> Debate:
         return Debate.model_construct(

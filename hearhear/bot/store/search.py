@@ -7,7 +7,7 @@ import unicodedata
 from hearhear.bot.scope import Scope
 from hearhear.bot.store.database import Dialect, Statement
 
-AS_VECTOR = "strip(to_tsvector('english', ?))"
+AS_VECTOR = "strip(to_tsvector('hearhear', ?))"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Thai, kana and Han are written without spaces, so each character stands as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -36,7 +36,7 @@ def matching(dialect: Dialect, scope: Scope | None, text: str) -> Statement:
     if dialect == "sqlite":
         query = " ".join(f'"{word}"' for word in wanted)
         return ("SELECT rowid AS serial FROM search WHERE search MATCH ?", query)
-    sql = "SELECT serial FROM search WHERE words @@ plainto_tsquery('english', ?)"
+    sql = "SELECT serial FROM search WHERE words @@ plainto_tsquery('hearhear', ?)"
     return (sql, " ".join(wanted))
 
 

@@ -1,4 +1,4 @@
-"""Tokens spent by each server in each UTC day, and those set aside for calls in flight."""
+"""Tokens spent by each `Scope.payer` in each UTC day, and those set aside for calls in flight."""
 
 import time
 from datetime import UTC, datetime, timedelta
@@ -7,37 +7,37 @@ from hearhear.bot.store.database import Database
 from hearhear.engine.values import Usage
 
 _SPENT = """SELECT COALESCE(SUM(input_tokens + output_tokens), 0) FROM spending
-            WHERE server = ? AND day = ?"""
-_RESERVED = "SELECT COALESCE(SUM(tokens), 0) FROM reservations WHERE server = ? AND expires > ?"
+            WHERE payer = ? AND day = ?"""
+_RESERVED = "SELECT COALESCE(SUM(tokens), 0) FROM reservations WHERE payer = ? AND expires > ?"
 
 
 class Spending:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def reserve(self, id: str, server: str, tokens: int, budget: int, seconds: float) -> bool:
+    async def reserve(self, id: str, payer: str, tokens: int, budget: int, seconds: float) -> bool:
         """Set tokens aside if they fit. A crash leaves them so for `seconds` at most."""
         now = time.time()
         sql = f"""INSERT INTO reservations SELECT ?, ?, ?, ? WHERE ({_SPENT}) + ({_RESERVED}) <= ?
                   ON CONFLICT (id) DO UPDATE SET expires = excluded.expires RETURNING id"""
-        values = (id, server, tokens, now + seconds, server, _day(), server, now, budget - tokens)
-        return bool(await self._database.write((sql, *values), lock=server))
+        values = (id, payer, tokens, now + seconds, payer, _day(), payer, now, budget - tokens)
+        return bool(await self._database.write((sql, *values), lock=payer))
 
-    async def record(self, server: str, model: str, usage: Usage, reservation: str | None) -> None:
+    async def record(self, payer: str, model: str, usage: Usage, reservation: str | None) -> None:
         counts = usage.model_dump()
         added = ", ".join(f"{name} = spending.{name} + excluded.{name}" for name in counts)
-        sql = f"""INSERT INTO spending (server, day, model, {", ".join(counts)})
+        sql = f"""INSERT INTO spending (payer, day, model, {", ".join(counts)})
                   VALUES (?, ?, ?, ?, ?, ?, ?)
-                  ON CONFLICT (server, day, model) DO UPDATE SET {added} RETURNING 1"""
+                  ON CONFLICT (payer, day, model) DO UPDATE SET {added} RETURNING 1"""
         freed = [("DELETE FROM reservations WHERE id = ?", reservation)] if reservation else []
-        await self._database.write((sql, server, _day(), model, *counts.values()), *freed)
+        await self._database.write((sql, payer, _day(), model, *counts.values()), *freed)
 
-    async def today(self, server: str) -> int:
-        return int((await self._database.read(_SPENT, server, _day()))[0][0])
+    async def today(self, payer: str) -> int:
+        return int((await self._database.read(_SPENT, payer, _day()))[0][0])
 
-    async def by_model(self, server: str | None, days: int) -> dict[str, Usage]:
-        """Over the last `days`, today among them. None is every server."""
-        within, key = ("server = ?", [server]) if server else ("1 = 1", [])
+    async def by_model(self, payer: str | None, days: int) -> dict[str, Usage]:
+        """Over the last `days`, today among them. None is every payer."""
+        within, key = ("payer = ?", [payer]) if payer else ("1 = 1", [])
         sql = f"""SELECT model, {", ".join(f"SUM({name})" for name in Usage.model_fields)}
                   FROM spending WHERE {within} AND day >= ?
                   GROUP BY model HAVING SUM(calls) > 0 ORDER BY model"""

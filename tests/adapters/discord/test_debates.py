@@ -281,3 +281,16 @@ async def test_a_debate_can_be_deleted_from_an_archived_thread_after_a_restart(d
     await discord.until(
         lambda: not discord.messages("general") + discord.messages("general", thread)
     )
+
+
+async def test_a_private_thread_keeps_to_its_channels_rules(discord, process):
+    await discord.command("settings", {"starters": "managers"}, channel="general", member="mod")
+    private = discord.thread("general", private=True)
+    refused = await discord.command("debate", {"topic": "Cats"}, channel="general", thread=private)
+    assert "may not start" in refused.text
+
+
+@pytest.mark.parametrize("opponent", ["<@abc>", "<@U123>", "<@123|The Judge>", "<@٣>"])
+async def test_an_opponent_must_be_a_real_mention(discord, process, opponent):
+    asked = {"topic": "Cats", "play": "con", "opponent": opponent}
+    assert "@mention another" in (await discord.command("debate", asked, channel="general")).text

@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 
@@ -7,7 +8,7 @@ from hearhear.bot.store.database import StoreError
 from hearhear.bot.store.debates import Allowance
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import Post
-from hearhear.engine.log import Announcement, Halt, Note, Speech
+from hearhear.engine.log import Announcement, Halt, Note, Resumption, Speech
 from tests.bot.records import HERE, THERE, followed_by, planned, stored
 
 ODD_TEXT = "Robert'); DROP TABLE debates;-- 100% ? %s \0 \\ 🙂"
@@ -107,6 +108,9 @@ async def test_one_request_makes_one_debate_in_each_scope(store):
         ('"trams* -(cars', ["Trams beat cars"]),
         ("zeppelin", []),
         ("%", []),
+        ("against", []),
+        ("the tram", []),
+        ("a\u19b0b", []),
     ],
 )
 async def test_search_finds_words_in_its_own_scope_and_takes_no_syntax(store, query, found):
@@ -126,3 +130,35 @@ async def test_speeches_are_searched_once_a_debate_ends_and_not_after_it_is_dele
     await store.debates.delete(record.id)
     await stored(store, "Its successor may reuse the serial number")
     assert await store.archive.page(HERE, "zeppelin", 10) == []
+
+
+async def test_debates_that_go_on_again_keep_to_the_limit_across_connections(address):
+    async with open_store(address) as one, open_store(address) as two:
+        resumed = []
+        for _ in range(6):
+            halted = followed_by(await stored(one), Halt(status="failed", reason=""))
+            await one.debates.append(halted, "failed", None)
+            resumed.append(followed_by(halted, Resumption()))
+        appends = (
+            store.debates.append(record, "running", None, at_once=2)
+            for store, record in zip([one, two] * 3, resumed, strict=True)
+        )
+        assert sum(await asyncio.gather(*appends)) == await one.debates.going(HERE) == 2
+
+
+async def test_a_members_latest_debate_is_told_from_the_channels(store):
+    anns, bobs = await stored(store), await stored(store, starter="bob")
+    assert await store.archive.latest(HERE, status="running") == bobs.id
+    assert await store.archive.latest(HERE, status="running", principal="ann") == anns.id
+
+
+async def test_a_suspended_debate_has_no_owner_and_nothing_due_and_its_posts_clear(store):
+    record = await stored(store)
+    epoch, post = await store.ownership.take(record.id, "one", 0), Post(record.id, "key", 0, 1)
+    await store.posts.save(post, epoch)
+    await store.ownership.suspend(record.id, time.time() + 900)
+    assert await store.ownership.due(["discord"]) == {}
+    with pytest.raises(Superseded):
+        await store.ownership.confirm(record.id, epoch)
+    assert await store.posts.clear(record.id) == [post]
+    assert await store.posts.settle(post, "late") is None

@@ -1,0 +1,127 @@
+"""A debate's messages: the topic's in the channel, and under it the log in running order."""
+
+import logging
+import time
+from contextlib import suppress
+from dataclasses import replace
+from typing import Self
+
+from hearhear.bot.delivery import wording
+from hearhear.bot.delivery.courier import Courier
+from hearhear.bot.delivery.links import speech_links
+from hearhear.bot.delivery.poster import Poster
+from hearhear.bot.delivery.previews import Previews
+from hearhear.bot.delivery.wording import Item
+from hearhear.bot.live import GOING, Moment
+from hearhear.bot.store.posts import HEADLINE, Post
+from hearhear.bot.store.records import Record
+from hearhear.bot.surface import Message, PlaceGone, Rejected, Surface
+from hearhear.bot.tenure import Tenure
+from hearhear.engine.log import Halt, Speech
+from hearhear.engine.options import MAX_TOPIC
+
+logger = logging.getLogger(__name__)
+
+
+class Thread:
+    def __init__(self, tenure: Tenure, surface: Surface, id: str | None, posts: list[Post]) -> None:
+        self.position = 0
+        """How much of the running order is known to stand."""
+        self.id = id
+        """As `Record.thread`."""
+        self._tenure, self._surface = tenure, surface
+        self._courier = Courier(tenure, surface, posts)
+        self._poster = Poster(self._courier, surface)
+        self._previews = Previews(tenure, self._courier, surface)
+        self._next_speech_at = 0.0
+        self._result = ""
+
+    @classmethod
+    async def load(cls, tenure: Tenure, surface: Surface) -> Self:
+        store, debate = tenure.store, tenure.live.id
+        posts = await store.posts.of(debate)
+        return cls(tenure, surface, await store.archive.thread(debate), posts)
+
+    async def catch_up(self, now: Moment) -> None:
+        try:
+            await self._post_log(now)
+        except PlaceGone as error:
+            await self._stop(str(error))
+        await self._show_result(self._record(now))
+
+    async def stream(self, now: Moment) -> None:
+        """Show the speech on the floor as it is written, until the debate has moved past `now`."""
+        tenure = self._tenure
+
+        def moved() -> bool:
+            return tenure.live.now is not now or tenure.is_over()
+
+        if self.id is not None:
+            await self._previews.stream(self._record(now), self._next_speech_at, moved)
+        await tenure.live.until(moved)
+
+    def _record(self, now: Moment) -> Record:
+        return replace(now.record, thread=self.id)
+
+    async def _post_log(self, now: Moment) -> None:
+        if self.id is None:
+            self.id = await self._open(now.record)
+        record, debate = self._record(now), now.record.debate()
+        await self._poster.post(record, wording.notice(record.plan))
+        for entry in now.order[self.position :]:
+            key = wording.key_of(debate, entry) if isinstance(entry, Speech) else None
+            paced = key is not None and not self._courier.is_done(key)
+            if paced:
+                await self._keep_pace()
+            await self._poster.post(record, wording.items(debate, entry))
+            if paced:
+                self._next_speech_at = time.monotonic() + record.pace
+            self.position += 1
+        await self._previews.withdraw_stubs(record.home, now.floor)
+        if now.status == "completed":
+            await self._keep_pace()
+            link = speech_links(record, self._courier.posts.values(), self._surface)
+            await self._poster.post(record, wording.ending(debate, link))
+
+    async def _open(self, record: Record) -> str:
+        await self._poster.post(record, [self._headline(record)], record.origin)
+        message = self._courier.posts[HEADLINE, 0].message
+        if message is None:
+            raise PlaceGone("The topic's message was refused.")
+        try:
+            home = await self._surface.open_thread(record.origin, message, record.plan.topic)
+        except Rejected as error:
+            raise PlaceGone(str(error)) from error
+        await self._tenure.store.debates.set_thread(record.id, home.thread or "")
+        return home.thread or ""
+
+    def _headline(self, record: Record) -> Item:
+        """One message, however much escaping the topic needs; the moderator states it whole."""
+        for topic_limit in range(MAX_TOPIC, 0, -100):
+            item = wording.headline(record, topic_limit)
+            if self._surface.measure(item.text) <= self._surface.limits.characters:
+                break
+        return item
+
+    async def _keep_pace(self) -> None:
+        tenure = self._tenure
+        await tenure.live.until(
+            lambda: tenure.live.now.status == "stopped" or tenure.is_over(),
+            self._next_speech_at - time.monotonic(),
+        )
+
+    async def _show_result(self, record: Record) -> None:
+        if record.debate().status in GOING and not any(e.kind == "halt" for e in record.log):
+            return
+        text = self._headline(record).text
+        if text != self._result:
+            await self._tenure.confirm()
+            with suppress(Rejected, PlaceGone):
+                await self._courier.rewrite(record.origin, HEADLINE, Message(text))
+            self._result = text
+
+    async def _stop(self, reason: str) -> None:
+        logger.warning("Debate %s has nowhere to be posted: %s", self._tenure.live.id, reason)
+        await self._tenure.confirm()
+        halt = Halt(status="stopped", reason=reason)
+        await self._tenure.live.add(lambda now: halt if now.status in GOING else None)

@@ -1,0 +1,68 @@
+"""A speech that is half written when something happens to it."""
+
+import asyncio
+
+from tests.chat.server import successor
+from tests.standins.scripted import SPEC, ScriptedModel
+
+
+def stubs(discord, thread):
+    return [each for each in discord.messages("general", thread) if "▍" in each.text]
+
+
+async def test_a_stub_is_withdrawn_when_the_debate_is_stopped(discord, process, model):
+    model.going.clear()
+    thread = await process.debate()
+    await process.stub(thread)
+    await discord.command("stop", channel="general")
+    await discord.until(lambda: not stubs(discord, thread))
+    model.going.set()
+    await discord.command("retry", channel="general")
+    await process.assert_whole(thread)
+
+
+async def test_a_stub_is_withdrawn_when_its_whole_speech_is_refused(discord, process, model):
+    discord.world.blocked_words.add("balderdash")
+    speech = " ".join(f"Point {n} is weak." for n in range(20)) + " It is all balderdash."
+    model.queue(speech, speech)
+    model.going.clear()
+    thread = await process.debate()
+    await process.stub(thread)
+    model.going.set()
+    await process.ballot(thread)
+    assert stubs(discord, thread) == []
+
+
+async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
+    discord, process, model
+):
+    frozen, thawed, more = asyncio.Event(), asyncio.Event(), asyncio.Event()
+    surface = process.bot.surfaces.get("discord")
+    edit = surface.edit
+
+    async def freezing(place, id, message):
+        frozen.set()
+        await thawed.wait()
+        await edit(place, id, message)
+
+    async def haltingly(request):
+        yield "Cars are loud, as anyone who lives here knows. "
+        await more.wait()
+        yield "They are also large, and they stand idle all day. "
+        await asyncio.Event().wait()
+
+    surface.edit, model.stream = freezing, haltingly
+    thread = await process.debate()
+    stub = await process.stub(thread)
+    more.set()
+    await frozen.wait()
+    id = (await process.stored()).id
+    async with successor(process.bot, "discord", id, {SPEC: ScriptedModel()}):
+        await process.assert_whole(thread)
+        thawed.set()
+        async with asyncio.timeout(60):
+            while process.bot.activity["debates", "owned"]:
+                await asyncio.sleep(0.01)
+    await process.assert_whole(thread)
+    (restored,) = (each for each in discord.messages("general", thread) if each.id == stub.id)
+    assert "▍" in restored.versions[-2]
