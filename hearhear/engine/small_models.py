@@ -134,7 +134,7 @@ def _values(plan: Plan, step: Step) -> dict[str, str]:
     if seat.side is None:
         return values
     side = plan.side(seat.side)
-    claim = side.claim.rstrip(".")
+    claim = side.claim.rstrip(".").replace(": ", " ", 1)
     if side.stance:
         pro, con = claims(plan.topic)
         claim = pro if side.stance == "for" else con

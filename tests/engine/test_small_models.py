@@ -35,8 +35,8 @@ async def test_reply_begins_with_the_opponents_latest_reason():
 
     hall = await Hall.held(small(script))
     assert [request.begin for request in spoken(hall, "should ban")[1:3]] == [
-        "My opponent says “shops close”. But cities should ban cars downtown, because",
-        "Now I hear that “smog moves on”. Even so, cities should ban cars downtown, because",
+        "My opponent says “shops close”. But I say: cities should ban cars downtown, because",
+        "Now I hear that “smog moves on”. I still say: cities should ban cars downtown, because",
     ]
 
 
