@@ -26,14 +26,13 @@ from hearhear.engine.values import estimate_tokens
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
-    from hearhear.engine.catalog import Catalog
 
 _LEAST_TOKENS = 1_000
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 
 def with_defaults(
-    bot: "Bot", scope: Scope, channel: Channel, options: Options, catalog: "Catalog"
+    bot: "Bot", scope: Scope, channel: Channel, options: Options, catalog: Catalog
 ) -> Options:
     """Fill in what the member left open, from the channel's settings and the operator's."""
     settings = bot.settings
@@ -51,11 +50,6 @@ def with_defaults(
     left_open = {name: value for name, value in defaults.items() if value and name not in chosen}
     if not catalog.format(left_open.get("format", options.format)).repeats:
         left_open.pop("rounds", None)  # The member would be told that it changes nothing.
-    if (
-        "rounds" in left_open
-        and not catalog.format(left_open.get("format", options.format)).repeats
-    ):
-        del left_open["rounds"]  # Else the thread is told that an option nobody typed is idle.
     return options.model_copy(update=left_open)
 
 
