@@ -1,6 +1,7 @@
 """Countries by whatever people call them: a name, an official name or a code."""
 
 import difflib
+import gettext
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -34,16 +35,18 @@ _ALIASES = {
     "KR": ("Republic of Korea",),
     "MM": ("Burma",),
     "NL": ("Holland",),
+    "RU": ("Россия",),
     "SZ": ("Swaziland",),
     "TL": ("East Timor",),
     "TR": ("Turkey",),
     "US": ("America",),
     "VA": ("Vatican", "Vatican City"),
 }
+_LANGUAGES = "ar hi ja ko zh_CN zh_TW ru uk pl tr nl it pt es de fr"
 
 
 def find_country(typed: str) -> Country | None:
-    return _by_name().get(_plain(typed))
+    return _by_name().get(_plain(typed)) or _by_foreign_name().get(_plain(typed))
 
 
 def country(typed: str) -> Country:
@@ -70,6 +73,20 @@ def _by_name() -> dict[str, Country]:
         found = Country(code, next(filter(None, listed_as)))
         for name in filter(None, (*listed_as, *_ALIASES.get(code, ()), found.flag)):
             known[_plain(name)] = found
+    return known
+
+
+@cache
+def _by_foreign_name() -> dict[str, Country]:
+    import pycountry
+
+    known = {}
+    for language in _LANGUAGES.split():
+        words = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
+        for listed in pycountry.countries:
+            for key in ("official_name", "name", "common_name"):
+                if name := getattr(listed, key, ""):
+                    known[_plain(words.gettext(name))] = _by_name()[_plain(listed.alpha_2)]
     return known
 
 

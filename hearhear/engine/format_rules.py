@@ -1,5 +1,6 @@
 """What a format must hold to beyond its shape: names that exist, and steps that can be taken."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from hearhear.engine.formats import Format, SeatTable, SideTable, StepTable
@@ -26,11 +27,20 @@ def mistakes(format: Format, roles: Collection[str], personas: Collection[str]) 
         yield from _step(format, ("steps", n), step)
         yield from _wording(("steps", n), "prompt", step.prompt, step.instruction, roles)
     yield from _sequence(format.steps)
+    busy = format.judges.union(*(step.seats for step in format.steps))
+    for n, seat in enumerate(format.seats):
+        if seat.id not in busy:
+            yield ("seats", n), f'This seat takes no step. Add "{seat.id}" to one, or remove it.'
 
 
 def stray_placeholder(template: str, allowed: Collection[str]) -> str | None:
     for name in sorted(placeholders(template).difference(allowed)):
         return f"{{{{ {name[:60]} }}}} is not a placeholder. {choose_from(name, allowed)}"
+    for name in re.findall(r"(?<!\{)\{ ?(\w+) ?\}", template):
+        if name in allowed:
+            return f"{{{name}}} needs two braces: {{{{ {name} }}}}."
+    if re.search(r"\{%-? *(?:if|for|set|include)\b", template):
+        return "{% is not understood: a prompt has no conditions or loops. Write it out."
     return None
 
 

@@ -45,6 +45,7 @@ def seat_everyone(
             raise InputError(f'There is no seat "{id[:60]}". Choose one of: {ids}.', field)
     humans = {find_side(sides, key, "humans").id: who for key, who in options.humans.items()}
     placed = [_as_asked(each, options, humans, personas) for each in placed]
+    placed = _without_namesakes(placed, format, personas)
     if options.swap_sides:
         placed = _swapped(placed, sides)
     return [each for each in placed if options.judge or each.table.id not in format.judges]
@@ -154,6 +155,19 @@ def _as_asked(
     if model := options.seat_models.get(seat.id):
         placed = placed.changed(model=model)
     return placed
+
+
+def _without_namesakes(placed: list[Placed], format: Format, personas: Personas) -> list[Placed]:
+    """Where a name was chosen that a persona already has, the persona's seat gets another."""
+    chosen = {each.seat.persona.name.casefold() for each in placed if each.seat.named}
+    taken = {each.seat.persona.name.casefold() for each in placed}
+    spare = (p for p in _spare_personas(format, personas) if p.name.casefold() not in taken)
+    return [
+        each.changed(persona=next(spare))
+        if not each.seat.named and each.seat.persona.name.casefold() in chosen
+        else each
+        for each in placed
+    ]
 
 
 def _swapped(placed: Sequence[Placed], sides: Sequence[Side]) -> list[Placed]:

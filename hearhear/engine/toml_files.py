@@ -89,6 +89,8 @@ class TomlFile:
         remedy = 'Write each line as key = "value", once in its table, and close every bracket.'
         if re.search(r"[=\[,]\s*[“”„‘’]", lines[line - 1]):
             remedy = 'Use straight quotes (") in place of curly ones.'
+        elif re.search(r"= *(True|False|TRUE|FALSE)\b", lines[line - 1]):
+            remedy = "Write true and false in small letters."
         problem = problem[: at.start()] if at else problem
         return InputError(f"{self.path}, line {line}: {problem}. {remedy}", "format")
 
@@ -114,6 +116,8 @@ def _explain(error: ErrorDetails, shape: type[BaseModel]) -> str:
     if error["type"] == "missing":
         return f"This is missing. Add `{key}`."
     if error["type"] == "extra_forbidden":
+        if key in shape.model_fields:
+            return "This belongs at the top of the file, above the first [[table]]."
         for step in error["loc"][:-1]:
             if step in shape.model_fields:
                 shape = _table_in(shape.model_fields[str(step)].annotation) or shape

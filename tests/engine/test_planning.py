@@ -70,6 +70,9 @@ async def test_the_longest_topic_and_context_work_where_there_is_room():
         ("South Korea", "South Korea", "🇰🇷"),
         ("St. Kitts & Nevis", "Saint Kitts and Nevis", "🇰🇳"),
         ("Niger", "Niger", "🇳🇪"),
+        ("Deutschland", "Germany", "🇩🇪"),
+        ("États-Unis", "United States", "🇺🇸"),
+        ("中国", "China", "🇨🇳"),
         ("EU", "European Union", "🇪🇺"),
     ],
 )
@@ -157,3 +160,12 @@ async def test_pro_and_con_are_called_what_the_language_calls_them(options, labe
     sides = (await Hall.open(**options)).plan.sides
 
     assert [(side.id, side.label) for side in sides] == [("pro", labels[0]), ("con", labels[1])]
+
+
+@pytest.mark.parametrize(
+    "options", [{"names": {"pro": "Basil"}}, {"humans": {"pro": {"member": "m", "name": "basil"}}}]
+)
+async def test_a_persona_gives_way_to_a_speaker_of_the_same_name(options):
+    pro, con, _ = (await Hall.open(**options)).plan.seats
+
+    assert (pro.persona.name.lower(), con.persona.name) == ("basil", "Cleo")

@@ -82,8 +82,8 @@ async def _take_notes(
     length = min(_LONGEST_NOTES, free // 5, room * 2 // 3)
     if length < _LEAST_ROOM:
         raise TooLong(
-            f"{model.spec} has too little context ({model.context_tokens:,} tokens) to judge this "
-            "debate, even stage by stage. Choose a model with a larger context."
+            f"{model.spec} has too little context to judge this debate, even stage by "
+            "stage. Choose a model with a larger context."
         )
     task = f"{hearing.notes_task}\n{quoted('instruction', str(length // 2), gives='word limit')}"
     notes, usage = quoted("notes", ""), Usage()

@@ -9,7 +9,7 @@ from hearhear.engine.judging.forms import CRITERIA, Form, ballot_form, points_fo
 from hearhear.engine.judging.hearing import Hearing, hear
 from hearhear.engine.judging.quotations import Verifier
 from hearhear.engine.judging.record import Record
-from hearhear.engine.log import Clash, Log, Remark, Speech
+from hearhear.engine.log import Clash, Remark, Speech
 from hearhear.engine.material import quoted
 from hearhear.engine.plan import Plan, Seat
 from hearhear.engine.ports import Caller, Filled, ModelInfo
@@ -23,7 +23,7 @@ _MOST_QUOTATIONS = 2
 
 @dataclass(frozen=True)
 class Reading:
-    """Sides and seats are by id. Only `points` is there from a demonstration model."""
+    """Sides and seats are by id. A reading for points has none of the prose."""
 
     model: str
     usage: Usage
@@ -42,19 +42,15 @@ class Reading:
     dropped: int = 0
 
 
-async def read(
-    plan: Plan, log: Log, seat: Seat, turn: int, model: ModelInfo, caller: Caller
-) -> Reading:
-    record = Record(plan, log, turn)
-    if model.demonstration:
-        return await _read_for_points(record, model, caller)
+async def read(record: Record, seat: Seat, model: ModelInfo, caller: Caller) -> Reading:
+    plan, log = record.plan, record.log
     blindfold, language = record.blindfold, plan.options.language
     speeches = [entry for entry in log if isinstance(entry, Speech) and entry.side]
     spoke = {speech.seat for speech in speeches}
     speakers = tuple(label for id, label in blindfold.seat_labels.items() if id in spoke)
     sides = tuple(blindfold.side_labels.values())
     said = " ".join(speech.text for speech in speeches)
-    translated = turn == 0 and headings.needs_translation(language, said)
+    translated = record.turn == 0 and headings.needs_translation(language, said)
     asides = {
         "simultaneous speeches": record.simultaneous(),
         "criteria": _own_criteria(plan, seat),
@@ -87,7 +83,7 @@ def _own_criteria(plan: Plan, seat: Seat) -> str:
     )
 
 
-async def _read_for_points(record: Record, model: ModelInfo, caller: Caller) -> Reading:
+async def read_for_points(record: Record, model: ModelInfo, caller: Caller) -> Reading:
     labels, prompts = record.blindfold.side_labels, record.plan.prompts
     hearing = Hearing(
         system=prompts["judge/points-rules"],
@@ -101,7 +97,7 @@ async def _read_for_points(record: Record, model: ModelInfo, caller: Caller) -> 
     filled = await hear(hearing, points_form(tuple(labels.values())), model, caller)
     marks = filled.value.model_dump()
     points = {side: marks[labels[side]] for side in labels}
-    return Reading(filled.model, filled.usage, points, demonstration=True)
+    return Reading(filled.model, filled.usage, points, filled.demonstration)
 
 
 def _findings(record: Record, filled: Filled[Form]) -> Reading:

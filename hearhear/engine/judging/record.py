@@ -46,7 +46,7 @@ class Record:
     """No name, model, time or entry number is in it: each could tell a human from a model."""
 
     def __init__(self, plan: Plan, log: Log, turn: int = 0) -> None:
-        self.plan, self.log = plan, log
+        self.plan, self.log, self.turn = plan, log, turn
         self.blindfold = Blindfold(plan, log, turn)
         self._steps = {step.id: (step.group, index) for index, step in enumerate(plan.steps)}
         speeches = [entry for entry in log if isinstance(entry, Speech)]

@@ -1,34 +1,50 @@
 """A ballot: one reading with each side in front, all at once, and their points summed."""
 
 import asyncio
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Coroutine, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import zip_longest
+from typing import Any
 
+from hearhear.engine.errors import TooLong
 from hearhear.engine.judging import standing
 from hearhear.engine.judging.forms import CRITERIA
 from hearhear.engine.judging.headings import ENGLISH
-from hearhear.engine.judging.reading import MOST_CLASHES, Reading, read
+from hearhear.engine.judging.reading import MOST_CLASHES, Reading, read, read_for_points
+from hearhear.engine.judging.record import Record
 from hearhear.engine.log import Ballot, Clash, Log
 from hearhear.engine.plan import TIE, Plan, Seat
 from hearhear.engine.ports import Caller
 from hearhear.engine.values import Usage
+
+_NO_ROOM = "The judge's model has too little context for a whole ballot, so it gave points alone."
 
 
 async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Caller) -> Ballot:
     """A ballot needs every reading: fewer would favour a seat. So one failure fails it."""
     judge = plan.seat(seat) if isinstance(seat, str) else seat
     model = await caller.prepare(judge.model)
-    tasks = [
-        asyncio.create_task(read(plan, log, judge, turn, model, caller))
-        for turn in range(len(plan.sides))
-    ]
+    records = [Record(plan, log, turn) for turn in range(len(plan.sides))]
+    if not model.demonstration:
+        # The speeches are paid for, so a judge that is short of room still gives what it can.
+        with suppress(TooLong):
+            readings = await _all(read(record, judge, model, caller) for record in records)
+            return _summed(plan, log, readings, judge.id, ruling)
+    readings = await _all(read_for_points(record, model, caller) for record in records)
+    ballot = _summed(plan, log, readings, judge.id, ruling)
+    if model.demonstration:
+        return ballot
+    return ballot.model_copy(update={"justification": f"{ballot.justification} {_NO_ROOM}"})
+
+
+async def _all(readings: Iterable[Coroutine[Any, Any, Reading]]) -> list[Reading]:
+    tasks = [asyncio.create_task(reading) for reading in readings]
     try:
-        readings = await asyncio.gather(*tasks)
+        return await asyncio.gather(*tasks)
     finally:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-    return _summed(plan, log, readings, judge.id, ruling)
 
 
 def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str, ruling: int) -> Ballot:

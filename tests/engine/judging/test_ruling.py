@@ -240,7 +240,7 @@ async def test_a_server_with_less_room_than_it_claims_gets_the_debate_in_stages(
 
 async def test_a_context_too_small_for_notes_is_refused_with_the_remedy():
     with pytest.raises(TooLong, match="larger context"):
-        await ruled(*await spoken(), ScriptedModel(context_tokens=1_000))
+        await ruled(*await spoken(["Long. " * 500]), ScriptedModel(context_tokens=600))
 
 
 async def test_one_failed_reading_fails_the_ballot_and_ends_the_other():
@@ -345,3 +345,11 @@ async def test_the_judge_is_told_which_speeches_could_not_answer_each_other(form
     await ruled(*await spoken(format=format), judge)
     told = [re.findall(r'gives="simultaneous speeches">\n(.*)', each) for each in judge.prompts]
     assert told == [sets, sets]
+
+
+async def test_a_judge_with_no_room_for_a_whole_ballot_gives_points_and_says_so():
+    plan, log = await spoken(format="parliamentary", language="Chinese")
+    ballot = await ruled(plan, log, ScriptedModel(context_tokens=3_000))
+
+    assert (len(ballot.readings), ballot.criteria, ballot.demonstration) == (4, {}, False)
+    assert "points alone" in ballot.justification
