@@ -98,8 +98,9 @@ async def _tried(attempt: Awaitable[ModelInfo]) -> CurrentModel:
 
 
 def _format_view(format: Format, catalog: Catalog) -> FormatView:
-    sides = () if format.sides_from else make_sides(format, (), catalog)
-    placed = seat_everyone(format, sides, Options(topic=format.name), catalog.personas())
+    options = Options(topic=format.name)
+    sides = () if format.sides_from else make_sides(format, options, catalog)
+    placed = seat_everyone(format, sides, options, catalog.personas())
     seats = [each.seat for each in placed if sides or not each.table.each_side]
     return FormatView(
         name=format.name,
