@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hearhear.bot.transcripts.transcript import CON, PRO, Said, Transcript
 from hearhear.engine.catalog import Catalog
@@ -24,6 +25,7 @@ async def plan_judging(
     language: str | None = None,
 ) -> tuple[Plan, Log]:
     """The judges, their prompts and the sides are those of the default format."""
+    transcript = _without_conclusions(transcript, catalog)
     options = Options(
         topic=transcript.topic,
         language=language,
@@ -77,6 +79,13 @@ async def plan_judging(
         }
     )
     return plan, tuple(each.model_copy(update={"number": n}) for n, each in enumerate(entries, 1))
+
+
+def _without_conclusions(transcript: Transcript, catalog: Catalog) -> Transcript:
+    """In an export, a former judge's summing-up or memo would tell the new judge how to rule."""
+    stages = {step.stage for format in catalog.formats() for step in format.steps if step.concludes}
+    argued = (said for said in transcript.speeches if said.side or said.stage not in stages)
+    return replace(transcript, speeches=tuple(argued))
 
 
 def _roll_call(transcript: Transcript, sides: Sequence[Side]) -> str:

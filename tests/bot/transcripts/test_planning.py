@@ -6,6 +6,8 @@ from hearhear.bot.exports import KINDS, export
 from hearhear.bot.transcripts import plan_judging, read_transcripts
 from hearhear.engine.debate import Debate
 from hearhear.engine.due import due
+from hearhear.engine.order import conclusions
+from tests.engine.hall import Hall
 from tests.engine.judging.debates import CATALOG, appended, favouring, form, ruled, spoken
 from tests.standins.scripted import ScriptedModel, scripted_caller
 
@@ -43,3 +45,14 @@ async def test_our_own_export_is_judged_as_the_debate_itself_was(tmp_path, kind,
     assert sorted(each.turns[0].text for each in again.requests) == sorted(
         each.turns[0].text for each in first.requests
     )
+
+
+@pytest.mark.parametrize("format", ["judged", "panel", "decision"])
+async def test_the_conclusions_in_an_export_do_not_reach_the_new_judge(tmp_path, format):
+    hall = await Hall.held(format=format, rounds=1)
+    file = export(Debate(id="d", created_at=datetime.now(UTC), plan=hall.plan, log=hall.log), "md")
+    (tmp_path / file.name).write_bytes(file.content)
+    _, log = await planned(tmp_path / file.name)
+
+    argued = [each for each in hall.speeches if each not in conclusions(hall.plan, hall.log)]
+    assert [entry.text for entry in log] == [speech.text for speech in argued]
