@@ -37,9 +37,9 @@ class Bench:
             first_token=0.3 * call, duration=0.7 * call, characters=CHARACTERS, **options
         )
 
-    def instant_model(self):
+    def instant_model(self, **options):
         """For what is counted rather than timed."""
-        return model_standin(characters=CHARACTERS, chunk=CHARACTERS)
+        return model_standin(characters=CHARACTERS, chunk=CHARACTERS, **options)
 
     def env(self, *settings):
         """Every program gets compiled modules from its second launch on, as when installed."""
@@ -89,8 +89,8 @@ async def end(process):
         await process.communicate()
 
 
-async def stats(url, *, reset=False):
-    async with aiohttp.request("GET", f"{url}/stats{'?reset' * reset}") as response:
+async def stats(url):
+    async with aiohttp.request("GET", f"{url}/stats") as response:
         return await response.json()
 
 

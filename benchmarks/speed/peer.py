@@ -16,15 +16,14 @@ _PEER_CALLS = 20
 
 
 async def measure(bench):
-    peer = (await _install(bench), "judged-debate", TOPIC, "--epochs")
-    ours = hearhear("debate", TOPIC, "--format", "judged", "--rounds")
+    peer = (await _install(bench), "judged-debate", TOPIC, "--epochs", "3")
+    ours = hearhear("debate", TOPIC, "--format", "judged", "--rounds", "3")
     seconds, calls = {}, {}
     for name, command in {"ours": ours, "peer": peer}.items():
+        async with bench.instant_model(opening=_SCORE) as model:
+            await bench.output(command, _env(bench, model))  # Compiles its modules.
         async with bench.model(opening=_SCORE) as model:
-            env = bench.env(model["env"], {"OPENAI_API_BASE": model["env"]["OPENAI_BASE_URL"]})
-            await bench.output((*command, "1"), env)  # Compiles its modules.
-            await stats(model["url"], reset=True)
-            seconds[name] = await bench.seconds((*command, "3"), env)
+            seconds[name] = await bench.seconds(command, _env(bench, model))
             calls[name] = (await stats(model["url"]))["calls"]
     require(calls["ours"] >= calls["peer"] == _PEER_CALLS, f"the calls differ: {calls}")
     told = {name: f"{duration(seconds[name])}, {calls[name]} calls" for name in seconds}
@@ -36,6 +35,10 @@ async def measure(bench):
         at_least=2.2,
         shown_as="{:.2f} times as fast",
     )
+
+
+def _env(bench, model):
+    return bench.env(model["env"], {"OPENAI_API_BASE": model["env"]["OPENAI_BASE_URL"]})
 
 
 async def _install(bench):

@@ -51,6 +51,9 @@ class Blindfold:
         return next((side for side, each in self.side_labels.items() if each == label), TIE)
 
     def mask(self, text: str) -> str:
+        # Most texts name nobody, and a plain search says so much sooner than the pattern.
+        if "<@" not in text and not any(name in text for name in self._replacements):
+            return text
         return self._names.sub(self._label_for, text)
 
     def masked_spans(self, text: str) -> Iterator[tuple[int, int, str]]:
@@ -63,9 +66,7 @@ class Blindfold:
 
         With `bare`, a letter on its own may be a label too.
         """
-        names = {label: self._names_of(seat)[-1] for seat, label in self.seat_labels.items()} | {
-            label: self._plan.side(side).label for side, label in self.side_labels.items()
-        }
+        names = self._real_names
         if not names:
             return prose
         label = "|".join(sorted(names, key=len, reverse=True))
@@ -112,6 +113,13 @@ class Blindfold:
             each.names[id] for each in self._log if isinstance(each, Casting) and id in each.names
         ]
         return [seat.persona.name, *cast, *([seat.human.name] if seat.human else []), *spoken]
+
+    @cached_property
+    def _real_names(self) -> dict[str, str]:
+        """By label."""
+        return {label: self._names_of(seat)[-1] for seat, label in self.seat_labels.items()} | {
+            label: self._plan.side(side).label for side, label in self.side_labels.items()
+        }
 
     @cached_property
     def _said(self) -> str:
