@@ -1,8 +1,11 @@
 import asyncio
+import gc
 import sqlite3
+import weakref
 from contextlib import closing
 
 from hearhear.bot.store import sqlite
+from hearhear.wiring import open_bot
 from tests.chat.server import until
 from tests.standins.models import Fault
 
@@ -115,3 +118,18 @@ async def test_a_debate_that_cannot_be_read_holds_up_no_other(server):
     await server.start_bot()
     await until(lambda: sound.ballot, 20)
     assert "newer hearhear" in (await server.run("verdict", id=damaged.debate)).text
+
+
+async def test_a_second_process_lets_go_of_a_deleted_debate_that_it_stood_by_for(server):
+    server.gate.clear()
+    thread = await server.begin(rounds=1)
+    async with open_bot(server.bot.settings) as second, asyncio.timeout(20):
+        live = await second.live(thread.debate)
+        await second.resume(thread.debate)
+        await asyncio.sleep(0.1)  # It finds the owner alive, and stands by.
+        await server.bot.store.debates.delete(thread.debate)
+        await until(lambda: live.gone)
+        held, live = weakref.ref(live), None
+        while held():
+            gc.collect()
+            await asyncio.sleep(0.05)
