@@ -1,11 +1,22 @@
 """What requests may hold."""
 
 import re
-from typing import Annotated, Any, Literal
+from difflib import get_close_matches
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    field_validator,
+    model_validator,
+)
 
 from hearhear.bot.commands.fields import Sentences
+from hearhear.engine.errors import InputError
+from hearhear.engine.log import Phase
 from hearhear.engine.options import (
     MAX_SPEECH,
     Context,
@@ -22,6 +33,14 @@ from hearhear.engine.options import (
 )
 
 TOPICS_LANGUAGE = "auto"
+CONFIG_NAMES = {
+    "words": "max_argument_words",
+    "language": "language",
+    "judge": "judge_enabled",
+    "fact_check": "include_fact_checks",
+    "fact_check_retries": "max_fact_check_retries",
+}
+"""From an option's name everywhere else to its name in `config`. A request may use either."""
 
 
 def _storable(value: Any) -> Any:
@@ -43,6 +62,19 @@ class Body(BaseModel):
 
     _every_field_is_storable = field_validator("*", mode="before")(_storable)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        """Many clients send null, and forms send "", for what the user left alone."""
+        if not isinstance(given, dict):
+            return given
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {
+            name: value
+            for name, value in given.items()
+            if value not in (None, "") or name not in optional
+        }
+
 
 class FromMember(Body):
     member: Name = "web"
@@ -52,25 +84,30 @@ class FromMember(Body):
 
 
 class Config(Body):
+    model_config = ConfigDict(extra="ignore")
+
     max_fact_check_retries: Retries = 2
     """How often a speech that fails its check is written again before the speaker is out."""
     max_argument_words: Words | None = None
     """The default is the format's."""
-    language: Language | None = TOPICS_LANGUAGE
-    """`auto` is the topic's own."""
+    language: Language = TOPICS_LANGUAGE
+    """A name or a code. `auto` is the topic's own."""
     include_fact_checks: bool = False
     judge_enabled: bool = True
 
 
 class NewDebate(FromMember):
+    """An option may stand in `config` or beside it. Unknown fields are ignored, bar typos."""
+
     model_config = ConfigDict(
-        json_schema_extra={"examples": [{"topic": "Should cities ban cars downtown?"}]}
+        extra="ignore",
+        json_schema_extra={"examples": [{"topic": "Should cities ban cars downtown?"}]},
     )
 
     topic: Topic
-    context: Context | None = None
+    context: Context = ""
     """Material that every speaker reads."""
-    config: Config | None = None
+    config: Config = Config()
     format: Name = "quick"
     rounds: Rounds | None = None
     temperature: Temperature | None = None
@@ -89,20 +126,27 @@ class NewDebate(FromMember):
     """The side for which `member` speaks."""
     mean: Mean = "arithmetic"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _gathered(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not isinstance(config := given.get("config") or {}, dict):
+            return given
+        known = [*cls.model_fields, *CONFIG_NAMES, *CONFIG_NAMES.values()]
+        pairs = [pair for pair in (*given.items(), *config.items()) if pair[1] is not None]
+        # Clients of the debatecore server may send more than it read, and must still work.
+        for name, _ in pairs[:100]:
+            if name not in known and (meant := get_close_matches(name[:40], known, 1, 0.8)):
+                raise InputError(f"There is no such field. Did you mean {meant[0]}?", name)
+        options = {CONFIG_NAMES.get(name, name): value for name, value in pairs}
+        return options | {"config": options}
+
     def options(self, **operators: Any) -> Options:
-        config = self.config or Config()
-        own = {"topic", "format", "rounds", "temperature", "model", "judge_models", "seat_models"}
-        return Options(
-            **self.model_dump(include=own | {"names", "generate_names", "seats", "mean"}),
-            context=self.context or "",
-            words=config.max_argument_words,
-            language=None if config.language == TOPICS_LANGUAGE else config.language,
-            judge=config.judge_enabled,
-            fact_check=config.include_fact_checks,
-            fact_check_retries=config.max_fact_check_retries,
-            humans={self.play: Human(member=self.member, name=self.name)} if self.play else {},
-            **operators,
-        )
+        chosen = self.model_dump(include=set(Options.model_fields))
+        chosen |= {name: getattr(self.config, there) for name, there in CONFIG_NAMES.items()}
+        if self.config.language.lower() == TOPICS_LANGUAGE:
+            chosen["language"] = None
+        humans = {self.play: Human(member=self.member, name=self.name)} if self.play else {}
+        return Options(**chosen, humans=humans, **operators)
 
 
 class ModelChoice(Body):
@@ -121,11 +165,11 @@ class ModelChoice(Body):
 class Vote(FromMember):
     side: Name | None
     """Null takes the vote back."""
-    phase: Literal["before", "after"] | None = None
+    phase: Phase | None = None
     """The default is the debate's `voting`."""
 
 
-class Question(Body):
+class Question(FromMember):
     question: Sentences
 
 

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
+from hearhear.adapters.web.bodies import CONFIG_NAMES
 from hearhear.bot.command import Conflict, NotAllowed, NotFound, OverLimit
 from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
 
@@ -39,13 +40,7 @@ _STATUSES: tuple[tuple[type[HearhearError], int], ...] = (
 )
 
 # Where the engine's name for an option is not the request's.
-_PLACES = {
-    "words": ["config", "max_argument_words"],
-    "language": ["config", "language"],
-    "judge": ["config", "judge_enabled"],
-    "fact_check": ["config", "include_fact_checks"],
-    "humans": ["play"],
-}
+_PLACES = {name: ["config", there] for name, there in CONFIG_NAMES.items()} | {"humans": ["play"]}
 
 
 def explain(app: FastAPI, redact: Callable[[str], str]) -> None:

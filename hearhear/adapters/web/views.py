@@ -1,10 +1,11 @@
 """What answers hold. Keys may be added, never renamed or removed."""
 
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, Config
+from hearhear.bot.commands.vote import open_phase
 from hearhear.bot.exports.rendering import to_html
 from hearhear.bot.narration import narrate
 from hearhear.engine.debate import Debate, Votes
@@ -47,7 +48,7 @@ class DebateView(View):
     judge_verdict: JudgeVerdict | None
     status: Status
     votes: Votes
-    voting: Literal["before", "after"] | None
+    voting: Phase | None
     """The vote in which a member would take part now."""
     awaiting: dict[str, Any] | None
     """The call for a person's speech: `seat`, `stage`, `words` and `deadline`."""
@@ -89,7 +90,7 @@ def debate_view(debate: Debate, *, read_only: bool = False) -> DebateView:
         judge_verdict=JudgeVerdict.model_validate(verdict, from_attributes=True)
         if verdict
         else None,
-        voting=voting(debate),
+        voting=open_phase(debate) if plan.votable else None,
         awaiting=entry_json(summons) if summons else None,
         running_score=running_score(plan, debate.log),
         planned_speeches=sum(step.returns == "speech" for step in plan.steps),
@@ -109,14 +110,6 @@ def messages(debate: Debate) -> list[Message]:
         )
         for speech in debate.speeches
     ]
-
-
-def voting(debate: Debate) -> Phase | None:
-    if not debate.plan.votable:
-        return None
-    polls = [entry.phase for entry in debate.log if entry.kind == "poll"]
-    over = "after" in polls or debate.status in ("completed", "stopped") or debate.verdict
-    return "after" if over else "before"
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

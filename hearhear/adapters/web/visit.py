@@ -37,8 +37,7 @@ class _Visit:
     closing: asyncio.Event
 
     async def run(self, command: str, by: Invocation | None = None, **arguments: object) -> Reply:
-        given = {name: value for name, value in arguments.items() if value is not None}
-        return await self.bot.run(command, by or invocation(), given)
+        return await self.bot.run(command, by or invocation(), arguments)
 
     async def find(self, id: str) -> Debate:
         return await self.bot.find(PLACE, id)

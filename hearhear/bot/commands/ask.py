@@ -41,7 +41,9 @@ async def ask(bot: "Bot", invocation: Invocation, arguments: Asking) -> Reply:
         asker = literal(invocation.member.name)
         question = literal(one_line(arguments.question, 300))
         text = f"> {asker}, on {title(bot, record, 80)}: {question}\n\n{text}"
-    data = found.model_dump(mode="json", include={"text", "speeches", "covered"})
+    data = found.model_dump(
+        mode="json", include={"text", "speeches", "covered", "dropped_quotations"}
+    )
     return Reply(text, persona=persona(plan, record.log, judge), data=data, debate=record.id)
 
 

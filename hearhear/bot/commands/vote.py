@@ -10,8 +10,8 @@ from hearhear.bot.commands.verdict import vote_text
 from hearhear.bot.lookup import locate
 from hearhear.bot.markdown import literal
 from hearhear.bot.scope import Invocation
-from hearhear.bot.store.records import Record
 from hearhear.bot.store.votes import Box, Vote
+from hearhear.engine.debate import Debate
 from hearhear.engine.errors import InputError
 from hearhear.engine.log import Phase, Poll
 
@@ -33,7 +33,7 @@ async def vote(bot: "Bot", invocation: Invocation, arguments: Voting) -> Reply:
     plan, typed, member = record.plan, arguments.side.casefold(), invocation.member.id
     if not plan.votable:
         raise Conflict("That kind of debate has no sides to vote for.")
-    box = Box(record.id, arguments.phase or _open_phase(record))
+    box = Box(record.id, arguments.phase or open_phase(record.debate()))
     side = next((each for each in plan.sides if typed in (each.id, each.label.casefold())), None)
     if side:
         await bot.store.votes.add(box, Vote(member, side.id))
@@ -50,12 +50,13 @@ async def vote(bot: "Bot", invocation: Invocation, arguments: Voting) -> Reply:
     return Reply(f"{done}\n\n{vote_text(debate)}", data=debate.votes.model_dump(), debate=record.id)
 
 
-def _open_phase(record: Record) -> Phase:
+def open_phase(debate: Debate) -> Phase:
+    """The vote in which a member would take part now."""
     closing = any(
         entry.kind == "ballot" or (isinstance(entry, Poll) and entry.phase == "after")
-        for entry in record.log
+        for entry in debate.log
     )
-    return "after" if closing or record.debate().status == "completed" else "before"
+    return "after" if closing or debate.status == "completed" else "before"
 
 
 COMMAND = Command("vote", "Vote for a side, as a reaction does.", Voting, vote)

@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from hearhear.adapters.web.bodies import NewDebate
+from hearhear.adapters.web.visit import invocation
 from hearhear.bot.scope import TERMINAL, Invocation, Member, Place, Scope
 from hearhear.engine.options import Options
 from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site
@@ -40,6 +42,35 @@ async def test_a_debatecore_client_gets_what_it_expects_also_after_a_restart(mod
         assert (await site.get(f"{path}/fact-checks"))["fact_checks"] == []
         kinds = [entry["kind"] for entry in (await site.get(f"{path}/logs"))["logs"]]
     assert kinds == ["announcement", *["speech"] * 4, "ballot"]
+
+
+async def test_a_null_is_the_default_and_a_field_of_another_servers_is_ignored(site):
+    plain = await site.debate()
+    nulls = dict.fromkeys(NewDebate.model_fields.keys() - {"topic"})
+    config = dict.fromkeys(CONFIG) | {"language": "", "verbose": True}
+    debate = await site.debate(**nulls | {"config": config, "user_id": 7, "metadata": {"a": 1}})
+    assert (debate["config"], debate["format"]) == (plain["config"], "quick")
+
+
+async def test_an_option_may_stand_in_config_or_beside_it(site):
+    options = {"format": "standard", "rounds": 1, "words": 60, "language": "fr", "judge": False}
+    for debate in (await site.debate(**options), await site.debate(config=options)):
+        config = debate["config"]
+        assert (len(debate["messages"]), debate["judge_verdict"]) == (4, None)
+        assert (debate["format"], config["max_argument_words"]) == ("standard", 60)
+        assert config["language"] == "fr"
+
+
+async def test_a_monitor_may_ask_with_head(site):
+    for path in ("/health", "/"):
+        assert (await site.http.head(path)).status_code == 200
+
+
+async def test_winner_is_a_sides_id_in_the_list_as_everywhere_else(site):
+    debate = await site.debate(format="summit", seats=["France", "India"], rounds=1)
+    [listed] = (await site.get(DEBATES))["debates"]
+    assert listed["winner"] == debate["verdict"]["winner"]
+    assert listed["winner_label"] in ("France", "India")
 
 
 async def test_fact_checks_are_listed_and_their_drafts_are_not(site, model):
@@ -84,7 +115,10 @@ async def test_wrong_input_is_a_422_that_names_the_field_and_makes_no_debate(sit
         ("seats", {"format": "summit"}),
         ("play", {"play": "neither"}),
         ("names", {"names": {"nobody": "N"}}),
-        ("colour", {"colour": "red"}),
+        ("rouns", {"rouns": 1}),
+        ("judge_enable", {"config": {"judge_enable": False}}),
+        ("config", {"config": "short"}),
+        ("max_argument_words", {"words": 10}),
         ("max_fact_check_retries", {"config": {"max_fact_check_retries": 6}}),
     ]:
         content, headers = json.dumps({"topic": TOPIC} | body), {"Content-Type": "application/json"}
@@ -183,13 +217,28 @@ async def test_each_member_has_one_vote_which_they_can_change_or_take_back(site)
 
 async def test_the_judge_answers_and_rules_again_after_a_note(site, model):
     path = path_of(await site.debate())
-    answer = await site.post(f"{path}/ask", question="Who spoke of cost?")
+    answer = await site.post(f"{path}/ask", question="Who spoke of cost?", member="maya")
     assert "Who spoke of cost?" in model.requests[-1].prompt
     assert answer["text"] and answer["html"].startswith("<p>")
     await site.post(f"{path}/note", text="The budget was cut.", name="Noor")
     await site.events(path)
     assert "The budget was cut." in model.requests[-1].prompt
     assert len((await site.get(path))["verdict"]["earlier"]) == 1
+
+
+async def test_an_answer_says_how_many_quotations_were_dropped(site, model):
+    path = path_of(await site.debate())
+    made_up = 'Ada said "the moon is wholly made of green cheese". She was not answered.'
+    model.script = lambda seen: json.dumps({"covered": True, "speeches": [1], "answer": made_up})
+    assert "not found: 1" in (await site.post(f"{path}/ask", question="Why?"))["text"]
+
+
+async def test_the_page_and_the_command_agree_on_the_vote_that_is_open(site, model):
+    model.script = Gate(free=1)
+    path = await site.start()
+    phase = (await site.post(f"{path}/stop"))["voting"]
+    reply = await site.bot.run("vote", invocation(), {"side": "pro"})
+    assert reply.data[phase] == {"pro": 1}
 
 
 async def test_a_conversation_is_remembered_apart_from_others(site, model):

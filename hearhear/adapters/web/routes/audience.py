@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from hearhear.adapters.web.bodies import ChatMessage, Question, Text, Vote
-from hearhear.adapters.web.views import DebateView, Prose, debate_view, voting
+from hearhear.adapters.web.views import DebateView, Prose, debate_view
 from hearhear.adapters.web.visit import Found, Visit, invocation
 from hearhear.bot.ballot_text import answer_text
 from hearhear.bot.exports.contents import anchors
@@ -28,17 +28,18 @@ class ChatReply(Prose):
 @router.post("/debates/{id}/vote")
 async def vote(visit: Visit, debate: Found, body: Vote) -> Votes:
     """One vote for each member. The latest counts."""
-    by, phase = invocation(body.member, body.name), body.phase or voting(debate)
-    reply = await visit.run("vote", by, id=debate.id, side=body.side or "none", phase=phase)
+    by = invocation(body.member, body.name)
+    reply = await visit.run("vote", by, id=debate.id, side=body.side or "none", phase=body.phase)
     return Votes(**reply.data)
 
 
 @router.post("/debates/{id}/ask")
 async def ask(visit: Visit, debate: Found, body: Question) -> JudgesAnswer:
     """The judge answers from the transcript."""
-    answer = Answer.model_construct(**(await visit.run("ask", id=debate.id, **dict(body))).data)
+    by = invocation(body.member, body.name)
+    answer = Answer(**(await visit.run("ask", by, id=debate.id, question=body.question)).data)
     text = answer_text(debate, answer, anchors(debate).get)
-    return JudgesAnswer.of(text, speeches=answer.speeches, covered=answer.covered)
+    return JudgesAnswer.of(text, speeches=list(answer.speeches), covered=answer.covered)
 
 
 @router.post("/debates/{id}/note")

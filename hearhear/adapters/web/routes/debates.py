@@ -26,7 +26,9 @@ class Listed(View):
     status: Status
     created_at: str
     winner: str | None
-    """A side's label, or `tie`."""
+    """A side, or `tie`."""
+    winner_label: str | None
+    """What people call the side that won."""
 
 
 class Listing(View):
@@ -120,4 +122,4 @@ async def delete_debate(visit: Visit, debate: Found) -> None:
 def _listed(debate: dict[str, Any]) -> Listed:
     winner = (debate["verdict"] or {}).get("winner")
     labels = {side["id"]: side["label"] for side in debate["sides"]}
-    return Listed.model_validate(debate | {"winner": labels.get(winner, winner)})
+    return Listed.model_validate(debate | {"winner": winner, "winner_label": labels.get(winner)})

@@ -24,13 +24,14 @@ class Health(View):
     """The default model has its key and address. It is not called to see whether it answers."""
 
 
+@router.head("/health", include_in_schema=False)
 @router.get("/health", tags=["server"])
 async def health(visit: Visit) -> Health:
     """Needs no token."""
     return Health(model_configured=visit.bot.models.configured())
 
 
-@router.get("/", include_in_schema=False)
+@router.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
 async def page(request: Request, visit: Visit) -> Response:
     if not has_token(request, api_token(visit.bot)):
         return _door()

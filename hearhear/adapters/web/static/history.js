@@ -49,8 +49,8 @@ async function load(page) {
   }
 }
 
-function row({ id, topic, format, status, winner, created_at }) {
-  const result = !winner ? status : winner === "tie" ? "tie" : `${winner} won`;
+function row({ id, topic, format, status, winner, winner_label: label, created_at }) {
+  const result = label ? `${label} won` : winner ?? status;
   const facts = [day.format(new Date(created_at)), format, capital(result)].join(" · ");
   const link = element("a", { href: `/?debate=${encodeURIComponent(id)}` },
     element("span", { dir: "auto" }, topic), element("small", {}, facts));
