@@ -30,6 +30,7 @@ from hearhear.engine.errors import InputError
 # What word processors and web pages make of quotes and spaces.
 _PLAIN = str.maketrans("“”„‘’\xa0", '"""\'\' ', "\u200b\ufeff")
 _PASSWORD = re.compile(r"://[^/:]*:(.+)@|[?&]password=([^&]+)")
+_YEAR = 366 * 24 * 3600  # In seconds: the longest wait that a stored debate may hold.
 
 
 def _setting(default: Any, description: str) -> Any:
@@ -135,10 +136,12 @@ class Settings(BaseSettings):
     hearhear_retention_days: NonNegativeInt = _setting(
         0, "Debates and chats older than this are deleted. 0 keeps them."
     )
-    hearhear_poll_seconds: Annotated[float, Field(ge=0)] = _setting(
+    hearhear_poll_seconds: Annotated[float, Field(ge=0, le=_YEAR)] = _setting(
         60, "How long each vote of an Oxford debate stays open in chat and on the page."
     )
-    hearhear_turn_minutes: PositiveFloat = _setting(60, "How long a human seat may take to speak.")
+    hearhear_turn_minutes: Annotated[float, Field(gt=0, le=_YEAR // 60)] = _setting(
+        60, "How long a human seat may take to speak."
+    )
 
     hearhear_api_token: SecretStr | None = _setting(
         None, "Guards the web page and the API; required when `serve` listens beyond loopback."
@@ -147,7 +150,7 @@ class Settings(BaseSettings):
         False, "Lets the web page and the API read the debates of chat channels."
     )
     hearhear_worker_debates: PositiveInt = _setting(200, "Debates that one worker runs at once.")
-    hearhear_metrics_port: PositiveInt | None = _setting(
+    hearhear_metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = _setting(
         None, "Serves Prometheus metrics on this port (needs the `postgres` extra)."
     )
     hearhear_metrics_host: str = _setting("127.0.0.1", "The address that serves the metrics.")

@@ -75,6 +75,9 @@ def test_a_tilde_is_the_home_folder():
     [
         ("HEARHEAR_DAILY_TOKENS=sk-abc123", "HEARHEAR_DAILY_TOKENS in .env should be a valid int"),
         ("HEARHEAR_CONCURRENT_CALLS=0", "should be greater than 0."),
+        ("HEARHEAR_TURN_MINUTES=999999", "should be less than or equal to 527040."),
+        ("HEARHEAR_POLL_SECONDS=99999999", "should be less than or equal to"),
+        ("HEARHEAR_METRICS_PORT=90000", "should be less than or equal to 65535."),
         ("HEARHEAR_CALL_SECONDS=inf", "should be a finite number."),
         ("HEARHEAR_LOG_LEVEL=loud", "should be 'DEBUG', 'INFO', 'WARNING' or 'ERROR'."),
         ("OPENAI_BASE_URL=localhost:11434", "begins with http:// or https://."),

@@ -1,7 +1,7 @@
 """The library's one entry point."""
 
 import logging
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager
 from os import PathLike
 from pathlib import Path
@@ -64,9 +64,9 @@ class Debate:
         self._catalog = Catalog(self._settings.hearhear_prompts)
         self._functions: dict[str, ModelFunction] = {}
         self._sitting: Sitting | None = None
-        if isinstance(format, PathLike) or format.endswith(".toml"):
+        if isinstance(format, PathLike) or str(format).endswith(".toml"):
             self._catalog, format = self._catalog.with_file(Path(format))
-        if isinstance(judge_models, str) or callable(judge_models):
+        if isinstance(judge_models, str) or not isinstance(judge_models, Iterable):
             raise InputError("judge_models: give a list of models.", "judge_models")
         self._options = _checked(
             topic=topic,
@@ -213,5 +213,6 @@ def _checked(**choices: Any) -> Options:
         return Options(**choices)
     except ValidationError as error:
         fault = error.errors()[0]
-        field = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
+        place = fault["loc"]
+        field = str(place[-1] if place[0] == "extra_seats" else place[0])
         raise InputError(f"{field}: {fault['msg']}.", field) from None

@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -22,8 +23,10 @@ def run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     redactor = start_logging()
+    # No option has a space in its name, so "-5 °C is too cold" is a topic. Values are stripped.
+    words = [f" {word}" if re.match(r"-(?!-\w)\S*\s", word) else word for word in arguments]
     try:
-        with hearhear.make_context("hearhear", list(arguments) or ["--help"], obj=redactor) as call:
+        with hearhear.make_context("hearhear", words or ["--help"], obj=redactor) as call:
             hearhear.invoke(call)
     except click.exceptions.Exit as asked:
         return asked.exit_code

@@ -3,13 +3,13 @@
 import asyncio
 import re
 from contextlib import AsyncExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hearhear.adapters.terminal.keyboard import Keyboard
+from hearhear.adapters.terminal.keyboard import Keyboard, typed_path
 from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.screen import print_json
 from hearhear.adapters.terminal.session import Session
+from hearhear.adapters.terminal.text import inert
 from hearhear.adapters.terminal.watching import Watcher
 from hearhear.bot.command import NotFound
 from hearhear.bot.commands import COMMANDS
@@ -35,7 +35,7 @@ async def set_going(session: Session, name: str, arguments: dict[str, Any]) -> N
         arguments["topic"] = await Keyboard().read("Topic: ") or ""
     async with session.bot() as bot:
         if re.search(r"[/\\.]", arguments.get("format", "")):
-            file = Path(arguments["format"]).expanduser()  # noqa: ASYNC240 - it reads no file
+            file = typed_path(arguments["format"])
             bot.catalog, arguments["format"] = bot.catalog.with_file(file)
         before = None
         if name in ("note", "speak"):
@@ -101,7 +101,7 @@ async def _to_resume(bot: "Bot", id: str | None) -> Record:
     """Whoever is at the terminal is the operator, and so may resume a debate of any scope."""
     archive = bot.store.archive
     if id:
-        if record := await archive.get(id.strip().lower()):
+        if record := await archive.get(inert(id).strip().lower()):
             return record
         raise NotFound("There is no debate with that id. `hearhear history` lists the terminal's.")
     latest = [await archive.latest(TERMINAL, status=status) for status in (*GOING, "failed")]

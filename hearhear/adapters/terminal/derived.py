@@ -30,6 +30,9 @@ _REWORDED = {
     "this channel's": "the terminal's",
     "this thread's, or the latest": "the latest",
     ", for managers": "",
+    ", as a reaction does": "",
+    "this server's": "the terminal's",
+    "Download a debate": "Print a debate as Markdown, HTML, JSON or a text log",
     "10 in chat, else 50": "50",
     "`formats` lists them": "`formats` lists them. Or a TOML file",
 }
@@ -65,7 +68,14 @@ def arguments(command: Command[Any], parsed: Mapping[str, Any]) -> dict[str, Any
         if first in given:
             raise InputError(f"The {first} is given twice. Put it in quotes, and give it once.")
         given[first] = " ".join(bare)
+    refuse_empty(given.get("id"))
     return given
+
+
+def refuse_empty(id: str | None) -> None:
+    """A script's unset variable must not come to mean the latest debate."""
+    if id is not None and not id.strip():
+        raise InputError("The id is empty. Give one, or leave it out for the latest debate.")
 
 
 def command_line(button: Button) -> str:
@@ -93,6 +103,7 @@ def _option(parameter: Parameter) -> click.Option:
     metavar = "|".join(parameter.choices) or ("N" if parameter.type is not str else name.upper())
     return click.Option(
         [flag, name],
+        type=click.Choice(parameter.choices, case_sensitive=False) if parameter.choices else str,
         multiple=name in _REPEATED,
         metavar=_METAVARS.get(name, metavar),
         help=said + " May be repeated." * (name in _REPEATED),

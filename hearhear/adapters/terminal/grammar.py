@@ -65,6 +65,7 @@ def resume(**given: Any) -> None:
     """Finish a debate that was interrupted, in the terminal or in chat."""
     from hearhear.adapters.terminal import debating
 
+    derived.refuse_empty(given["id"])
     _run(debating.resume, **given)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import atexit
 import contextlib
+import os
 import select
 import sys
 import threading
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from hearhear.adapters.terminal.text import inert
 from hearhear.engine.decoding import decode
+from hearhear.engine.errors import InputError
 
 
 def is_interactive() -> bool:
@@ -57,20 +59,25 @@ class Keyboard:
 
 
 def or_file(text: str) -> str:
-    """`@FILE` stands for the text of that file, and `@-` for all of standard input."""
-    if not text.startswith("@"):
-        return text
+    """`@FILE` stands for the text of that file, `@-` for standard input, and `@@` for `@`."""
+    if not text.startswith("@") or text.startswith("@@"):
+        return text.removeprefix("@")
     from hearhear.bot.documents import MAX_BYTES, read_document
-    from hearhear.engine.errors import InputError
 
     if text == "@-":
         return read_document("input.txt", sys.stdin.buffer.read(MAX_BYTES + 1))
-    path = Path(text[1:]).expanduser()
+    path = typed_path(text[1:])
     try:
         with path.open("rb") as file:
             return read_document(path.name, file.read(MAX_BYTES + 1))
     except OSError as error:
-        raise InputError(f"I can't read {path}: {error.strerror}.") from error
+        raise InputError(
+            f"I can't read {text[1:200]}: {error.strerror}. For text that begins with @, write @@."
+        ) from error
+
+
+def typed_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises for an unknown user
 
 
 def _paste_goes_on() -> bool:

@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Iterable
 
 from hearhear.adapters.terminal.text import inert
+from hearhear.providers.redaction import HIDDEN, redact
 
-HIDDEN = "[hidden]"
-REPORTS_HALTS = "hearhear.bot.runner"
+REPORTS_HALTS = "hearhear.bot.journal"
 """Wanted in a service's log. A command reports a halt itself, with how to go on."""
 
 # Secrets that are in no setting: the platforms hand them out while the bot runs.
@@ -39,15 +39,10 @@ class Redactor(logging.Formatter):
         """Hides the keys that arrive later, through the web page."""
 
     def hide(self, secrets: Iterable[str]) -> None:
-        # A placeholder such as the key `x` is no secret, and hiding it would garble every line.
-        self._secrets = sorted(
-            [*self._secrets, *(s for s in secrets if len(s) > 3)], key=len, reverse=True
-        )
+        self._secrets += secrets
 
     def redact(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, HIDDEN)
-        return _HANDED_OUT.sub(HIDDEN, self.also(text))
+        return _HANDED_OUT.sub(HIDDEN, self.also(redact(text, self._secrets)))
 
     def format(self, record: logging.LogRecord) -> str:
         text = super().format(record)

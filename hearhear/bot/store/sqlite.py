@@ -1,6 +1,8 @@
 """SQLite in WAL mode: one reader, and one writer that commits waiting writes together."""
 
 import asyncio
+import errno
+import os
 import sqlite3
 from collections.abc import Iterable
 from contextlib import AsyncExitStack, suppress
@@ -121,6 +123,10 @@ def _create(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)
+    # Found here, because after a failed connect aiosqlite's thread can outlive the loop.
+    if path.is_dir() or not os.access(path, os.R_OK):
+        code = errno.EISDIR if path.is_dir() else errno.EACCES
+        raise OSError(code, os.strerror(code))
 
 
 async def _switch_to_wal(connection: aiosqlite.Connection) -> None:

@@ -189,7 +189,10 @@ def test_a_function_that_returns_no_text_is_named():
         ("rounds", 0),
         ("rounds", "three"),
         ("judge_models", "openai"),
+        ("judge_models", None),
         ("seats", "a"),
+        ("format", None),
+        ("names", {"pro": ""}),
     ],
 )
 def test_wrong_options_are_refused_at_once_by_name(field, value):

@@ -36,7 +36,13 @@ def assert_one_line_and_no_debate(ran, *named):
         pytest.param(["debate", "caf\udce9"], ["topic"], marks=slow),
         pytest.param(["verdict", "nothing", "--json"], ["no debate"], marks=slow),
         pytest.param(["resume"], ["No debate is unfinished"], marks=slow),
-        pytest.param(["export", "--as", "pdf"], ["pdf", "html"], marks=slow),
+        pytest.param(["export", "--as", "pdf"], ["--as", "pdf", "html"], marks=slow),
+        pytest.param(["debate", "Cats", "--context", "@~nobody-here/a"], ["a", "@@"], marks=slow),
+        pytest.param(["debate", "Cats", "--format", "~nobody-here/a.toml"], ["a.toml"], marks=slow),
+        pytest.param(["resume", "\udcff"], ["no debate"], marks=slow),
+        pytest.param(["resume", ""], ["id is empty"], marks=slow),
+        pytest.param(["stop", ""], ["id is empty"], marks=slow),
+        pytest.param(["ask", "Why?", "--id", " "], ["id is empty"], marks=slow),
         pytest.param(["setup"], ["discord", "slack"], marks=slow),
         pytest.param(["worker"], ["postgresql://"], marks=slow),
         pytest.param(["copy-database", "gone.db", "postgresql:///x"], ["gone.db"], marks=slow),
@@ -88,3 +94,15 @@ async def test_a_file_that_is_no_database_is_named_and_left_alone(hearhear):
     ran = await hearhear("history", env={"HEARHEAR_DATABASE": "essay.txt"}, status=1)
     assert_one_line_and_no_debate(ran, "essay.txt")
     assert Path("essay.txt").read_text() == "My essay. " * 200
+
+
+@slow
+async def test_a_folder_is_no_database(hearhear):
+    ran = await hearhear("history", env={"HEARHEAR_DATABASE": "."}, status=1)
+    assert_one_line_and_no_debate(ran, "HEARHEAR_DATABASE", "directory")
+
+
+@slow
+async def test_a_placeholder_key_garbles_no_message(hearhear):
+    ran = await hearhear("debate", "A", "--model", "b", env={"OPENAI_API_KEY": "ollama"}, status=2)
+    assert_one_line_and_no_debate(ran, "ollama")

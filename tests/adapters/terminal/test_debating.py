@@ -164,3 +164,17 @@ async def test_the_final_code_is_saved_as_a_file(hearhear, model):
     await hearhear("debate", "Return one", "--format", "code", "--rounds", "1")
     (saved,) = Path().glob("*.py")
     assert saved.read_text().strip() == "def one():\n    return 1"
+
+
+async def test_a_failure_in_mid_debate_is_reported_once(hearhear, model):
+    model.queue(None, Fault("no_credit"))
+    ran = await hearhear("debate", "Cats", "--format", "quick", status=1)
+    [said] = [line for line in (ran.out + ran.err).splitlines() if "credit" in line]
+    assert "hearhear resume" in said
+
+
+@pytest.mark.slow
+async def test_text_may_begin_as_an_option_or_a_file_does(hearhear):
+    topic, short = "-5 °C is too cold for school", ["--format", "simple", "--rounds", "1"]
+    debate = (await hearhear("debate", topic, "--context", "@@ada says so", *short, "--json")).json
+    assert (debate["topic"], debate["context"]) == (topic, "@ada says so")
