@@ -16,6 +16,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hearhear.engine.claims import claims
+from hearhear.engine.languages import language_name
 from hearhear.engine.log import Speech
 from hearhear.engine.material import inline
 from hearhear.engine.plan import Plan, Seat, Side, Step
@@ -58,7 +59,7 @@ def speech_request(plan: Plan, step: Step, heard: Sequence[Speech], usual: Reque
     system = fill(
         plan.prompts["small/advocate" if "claim" in values else "small/neutral"], **values
     )
-    language = plan.options.language or "English"
+    language = language_name(plan.options.language or "English")
     if not re.match(r"(?i)en(glish)?\b", language):
         return replace(usual, system=f"{system} Write in {inline(language)}.", turns=turns)
     # It ignores a limit in words, so this is what ends many speeches.

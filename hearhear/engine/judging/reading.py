@@ -9,6 +9,7 @@ from hearhear.engine.judging.forms import CRITERIA, Form, ballot_form, points_fo
 from hearhear.engine.judging.hearing import Hearing, hear
 from hearhear.engine.judging.quotations import Verifier
 from hearhear.engine.judging.record import Record
+from hearhear.engine.languages import language_name
 from hearhear.engine.log import Clash, Remark, Speech
 from hearhear.engine.material import quoted
 from hearhear.engine.plan import Plan, Seat
@@ -55,7 +56,7 @@ async def read(record: Record, seat: Seat, model: ModelInfo, caller: Caller) -> 
         "simultaneous speeches": record.simultaneous(),
         "criteria": _own_criteria(plan, seat),
         "manner": seat.persona.voice,
-        "language": language,
+        "language": language and language_name(language),
         "headings": json.dumps(headings.ENGLISH) if translated else None,
     }
     addenda = [quoted("instruction", text, gives=name) for name, text in asides.items() if text]

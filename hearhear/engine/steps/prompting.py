@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hearhear.engine import casting
 from hearhear.engine.judging.scores import running_score
+from hearhear.engine.languages import language_name
 from hearhear.engine.log import Log, Speech
 from hearhear.engine.material import inline, quoted
 from hearhear.engine.plan import Plan, Step
@@ -73,7 +74,7 @@ def worded(plan: Plan, step: Step, prompt: str) -> str:
 
 
 def language(plan: Plan) -> str:
-    return inline(plan.options.language or plan.prompts["frame/language"])
+    return inline(language_name(plan.options.language or plan.prompts["frame/language"]))
 
 
 def _forfeits(plan: Plan, log: Log) -> list[str]:

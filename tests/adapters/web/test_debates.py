@@ -61,6 +61,12 @@ async def test_an_option_may_stand_in_config_or_beside_it(site):
         assert config["language"] == "fr"
 
 
+async def test_a_language_code_is_echoed_as_it_came_and_spelt_out_for_every_model(site, model):
+    debate = await site.debate(config={"language": "it"})
+    assert debate["config"]["language"] == "it"
+    assert ["Italian" in seen.prompt for seen in model.requests] == [True] * 6
+
+
 async def test_a_monitor_may_ask_with_head(site):
     for path in ("/health", "/"):
         assert (await site.http.head(path)).status_code == 200
