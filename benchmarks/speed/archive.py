@@ -14,17 +14,18 @@ BUSY, QUIET = member_in("server", "busy"), member_in("server", "quiet")
 _TOPICS = ("Should cities ban cars?", "Should schools ban homework?")
 _PAGE = 10
 _TURNS = 101
+# An index must walk both words' lists to their ends, so this one cannot help growing.
+_WORST = "Its search, for two words of half the debates each, that never meet"
 # Who asks what, and how many debates the answer must hold.
 _QUESTIONS = {
     "`/history`": (BUSY, "history", {}, _PAGE),
     "Its search, for a common word": (BUSY, "history", {"search": "cars"}, _PAGE),
     "Its search, for a word of one old debate": (BUSY, "history", {"search": "zeppelins"}, 1),
-    "Its search, for common words that never meet": (
-        BUSY, "history", {"search": "cars homework"}, 0,
-    ),
+    "Its search, for a word of none": (BUSY, "history", {"search": "airships"}, 0),
+    _WORST: (BUSY, "history", {"search": "cars homework"}, 0),
     "Its search, in a channel of old debates": (QUIET, "history", {"search": "ban"}, _PAGE),
     "`/verdict`": (BUSY, "verdict", {}, 1),
-}  # fmt: skip
+}
 
 
 async def measure(bench):
@@ -32,7 +33,8 @@ async def measure(bench):
     async with bench.instant_model() as model:
         seconds = await bench.apart(ask, bench.env(model["env"]), few, many)
     for name, (small, large) in seconds.items():
-        yield slowdown(f"{name}, {many:,} stored", large, small, f"{few:,} stored", 2)
+        target = None if name == _WORST else 2
+        yield slowdown(f"{name}, {many:,} stored", large, small, f"{few:,} stored", target)
 
 
 async def ask(*sizes):
