@@ -8,7 +8,9 @@ from hearhear.adapters.terminal.screen import print_json
 from hearhear.adapters.terminal.session import Session
 from hearhear.adapters.terminal.watching import Watcher
 from hearhear.bot.transcripts import SidesUnclear, Transcript, plan_judging, read_transcripts
+from hearhear.bot.validation import validated
 from hearhear.engine.errors import InputError
+from hearhear.engine.options import Options
 from hearhear.engine.order import running_order
 
 
@@ -21,6 +23,7 @@ async def judge(
     judge_models: tuple[str, ...],
     language: str | None,
 ) -> None:
+    validated(Options, {"topic": "?" if topic is None else topic, "language": language})
     transcripts = await _read(file, topic, pro, con)
     place = session.invocation.place
     async with session.bot() as bot:

@@ -65,7 +65,7 @@ def or_file(text: str) -> str:
     from hearhear.bot.documents import MAX_BYTES, read_document
 
     if text == "@-":
-        return read_document("input.txt", sys.stdin.buffer.read(MAX_BYTES + 1))
+        return read_document("The input", sys.stdin.buffer.read(MAX_BYTES + 1))
     path = typed_path(text[1:])
     try:
         with path.open("rb") as file:

@@ -13,7 +13,7 @@ MAX_BODY = 2_000_000
 COOKIE = "hearhear_pass"
 
 # They hold nothing of any debate. `/` shows a stranger only the form that asks for the token.
-_NO_TOKEN = ("/", "/login", "/openapi.json", "/docs", "/redoc")
+_NO_TOKEN = ("/", "/openapi.json", "/docs", "/redoc")
 _NO_TOKEN_UNDER = ("/static/", "/static-offline-docs/")
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -43,6 +43,8 @@ def assert_one_line_and_no_debate(ran, *named):
         pytest.param(["resume", ""], ["id is empty"], marks=slow),
         pytest.param(["stop", ""], ["id is empty"], marks=slow),
         pytest.param(["ask", "Why?", "--id", " "], ["id is empty"], marks=slow),
+        pytest.param(["judge", "held.txt", "--language", ""], ["language"], marks=slow),
+        pytest.param(["judge", "held.txt", "--topic", "caf\udce9"], ["topic"], marks=slow),
         pytest.param(["setup"], ["discord", "slack"], marks=slow),
         pytest.param(["worker"], ["postgresql://"], marks=slow),
         pytest.param(["copy-database", "gone.db", "postgresql:///x"], ["gone.db"], marks=slow),
@@ -50,6 +52,7 @@ def assert_one_line_and_no_debate(ran, *named):
 )
 async def test_wrong_input_gets_one_line_and_status_2(hearhear, model, arguments, named):
     Path("long.txt").write_text("c" * 200_001)
+    Path("held.txt").write_text("Topic: Tea\n\nPro: It is warm.\nCon: It is weak.")
     assert_one_line_and_no_debate(await hearhear(*arguments, status=2), *named)
     assert model.calls == 0
 

@@ -27,8 +27,10 @@ def before_call(context, case, kwargs):
     if isinstance(body, str | bytes):  # Raw, so it could hide a model's name.
         case.body = b"{not json"
     if isinstance(body, dict):
-        for name in {"model", "judge_models", "seat_models"} & body.keys():
-            body[name] = confined(body[name])
+        for part in (body, body.get("config")):
+            for name in ("model", "judge_models", "seat_models"):
+                if isinstance(part, dict) and name in part:
+                    part[name] = confined(part[name])
         if isinstance(body.get("base_url"), str):
             body["base_url"] = f"{os.environ['STANDIN_URL']}/v1"
         if isinstance(body.get("format"), str):

@@ -71,9 +71,9 @@ async def test_every_route_but_health_needs_the_token(guarded):
 
 
 async def test_a_browser_trades_the_token_for_a_cookie_that_scripts_cannot_read(guarded):
-    wrong = await guarded.http.post("/login", data={"token": "wrong"})
+    wrong = await guarded.http.post("/", data={"token": "wrong"})
     assert (wrong.status_code, dict(wrong.cookies)) == (401, {})
-    right = await guarded.http.post("/login", data={"token": TOKEN})
+    right = await guarded.http.post("/", data={"token": TOKEN})
     assert "httponly" in right.headers["set-cookie"].lower()
     assert "long-random" not in right.headers["set-cookie"]
     await guarded.get(DEBATES)

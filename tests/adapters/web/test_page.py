@@ -218,3 +218,27 @@ async def test_the_token_is_asked_for_once_and_the_docs_pages_draw(model):
                 await page.goto(site.url + path)
                 await expect(page.get_by_text("Start Debate").first).to_be_attached()
         await site.get(DEBATES, 401)
+
+
+async def test_a_link_to_a_debate_still_leads_there_after_the_token_is_given(model):
+    async with open_site(model.settings(hearhear_api_token="open-sesame-42")) as site:
+        debate = await site.debate(headers={"Authorization": "Bearer open-sesame-42"})
+        async with open_page(site.url, expected=["401"]) as page:
+            await page.goto(f"{site.url}/?debate={debate['id']}")
+            for token in ("a slip", "open-sesame-42"):
+                await page.get_by_label("Access token").fill(token)
+                async with page.expect_navigation():
+                    await page.keyboard.press("Enter")
+            assert page.url == f"{site.url}/?debate={debate['id']}"
+
+
+async def test_a_debate_that_ends_before_it_is_shown_is_in_the_history(site):
+    async def once_ended(route):
+        await site.events(route.request.url)
+        await route.continue_()
+
+    async with open_page(site.url) as page:
+        await page.route(re.compile(rf"{DEBATES}/\w+$"), once_ended)
+        await start(page, "quick")
+        await expect(page.get_by_role("region", name="Ballot")).to_be_visible()
+        await expect(page.locator("#history-list")).to_contain_text(TOPIC, timeout=20_000)

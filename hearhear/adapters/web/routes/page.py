@@ -38,9 +38,10 @@ async def page(request: Request, visit: Visit) -> Response:
     return HTMLResponse((STATIC / "index.html").read_bytes())
 
 
-@router.post("/login", include_in_schema=False)
+@router.post("/", include_in_schema=False)
 async def log_in(request: Request, visit: Visit) -> Response:
-    entered = RedirectResponse("/", 303)
+    """The form posts to its own address, whose query may name a debate."""
+    entered = RedirectResponse(f"/?{request.url.query}".removesuffix("?"), 303)
     if (token := api_token(visit.bot)) is None:
         return entered
     form = parse_qs((await request.body()).decode(errors="replace"))

@@ -8,8 +8,9 @@ const MARGIN = { left: 34, right: 8, top: 8, bottom: 8 };
 
 export function showChart(figure, debate) {
   const score = debate.running_score;
-  figure.hidden = !score;
-  if (!score) return;
+  // One round's points make no line, and the transcript has them.
+  figure.hidden = !score || (!score.leaning && Object.values(score.series).every(({ length }) => length < 2));
+  if (figure.hidden) return;
   const width = Math.max(240, figure.clientWidth - 40);
   const lines = Object.entries(score.series).map(([side, values]) => ({
     label: labelOf(debate, side) ?? "For the topic",

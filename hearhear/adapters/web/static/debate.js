@@ -50,7 +50,6 @@ class DebateView {
     this.#showHeading();
     this.#show();
     this.#listen();
-    if (isLive(debate)) statusChanged();
   }
 
   #showHeading() {

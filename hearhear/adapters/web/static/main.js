@@ -20,15 +20,15 @@ function route() {
   for (const name of ["compose", "debate", "chat"]) byId(name).hidden = name !== view;
   document.title = "hearhear";
   markCurrent();
-  if (view === "debate") showDebate(query.get("debate"), leaving.signal, refreshHistory);
-  else byId(view).querySelector("textarea").focus();
+  if (view === "debate") return showDebate(query.get("debate"), leaving.signal, refreshHistory);
+  byId(view).querySelector("textarea").focus();
 }
 
 function go(address) {
   history.pushState(null, "", address);
   byId("history-toggle").ariaExpanded = "false";
   scrollTo(0, 0);
-  route();
+  return route();
 }
 
 document.addEventListener("click", (event) => {
@@ -42,5 +42,8 @@ addEventListener("popstate", route);
 setUpHistory();
 setUpSettings();
 setUpChat();
-setUpCompose((id) => go(`/?debate=${encodeURIComponent(id)}`));
+setUpCompose(async (id) => {
+  await go(`/?debate=${encodeURIComponent(id)}`);
+  refreshHistory();
+});
 route();
