@@ -11,7 +11,8 @@ _SAFE_LINK = re.compile(r"https?://|#speech-\d+$", re.IGNORECASE)
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
 # What is escaped already; then a tag, an image, a link off the web, and a link's definition.
 _ACTIVE = re.compile(r"\\.|<|(?<=!)\[|\](?=\((?!https?://|#speech-)|:)")
-_ENTITIES = {"<": "&lt;", "[": "&#91;", "]": "&#93;"}
+# Not every viewer knows that a backslash escapes `<`.
+_ENTITIES = {"<": "&lt;", "\\<": "&lt;", "[": "&#91;", "]": "&#93;"}
 
 
 def is_safe_link(url: str) -> bool:

@@ -164,3 +164,8 @@ PIECES += ["<script>", "<img src=x>", "javascript:x", "https://example.org/i.png
 def test_no_arrangement_of_markdown_lets_markup_through(text, quoted):
     assert active_parts(as_a_careless_viewer_shows(inert(text, quoted=quoted))) == []
     assert active_parts(to_html(text)) == []
+
+
+def test_a_backslash_is_not_trusted_to_disarm_a_tag():
+    # Python-Markdown and the first Markdown know no such escape.
+    assert inert(r"\<script> and `\<code>`") == r"&lt;script> and `\<code>`"
