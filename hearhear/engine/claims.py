@@ -41,9 +41,29 @@ _QUESTIONS = (
     re.compile(r"(?i)(is|are) ((?:\S+ ){0,3}?\S+) ((?:an?|better|worse|more|less|worth|too) .+)"),
 )
 _ASKS = re.compile(rf"(?i)(?:{_MODALS}|is|are|was|were|do|does|did|has|have) ")
+_THING = r"[\w'-]+(?: [\w'-]+){0,3}?"
+_QUALIFIED = re.compile(r"(?i)\b(?:in|on|at|for|to|as|if|when|not|never|can|will|should|always)\b")
+_COMPARISONS = (
+    re.compile(
+        r"(?i)(.* should (?:prioriti[sz]e|prefer|value) )"
+        rf"({_THING})( over | to )({_THING})((?: when .*)?)"
+    ),
+    re.compile(rf"(?i)()({_THING})( (?:is|are) better than | beats? )({_THING})()"),
+)
 
 
 def claims(topic: str) -> Claims:
+    plain = _negated(topic)
+    # "Not A over B" still reads as praise of A, so Con gets "B over A".
+    for form in _COMPARISONS:
+        if parts := form.fullmatch(plain.pro):
+            before, first, between, second, after = parts.groups()
+            if first != second and not _QUALIFIED.search(f"{first} {second}"):
+                return Claims(plain.pro, f"{before}{second}{between}{first}{after}")
+    return plain
+
+
+def _negated(topic: str) -> Claims:
     text = " ".join(topic.replace("’", "'").split())
     if text[:1] in '"“' and text[-1:] in '"”':
         text = text[1:-1]
@@ -67,6 +87,8 @@ def _question(text: str) -> Claims:
         parts = form.fullmatch(text)
         if parts and not _TANGLE.search(parts[2]) and not parts[2].endswith(" to"):
             return _both(parts[2], parts[1].lower(), parts[3])
+    if (pair := re.fullmatch(rf"({_THING}) or ({_THING})", text)) and not _ASKS.match(text):
+        return Claims(*(f"I choose {a} over {b}" for a, b in (pair.groups(), pair.groups()[::-1])))
     return Claims(f"the answer to “{text}?” is yes", f"the answer to “{text}?” is no")
 
 

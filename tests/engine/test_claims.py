@@ -18,7 +18,11 @@ from hearhear.engine.claims import claims
         ("TH, as Peru, would mine", "Peru should mine", "Peru should not mine"),
         ("Given a choice, THBT art is work", "art is work", "art is not work"),
         ("Resolved: Robots can’t be artists.", "Robots can't be artists", "Robots can be artists"),
-        ("Cats beat dogs", "Cats beat dogs", "it is not true that Cats beat dogs"),
+        ("Cats beat dogs", "Cats beat dogs", "dogs beat Cats"),
+        ("Is tea better than gin?", "tea is better than gin", "gin is better than tea"),
+        ("THP rail to roads", "we should prefer rail to roads", "we should prefer roads to rail"),
+        ("Go beats C at home", "Go beats C at home", "it is not true that Go beats C at home"),
+        ("Tabs or spaces?", "I choose Tabs over spaces", "I choose spaces over Tabs"),
         ("No one should fly", "No one should fly", "it is not true that No one should fly"),
         ("Nuclear power", "I am for “Nuclear power”", "I am against “Nuclear power”"),
         (
