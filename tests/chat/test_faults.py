@@ -118,6 +118,7 @@ async def test_a_debate_that_cannot_be_read_holds_up_no_other(server):
     await server.start_bot()
     await until(lambda: sound.ballot, 20)
     assert "newer hearhear" in (await server.run("verdict", id=damaged.debate)).text
+    assert sound.debate in (await server.run("history")).text
 
 
 async def test_a_second_process_lets_go_of_a_deleted_debate_that_it_stood_by_for(server):

@@ -1,6 +1,7 @@
 """Finding and reading stored debates."""
 
 import json
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -12,11 +13,12 @@ from hearhear.bot.scope import TERMINAL, Place, Scope
 from hearhear.bot.store import search
 from hearhear.bot.store.database import Database, Statement, StoreError, marks
 from hearhear.bot.store.records import Record
-from hearhear.engine.log import Entry, Log, read_entry
+from hearhear.engine.log import Log, read_entry
 from hearhear.engine.plan import Plan
 
 Value = TypeVar("Value")
 _FILTERS = {"principal": "EXISTS (SELECT 1 FROM principals WHERE debate = id AND member = ?)"}
+logger = logging.getLogger(__name__)
 
 
 def _parsed(read: Callable[[str], Value], body: str) -> Value:
@@ -28,40 +30,52 @@ def _parsed(read: Callable[[str], Value], body: str) -> Value:
         ) from error
 
 
+def _record(row: tuple[Any, ...], entries: list[str]) -> Record:
+    id, scope, origin, starter, name, created_at, plan, pace, thread = row
+    return Record(
+        id,
+        Place(Scope.from_key(scope), origin),
+        starter,
+        name,
+        datetime.fromtimestamp(created_at, UTC),
+        _parsed(Plan.model_validate_json, plan),
+        tuple(_parsed(read_entry, body) for body in entries),
+        pace,
+        thread,
+    )
+
+
 class Archive:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def get(self, id: str) -> Record | None:
-        return next(iter(await self.load([id])), None)
+        found = (await self._stored([id])).get(id)
+        return _record(*found) if found else None
 
     async def load(self, ids: Sequence[str]) -> list[Record]:
-        """In the order given, without those that are gone."""
+        """In the order given, without those that are gone. One that is damaged hides no others."""
+        stored, records = await self._stored(ids), []
+        for id in filter(stored.__contains__, ids):
+            try:
+                records.append(_record(*stored[id]))
+            except StoreError as error:
+                logger.warning("Debate %s is left out. %s", id, error)
+        return records
+
+    async def _stored(self, ids: Sequence[str]) -> dict[str, tuple[tuple[Any, ...], list[str]]]:
+        """Each debate's row, and the bodies of its entries."""
         rows = await self._database.read(
             f"""SELECT id, scope, origin, starter, starter_name, created_at, body, pace, thread
                 FROM debates JOIN plans ON debate = id WHERE id IN ({marks(ids)})""",
             *ids,
         )
-        logs: defaultdict[str, list[Entry]] = defaultdict(list)
+        logs: defaultdict[str, list[str]] = defaultdict(list)
         for id, body in await self._database.read(
             f"SELECT debate, body FROM entries WHERE debate IN ({marks(ids)}) ORDER BY number", *ids
         ):
-            logs[id].append(_parsed(read_entry, body))
-        records = {
-            id: Record(
-                id,
-                Place(Scope.from_key(scope), origin),
-                starter,
-                name,
-                datetime.fromtimestamp(created_at, UTC),
-                _parsed(Plan.model_validate_json, plan),
-                tuple(logs[id]),
-                pace,
-                thread,
-            )
-            for id, scope, origin, starter, name, created_at, plan, pace, thread in rows
-        }
-        return [records[id] for id in ids if id in records]
+            logs[id].append(body)
+        return {row[0]: (row, logs[row[0]]) for row in rows}
 
     async def entries_after(self, id: str, number: int) -> Log:
         sql = "SELECT body FROM entries WHERE debate = ? AND number > ? ORDER BY number"
