@@ -17,6 +17,7 @@ from hearhear.engine.log import (
     Poll,
     Resumption,
     Score,
+    Speech,
     Summons,
     Tally,
 )
@@ -58,6 +59,15 @@ def narrate(debate: Debate, entry: Entry) -> str | None:  # noqa: C901
 
 def name_of(debate: Debate, seat: str) -> str:
     return literal(persona(debate.plan, debate.log, seat).name)
+
+
+def is_fact_checked(debate: Debate, speech: Speech) -> bool:
+    """A speech with no claim to check passes too, but has not earned the label."""
+    if not speech.validated:
+        return False
+    checks = (each for each in reversed(debate.log[: speech.number]) if isinstance(each, Check))
+    own = (each for each in checks if each.check == "facts" and each.seat == speech.seat)
+    return next((bool(check.findings) for check in own), False)
 
 
 def tally(debate: Debate, votes: dict[str, int]) -> str:

@@ -168,3 +168,20 @@ async def test_a_member_can_have_their_data_deleted(server):
     stored = str([await database.read(f"SELECT * FROM {name}") for (name,) in tables])
     assert TOPIC in stored and "bob" not in stored.lower()
     assert "no votes" in (await server.run("verdict")).text
+
+
+async def test_only_a_speech_with_a_claim_to_check_is_labelled_as_checked(server):
+    def script(seen):
+        if seen.schema and "claims" in seen.schema["properties"]:
+            found = json.loads(default_reply("", seen.schema))["claims"][0]
+            return {"claims": [found | {"result": "supported"}] * ("Cars are 40%" in seen.prompt)}
+        return "Cars are 40% of it." if "Your seat: Pro" in seen.prompt else "I like my street."
+
+    server.script = script
+    thread = await server.hold(format="simple", rounds=1, fact_check=True)
+    assert ["Fact-checked" in speech.text for speech in thread.speeches] == [True, False]
+
+
+async def test_a_debate_with_no_judge_offers_none_to_ask(server):
+    thread = await server.hold(format="simple", rounds=1)
+    assert thread.ballot.buttons == ["Ask a question", "Rematch", "Export"]

@@ -9,7 +9,7 @@ from hearhear.adapters.terminal.session import Session
 from hearhear.bot import ballot_text
 from hearhear.bot.live import Partial
 from hearhear.bot.markdown import counted
-from hearhear.bot.narration import narrate
+from hearhear.bot.narration import is_fact_checked, narrate
 from hearhear.bot.scope import Place
 from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
@@ -89,7 +89,9 @@ class Watcher:
         screen, who = self._screen, persona(self.debate.plan, self.debate.log, speech.seat)
         screen.idle()
         screen.line()
-        detail = self._detail(speech.seat, speech.stage) + " · fact-checked" * speech.validated
+        detail = self._detail(speech.seat, speech.stage)
+        if is_fact_checked(self.debate, speech):
+            detail += " · fact-checked"
         screen.speaker(who, detail, self._colour(speech.seat))
         screen.prose(speech.text)
         for number, source in enumerate(speech.sources, 1):

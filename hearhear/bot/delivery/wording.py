@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hearhear.bot import ballot_text
 from hearhear.bot.markdown import counted, linked, literal, one_line
-from hearhear.bot.narration import narrate
+from hearhear.bot.narration import is_fact_checked, narrate
 from hearhear.bot.store.posts import HEADLINE
 from hearhear.bot.store.records import Record
 from hearhear.bot.surface import Button, File
@@ -136,7 +136,7 @@ def buttons(debate: Debate) -> tuple[Button, ...]:
     checked = any(entry.kind == "check" for entry in debate.log)
     return (
         *([Button("Full ballot", "ballot", this)] if debate.verdict else []),
-        Button("Ask the judge", "ask", this),
+        Button("Ask the judge" if debate.verdict else "Ask a question", "ask", this),
         *([Button("Checks", "checks", this)] if checked else []),
         Button("Rematch", "rematch", this),
         Button("Export", "export", this),
@@ -149,7 +149,9 @@ def _speech(debate: Debate, speech: Speech) -> Iterator[Item]:
         f"\\[{number}\\] {linked(one_line(source.title or source.url, 80), source.url)}"
         for number, source in enumerate(speech.sources, 1)
     ]
-    footer = "\n".join([*sources, *(["🔎 Fact-checked"] if speech.validated else [])])
+    footer = "\n".join(
+        [*sources, *(["🔎 Fact-checked"] if is_fact_checked(debate, speech) else [])]
+    )
     text = f"{speech.text}\n\n{footer}".rstrip()
     item = spoken(debate, key, speech.seat, speech.stage, text)
     if speech.member and item.persona:

@@ -242,3 +242,21 @@ async def test_a_debate_that_ends_before_it_is_shown_is_in_the_history(site):
         await start(page, "quick")
         await expect(page.get_by_role("region", name="Ballot")).to_be_visible()
         await expect(page.locator("#history-list")).to_contain_text(TOPIC, timeout=20_000)
+
+
+async def test_the_page_names_no_judge_and_no_check_that_the_debate_lacked(site, model):
+    def script(seen):
+        if seen.schema:
+            found = json.loads(default_reply("", seen.schema))["claims"][0]
+            return {"claims": [found | {"result": "supported"}] * ("Cars are 40%" in seen.prompt)}
+        return "Cars are 40% of it." if "Your seat: Pro" in seen.prompt else "I like my street."
+
+    model.script = script
+    await site.debate(format="simple", rounds=1, fact_check=True)
+    async with open_page(site.url) as page:
+        await page.get_by_role("link", name=TOPIC).click()
+        await expect(page.locator("#speech-1")).to_contain_text("facts checked")
+        await expect(page.locator("#speech-2")).to_contain_text("I like my street.")
+        await expect(page.locator("#speech-2")).not_to_contain_text("facts checked")
+        await expect(button(page, "Ask a question")).to_be_visible()
+        await expect(page.locator("#debate")).not_to_contain_text("judge")

@@ -47,6 +47,7 @@ export class Audience {
     this.#debate = debate;
     const parts = this.#parts;
     parts.ask.hidden = debate.read_only || !debate.speeches.length;
+    parts["ask-button"].textContent = debate.verdict ? "Ask the judge" : "Ask a question";
     this.#showVote(debate);
     const turn = !debate.read_only && debate.awaiting;
     const called = turn && parts.speak.hidden;

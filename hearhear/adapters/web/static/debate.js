@@ -169,5 +169,5 @@ function bench(debate, { id, name, avatar: emoji, side, model }) {
 function stateOf({ status, reason, speeches, planned_speeches: planned, awaiting }) {
   if (status === "waiting") return awaiting ? "The floor is yours." : "The vote is open.";
   if (status !== "running") return reason ?? "";
-  return speeches.length < planned ? `Speech ${speeches.length + 1} of ${planned}` : "The judge is deliberating…";
+  return speeches.length < planned ? `Speech ${speeches.length + 1} of ${planned}` : "The result is being written…";
 }

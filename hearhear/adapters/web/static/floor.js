@@ -26,6 +26,7 @@ export class Floor {
   #debate;
   #stage = null;
   #writing = null;
+  #claimsChecked = new Map(); // By seat, in its latest draft.
 
   constructor(list, debate) {
     this.#list = list;
@@ -54,8 +55,9 @@ export class Floor {
     this.#list.append(item);
   }
 
-  aside({ html, step, findings }) {
+  aside({ html, step, seat, check, findings }) {
     if (step === "announcement") return; // The topic and the speakers, which the heading shows.
+    if (check === "facts") this.#claimsChecked.set(seat, findings.length);
     const item = rendered(html, "li", "aside");
     if (findings?.length) item.append(claims(findings));
     if (item.children.length) this.#list.insertBefore(item, this.#writing);
@@ -75,7 +77,8 @@ export class Floor {
     const colour = colourOf(this.#debate, side);
     const place = colour === null ? "neutral" : colour % 2 ? "opposite" : "";
     const label = labelOf(this.#debate, side);
-    const caption = [label !== speaker && label, validated && "✓ facts checked"].filter(Boolean).join(" · ");
+    const checked = validated && this.#claimsChecked.get(seat);
+    const caption = [label !== speaker && label, checked && "✓ facts checked"].filter(Boolean).join(" · ");
     return bubble({ name: speaker, avatar, colour, place, caption }, ...content);
   }
 }
