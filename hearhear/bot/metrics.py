@@ -41,6 +41,8 @@ def serve_metrics(activity: Counter[tuple[str, str]], host: str, port: int) -> I
     ProcessCollector(registry=registry)
     try:
         server, _ = start_http_server(port, host, registry)
+    except UnicodeError:
+        raise InputError("HEARHEAR_METRICS_HOST should be an address, such as 127.0.0.1.") from None
     except OSError as error:
         raise InputError(
             f"I can't serve metrics on {host}:{port}: {error.strerror}. "

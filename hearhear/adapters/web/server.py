@@ -32,6 +32,12 @@ def listen(settings: Settings, host: str, port: int) -> socket.socket:
             "HEARHEAR_API_TOKEN to a long random value, or listen on 127.0.0.1.",
             "host",
         )
+    try:
+        host.encode("idna")
+    except UnicodeError:
+        raise InputError(
+            f"{host[:80]!a} is no address. Choose another with --host.", "host"
+        ) from None
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host.strip("[]"), port), family=family, backlog=2048)

@@ -108,6 +108,13 @@ def test_listening_beyond_loopback_needs_a_token(host, monkeypatch):
         server.listen(Settings(), host, 0)
 
 
+@pytest.mark.parametrize("host", ["caf\udce9", "é" * 70, "a..b"])
+def test_a_host_that_cannot_be_spelt_is_refused_in_a_sentence(host, monkeypatch):
+    monkeypatch.delattr("socket.create_server")
+    with pytest.raises(InputError, match="is no address"):
+        server.listen(Settings(hearhear_api_token=TOKEN), host, 0)
+
+
 def test_a_port_in_use_is_named():
     with server.listen(Settings(), "127.0.0.1", 0) as taken:
         port = taken.getsockname()[1]
