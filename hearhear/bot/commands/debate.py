@@ -39,11 +39,13 @@ _PASSED_ON = {
 
 class Debating(Arguments):
     topic: Topic = Field(description="What to debate.")
-    rounds: Rounds | None = Field(None, description="Rounds before the closing. Default: 3.")
+    rounds: Rounds | None = Field(
+        None, description="Rounds before the closing. Default: by format."
+    )
     format: Short | None = Field(None, description="The kind of debate; `formats` lists them.")
     context: Context | None = Field(None, description="Background for the speakers and judge.")
     language: Language | None = Field(None, description="The language to debate in.")
-    words: Words | None = Field(None, description="Words in a speech. Default: 150.")
+    words: Words | None = Field(None, description="Words in a speech. Default: by format.")
     temperature: Temperature | None = Field(None, description="How freely the models write.")
     judge: bool | None = Field(None, description="Whether a judge rules. Default: yes.")
     model: Short | None = Field(None, description="The model, as provider:name.")
