@@ -27,6 +27,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from hearhear.engine.decoding import read_text
 from hearhear.engine.errors import InputError
 
+POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 # What word processors and web pages make of quotes and spaces.
 _PLAIN = str.maketrans("“”„‘’\xa0", '"""\'\' ', "\u200b\ufeff")
 _PASSWORD = re.compile(r"://[^/:]*:(.+)@|[?&]password=([^&]+)")
@@ -177,7 +178,7 @@ class Settings(BaseSettings):
     @field_validator("hearhear_database")
     @classmethod
     def _known_database(cls, database: str) -> str:
-        if "://" in database and not database.startswith(("postgresql://", "postgres://")):
+        if "://" in database and not database.startswith(POSTGRES_SCHEMES):
             raise ValueError("should be a file's path or a postgresql:// URL")
         return database
 
@@ -195,7 +196,7 @@ class Settings(BaseSettings):
 
     @property
     def uses_postgres(self) -> bool:
-        return self.hearhear_database.startswith(("postgresql://", "postgres://"))
+        return self.hearhear_database.startswith(POSTGRES_SCHEMES)
 
     def secrets(self) -> list[str]:
         """Every value that must stay out of chat, logs and exports."""

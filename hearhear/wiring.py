@@ -1,7 +1,7 @@
 """The one place where the parts are put together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 
@@ -9,16 +9,15 @@ from hearhear.bot.app import Bot
 from hearhear.bot.markdown import counted
 from hearhear.bot.store import open_store, sqlite_path
 from hearhear.engine.errors import InputError
+from hearhear.engine.ports import LoadProgress
 from hearhear.providers.pool import ModelPool
 from hearhear.providers.prices import cost
 from hearhear.providers.search import open_search
-from hearhear.settings import Settings
-
-Progress = Callable[[str, int, int | None], None]
+from hearhear.settings import POSTGRES_SCHEMES, Settings
 
 
 @asynccontextmanager
-async def open_bot(settings: Settings, progress: Progress | None = None) -> AsyncIterator[Bot]:
+async def open_bot(settings: Settings, progress: LoadProgress | None = None) -> AsyncIterator[Bot]:
     async with AsyncExitStack() as stack:
         search = open_search(settings)
         store = await stack.enter_async_context(open_store(settings.hearhear_database))
@@ -56,7 +55,7 @@ async def copy_database(source: str | Path, target: str) -> str:
     path = sqlite_path(str(source))
     if not await asyncio.to_thread(path.is_file):
         raise InputError(f"There is no SQLite file at {source}.")
-    if not target.startswith(("postgresql://", "postgres://")):
+    if not target.startswith(POSTGRES_SCHEMES):
         raise InputError("The copy must go to a postgresql:// URL.")
     async with open_store(str(path)), open_store(target):
         from hearhear.bot.cluster.copying import copy_tables

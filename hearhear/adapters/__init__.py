@@ -1,1 +1,1 @@
-"""The ways in and out: Discord, Slack, the terminal and the web. Private."""
+"""The ways in and out: Discord, Slack, the terminal, the web and the library. Private."""

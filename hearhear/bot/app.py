@@ -18,7 +18,7 @@ from hearhear.bot.commands.suggestions import suggest
 from hearhear.bot.dispatch import Dispatcher, InProcess
 from hearhear.bot.live import HALTED, POLL_SECONDS, Live, Lives, Partial
 from hearhear.bot.lookup import NO_SUCH_DEBATE, locate
-from hearhear.bot.markdown import literal
+from hearhear.bot.markdown import error_text
 from hearhear.bot.scope import Invocation, Place, Scope
 from hearhear.bot.store import Store
 from hearhear.bot.store.database import StoreError
@@ -76,8 +76,7 @@ class Bot:
         try:
             return await self.run(name, invocation, arguments)
         except Exception as error:
-            # Our own sentences mark commands with backticks.
-            return Reply(literal(self.explain(error)).replace("\\`", "`"), private=True)
+            return Reply(error_text(self.explain(error)), private=True)
 
     def explain(self, error: Exception) -> str:
         if isinstance(error, HearhearError):

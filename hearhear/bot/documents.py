@@ -10,10 +10,14 @@ MAX_BYTES = 10_000_000
 MAX_PAGES = 500
 
 
+def check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{name} is over the limit of {MAX_BYTES // 10**6} MB.", "context")
+
+
 def read_document(name: str, data: bytes) -> str:
     """Text, Markdown or PDF. A PDF takes a while, so call this off the event loop."""
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name} is over the limit of {MAX_BYTES // 10**6} MB.", "context")
+    check_size(name, len(data))
     is_pdf = data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")
     text = (_pdf_text(name, data) if is_pdf else decode(data, name)).strip()
     if not text:

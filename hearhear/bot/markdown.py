@@ -11,6 +11,11 @@ def literal(text: str) -> str:
     return _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
 
 
+def error_text(sentence: str) -> str:
+    """As `literal`, but for the backticks with which our own sentences mark commands."""
+    return literal(sentence).replace("\\`", "`")
+
+
 def one_line(text: str, limit: int) -> str:
     """`text` on one line of at most `limit` characters."""
     line = " ".join(text.split())

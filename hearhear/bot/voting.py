@@ -19,7 +19,7 @@ from hearhear.engine.debate import Votes
 from hearhear.engine.plan import Plan
 
 _THUMBS = {"for": "👍", "against": "👎"}
-_NUMBERS = (*(f"{digit}\ufe0f\u20e3" for digit in range(1, 10)), "🔟", "🅰️", "🅱️")
+_NUMBERS = (*(f"{digit}\ufe0f\u20e3" for digit in range(1, 10)), "🔟")
 _RECOUNT_SECONDS = 10
 _RECENT_DAYS, _RECENT_DEBATES = 7, 100
 logger = logging.getLogger(__name__)

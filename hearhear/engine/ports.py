@@ -15,6 +15,9 @@ Shape = TypeVar("Shape", bound=BaseModel)
 Preview = Callable[[str], None]
 """Receives the whole text so far. It starts again from nothing when a reply is rewritten."""
 
+LoadProgress = Callable[[str, int, int | None], None]
+"""Receives what is being loaded, how much is done, and how much there is."""
+
 
 @dataclass(frozen=True)
 class Turn:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater, TooLong
 from hearhear.engine.ports import Completion, Filled, Meter, ModelInfo, Preview, Request, Shape
 from hearhear.engine.values import Usage
-from hearhear.providers.calling import Call, Value
 from hearhear.providers.reading import read_prose, read_shape
+from hearhear.providers.retrying import Call, Value
 
 if TYPE_CHECKING:
     from hearhear.providers.pool import ModelPool

@@ -1,14 +1,14 @@
 """Every model that this process calls, opened on first use."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 
 from hearhear.engine.errors import HearhearError, InputError, ModelError
-from hearhear.engine.ports import Meter, ModelInfo, Provider, Request, Turn
+from hearhear.engine.ports import LoadProgress, Meter, ModelInfo, Provider, Request, Turn
 from hearhear.providers.caller import PoolCaller
 from hearhear.providers.endpoints import (
     SERVICES,
@@ -23,9 +23,6 @@ from hearhear.providers.line import Heard, Line, Patience
 from hearhear.providers.redaction import redact
 from hearhear.settings import Settings
 
-Progress = Callable[[str, int, int | None], None]
-"""Receives what is being loaded, how much is done, and how much there is."""
-
 # Ollama queues what it cannot serve, where the wait is not fair and counts against the deadline.
 _OLLAMA_PLACES = 4
 
@@ -39,7 +36,7 @@ _CLASSES = {
 
 
 class ModelPool:
-    def __init__(self, settings: Settings, progress: Progress | None = None) -> None:
+    def __init__(self, settings: Settings, progress: LoadProgress | None = None) -> None:
         self.settings = settings
         self._progress = progress
         self._default = settings.hearhear_model or default_provider(settings)

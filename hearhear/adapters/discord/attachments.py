@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import discord
 
 from hearhear.adapters.discord.faults import persist
-from hearhear.bot.documents import MAX_BYTES, read_document
+from hearhear.bot.documents import check_size, read_document
 from hearhear.bot.surface import SurfaceError
 from hearhear.engine.errors import InputError
 
@@ -37,10 +37,7 @@ async def with_files(
         return dict(arguments)
     texts = [arguments.get("context", "")]
     for file in files:
-        if file.size > MAX_BYTES:
-            raise InputError(
-                f"{file.name} is over the limit of {MAX_BYTES // 10**6} MB.", "context"
-            )
+        check_size(file.name, file.size)
         try:
             data = await persist(partial(client.http.get_from_cdn, file.url), pause, tries=3)
         except SurfaceError:

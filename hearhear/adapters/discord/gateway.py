@@ -26,7 +26,7 @@ from hearhear.bot.surface import SurfaceError, TryAgain
 from hearhear.engine.errors import HearhearError
 
 Result = TypeVar("Result")
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 LOGIN_SPACING_SECONDS = 5
 LAST_ANSWERS_SECONDS = 2
@@ -85,7 +85,7 @@ class Listener(discord.AutoShardedClient):
 
     async def on_shard_connect(self, shard_id: int) -> None:
         """A new session, unlike a resumed one, does not replay the reactions that were missed."""
-        log.info("Discord shard %d is connected as %s", shard_id, self.user)
+        logger.info("Discord shard %d is connected as %s", shard_id, self.user)
         self._shards_seen.add(shard_id)
         if len(self._shards_seen) >= len(self.shard_ids or range(self.shard_count or 1)):
             await self._bot.recount(PLATFORM)
@@ -127,7 +127,9 @@ class Listener(discord.AutoShardedClient):
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(address)
         left, mine = limit["remaining"], len(self.shard_ids or range(self.shard_count))
         if pause := shards.login_pause(limit["total"], left, limit["reset_after"] / 1000, mine):
-            log.warning("Discord allows %d more logins today, so I wait %.0f s first.", left, pause)
+            logger.warning(
+                "Discord allows %d more logins today, so I wait %.0f s first.", left, pause
+            )
             await asyncio.sleep(pause)
 
     async def _patiently(self, call: Callable[[], Awaitable[Result]]) -> Result:
@@ -138,7 +140,7 @@ class Listener(discord.AutoShardedClient):
                 with translated():
                     return await call()
             except TryAgain as fault:
-                log.warning("%s I keep trying.", fault)
+                logger.warning("%s I keep trying.", fault)
                 await asyncio.sleep(fault.seconds or next(waits))
 
     @contextmanager
@@ -149,7 +151,7 @@ class Listener(discord.AutoShardedClient):
         try:
             yield
         except SurfaceError as error:
-            log.warning("An answer did not reach Discord. %s", error)
+            logger.warning("An answer did not reach Discord. %s", error)
         finally:
             self._handlers_at_work.discard(task)
 

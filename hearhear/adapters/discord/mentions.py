@@ -18,12 +18,12 @@ from hearhear.adapters.discord.requests import Request, Requests, with_opponent_
 from hearhear.bot.app import Bot
 from hearhear.bot.command import NotAllowed, Reply
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.markdown import literal
+from hearhear.bot.markdown import error_text
 from hearhear.bot.surface import SurfaceError
 from hearhear.bot.typed import parse_mention
 from hearhear.engine.errors import HearhearError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 TYPING_AFTER_SECONDS = 0.5
 SHOWN_SECONDS = 60
@@ -49,7 +49,7 @@ class Mentions:
         try:
             require_room(channel, granted, for_debate=False)
         except NotAllowed as refusal:
-            log.warning("A mention goes unanswered. %s", refusal)
+            logger.warning("A mention goes unanswered. %s", refusal)
             return
         server, author = message.guild.id if message.guild else None, message.author
         permissions = channel.permissions_for(author)
@@ -58,7 +58,7 @@ class Mentions:
             request = _read(text, message)
         except HearhearError as error:
             if await self._bot.first_sight(str(invocation.key)):
-                await self._answer(message, Reply(literal(str(error))), lasting=False)
+                await self._answer(message, Reply(error_text(str(error))), lasting=False)
             return
         typing = asyncio.create_task(_show_typing(channel))
         try:

@@ -16,12 +16,12 @@ from hearhear.adapters.discord.places import require_room
 from hearhear.adapters.discord.recent import Recent
 from hearhear.bot.app import Bot
 from hearhear.bot.command import NotAllowed, Reply
-from hearhear.bot.markdown import literal
+from hearhear.bot.commands import POSTS_A_DEBATE
+from hearhear.bot.markdown import error_text
 from hearhear.bot.scope import Invocation
 from hearhear.bot.surface import Button, PlaceGone
 from hearhear.engine.errors import HearhearError
 
-POSTS_A_DEBATE = frozenset({"debate", "rematch", "retry"})
 _HELD = "held:"
 
 
@@ -67,7 +67,7 @@ class Requests:
         except NotAllowed as refusal:
             return Reply(str(refusal), private=True)
         except HearhearError as error:
-            return Reply(literal(str(error)), private=True)
+            return Reply(error_text(str(error)), private=True)
         return await self._bot.answer(request.command, invocation, arguments)
 
     def parts(self, reply: Reply) -> list[Part]:

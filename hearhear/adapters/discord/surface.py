@@ -32,7 +32,7 @@ from hearhear.bot.surface import (
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 SEARCHED_MESSAGES = 1_000
 
@@ -194,7 +194,7 @@ class DiscordSurface:
         try:
             await persist(send, self._settings.hearhear_retry_seconds, tries=3)
         except SurfaceError as error:
-            log.warning("%s (in %s): %s", remedy, self.link(place), error)
+            logger.warning("%s (in %s): %s", remedy, self.link(place), error)
 
     async def _voice_of(self, place: Place, id: int) -> BotVoice | PersonaVoice:
         """Only the one who posted a message may change it."""

@@ -14,7 +14,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from hearhear.adapters.slack.failures import BadToken, Refusal, Throttled, throttled, translated
 from hearhear.adapters.slack.installations import Installations, Shelf, Workspace
-from hearhear.adapters.slack.recent import Recent
+from hearhear.adapters.slack.lookups import Lookups
 from hearhear.bot.surface import PlaceGone, TryAgain
 from hearhear.settings import Settings
 
@@ -55,7 +55,7 @@ class Api:
         self.base_url = settings.hearhear_slack_api_url or AsyncWebClient.BASE_URL
         self.addresses: dict[str, str] = {}
         """Of the workspaces seen so far, for links."""
-        self._workspaces: Recent[Workspace] = Recent()
+        self._workspaces: Lookups[Workspace] = Lookups()
         self._logger = sdk_logger()
         self._proxy = self.client().proxy
 

@@ -48,7 +48,7 @@ async def serve(bot: "Bot") -> None:
                 await bot.recount(PLATFORM)
                 await asyncio.Event().wait()
         finally:
-            await surface.listeners.close()
+            await surface.listeners.background.aclose()
 
 
 async def _stay_connected(bot: "Bot", surface: Serving, token: str) -> None:
@@ -64,7 +64,7 @@ async def _stay_connected(bot: "Bot", surface: Serving, token: str) -> None:
     async def greeted(_client: object, frame: Json, _raw: str | None) -> None:
         if frame.get("type") == "hello":
             logger.info("Connected to Slack.")
-            surface.listeners.begin(bot.recount(PLATFORM))
+            surface.listeners.background.start(bot.recount(PLATFORM))
 
     while True:
         client: Any = AsyncSocketModeHandler(

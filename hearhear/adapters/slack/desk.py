@@ -16,8 +16,8 @@ from hearhear.adapters.slack.slash_names import UMBRELLA, renamed, slash_names
 from hearhear.adapters.slack.surface import SlackSurface
 from hearhear.bot import typed
 from hearhear.bot.command import Reply
-from hearhear.bot.commands import COMMANDS
-from hearhear.bot.markdown import literal, one_line
+from hearhear.bot.commands import COMMANDS, POSTS_A_DEBATE
+from hearhear.bot.markdown import error_text, literal, one_line
 from hearhear.bot.scope import Invocation
 from hearhear.bot.surface import Button, Message, SurfaceError
 from hearhear.engine.errors import InputError
@@ -26,8 +26,6 @@ from hearhear.engine.options import MAX_TOPIC
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
-# These go on to post in the channel, so the bot must be in it before a model is paid.
-_POSTING_COMMANDS = ("debate", "rematch", "retry")
 # These need to know who was mentioned; every other argument is prose.
 _MEMBER_ARGUMENTS = ("opponent", "member", "starters")
 _SILENCE_SECONDS = 4
@@ -133,7 +131,7 @@ class Desk:
 
     async def _run(self, request: Request, name: str, arguments: Mapping[str, str]) -> None:
         scope, directory = request.place.scope, self._surface.directory
-        if name in _POSTING_COMMANDS:
+        if name in POSTS_A_DEBATE:
             await directory.enter(scope)
         member = await directory.member(scope, request.user, request.user_name)
         invocation = Invocation(request.place, member, request.key)
@@ -154,7 +152,7 @@ class Desk:
         try:
             yield
         except Exception as error:
-            sentence = literal(self._bot.explain(error)).replace("\\`", "`")
+            sentence = error_text(self._bot.explain(error))
             await self._say(request, Reply(sentence + postscript))
         finally:
             reassurance.cancel()

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import Refusal, closed, lacking
-from hearhear.adapters.slack.recent import Recent
+from hearhear.adapters.slack.lookups import Lookups
 from hearhear.bot.scope import Member, Scope
 from hearhear.bot.surface import PlaceGone, Rejected, SurfaceError
 
@@ -21,8 +21,8 @@ class Directory:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._managers = api.settings.hearhear_slack_managers.replace(",", " ").split()
-        self._users: Recent[Json] = Recent()
-        self._channels: Recent[Json] = Recent()
+        self._users: Lookups[Json] = Lookups()
+        self._channels: Lookups[Json] = Lookups()
 
     async def member(self, scope: Scope, id: str, name: str = "") -> Member:
         """Slack tells only Enterprise admin apps who manages a channel, so its creator does."""

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import Refusal
-from hearhear.bot.documents import MAX_BYTES, read_document
+from hearhear.bot.documents import MAX_BYTES, check_size, read_document
 from hearhear.bot.scope import Place
 from hearhear.bot.surface import File
 from hearhear.engine.errors import InputError
@@ -39,8 +39,7 @@ async def read(api: Api, team: str, file: Json) -> str:
     name, url = file.get("name") or "The file", file.get("url_private_download", "")
     if file.get("is_external") or not _is_slacks(url, api.base_url):
         raise InputError(f"{name} is not stored in Slack. Upload a copy of it.", "context")
-    if file.get("size", 0) > MAX_BYTES:
-        raise InputError(f"{name} is over the limit of {MAX_BYTES // 10**6} MB.", "context")
+    check_size(name, file.get("size", 0))
     headers = {"Authorization": f"Bearer {(await api.workspace(team)).token}"}
     try:
         content = await api.fetch("GET", url, most=MAX_BYTES, headers=headers)

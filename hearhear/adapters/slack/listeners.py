@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-from collections.abc import Coroutine
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
@@ -20,6 +19,7 @@ from hearhear.adapters.slack.manifest import SHORTCUT
 from hearhear.adapters.slack.reaction_names import reaction
 from hearhear.adapters.slack.request import from_interaction, from_message, place_of
 from hearhear.adapters.slack.surface import PLATFORM, SlackSurface
+from hearhear.bot.background import Background
 from hearhear.bot.surface import BUTTON_PREFIX, Button, PlaceGone, SurfaceError
 
 if TYPE_CHECKING:
@@ -35,7 +35,8 @@ class Listeners:
 
     def __init__(self, bot: "Bot", surface: SlackSurface) -> None:
         self._bot, self._surface, self._desk = bot, surface, Desk(bot, surface)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self.background = Background()
+        """Bolt's own tasks would outlive the store at shutdown."""
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         secret = bot.settings.slack_signing_secret
         self.app = app = AsyncApp(
@@ -55,27 +56,10 @@ class Listeners:
         app.event(re.compile("^reaction_(added|removed)$"))(self._reaction)
         app.event(re.compile("^(app_uninstalled|tokens_revoked)$"))(self._uninstalled)
 
-    def begin(self, work: Coroutine[Any, Any, None]) -> None:
-        """Bolt's own tasks would outlive the store at shutdown."""
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._finished)
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            trace = None if isinstance(error, SurfaceError) else error
-            logger.error("A Slack event was not handled: %s", error, exc_info=trace)
-
-    async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-
     async def _slash(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         request = from_interaction(place_of(_team(context), body["channel_id"]), body)
-        self.begin(self._desk.slash(request, body["command"], body.get("text", "")))
+        self.background.start(self._desk.slash(request, body["command"], body.get("text", "")))
 
     async def _button(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
@@ -84,12 +68,12 @@ class Listeners:
         place = place_of(_team(context), body["channel"]["id"], thread)
         paging = container.get("is_ephemeral", False) and "page" in button.arguments
         request = replace(from_interaction(place, body), replaces=paging)
-        self.begin(self._desk.press(request, button))
+        self.background.start(self._desk.press(request, button))
 
     async def _shortcut(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         request = from_interaction(place_of(_team(context), body["channel"]["id"]), body)
-        self.begin(self._desk.debate_this(request, body["message"]))
+        self.background.start(self._desk.debate_this(request, body["message"]))
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, body: Json, view: Json) -> None:
         errand, filled = forms.Errand.of(view), forms.filled(view)
@@ -99,14 +83,14 @@ class Listeners:
         await ack()
         request = from_interaction(place_of(_team(context), errand.channel, errand.thread), body)
         request = replace(request, response_url=errand.response_url)
-        self.begin(self._desk.submit(request, errand, filled))
+        self.background.start(self._desk.submit(request, errand, filled))
 
     async def _message(self, context: AsyncBoltContext, event: Json) -> None:
         """Other bots are never answered, so that two bots cannot talk each other into a bill."""
         addressed = event["type"] == "app_mention" or event.get("channel_type") == "im"
         written = event.get("subtype") in (None, "file_share", "thread_broadcast")
         if addressed and written and "user" in event and not event.get("bot_id"):
-            self.begin(self._answer_once(context, event))
+            self.background.start(self._answer_once(context, event))
 
     async def _answer_once(self, context: AsyncBoltContext, event: Json) -> None:
         # Keyed by the message, not the event: editing a mention sends a new event for it.
@@ -122,7 +106,7 @@ class Listeners:
         ours = event.get("item_user") in (None, "", context.bot_user_id)
         if ours and event["item"]["type"] == "message":
             late = request.headers.get("x-slack-retry-num", ["0"])[0] != "0"
-            self.begin(self._count(_team(context), body["event_id"], event, late))
+            self.background.start(self._count(_team(context), body["event_id"], event, late))
 
     async def _count(self, team: str, id: str, event: Json, late: bool) -> None:
         member, channel, message = event["user"], event["item"]["channel"], event["item"]["ts"]
@@ -140,7 +124,7 @@ class Listeners:
             await self._bot.reacted(PLATFORM, channel, message, changed, added)
 
     async def _uninstalled(self, context: AsyncBoltContext) -> None:
-        self.begin(self._forget(_team(context)))
+        self.background.start(self._forget(_team(context)))
 
     async def _forget(self, team: str) -> None:
         """The event can come after a new install, so only a token that is dead is deleted."""

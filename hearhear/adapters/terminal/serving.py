@@ -13,7 +13,7 @@ from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.session import Session
 from hearhear.settings import passwords_in
 
-log = logging.getLogger("hearhear.serve")
+logger = logging.getLogger("hearhear.serve")
 
 
 async def serve(session: Session, host: str, port: int) -> None:
@@ -21,7 +21,7 @@ async def serve(session: Session, host: str, port: int) -> None:
     with _as_service(session):
         async with session.bot() as bot:
             events = slack.http_app(bot)
-            log.info(
+            logger.info(
                 "Starting with the model %s. Chat platforms: %s.",
                 bot.models.resolve(None),
                 ", ".join(platforms) or "none (`hearhear setup discord|slack` says how)",
@@ -56,7 +56,7 @@ def _as_service(session: Session) -> Iterator[None]:
     try:
         yield
     except asyncio.CancelledError:
-        log.info("Stopped. Unfinished debates go on at the next start.")
+        logger.info("Stopped. Unfinished debates go on at the next start.")
 
 
 async def _together(parts: Sequence[Coroutine[Any, Any, None]]) -> None:

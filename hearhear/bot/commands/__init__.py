@@ -16,4 +16,7 @@ COMMANDS: dict[str, Command[Any]] = {
     name: import_module(f"{__name__}.{name}").COMMAND for name in _NAMES
 }
 
-__all__ = ["COMMANDS", "SUGGESTED"]
+POSTS_A_DEBATE = frozenset({"debate", "rematch", "retry"})
+"""An adapter makes sure that it can post in the channel before these pay for a model."""
+
+__all__ = ["COMMANDS", "POSTS_A_DEBATE", "SUGGESTED"]

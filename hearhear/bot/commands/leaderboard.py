@@ -21,7 +21,7 @@ async def leaderboard(bot: "Bot", invocation: Invocation, arguments: Nothing) ->
     votes = await bot.store.votes.count(outcomes)
     rows = [(outcome, votes[id].after) for id, outcome in outcomes.items()]
     board = await asyncio.to_thread(ratings.leaderboard, rows)
-    return Reply(ratings.leaderboard_text(board), data=board.model_dump(mode="json"))
+    return Reply(ratings.leaderboard_text(board), data=board.to_json())
 
 
 COMMAND = Command(

@@ -1,9 +1,10 @@
 """What a debate looks like in chat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hearhear.bot import ballot_text
+from hearhear.bot.ballot_text import Link
 from hearhear.bot.markdown import counted, linked, literal, one_line
 from hearhear.bot.narration import is_fact_checked, narrate
 from hearhear.bot.store.posts import HEADLINE
@@ -16,7 +17,6 @@ from hearhear.engine.log import Ballot, Entry, Halt, Log, Phase, Poll, Score, Sp
 from hearhear.engine.plan import Plan
 from hearhear.engine.values import Persona
 
-Link = Callable[[int], str | None]
 SPEECH = "speech:"
 """How the key of a speech begins."""
 

@@ -18,15 +18,14 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from hearhear.engine.errors import Misconfigured
+from hearhear.engine.ports import LoadProgress
 from hearhear.providers.local.names import BuiltIn, OnDisk, OnHub, Origin
-
-Progress = Callable[[str, int, int | None], None]
 
 _PREFERRED = ("Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0")
 _SHARD = re.compile(r"-\d{5}-of-\d{5}(?=\.gguf$)")
 
 
-def fetch(origin: Origin, models: Path, progress: Progress) -> Path:
+def fetch(origin: Origin, models: Path, progress: LoadProgress) -> Path:
     if isinstance(origin, OnDisk):
         return origin.path
     folder = models / _folder_name(origin)
@@ -85,7 +84,7 @@ def _alone(folder: Path, waiting: Callable[[int, int | None], None]) -> Iterator
         lock.release()
 
 
-def _build(origin: BuiltIn | OnHub, folder: Path, progress: Progress) -> None:
+def _build(origin: BuiltIn | OnHub, folder: Path, progress: LoadProgress) -> None:
     staging = Path(f"{folder}.partial")
     staging.mkdir(exist_ok=True)
     # Whole downloads are kept for the next run; the hub's client never resumes a broken one.
@@ -104,7 +103,7 @@ def _build(origin: BuiltIn | OnHub, folder: Path, progress: Progress) -> None:
     staging.rename(folder)
 
 
-def _build_from_weights(model: BuiltIn, staging: Path, progress: Progress) -> None:
+def _build_from_weights(model: BuiltIn, staging: Path, progress: LoadProgress) -> None:
     from huggingface_hub import try_to_load_from_cache
 
     from hearhear.providers.local.conversion import SOURCE_FILES, convert
@@ -133,7 +132,7 @@ def _build_from_weights(model: BuiltIn, staging: Path, progress: Progress) -> No
     shutil.rmtree(downloads, ignore_errors=True)
 
 
-def _download(origin: BuiltIn | OnHub, file: str, folder: Path, progress: Progress) -> None:
+def _download(origin: BuiltIn | OnHub, file: str, folder: Path, progress: LoadProgress) -> None:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm  # type: ignore[import-untyped]
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hearhear.engine.errors import RetryLater
-from hearhear.engine.ports import Finish, ModelInfo, Request
+from hearhear.engine.ports import Finish, LoadProgress, ModelInfo, Request
 from hearhear.engine.small_models import DEMONSTRATION_PARAMETERS
 from hearhear.providers.local import choice, names, protocol
-from hearhear.providers.local.fetching import Progress
 from hearhear.providers.local.orders import Order
 from hearhear.providers.local.process import Worker, start_worker
 from hearhear.settings import Settings
@@ -42,7 +41,7 @@ class LocalModel:
     """Answers one call at a time, and reads only what follows a prefix that it has already read."""
 
     def __init__(
-        self, name: str | None, settings: Settings, progress: Progress | None = None
+        self, name: str | None, settings: Settings, progress: LoadProgress | None = None
     ) -> None:
         self._order = Order(
             name=resolve_name(name, settings),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from hearhear.engine.errors import Misconfigured
-from hearhear.providers.local.fetching import Progress
+from hearhear.engine.ports import LoadProgress
 from hearhear.providers.local.orders import Order, Report
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Worker:
         await _kill(self.process)
 
 
-async def start_worker(order: Order, progress: Progress | None) -> Worker:
+async def start_worker(order: Order, progress: LoadProgress | None) -> Worker:
     """Returns once the model is loaded. Cancelling it ends the download or the load at once."""
     if not all(map(find_spec, _EXTRA)):
         raise Misconfigured(
@@ -58,7 +58,7 @@ async def start_worker(order: Order, progress: Progress | None) -> Worker:
 
 
 async def _follow(
-    process: asyncio.subprocess.Process, order: Order, progress: Progress | None
+    process: asyncio.subprocess.Process, order: Order, progress: LoadProgress | None
 ) -> Report:
     assert process.stdin and process.stdout
     process.stdin.write(order.model_dump_json().encode() + b"\n")

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from hearhear.engine.errors import HearhearError, Misconfigured
+from hearhear.engine.ports import LoadProgress
 from hearhear.providers.local import choice, names
-from hearhear.providers.local.fetching import Progress, fetch
+from hearhear.providers.local.fetching import fetch
 from hearhear.providers.local.orders import Order, Report
 
 
@@ -77,7 +78,7 @@ def _serve(order: Order, report: Callable[[Report], None]) -> Any:
     return server
 
 
-def _default(order: Order, progress: Progress) -> names.BuiltIn:
+def _default(order: Order, progress: LoadProgress) -> names.BuiltIn:
     capacity = choice.recall(order.models, order.threads)
     if capacity is None:
         from hearhear.providers.local.trial import measure

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 Value = TypeVar("Value")
 
 
-class Recent(Generic[Value]):
+class Lookups(Generic[Value]):
     """Bounded. Those who ask for one key at once share one fetch, and a failure is not kept."""
 
     def __init__(self, size: int = 10_000) -> None:
