@@ -64,6 +64,8 @@ class _Run:
     async def cancel(self) -> None:
         tasks = [task for *_, task in self.tasks.values()]
         tasks += [self.listener] if self.listener else []
+        # A cancelled task's traceback leads back here. That cycle would keep the whole debate.
+        self.tasks, self.listener = {}, None
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
