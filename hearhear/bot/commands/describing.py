@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from hearhear.bot.ballot_text import Link
 from hearhear.bot.delivery.links import speech_links, thread_link
-from hearhear.bot.delivery.wording import Link
 from hearhear.bot.markdown import linked, literal, one_line
 from hearhear.bot.narration import name_of
 from hearhear.bot.store.records import Record

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from hearhear.bot.delivery.wording import Link, key_of
+from hearhear.bot.ballot_text import Link
+from hearhear.bot.delivery.wording import key_of
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import Record
 from hearhear.bot.surface import Surface
