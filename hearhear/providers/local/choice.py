@@ -14,8 +14,10 @@ from hearhear.providers.local.names import LARGE, SMALL, BuiltIn
 PATIENCE_SECONDS = 300
 LARGE_MEMORY = 5 * 2**30
 # What three rounds and a ballot take, as counted by benchmarks/embedded.py.
-TOKENS_READ = 3000
+TOKENS_READ = 3200
 TOKENS_WRITTEN = 700
+# The trial takes its best rates, on a short prompt. Real debates took 1.4 to 1.6 times as long.
+SLOWDOWN = 1.5
 
 
 class Capacity(Frozen):
@@ -32,7 +34,7 @@ class _Record(Frozen):
 
 
 def choose(capacity: Capacity) -> BuiltIn:
-    seconds = TOKENS_READ / capacity.reads + TOKENS_WRITTEN / capacity.writes
+    seconds = SLOWDOWN * (TOKENS_READ / capacity.reads + TOKENS_WRITTEN / capacity.writes)
     return LARGE if seconds <= PATIENCE_SECONDS and capacity.memory >= LARGE_MEMORY else SMALL
 
 
