@@ -38,11 +38,12 @@ class Queue:
         else:
             await self.defer(live.id)
 
-    async def defer(self, id: str) -> None:
+    async def defer(self, id: str, priority: int = 0) -> None:
         # The debate is marked as due already, so a worker's sweep makes up for a failure here.
         with suppress(ProcrastinateException, TimeoutError):
             async with asyncio.timeout(5):
-                await self.app.configure_task(TASK, lock=id).defer_async(debate=id)
+                job = self.app.configure_task(TASK, lock=id, priority=priority)
+                await job.defer_async(debate=id)
 
     async def keep_running(self) -> None:
         sql = "SELECT 1 FROM procrastinate_workers WHERE last_heartbeat > NOW() - ? * INTERVAL '1s'"

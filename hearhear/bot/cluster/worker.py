@@ -106,4 +106,4 @@ class Worker:
         queued = {id for (id,) in await bot.store.database.read(sql)}
         for id, platform in due.items():
             if id not in queued and platform != TERMINAL.platform:
-                await self._queue.defer(id)
+                await self._queue.defer(id, priority=1)  # Ahead of debates not yet begun.
