@@ -140,6 +140,7 @@ async def test_two_members_debate_each_other_across_a_restart(server):
     assert thread.ballot and len(server.model.requests) == 2
 
 
+@pytest.mark.slow
 async def test_a_member_who_never_speaks_is_reminded_and_then_forfeits(start):
     server = await start(hearhear_turn_minutes=0.03)
     thread = await server.begin(play="con", rounds=1)

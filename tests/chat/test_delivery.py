@@ -88,6 +88,7 @@ async def test_a_paced_debate_keeps_its_result_back_hears_notes_and_can_be_stopp
     assert thread.saying("was stopped") and thread.ballot is None
 
 
+@pytest.mark.slow
 async def test_a_paced_debate_ends_once_its_speeches_have_been_read(server):
     await server.run("settings", pace=1, by="mod")
     thread = await server.hold()

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from hearhear.bot.surface import Reaction
 from tests.chat.server import until
 
@@ -73,6 +75,7 @@ async def test_the_vote_command_is_the_same_single_vote(server):
     assert "Pro 1, Con 0" in withdrawn and "reaction counts until" in withdrawn
 
 
+@pytest.mark.slow
 async def test_a_voting_window_holds_the_ballot_back(server):
     await server.run("settings", voting_window=2, by="mod")
     thread = await server.begin(rounds=1)
@@ -86,6 +89,7 @@ async def test_a_voting_window_holds_the_ballot_back(server):
     assert "Pro 0, Con 1" in (await server.run("verdict")).text
 
 
+@pytest.mark.slow
 async def test_in_an_oxford_debate_the_swing_decides(start):
     server = await start(hearhear_poll_seconds=2)
     thread = await server.begin(format="oxford", rounds=1)

@@ -29,6 +29,7 @@ async def test_a_debate_is_printed_stored_and_read_back(hearhear, model):
     ]
 
 
+@pytest.mark.slow
 async def test_options_reach_the_model_and_a_missing_topic_is_asked_for(hearhear, model):
     Path("brief.txt").write_text("The café's rent\r\nhas doubled.", encoding="utf-16")
     ran = await hearhear(
@@ -56,6 +57,7 @@ async def test_piped_output_is_plain_whatever_the_model_writes(hearhear, model):
     assert "Points" in ran.out
 
 
+@pytest.mark.slow
 async def test_a_terminal_gets_colour_and_the_speech_as_it_is_written(hearhear, model):
     model.queue([HOSTILE, " It", " goes", " on", " for", " a", " while", " until", " the end."])
     model.duration = 2
@@ -84,6 +86,7 @@ async def test_a_terminal_gets_colour_and_the_speech_as_it_is_written(hearhear, 
     assert not any(sequence in text for sequence in ("\x1b]", "\x1b[2J", "\x9b", "\x1b[5m"))
 
 
+@pytest.mark.slow
 async def test_a_played_side_waits_across_runs_for_its_speeches(hearhear, model):
     arguments = ("debate", TOPIC, "--rounds", "1", "--play", "con", "--json")
     first = await hearhear(*arguments, typed="Buses cannot carry a piano.\n")
@@ -99,6 +102,7 @@ async def test_a_played_side_waits_across_runs_for_its_speeches(hearhear, model)
     ]
 
 
+@pytest.mark.slow
 async def test_a_failed_debate_says_why_without_the_key_and_retry_finishes_it(hearhear, model):
     model.script = lambda _: Fault("bad_key") if len(model.requests) > 2 else None
     failed = await hearhear("debate", TOPIC, "--rounds", "1", "--json", status=1)
@@ -111,6 +115,7 @@ async def test_a_failed_debate_says_why_without_the_key_and_retry_finishes_it(he
     assert (await hearhear("retry", "--json")).json["status"] == "completed"
 
 
+@pytest.mark.slow
 async def test_chat_remembers_what_was_said(hearhear, model):
     model.queue("Noted.", "Your cat is Miso.")
     ran = await hearhear("chat", typed="My cat is Miso.\n\nWho is my cat?\nquit\nUnsent\n")
@@ -118,6 +123,7 @@ async def test_chat_remembers_what_was_said(hearhear, model):
     assert "My cat is Miso." in model.requests[-1].prompt
 
 
+@pytest.mark.slow
 async def test_judge_rules_on_a_transcript(hearhear, model):
     Path("held.txt").write_text("Ines: Cars choke our streets.\nOmar: Shops need their trade.\n")
     unclear = await hearhear("judge", "held.txt", status=2)
@@ -166,6 +172,7 @@ async def test_the_final_code_is_saved_as_a_file(hearhear, model):
     assert saved.read_text().strip() == "def one():\n    return 1"
 
 
+@pytest.mark.slow
 async def test_a_failure_in_mid_debate_is_reported_once(hearhear, model):
     model.queue(None, Fault("no_credit"))
     ran = await hearhear("debate", "Cats", "--format", "quick", status=1)

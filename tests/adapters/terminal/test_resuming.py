@@ -55,6 +55,7 @@ async def test_an_interrupted_debate_says_how_to_resume(hearhear, model, hold, h
     assert_finished_once((await hearhear(*advice, "--json")).json, model, earlier)
 
 
+@pytest.mark.slow
 async def test_resume_beside_a_live_serve_only_watches(hearhear, model, hold):
     _, earlier = await interrupted_debate(hearhear, model, hold)
     let_go = asyncio.Event()
