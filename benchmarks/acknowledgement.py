@@ -59,6 +59,9 @@ async def measure(platform, folder, debates=100, embedded=None, passes=3):
                 sql = "SELECT COUNT(*) FROM debates WHERE status = 'running'"
                 fewest = min(fewest, (await members.store.database.read(sql))[0][0])
         serve.require_alive()
+        if embedded:
+            history = await chat.command("history", channel=chat.channel("embedded"))
+            assert "Running" in history.text, "The embedded model was not busy to the end."
         return waits, fewest
 
 
@@ -82,5 +85,5 @@ if __name__ == "__main__":
     parser.add_argument("--platforms", nargs="+", choices=PLATFORMS, default=list(PLATFORMS))
     parser.add_argument("--debates", type=int, default=100)
     parser.add_argument("--passes", type=int, default=2, help="times that each command is typed")
-    parser.add_argument("--embedded", metavar="MODEL", help="also keep this one busy: local:360m")
+    parser.add_argument("--embedded", metavar="MODEL", help="also keep this one busy: local:1.7b")
     sys.exit(asyncio.run(main(**vars(parser.parse_args()))))
