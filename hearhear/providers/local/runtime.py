@@ -15,8 +15,12 @@ def start_server(path: Path, key: str, context: int, threads: int | None) -> Any
     params.model.path = str(path)
     params.n_ctx = context
     params.n_parallel = 1
+    gpu = _has_gpu()
     # It reports progress and notices a cancelled call only between batches.
-    params.n_batch = params.n_ubatch = 512 if _has_gpu() else 128
+    params.n_batch = params.n_ubatch = 512 if gpu else 128
+    if not gpu:
+        # On a processor, flash attention writes half as fast once a long transcript has been read.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads or core_limit() or -1
     # Keeps a transcript that was read while another call uses the slot. The default is 8 GiB.
     params.cache_ram_mib = _CACHE_MIB
