@@ -102,13 +102,16 @@ def with_numbers_of(text: str, own: Sequence[Source], shared: Sequence[Source]) 
 
 def repeats(text: str, earlier: Iterable[str]) -> bool:
     """Whether most runs of four words in `text` stand in one of the `earlier` speeches."""
-    runs = _runs(text)
-    return bool(runs) and any(len(runs & _runs(e)) >= _REPEATED_SHARE * len(runs) for e in earlier)
+    runs = set(_runs(text))
+    shared = (len(runs.intersection(_runs(speech))) for speech in earlier)
+    return bool(runs) and any(count >= _REPEATED_SHARE * len(runs) for count in shared)
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
+def _runs(text: str) -> Iterable[tuple[str, ...]]:
     words = _WORD.findall(text.casefold())
-    return set(zip(words, words[1:], words[2:], words[3:], strict=False)) or {tuple(words)} - {()}
+    if 0 < len(words) < 4:
+        return [tuple(words)]
+    return zip(words, words[1:], words[2:], words[3:], strict=False)
 
 
 def _canonical(address: str) -> str:

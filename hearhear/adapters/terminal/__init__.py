@@ -3,8 +3,9 @@
 import gc
 import sys
 
-# Python's own 700 spends a tenth of an SDK's import on looking for cycles.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
+# Debates make many objects and almost no cycles, so looking for cycles as often as Python does
+# (every 700) takes a tenth of a busy process's time and frees next to nothing.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main() -> None:

@@ -16,7 +16,8 @@ _WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]{{1,60}}")
 
 def words(text: str) -> list[str]:
     """Each word once, without case, accents or anything that a query could take for syntax."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    distinct = " ".join(dict.fromkeys(text.casefold().split()))  # Less for the patterns to read.
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", distinct))
     return list(dict.fromkeys(_WORD.findall(plain)))
 
 
