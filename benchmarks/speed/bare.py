@@ -9,10 +9,12 @@ import json
 import time
 from pathlib import Path
 
+import httpx2
 import openai
 
 from benchmarks.speed.bench import megabytes, require
 from hearhear.providers.connections import SpreadClient
+from hearhear.providers.event_stream import json_events
 
 
 async def run(path, debates, lean):
@@ -39,14 +41,14 @@ async def _usual_call(client, body):
 
 
 async def _lean_call(client, body):
-    """As hearhear calls it: chunks stay dictionaries."""
-    chunks = await client.post(
+    """As hearhear calls it: it reads the events itself, and they stay dictionaries."""
+    response = await client.post(
         "/chat/completions",
         body=body,
-        cast_to=object,
+        cast_to=httpx2.Response,
         options={"security": {"bearer_auth": True}},
         stream=True,
-        stream_cls=openai.AsyncStream[object],
     )
+    chunks = json_events(response.aiter_bytes())
     deltas = [each["delta"] async for chunk in chunks for each in chunk["choices"]]
     return "".join(delta.get("content") or "" for delta in deltas)

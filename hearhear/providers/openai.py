@@ -1,6 +1,7 @@
 """OpenAI, Azure OpenAI and compatible servers, through the Chat Completions API."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
 from difflib import get_close_matches
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +14,7 @@ from hearhear.engine.ports import Finish, ModelInfo, Request, Turn
 from hearhear.engine.values import Usage
 from hearhear.providers import faults
 from hearhear.providers.endpoints import Endpoint
+from hearhear.providers.event_stream import BROKEN, json_events
 from hearhear.providers.prompting import chat_messages
 from hearhear.providers.remote import NO_KEY, TIMEOUT, Remote
 from hearhear.providers.schemas import strict_schema
@@ -131,17 +133,17 @@ class OpenAIModel(Remote):
         usage: dict[str, Any] = {}
         try:
             # Plain dictionaries: building the SDK's model of each chunk costs more than all else.
-            chunks = await self._client.post(
+            response = await self._client.post(
                 "/chat/completions",
                 body=body,
-                cast_to=object,
+                cast_to=httpx2.Response,
                 options={"security": {"bearer_auth": True}},
                 stream=True,
-                stream_cls=openai.AsyncStream[object],
             )
-            async with chunks:
-                chunk: Any
-                async for chunk in await self._events(chunks):
+            async with aclosing(response), aclosing(await _chunks(response)) as chunks:
+                async for chunk in chunks:
+                    if chunk.get("error"):
+                        raise self.failure(faults.complaint(200, chunk), sent, limit)
                     usage = chunk.get("usage") or usage
                     for choice in chunk.get("choices") or ():
                         delta = choice.get("delta") or choice.get("message") or {}
@@ -149,10 +151,10 @@ class OpenAIModel(Remote):
                             raise faults.refused(self.endpoint.spec)
                         reason = choice.get("finish_reason") or reason
                         yield _text(delta.get("content"))
-        except openai.APIConnectionError as error:
+        except (openai.APIConnectionError, *BROKEN) as error:
             if reason is None:
                 raise self.lost(error) from error
-        except openai.APIError as error:
+        except openai.APIStatusError as error:
             raise self.failure(_complaint(error), sent, limit) from error
         if reason == "content_filter":
             raise faults.refused(self.endpoint.spec)
@@ -182,24 +184,20 @@ class OpenAIModel(Remote):
         }
         return body, set(kept) | ({"strict"} if strict and schema_sent else set())
 
-    async def _events(self, chunks: openai.AsyncStream[object]) -> AsyncIterator[object]:
-        """The stream's chunks. A server that cannot stream sends the whole reply as one."""
-        if not chunks.response.headers.get("content-type", "").startswith("application/json"):
-            return chunks
-        await chunks.response.aread()
-        try:
-            whole = chunks.response.json()
-        except ValueError:  # Events after all, under the wrong type.
-            return chunks
-        if whole.get("error"):
-            raise self.failure(faults.complaint(200, whole))
-        return _only(whole)
-
     async def close(self) -> None:
         await self._client.close()
 
 
-async def _only(chunk: object) -> AsyncIterator[object]:
+async def _chunks(response: httpx2.Response) -> AsyncGenerator[Any]:
+    """A server that cannot stream sends the whole reply as one."""
+    if response.headers.get("content-type", "").startswith("application/json"):
+        await response.aread()
+        with suppress(ValueError):  # Events after all, under the wrong type.
+            return _only(response.json())
+    return json_events(response.aiter_bytes())
+
+
+async def _only(chunk: object) -> AsyncGenerator[Any]:
     yield chunk
 
 
@@ -216,10 +214,8 @@ def _text(content: Any) -> str:
     return content or ""
 
 
-def _complaint(error: openai.APIError) -> faults.Complaint:
-    if isinstance(error, openai.APIStatusError):
-        return faults.complaint(error.status_code, error.body, error.response.headers)
-    return faults.complaint(200, error.body)
+def _complaint(error: openai.APIStatusError) -> faults.Complaint:
+    return faults.complaint(error.status_code, error.body, error.response.headers)
 
 
 def _usage(usage: dict[str, Any]) -> Usage:

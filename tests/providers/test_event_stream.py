@@ -1,0 +1,97 @@
+import asyncio
+import json
+import ssl
+from itertools import pairwise
+
+import anyio
+import httpx2
+import pytest
+from aiohttp import web
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hearhear.providers.event_stream import json_events
+from tests.providers.samples import REQUEST, serving
+
+SPEC = "openai:standin"
+WHOLE = b'data: {"choices": [{"delta": {"content": "Hi."}, "finish_reason": "stop"}]}\n\n'
+
+
+async def read(*reads):
+    async def arriving():
+        for each in reads:
+            if isinstance(each, Exception):
+                raise each
+            yield each
+
+    return [event async for event in json_events(arriving())]
+
+
+@given(
+    texts=st.lists(st.text(st.sampled_from("a é語🙂\n\r\u2028\x85:")), max_size=4),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    field=st.sampled_from(["data: ", "data:"]),
+    indent=st.sampled_from([None, 1]),
+    cuts=st.sets(st.integers(1, 300)),
+)
+def test_events_are_the_same_however_they_are_laid_out_and_cut(texts, ending, field, indent, cuts):
+    events = [{"text": text} for text in texts]
+    lines = []
+    for event in events:
+        written = json.dumps(event, ensure_ascii=False, indent=indent).split("\n")
+        lines += [": ping", "", "event: message", *(field + line for line in written), "id: 1", ""]
+    stream = "".join(line + ending for line in lines).encode()
+    edges = [0, *sorted(cut for cut in cuts if cut < len(stream)), len(stream)]
+    by_cuts = [stream[start:end] for start, end in pairwise(edges)]
+    by_bytes = [bytes([byte]) for byte in stream]
+    assert asyncio.run(read(*by_cuts)) == asyncio.run(read(*by_bytes)) == events
+
+
+async def test_an_event_without_data_is_passed_over():
+    assert await read(b"id: 1\n\ndata:\n\nevent: ping\n\ndata: 1\n\n") == [1]
+
+
+async def test_an_event_that_was_cut_short_is_dropped():
+    assert await read(b'data: 1\n\ndata: {"choi') == [1]
+
+
+@pytest.mark.parametrize(
+    "after", [b"data: 2\n\n", httpx2.ReadError(""), ssl.SSLError(), anyio.EndOfStream()]
+)
+async def test_nothing_after_done_counts(after):
+    assert await read(b"data: 1\n\ndata: [DONE]\n\n", after) == [1]
+
+
+async def test_a_reply_that_is_held_open_after_done_still_ends(open_pool):
+    async def handler(request):
+        if request.method == "GET":
+            return web.json_response(None)
+        response = web.StreamResponse(headers={"content-type": "text/event-stream"})
+        await response.prepare(request)
+        await response.write(WHOLE + b"data: [DONE]\n\n")
+        await asyncio.Event().wait()
+        return response
+
+    async with serving(handler) as url, asyncio.timeout(30):
+        assert (await open_pool(openai_base_url=url).caller().write(SPEC, REQUEST)).text == "Hi."
+
+
+async def test_replies_one_after_another_share_one_connection(open_pool, monkeypatch):
+    monkeypatch.setattr("hearhear.providers.event_stream._SECONDS_TO_END", 30)
+    peers = set()
+
+    async def handler(request):
+        if request.method == "GET":
+            return web.json_response(None)
+        peers.add(request.transport.get_extra_info("peername"))
+        response = web.StreamResponse(headers={"content-type": "text/event-stream"})
+        await response.prepare(request)
+        await response.write(WHOLE + b"data: [DONE]\n\n")
+        await asyncio.sleep(0.01)
+        return response
+
+    async with serving(handler) as url:
+        caller = open_pool(openai_base_url=url).caller()
+        for _ in range(3):
+            await caller.write(SPEC, REQUEST)
+    assert len(peers) == 1
