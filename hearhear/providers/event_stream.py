@@ -21,27 +21,57 @@ _SECONDS_TO_END = 0.1
 
 
 async def json_events(reads: AsyncGenerator[bytes]) -> AsyncGenerator[Any]:
-    """The JSON of each event, up to `[DONE]`. One that the stream's end cuts short is dropped."""
-    unfinished, after_return = b"", False
+    """The JSON of each event, up to `[DONE]`, with a failure in any form as `{"error": …}`.
+
+    An event that the stream's end cuts short is dropped.
+    """
+    lines, failed = _Lines(), False
     data: list[bytes] = []
     async with aclosing(reads):
         async for read in reads:
-            # A read may end between the two bytes of one line ending.
-            fresh = read.removeprefix(b"\n") if after_return else read
-            after_return = read.endswith(b"\r")
-            lines = (unfinished + fresh).splitlines()
-            unfinished = lines.pop() if lines and not fresh.endswith((b"\n", b"\r")) else b""
-            for line in lines:
-                if line.startswith(b"data:"):
-                    data.append(line[5:])
+            for line in lines.ended_by(read):
+                name, _, value = line.partition(b":")
+                if name == b"data":
+                    data.append(value)
+                elif name == b"error":  # Older llama.cpp servers.
+                    data.append(value)
+                    failed = True
+                elif name == b"event":
+                    failed = value.strip() == b"error"
                 elif not line:
-                    event = b"\n".join(data).strip()
-                    data.clear()
-                    if event.startswith(b"[DONE]"):
+                    event = b"\n".join(data).strip().decode()
+                    if event.startswith("[DONE]"):
                         await _read_to_end(reads)
                         return
                     if event:
-                        yield json.loads(event.decode())
+                        yield _failure(event) if failed else json.loads(event)
+                    data, failed = [], False
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self._unfinished: list[bytes] = []
+        self._after_return = False
+
+    def ended_by(self, read: bytes) -> list[bytes]:
+        # A read may end between the two bytes of one line ending.
+        fresh = read.removeprefix(b"\n") if self._after_return else read
+        self._after_return = read.endswith(b"\r")
+        lines = fresh.splitlines()
+        rest = lines.pop() if lines and not fresh.endswith((b"\n", b"\r")) else None
+        if lines and self._unfinished:
+            lines[0] = b"".join([*self._unfinished, lines[0]])
+            self._unfinished.clear()
+        if rest:
+            self._unfinished.append(rest)
+        return lines
+
+
+def _failure(event: str) -> dict[str, object]:
+    try:
+        return {"error": json.loads(event)}
+    except ValueError:
+        return {"error": event}
 
 
 async def _read_to_end(reads: AsyncIterator[bytes]) -> None:

@@ -143,7 +143,7 @@ class OpenAIModel(Remote):
             async with aclosing(response), aclosing(await _chunks(response)) as chunks:
                 async for chunk in chunks:
                     if chunk.get("error"):
-                        raise self.failure(faults.complaint(200, chunk), sent, limit)
+                        raise self.failure(faults.complaint(200, chunk["error"]), sent, limit)
                     usage = chunk.get("usage") or usage
                     for choice in chunk.get("choices") or ():
                         delta = choice.get("delta") or choice.get("message") or {}

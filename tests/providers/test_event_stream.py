@@ -10,6 +10,7 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hearhear.engine.errors import OutOfCredit
 from hearhear.providers.event_stream import json_events
 from tests.providers.samples import REQUEST, serving
 
@@ -60,6 +61,29 @@ async def test_an_event_that_was_cut_short_is_dropped():
 )
 async def test_nothing_after_done_counts(after):
     assert await read(b"data: 1\n\ndata: [DONE]\n\n", after) == [1]
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        'data: {"error": {"message": "insufficient_quota"}}',
+        'data: {"error": {"error": {"message": "insufficient_quota"}}}',
+        'data: {"error": [{"message": "insufficient_quota"}]}',
+        'event: error\ndata: {"error": {"message": "insufficient_quota"}}',
+        'event: error\ndata: {"message": "insufficient_quota"}',
+        "event: error\ndata: insufficient_quota",
+        'error: {"message": "insufficient_quota"}',
+    ],
+)
+async def test_a_failure_within_the_stream_is_understood_in_any_form(open_pool, event):
+    async def handler(request):
+        if request.method == "GET":
+            return web.json_response(None)
+        return web.Response(text=f"{event}\n\n", content_type="text/event-stream")
+
+    async with serving(handler) as url:
+        with pytest.raises(OutOfCredit):
+            await open_pool(openai_base_url=url).caller().write(SPEC, REQUEST)
 
 
 async def test_a_reply_that_is_held_open_after_done_still_ends(open_pool):
