@@ -14,6 +14,8 @@ from typing import Any
 import anyio
 import httpx2
 
+from hearhear.providers.splitting import LineSplitter
+
 BROKEN = (httpx2.RequestError, ssl.SSLError, anyio.EndOfStream)
 """What a lost connection raises. httpx2 lets the last two through from TLS."""
 
@@ -25,7 +27,7 @@ async def json_events(reads: AsyncGenerator[bytes]) -> AsyncGenerator[Any]:
 
     An event that the stream's end cuts short is dropped.
     """
-    lines, failed = _Lines(), False
+    lines, failed = LineSplitter(), False
     data: list[bytes] = []
     async with aclosing(reads):
         async for read in reads:
@@ -46,25 +48,6 @@ async def json_events(reads: AsyncGenerator[bytes]) -> AsyncGenerator[Any]:
                     if event:
                         yield _failure(event) if failed else json.loads(event)
                     data, failed = [], False
-
-
-class _Lines:
-    def __init__(self) -> None:
-        self._unfinished: list[bytes] = []
-        self._after_return = False
-
-    def ended_by(self, read: bytes) -> list[bytes]:
-        # A read may end between the two bytes of one line ending.
-        fresh = read.removeprefix(b"\n") if self._after_return else read
-        self._after_return = read.endswith(b"\r")
-        lines = fresh.splitlines()
-        rest = lines.pop() if lines and not fresh.endswith((b"\n", b"\r")) else None
-        if lines and self._unfinished:
-            lines[0] = b"".join([*self._unfinished, lines[0]])
-            self._unfinished.clear()
-        if rest:
-            self._unfinished.append(rest)
-        return lines
 
 
 def _failure(event: str) -> dict[str, object]:

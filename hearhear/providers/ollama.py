@@ -17,6 +17,7 @@ from hearhear.providers import faults
 from hearhear.providers.endpoints import Endpoint
 from hearhear.providers.prompting import chat_messages
 from hearhear.providers.remote import Remote
+from hearhear.providers.splitting import LineSplitter
 from hearhear.settings import Settings
 
 USUAL_CONTEXT = 16_384
@@ -104,14 +105,12 @@ class OllamaModel(Remote):
 
 
 async def _parts(response: httpx2.Response) -> AsyncIterator[dict[str, Any]]:
-    # Not `aiter_lines`, which also breaks at characters such as U+0085 that JSON may hold.
-    pending = b""
+    lines = LineSplitter()
     async for data in response.aiter_bytes():
-        *lines, pending = (pending + data).split(b"\n")
-        for line in filter(bytes.strip, lines):
+        for line in filter(bytes.strip, lines.ended_by(data)):
             yield json.loads(line)
-    if pending.strip():
-        yield json.loads(pending)
+    if last := lines.rest().strip():
+        yield json.loads(last)
 
 
 def _complaint(response: httpx2.Response) -> faults.Complaint:
