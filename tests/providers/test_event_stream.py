@@ -15,7 +15,10 @@ from hearhear.providers.event_stream import json_events
 from tests.providers.samples import REQUEST, serving
 
 SPEC = "openai:standin"
-WHOLE = b'data: {"choices": [{"delta": {"content": "Hi."}, "finish_reason": "stop"}]}\n\n'
+WHOLE = (
+    'data: {"choices": [{"delta": {"content": "Hi."}, "finish_reason": "stop"}]}\n\n'
+    "data: [DONE]\n\n"
+)
 
 
 async def read(*reads):
@@ -26,6 +29,22 @@ async def read(*reads):
             yield each
 
     return [event async for event in json_events(arriving())]
+
+
+def sending(events, then=None):
+    """A server that answers each call with `events`, and awaits `then(request)` before it ends."""
+
+    async def handler(request):
+        if request.method == "GET":
+            return web.json_response(None)
+        response = web.StreamResponse(headers={"content-type": "text/event-stream"})
+        await response.prepare(request)
+        await response.write(events.encode())
+        if then:
+            await then(request)
+        return response
+
+    return serving(handler)
 
 
 @given(
@@ -76,27 +95,13 @@ async def test_nothing_after_done_counts(after):
     ],
 )
 async def test_a_failure_within_the_stream_is_understood_in_any_form(open_pool, event):
-    async def handler(request):
-        if request.method == "GET":
-            return web.json_response(None)
-        return web.Response(text=f"{event}\n\n", content_type="text/event-stream")
-
-    async with serving(handler) as url:
+    async with sending(f"{event}\n\n") as url:
         with pytest.raises(OutOfCredit):
             await open_pool(openai_base_url=url).caller().write(SPEC, REQUEST)
 
 
 async def test_a_reply_that_is_held_open_after_done_still_ends(open_pool):
-    async def handler(request):
-        if request.method == "GET":
-            return web.json_response(None)
-        response = web.StreamResponse(headers={"content-type": "text/event-stream"})
-        await response.prepare(request)
-        await response.write(WHOLE + b"data: [DONE]\n\n")
-        await asyncio.Event().wait()
-        return response
-
-    async with serving(handler) as url, asyncio.timeout(30):
+    async with sending(WHOLE, then=lambda _: asyncio.Event().wait()) as url, asyncio.timeout(30):
         assert (await open_pool(openai_base_url=url).caller().write(SPEC, REQUEST)).text == "Hi."
 
 
@@ -104,17 +109,11 @@ async def test_replies_one_after_another_share_one_connection(open_pool, monkeyp
     monkeypatch.setattr("hearhear.providers.event_stream._SECONDS_TO_END", 30)
     peers = set()
 
-    async def handler(request):
-        if request.method == "GET":
-            return web.json_response(None)
+    async def end_a_little_later(request):
         peers.add(request.transport.get_extra_info("peername"))
-        response = web.StreamResponse(headers={"content-type": "text/event-stream"})
-        await response.prepare(request)
-        await response.write(WHOLE + b"data: [DONE]\n\n")
         await asyncio.sleep(0.01)
-        return response
 
-    async with serving(handler) as url:
+    async with sending(WHOLE, then=end_a_little_later) as url:
         caller = open_pool(openai_base_url=url).caller()
         for _ in range(3):
             await caller.write(SPEC, REQUEST)
