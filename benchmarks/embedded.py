@@ -14,10 +14,10 @@ import time
 from dataclasses import dataclass
 
 from hearhear.adapters.library.sitting import Sitting
-from hearhear.engine.catalog import Catalog
-from hearhear.engine.options import Options
-from hearhear.engine.planning import make_plan
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
+from hearhear.engine.state.options import Options
 from hearhear.providers.local import names
 from hearhear.providers.local.fetching import fetch
 from hearhear.providers.local.model import models_folder

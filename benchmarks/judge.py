@@ -19,12 +19,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 from hearhear.bot.transcripts import plan_judging, read_transcripts
-from hearhear.engine.catalog import Catalog
 from hearhear.engine.errors import HearhearError, InputError, ModelError
+from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.judging.ruling import rule
-from hearhear.engine.judging.standing import leader
-from hearhear.engine.log import Ballot
 from hearhear.engine.ports import Request, Turn
+from hearhear.engine.results.ranking import leader
+from hearhear.engine.state.log import Ballot
 from hearhear.providers.pool import ModelPool
 from hearhear.settings import load_settings
 

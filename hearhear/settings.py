@@ -24,8 +24,8 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from hearhear.engine.decoding import read_text
 from hearhear.engine.errors import InputError
+from hearhear.engine.text.decoding import read_text
 
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 # What word processors and web pages make of quotes and spaces.

@@ -17,11 +17,11 @@ from hearhear.bot.markdown import counted
 from hearhear.bot.scope import TERMINAL, Invocation, Scope
 from hearhear.bot.store.debates import HOUR, Allowance
 from hearhear.bot.store.records import Record
-from hearhear.engine.catalog import Catalog
 from hearhear.engine.errors import InputError
-from hearhear.engine.log import Entry, Log
-from hearhear.engine.options import Options
-from hearhear.engine.plan import Plan
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.state.log import Entry, Log
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import estimate_tokens
 
 if TYPE_CHECKING:

@@ -26,13 +26,13 @@ from hearhear.bot.surface import Reaction, Surface
 from hearhear.bot.surfaces import Surfaces
 from hearhear.bot.validation import validated
 from hearhear.bot.voting import Voting
-from hearhear.engine.catalog import Catalog
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import HearhearError, InputError
-from hearhear.engine.log import Entry, Log, Resumption
-from hearhear.engine.options import Options
-from hearhear.engine.plan import Plan
+from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.ports import Caller, Models, Search
+from hearhear.engine.state.log import Entry, Log, Resumption
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Usage
 from hearhear.settings import Settings
 
@@ -99,7 +99,7 @@ class Bot:
         self, invocation: Invocation, options: Options, catalog: Catalog | None = None
     ) -> Debate:
         """Everything that can be refused is refused before the debate is stored."""
-        from hearhear.engine.planning import make_plan
+        from hearhear.engine.planning.planner import make_plan
 
         if earlier := await admission.repeated(self, invocation):
             return earlier.debate()

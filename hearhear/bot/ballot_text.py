@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from hearhear.bot.markdown import linked, literal, one_line
-from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.judging.forms import CRITERIA, TOP_MARK
-from hearhear.engine.judging.headings import ENGLISH, WARNING, headings
 from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
-from hearhear.engine.judging.standing import forfeits_cited
-from hearhear.engine.judging.verdict import Verdict
-from hearhear.engine.log import Ballot, Forfeit, Quotation, Remark
-from hearhear.engine.order import conclusions
-from hearhear.engine.plan import TIE
+from hearhear.engine.results.headings import ENGLISH, WARNING, headings
+from hearhear.engine.results.ranking import forfeits_cited
+from hearhear.engine.results.verdict import Verdict
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.log import Ballot, Forfeit, Quotation, Remark
+from hearhear.engine.state.order import conclusions
+from hearhear.engine.state.plan import TIE
 
 Link = Callable[[int], str | None]
 """The address of a speech, by its entry's number."""

@@ -7,7 +7,7 @@ from unicodedata import combining, normalize
 from hearhear.bot.markdown import one_line
 from hearhear.bot.surface import File
 from hearhear.engine.debate import Debate
-from hearhear.engine.judging.scores import RunningScore, running_score
+from hearhear.engine.results.scores import RunningScore, running_score
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw

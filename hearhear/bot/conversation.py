@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hearhear.bot.store.chats import Exchange
-from hearhear.engine.catalog import Catalog
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import TooLong
-from hearhear.engine.material import inline, quoted
+from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.ports import Caller, ModelInfo, Request, Turn
-from hearhear.engine.templates import fill
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import inline, quoted
 from hearhear.engine.values import Persona, estimate_tokens
 
 ASSISTANT = Persona(name="hearhear", avatar="💬", voice="Plain, friendly and even-handed.")

@@ -2,9 +2,9 @@
 
 import io
 
-from hearhear.engine.decoding import decode
 from hearhear.engine.errors import InputError
-from hearhear.engine.options import MAX_CONTEXT
+from hearhear.engine.state.options import MAX_CONTEXT
+from hearhear.engine.text.decoding import decode
 
 MAX_BYTES = 10_000_000
 MAX_PAGES = 500

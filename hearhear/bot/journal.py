@@ -12,7 +12,7 @@ from hearhear.bot.backoff import patiently
 from hearhear.bot.delivery.worker import Delivery
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.tenure import Tenure
-from hearhear.engine.log import Entry, Halt, Log, Phase, Poll, Speech
+from hearhear.engine.state.log import Entry, Halt, Log, Phase, Poll, Speech
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

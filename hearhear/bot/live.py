@@ -12,10 +12,10 @@ from hearhear.bot.store import Store
 from hearhear.bot.store.database import StoreError
 from hearhear.bot.store.ownership import Progress, Superseded
 from hearhear.bot.store.records import Record
-from hearhear.engine.due import Status, status
-from hearhear.engine.log import Entry, Log
-from hearhear.engine.order import on_floor, running_order
-from hearhear.engine.plan import Step
+from hearhear.engine.state.due import Status, status
+from hearhear.engine.state.log import Entry, Log
+from hearhear.engine.state.order import on_floor, running_order
+from hearhear.engine.state.plan import Step
 
 POLL_SECONDS = 0.4
 GOING = ("running", "waiting")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from hearhear.bot.command import NotFound
 from hearhear.bot.scope import TERMINAL, WEB, Place, Scope
 from hearhear.bot.store.records import Record
-from hearhear.engine.casting import persona
+from hearhear.engine.state.casting import persona
 from hearhear.engine.values import Persona
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 import math
 
 from hearhear.bot.markdown import counted, literal, one_line
-from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
-from hearhear.engine.judging.scores import FOR, running_score
-from hearhear.engine.log import (
+from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.log import (
     Abstention,
     Announcement,
     Check,
@@ -21,7 +21,7 @@ from hearhear.engine.log import (
     Summons,
     Tally,
 )
-from hearhear.engine.order import running_order
+from hearhear.engine.state.order import running_order
 
 _CHECKS = {"facts": "fact check", "protocol": "protocol check"}
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from hearhear.bot.markdown import counted, literal, one_line
 from hearhear.engine.debate import Debate
-from hearhear.engine.judging.standing import leader
-from hearhear.engine.plan import TIE
+from hearhear.engine.results.ranking import leader
+from hearhear.engine.state.plan import TIE
 from hearhear.engine.values import Frozen
 
 Kind = Literal["models", "personas", "members"]

@@ -12,9 +12,9 @@ from hearhear.bot.live import GOING
 from hearhear.bot.store.database import StoreError
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.tenure import Tenure
-from hearhear.engine.log import Halt
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
+from hearhear.engine.state.log import Halt
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

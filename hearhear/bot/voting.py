@@ -16,7 +16,7 @@ from hearhear.bot.store.votes import Box, Vote
 from hearhear.bot.surface import Reaction, SurfaceError
 from hearhear.bot.surfaces import Surfaces
 from hearhear.engine.debate import Votes
-from hearhear.engine.plan import Plan
+from hearhear.engine.state.plan import Plan
 
 _THUMBS = {"for": "👍", "against": "👎"}
 _NUMBERS = (*(f"{digit}\ufe0f\u20e3" for digit in range(1, 10)), "🔟")

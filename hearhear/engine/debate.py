@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from hearhear.engine.due import Status, status
-from hearhear.engine.judging.verdict import Verdict, verdict
-from hearhear.engine.log import Halt, Log, Speech
-from hearhear.engine.order import running_order
-from hearhear.engine.plan import Plan
+from hearhear.engine.results.verdict import Verdict, verdict
+from hearhear.engine.state.due import Status, status
+from hearhear.engine.state.log import Halt, Log, Speech
+from hearhear.engine.state.order import running_order
+from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Frozen, Usage
 
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from hearhear.engine.log import Entry, Log, Phase
+from hearhear.engine.state.log import Entry, Log, Phase
 from hearhear.engine.values import Source, Usage
 
 Shape = TypeVar("Shape", bound=BaseModel)

@@ -4,14 +4,14 @@ import asyncio
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from hearhear.engine.due import due, halt
 from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
-from hearhear.engine.log import Abstention, Halt
-from hearhear.engine.plan import Plan, Step
 from hearhear.engine.ports import Journal, Tools
+from hearhear.engine.state.due import due, halt
+from hearhear.engine.state.log import Abstention, Halt
+from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps import take
 from hearhear.engine.steps.procedure import not_before
-from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.steps.shared.context import Sitting
 from hearhear.engine.values import Usage
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import httpx2
 
+from hearhear.engine.demo.small_models import DEMONSTRATION_PARAMETERS
 from hearhear.engine.ports import Finish, ModelInfo, Request
-from hearhear.engine.small_models import DEMONSTRATION_PARAMETERS
 from hearhear.engine.values import Usage
 from hearhear.providers import faults
 from hearhear.providers.endpoints import Endpoint

@@ -9,7 +9,7 @@ from benchmarks.processes import ROOT
 from benchmarks.speed.figures import Figure, slowdown
 from benchmarks.speed.formats import longest_chain
 from benchmarks.speed.prefix import uncached
-from hearhear.engine.plan import Step
+from hearhear.engine.state.plan import Step
 from tests.engine.hall import Hall
 
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 from hearhear.bot.scope import Place, Scope
 from hearhear.bot.store.debates import Allowance
 from hearhear.bot.store.records import Record
-from hearhear.engine.catalog import Catalog
-from hearhear.engine.options import Options
-from hearhear.engine.planning import make_plan
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.planning.planner import make_plan
+from hearhear.engine.state.options import Options
 from tests.standins.scripted import scripted_caller
 
 HERE, THERE = Scope("discord", "1", "10"), Scope("discord", "1", "20")

@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 from hearhear.bot.ballot_text import answer_text, brief, full, headline
 from hearhear.engine.debate import Debate
 from hearhear.engine.judging.asking import Answer
-from hearhear.engine.judging.headings import WARNING
-from hearhear.engine.log import Abstention, Forfeit, Note, Tally
+from hearhear.engine.results.headings import WARNING
+from hearhear.engine.state.log import Abstention, Forfeit, Note, Tally
 from tests.engine.hall import Hall
 from tests.engine.judging.debates import (
     appended,

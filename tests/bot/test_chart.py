@@ -5,7 +5,7 @@ from PIL import Image
 from hearhear.bot.chart import score_chart
 from tests.bot.test_ballot_text import debate_of
 from tests.engine.judging.debates import spoken
-from tests.engine.judging.test_verdict import scored
+from tests.engine.results.test_verdict import scored
 
 
 async def test_a_higher_score_is_drawn_higher():

@@ -1,6 +1,6 @@
 from hearhear.bot.conversation import Speaker, converse
 from hearhear.bot.store.chats import Exchange
-from hearhear.engine.catalog import Catalog
+from hearhear.engine.formats.catalog import Catalog
 from tests.standins.scripted import ScriptedModel, scripted_caller
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from hearhear.bot.narration import narrate
 from hearhear.engine.debate import Debate
-from hearhear.engine.log import Check, Score
+from hearhear.engine.state.log import Check, Score
 from tests.engine.judging.debates import appended, spoken
 
 

@@ -1,7 +1,7 @@
 import json
 
 from hearhear.bot.ratings import leaderboard, leaderboard_text, outcome
-from hearhear.engine.options import Human
+from hearhear.engine.state.options import Human
 from tests.bot.test_ballot_text import judged
 from tests.engine.judging.debates import favouring, form
 from tests.standins.scripted import ScriptedModel

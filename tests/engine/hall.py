@@ -3,14 +3,14 @@
 import asyncio
 import re
 
-from hearhear.engine.catalog import Catalog
-from hearhear.engine.due import status
-from hearhear.engine.log import Note, read_entry
-from hearhear.engine.options import Options
-from hearhear.engine.order import running_order
-from hearhear.engine.planning import make_plan
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
+from hearhear.engine.state.due import status
+from hearhear.engine.state.log import Note, read_entry
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.order import running_order
 from tests.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 
 TOPIC = "Should cities ban cars downtown?"

@@ -9,10 +9,10 @@ from itertools import pairwise
 import pytest
 
 from hearhear.engine.errors import Refused
-from hearhear.engine.floor import awaited, human_speech
-from hearhear.engine.judging.verdict import verdict
-from hearhear.engine.log import PRIVATE, Resumption
-from hearhear.engine.order import running_order
+from hearhear.engine.results.verdict import verdict
+from hearhear.engine.state.human_turns import awaited, human_speech
+from hearhear.engine.state.log import PRIVATE, Resumption
+from hearhear.engine.state.order import running_order
 from hearhear.engine.values import Usage
 from tests.engine.hall import CATALOG, Hall, asks_for
 from tests.standins.scripted import ScriptedModel

@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hearhear.engine.due import due
 from hearhear.engine.errors import OutOfCredit, OverBudget, Refused
-from hearhear.engine.judging.verdict import verdict
-from hearhear.engine.log import Halt, Resumption
-from hearhear.engine.order import on_floor
 from hearhear.engine.ports import Tools
+from hearhear.engine.results.verdict import verdict
+from hearhear.engine.state.due import due
+from hearhear.engine.state.log import Halt, Resumption
+from hearhear.engine.state.order import on_floor
 from tests.engine.hall import Hall, seat_of, until
 from tests.standins.scripted import ScriptedModel, scripted_caller
 

@@ -10,7 +10,7 @@ import httpx2
 import pytest
 
 from hearhear.engine.ports import Request, Turn
-from hearhear.engine.prose import ends_whole
+from hearhear.engine.text.prose import ends_whole
 from hearhear.providers.local import LocalModel
 from hearhear.providers.local.fetching import fetch
 from hearhear.providers.local.model import models_folder

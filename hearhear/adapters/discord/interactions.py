@@ -20,7 +20,7 @@ from hearhear.bot.app import Bot
 from hearhear.bot.command import Reply
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.scope import Invocation
-from hearhear.engine.options import MAX_TOPIC
+from hearhear.engine.state.options import MAX_TOPIC
 
 SUGGEST_SECONDS = 2
 _MENU_FIELDS = ("topic", "rounds", "context")

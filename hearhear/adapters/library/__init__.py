@@ -3,8 +3,8 @@
 from hearhear.adapters.library.debate import Debate
 from hearhear.adapters.library.events import Narration, Partial
 from hearhear.engine.errors import HearhearError, InputError, ModelError
-from hearhear.engine.judging.verdict import Verdict
-from hearhear.engine.log import Speech
+from hearhear.engine.results.verdict import Verdict
+from hearhear.engine.state.log import Speech
 
 __all__ = [
     "Debate",

@@ -14,13 +14,13 @@ from hearhear.adapters.library.own_model import FunctionModel, ModelFunction
 from hearhear.adapters.library.sitting import Sitting
 from hearhear.adapters.library.streams import Stream
 from hearhear.bot.exports import KINDS, Kind, export
-from hearhear.engine.catalog import Catalog
 from hearhear.engine.errors import InputError
-from hearhear.engine.judging.verdict import Verdict
-from hearhear.engine.log import Speech
-from hearhear.engine.options import Mean, Options
-from hearhear.engine.planning import make_plan
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
+from hearhear.engine.results.verdict import Verdict
+from hearhear.engine.state.log import Speech
+from hearhear.engine.state.options import Mean, Options
 from hearhear.providers.pool import ModelPool
 from hearhear.providers.search import open_search
 from hearhear.settings import load_settings

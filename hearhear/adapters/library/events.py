@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from hearhear.engine.judging.verdict import Verdict
-from hearhear.engine.log import Speech
+from hearhear.engine.results.verdict import Verdict
+from hearhear.engine.state.log import Speech
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from secrets import token_hex
 
 from hearhear.adapters.library.events import Event, Narration, Partial
 from hearhear.bot.narration import narrate
-from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import ModelError
-from hearhear.engine.log import Ballot, Entry, Halt, Log, Resumption, Speech
-from hearhear.engine.order import on_floor, running_order
-from hearhear.engine.plan import Plan
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Resumption, Speech
+from hearhear.engine.state.order import on_floor, running_order
+from hearhear.engine.state.plan import Plan
 
 
 class Sitting:

@@ -9,7 +9,7 @@ from hearhear.adapters.slack.composer import as_read, as_typed, unnamed_members
 from hearhear.adapters.slack.surface import SlackSurface
 from hearhear.bot.scope import Scope
 from hearhear.engine.errors import InputError
-from hearhear.engine.options import MAX_CONTEXT
+from hearhear.engine.state.options import MAX_CONTEXT
 
 _PICTURES_AND_SOUND = ("image/", "video/", "audio/")
 

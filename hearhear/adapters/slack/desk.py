@@ -21,7 +21,7 @@ from hearhear.bot.markdown import error_text, literal, one_line
 from hearhear.bot.scope import Invocation
 from hearhear.bot.surface import Button, Message, SurfaceError
 from hearhear.engine.errors import InputError
-from hearhear.engine.options import MAX_TOPIC
+from hearhear.engine.state.options import MAX_TOPIC
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

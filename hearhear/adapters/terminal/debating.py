@@ -20,7 +20,7 @@ from hearhear.bot.store.records import Record
 from hearhear.bot.validation import validated
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import HearhearError
-from hearhear.engine.order import running_order
+from hearhear.engine.state.order import running_order
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -10,8 +10,8 @@ from hearhear.adapters.terminal.watching import Watcher
 from hearhear.bot.transcripts import SidesUnclear, Transcript, plan_judging, read_transcripts
 from hearhear.bot.validation import validated
 from hearhear.engine.errors import InputError
-from hearhear.engine.options import Options
-from hearhear.engine.order import running_order
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.order import running_order
 
 
 async def judge(

@@ -11,8 +11,8 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from hearhear.adapters.terminal.text import inert
-from hearhear.engine.decoding import decode
 from hearhear.engine.errors import InputError
+from hearhear.engine.text.decoding import decode
 
 
 def is_interactive() -> bool:

@@ -11,14 +11,14 @@ from hearhear.bot.live import Partial
 from hearhear.bot.markdown import counted
 from hearhear.bot.narration import is_fact_checked, narrate
 from hearhear.bot.scope import Place
-from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
-from hearhear.engine.due import due
 from hearhear.engine.errors import InputError
-from hearhear.engine.floor import awaited
-from hearhear.engine.judging.scores import FOR, running_score
-from hearhear.engine.log import Entry, Speech, Summons
-from hearhear.engine.order import running_order
+from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.due import due
+from hearhear.engine.state.human_turns import awaited
+from hearhear.engine.state.log import Entry, Speech, Summons
+from hearhear.engine.state.order import running_order
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -16,8 +16,8 @@ from pydantic import (
 
 from hearhear.bot.commands.fields import Sentences
 from hearhear.engine.errors import InputError
-from hearhear.engine.log import Phase
-from hearhear.engine.options import (
+from hearhear.engine.state.log import Phase
+from hearhear.engine.state.options import (
     MAX_SPEECH,
     Context,
     Human,

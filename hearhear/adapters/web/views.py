@@ -9,11 +9,11 @@ from hearhear.bot.commands.vote import open_phase
 from hearhear.bot.exports.rendering import to_html
 from hearhear.bot.narration import narrate
 from hearhear.engine.debate import Debate, Votes
-from hearhear.engine.due import Status
-from hearhear.engine.floor import awaited
-from hearhear.engine.judging.scores import RunningScore, running_score
-from hearhear.engine.log import Ballot, Entry, Phase, Speech
-from hearhear.engine.order import running_order
+from hearhear.engine.results.scores import RunningScore, running_score
+from hearhear.engine.state.due import Status
+from hearhear.engine.state.human_turns import awaited
+from hearhear.engine.state.log import Ballot, Entry, Phase, Speech
+from hearhear.engine.state.order import running_order
 
 
 class View(BaseModel):

@@ -14,7 +14,7 @@ from hearhear.bot.live import Partial
 from hearhear.bot.lookup import locate, reads_chat
 from hearhear.bot.scope import WEB, Invocation, Member, Place
 from hearhear.engine.debate import Debate
-from hearhear.engine.log import Entry
+from hearhear.engine.state.log import Entry
 
 PLACE = Place(WEB)
 

@@ -12,7 +12,7 @@ from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.lookup import locate
 from hearhear.bot.markdown import literal, one_line
 from hearhear.bot.scope import Invocation
-from hearhear.engine.casting import persona
+from hearhear.engine.state.casting import persona
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -16,7 +16,7 @@ from hearhear.bot.scope import Invocation, Place
 from hearhear.bot.store.chats import Exchange
 from hearhear.bot.store.records import Record
 from hearhear.engine.errors import InputError
-from hearhear.engine.toml_files import choose_from
+from hearhear.engine.formats.toml_files import choose_from
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

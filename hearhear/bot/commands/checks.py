@@ -11,7 +11,7 @@ from hearhear.bot.markdown import linked, literal, one_line
 from hearhear.bot.narration import name_of
 from hearhear.bot.scope import Invocation
 from hearhear.engine.debate import Debate
-from hearhear.engine.log import Check, Finding
+from hearhear.engine.state.log import Check, Finding
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

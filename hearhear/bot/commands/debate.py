@@ -13,7 +13,7 @@ from hearhear.bot.scope import Invocation, Member
 from hearhear.bot.validation import validated
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import InputError
-from hearhear.engine.options import (
+from hearhear.engine.state.options import (
     Context,
     Human,
     Language,

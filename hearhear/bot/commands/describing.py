@@ -7,8 +7,8 @@ from hearhear.bot.delivery.links import speech_links, thread_link
 from hearhear.bot.markdown import linked, literal, one_line
 from hearhear.bot.narration import name_of
 from hearhear.bot.store.records import Record
-from hearhear.engine.due import due
-from hearhear.engine.floor import awaited
+from hearhear.engine.state.due import due
+from hearhear.engine.state.human_turns import awaited
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

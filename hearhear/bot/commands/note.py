@@ -11,7 +11,7 @@ from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.live import GOING, Moment
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
-from hearhear.engine.log import Note
+from hearhear.engine.state.log import Note
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -17,7 +17,7 @@ from hearhear.bot.markdown import counted
 from hearhear.bot.scope import Invocation, Member
 from hearhear.bot.store.debates import HOUR
 from hearhear.bot.store.records import Record
-from hearhear.engine.log import Resumption
+from hearhear.engine.state.log import Resumption
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -11,7 +11,7 @@ from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.markdown import counted, literal
 from hearhear.bot.scope import Invocation, Member
 from hearhear.engine.errors import InputError
-from hearhear.engine.options import Language, Rounds
+from hearhear.engine.state.options import Language, Rounds
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -9,8 +9,8 @@ from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
-from hearhear.engine.floor import human_speech
-from hearhear.engine.options import MAX_SPEECH
+from hearhear.engine.state.human_turns import human_speech
+from hearhear.engine.state.options import MAX_SPEECH
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -9,7 +9,7 @@ from hearhear.bot.commands.rights import require_starter
 from hearhear.bot.live import GOING, Moment
 from hearhear.bot.lookup import locate
 from hearhear.bot.scope import Invocation
-from hearhear.engine.log import Halt
+from hearhear.engine.state.log import Halt
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -13,7 +13,7 @@ from hearhear.bot.narration import tally
 from hearhear.bot.scope import Invocation
 from hearhear.bot.store.records import Record
 from hearhear.engine.debate import Debate
-from hearhear.engine.order import conclusions
+from hearhear.engine.state.order import conclusions
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -13,7 +13,7 @@ from hearhear.bot.scope import Invocation
 from hearhear.bot.store.votes import Box, Vote
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import InputError
-from hearhear.engine.log import Phase, Poll
+from hearhear.engine.state.log import Phase, Poll
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

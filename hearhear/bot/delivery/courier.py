@@ -12,7 +12,7 @@ from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.surface import Message, MessageGone, Rejected, Surface
 from hearhear.bot.tenure import Tenure
-from hearhear.engine.log import Phase
+from hearhear.engine.state.log import Phase
 
 
 class Courier:

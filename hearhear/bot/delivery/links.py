@@ -7,7 +7,7 @@ from hearhear.bot.delivery.wording import key_of
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import Record
 from hearhear.bot.surface import Surface
-from hearhear.engine.log import Speech
+from hearhear.engine.state.log import Speech
 
 
 def speech_links(record: Record, posts: Iterable[Post], surface: Surface | None) -> Link:

@@ -15,7 +15,7 @@ from hearhear.bot.store.records import Record
 from hearhear.bot.surface import Message, Rejected, Surface, TryAgain
 from hearhear.bot.voting import emoji_by_side
 from hearhear.engine.errors import HearhearError
-from hearhear.engine.log import Phase
+from hearhear.engine.state.log import Phase
 
 _TROUBLE = "trouble"
 _MOST_MISHAPS = 3

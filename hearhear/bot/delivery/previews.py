@@ -13,7 +13,7 @@ from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.records import Record
 from hearhear.bot.surface import Message, PlaceGone, Rejected, Surface
 from hearhear.bot.tenure import Tenure
-from hearhear.engine.plan import Step
+from hearhear.engine.state.plan import Step
 
 _CURSOR = " ▍"
 

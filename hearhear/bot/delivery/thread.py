@@ -17,8 +17,8 @@ from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import Record
 from hearhear.bot.surface import Message, PlaceGone, Rejected, Surface
 from hearhear.bot.tenure import Tenure
-from hearhear.engine.log import Halt, Speech
-from hearhear.engine.options import MAX_TOPIC
+from hearhear.engine.state.log import Halt, Speech
+from hearhear.engine.state.options import MAX_TOPIC
 
 logger = logging.getLogger(__name__)
 

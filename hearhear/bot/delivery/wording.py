@@ -11,10 +11,10 @@ from hearhear.bot.store.posts import HEADLINE
 from hearhear.bot.store.records import Record
 from hearhear.bot.surface import Button, File
 from hearhear.bot.voting import emoji_by_side
-from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
-from hearhear.engine.log import Ballot, Entry, Halt, Log, Phase, Poll, Score, Speech, Summons
-from hearhear.engine.plan import Plan
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Phase, Poll, Score, Speech, Summons
+from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Persona
 
 SPEECH = "speech:"

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from hearhear.bot import ballot_text
 from hearhear.bot.narration import narrate
 from hearhear.engine.debate import Debate
-from hearhear.engine.log import Ballot, Speech
-from hearhear.engine.order import running_order
+from hearhear.engine.state.log import Ballot, Speech
+from hearhear.engine.state.order import running_order
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from hearhear.bot.scope import TERMINAL, Place, Scope
 from hearhear.bot.store import search
 from hearhear.bot.store.database import Database, Statement, StoreError, marks
 from hearhear.bot.store.records import Record
-from hearhear.engine.log import Log, read_entry
-from hearhear.engine.plan import Plan
+from hearhear.engine.state.log import Log, read_entry
+from hearhear.engine.state.plan import Plan
 
 Value = TypeVar("Value")
 _FILTERS = {"principal": "EXISTS (SELECT 1 FROM principals WHERE debate = id AND member = ?)"}

@@ -9,7 +9,7 @@ from hearhear.bot.scope import Scope
 from hearhear.bot.store import search
 from hearhear.bot.store.database import Database, Statement, marks
 from hearhear.bot.store.records import Record
-from hearhear.engine.log import Entry, Note, Speech
+from hearhear.engine.state.log import Entry, Note, Speech
 
 HOUR = 3600
 _GOING = "SELECT COUNT(*) FROM debates WHERE scope = ? AND status IN ('running', 'waiting')"

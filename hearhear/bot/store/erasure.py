@@ -6,7 +6,7 @@ from hearhear.bot.scope import Scope
 from hearhear.bot.store import search
 from hearhear.bot.store.database import Database, Statement
 from hearhear.bot.store.debates import HOUR
-from hearhear.engine.log import read_entry
+from hearhear.engine.state.log import read_entry
 
 DAY = 24 * HOUR
 _AT_A_TIME = 200

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hearhear.bot.store.database import Database, Rows, marks
 from hearhear.bot.store.ownership import Superseded
-from hearhear.engine.log import Phase
+from hearhear.engine.state.log import Phase
 
 HEADLINE = "headline"
 """The key of the topic's message, which stands outside the thread."""

@@ -6,9 +6,9 @@ from typing import Self
 
 from hearhear.bot.scope import Place, Scope
 from hearhear.engine.debate import Debate, Votes
-from hearhear.engine.due import status
-from hearhear.engine.log import Log
-from hearhear.engine.plan import Plan
+from hearhear.engine.state.due import status
+from hearhear.engine.state.log import Log
+from hearhear.engine.state.plan import Plan
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hearhear.bot.store.database import Database, Statement, marks
 from hearhear.engine.debate import Votes
-from hearhear.engine.log import Phase
+from hearhear.engine.state.log import Phase
 
 _AT = "debate = ? AND phase = ? AND message = ?"
 _THIS = f"{_AT} AND member = ? AND side = ? AND variant = ?"

@@ -13,9 +13,9 @@ from hearhear.bot.transcripts.own_exports import read_export
 from hearhear.bot.transcripts.records import are_records, read_records
 from hearhear.bot.transcripts.sides import with_sides
 from hearhear.bot.transcripts.transcript import Transcript
-from hearhear.engine.decoding import read_text
 from hearhear.engine.errors import InputError
-from hearhear.engine.options import MAX_CONTEXT, MAX_TOPIC
+from hearhear.engine.state.options import MAX_CONTEXT, MAX_TOPIC
+from hearhear.engine.text.decoding import read_text
 
 MAX_FILE_BYTES = 50_000_000
 MAX_CHARACTERS = 1_000_000

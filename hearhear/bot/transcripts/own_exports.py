@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from hearhear.bot.transcripts.sides import side_named
 from hearhear.bot.transcripts.transcript import NO_SIDE, Said, Transcript
-from hearhear.engine.plan import Side
+from hearhear.engine.state.plan import Side
 
 Spoken = tuple[str, str, str, str]
 """The speaker, the side's label, the stage and the text."""

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hearhear.bot.transcripts.transcript import CON, PRO, Said, Transcript
-from hearhear.engine.catalog import Catalog
-from hearhear.engine.log import Entry, Log, Note, Speech
-from hearhear.engine.options import Human, Options
-from hearhear.engine.plan import Plan, Seat, Side, Step
-from hearhear.engine.planning import make_plan
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Caller
+from hearhear.engine.state.log import Entry, Log, Note, Speech
+from hearhear.engine.state.options import Human, Options
+from hearhear.engine.state.plan import Plan, Seat, Side, Step
 from hearhear.engine.values import Persona
 
 FORMAT = "transcript"

@@ -10,7 +10,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from hearhear.bot.transcripts.sides import key, side_named
 from hearhear.bot.transcripts.transcript import NO_SIDE, Said, Transcript
 from hearhear.engine.errors import InputError
-from hearhear.engine.plan import Side
+from hearhear.engine.state.plan import Side
 
 _SHAPE = '{"motion": "…", "speeches": [{"side": "pro", "text": "…"}, …]}'
 _SPACE = re.compile(r"(?:\s|(?:#|//)[^\n]*+)*+")

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hearhear.bot.transcripts.transcript import CON, NO_SIDE, PRO, Transcript
 from hearhear.engine.errors import InputError
-from hearhear.engine.side_words import SIDE_WORDS
+from hearhear.engine.planning.side_words import SIDE_WORDS
 
 _ROLES = {
     PRO: "pro|for|aff|affirmative|prop|proposition|proposer|proponent|gov|government|in favou?r"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hearhear.engine.plan import Side
+from hearhear.engine.state.plan import Side
 
 PRO, CON = "pro", "con"
 NO_SIDE = ""

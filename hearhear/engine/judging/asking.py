@@ -1,17 +1,17 @@
 """The judge answers a question from the transcript."""
 
 from hearhear.engine.errors import InputError, Unreadable
+from hearhear.engine.judging.blind_transcript import Passage, Record, Stage
 from hearhear.engine.judging.forms import TOP_MARK, Reply, ShortReply
-from hearhear.engine.judging.headings import needs_translation
-from hearhear.engine.judging.hearing import Hearing, hear
+from hearhear.engine.judging.prompt import Hearing, hear
 from hearhear.engine.judging.quotations import Verifier, quoted_spans, speech_quoted
-from hearhear.engine.judging.record import Passage, Record, Stage
-from hearhear.engine.judging.verdict import verdict
-from hearhear.engine.log import Ballot, Log, Speech
-from hearhear.engine.material import quoted
-from hearhear.engine.order import running_order
-from hearhear.engine.plan import TIE, Plan
 from hearhear.engine.ports import Caller
+from hearhear.engine.results.headings import needs_translation
+from hearhear.engine.results.verdict import verdict
+from hearhear.engine.state.log import Ballot, Log, Speech
+from hearhear.engine.state.order import running_order
+from hearhear.engine.state.plan import TIE, Plan
+from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Frozen, Usage
 
 NOT_COVERED = "The debate did not cover this."

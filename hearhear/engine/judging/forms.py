@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from hearhear.engine.judging.headings import ENGLISH
-from hearhear.engine.plan import TIE
+from hearhear.engine.results.headings import ENGLISH
+from hearhear.engine.state.plan import TIE
 
 CRITERIA = ("argument", "evidence", "rebuttal", "clarity")
 Mark = Literal[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]

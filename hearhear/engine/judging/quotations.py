@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from hearhear.engine.judging.blinding import Blindfold
-from hearhear.engine.judging.credit import credited_side
-from hearhear.engine.log import Log, Note, Quotation, Speech
-from hearhear.engine.plan import Plan
-from hearhear.engine.prose import addresses, with_known_links
+from hearhear.engine.judging.anonymiser import Blindfold
+from hearhear.engine.judging.attribution import credited_side
+from hearhear.engine.state.log import Log, Note, Quotation, Speech
+from hearhear.engine.state.plan import Plan
+from hearhear.engine.text.prose import addresses, with_known_links
 
 DROPPED = "[…]"
 

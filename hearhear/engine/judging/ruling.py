@@ -7,14 +7,14 @@ from itertools import zip_longest
 from typing import Any
 
 from hearhear.engine.errors import TooLong
-from hearhear.engine.judging import standing
+from hearhear.engine.judging.blind_transcript import Record
 from hearhear.engine.judging.forms import CRITERIA
-from hearhear.engine.judging.headings import ENGLISH
-from hearhear.engine.judging.reading import MOST_CLASHES, Reading, read, read_for_points
-from hearhear.engine.judging.record import Record
-from hearhear.engine.log import Ballot, Clash, Log
-from hearhear.engine.plan import TIE, Plan, Seat
+from hearhear.engine.judging.judge_pass import MOST_CLASHES, Reading, read, read_for_points
 from hearhear.engine.ports import Caller
+from hearhear.engine.results import ranking
+from hearhear.engine.results.headings import ENGLISH
+from hearhear.engine.state.log import Ballot, Clash, Log
+from hearhear.engine.state.plan import TIE, Plan, Seat
 from hearhear.engine.values import Usage
 
 _NO_ROOM = "The judge's model has too little context for a whole ballot, so it gave points alone."
@@ -49,14 +49,14 @@ async def _all(readings: Iterable[Coroutine[Any, Any, Reading]]) -> list[Reading
 
 def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str, ruling: int) -> Ballot:
     sides = [side.id for side in plan.sides]
-    barred = standing.barred(plan, log)
+    barred = ranking.barred(plan, log)
     points = {side: sum(each.points[side] for each in readings) for side in sides}
-    winner = standing.leader(points, barred)
+    winner = ranking.leader(points, barred)
     # The prose comes from the reading that best supports the summed result.
-    agreeing = [each for each in readings if standing.leader(each.points, barred) == winner]
+    agreeing = [each for each in readings if ranking.leader(each.points, barred) == winner]
     chief = max(
         agreeing or readings,
-        key=lambda each: (each.reason_favours == winner, standing.margin(each.points, winner)),
+        key=lambda each: (each.reason_favours == winner, ranking.margin(each.points, winner)),
     )
     words = ENGLISH | readings[0].headings
     explained = bool(agreeing) and chief.reason_favours == winner and _says_something(chief.reason)
@@ -69,8 +69,8 @@ def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str, ruling
         usage=sum((each.usage for each in readings), Usage()),
         winner=winner,
         points=points,
-        justification=standing.forfeits_cited(plan, log, words) + reason,
-        split=len({standing.leader(each.points, barred) for each in readings}) > 1,
+        justification=ranking.forfeits_cited(plan, log, words) + reason,
+        split=len({ranking.leader(each.points, barred) for each in readings}) > 1,
         readings=tuple({side: each.points[side] for side in sides} for each in readings),
         criteria={
             side: {name: sum(each.criteria[side][name] for each in readings) for name in CRITERIA}
@@ -83,7 +83,7 @@ def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str, ruling
         advice={each.id: chief.advice[each.id] for each in plan.seats if each.id in chief.advice},
         verified_quotations=sum(each.verified for each in readings),
         dropped_quotations=sum(each.dropped for each in readings),
-        disqualified=standing.disqualified(log),
+        disqualified=ranking.disqualified(log),
         headings=readings[0].headings,
     )
 
@@ -96,8 +96,8 @@ def _from_points(
     words: Mapping[str, str],
 ) -> str:
     """Where no reading argues for the summed result: the points, and what earned them."""
-    winner = standing.leader(points, barred)
-    order = standing.ranks(points, winner, barred)
+    winner = ranking.leader(points, barred)
+    order = ranking.ranks(points, winner, barred)
     totals = ", ".join(f"{plan.side(side).label} {points[side]}" for side in order)
     leaders = [side for side, rank in order.items() if rank == 1]
     strengths = [

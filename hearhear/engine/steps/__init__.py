@@ -2,9 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from hearhear.engine.plan import Returns, Step
+from hearhear.engine.state.plan import Returns, Step
 from hearhear.engine.steps import evidence, judges, memos, names, procedure, profiles, speaking
-from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.steps.shared.context import Sitting
 
 _ABILITIES: dict[Returns, Callable[[Sitting, Step], Awaitable[None]]] = {
     "announcement": procedure.announce,

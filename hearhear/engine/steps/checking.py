@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from hearhear.engine import prose
 from hearhear.engine.errors import ModelError
-from hearhear.engine.log import Check, Finding
-from hearhear.engine.material import quoted
-from hearhear.engine.plan import CheckName, Step
 from hearhear.engine.ports import Filled, Request, Shape, Turn
-from hearhear.engine.steps import prompting
+from hearhear.engine.state.log import Check, Finding
+from hearhear.engine.state.plan import CheckName, Step
 from hearhear.engine.steps.evidence import look_up
-from hearhear.engine.steps.shapes import Reply, few, short
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
+from hearhear.engine.steps.shared import prompting
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.forms import Reply, few, short
+from hearhear.engine.text import prose
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Source
 
 _MOST_CLAIMS = 5

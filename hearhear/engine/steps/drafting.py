@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hearhear.engine import prose
 from hearhear.engine.errors import Unreadable
 from hearhear.engine.judging.quotations import vetted
-from hearhear.engine.log import Draft, Log
-from hearhear.engine.material import quoted
-from hearhear.engine.plan import Plan, Step
 from hearhear.engine.ports import Completion, Preview
-from hearhear.engine.progress import heard
-from hearhear.engine.steps import prompting
-from hearhear.engine.steps.asking import ask_for_prose, is_judge
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
+from hearhear.engine.state.log import Draft, Log
+from hearhear.engine.state.plan import Plan, Step
+from hearhear.engine.state.progress import heard
+from hearhear.engine.steps.shared import prompting
+from hearhear.engine.steps.shared.asking import ask_for_prose, is_judge
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.text import prose
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import quoted
 
 _TOKENS_A_WORD = 4
 """Enough for the costliest languages. The instruction sets the length; this stops a runaway."""

@@ -6,13 +6,13 @@ from itertools import chain, zip_longest
 from typing import Annotated
 
 from hearhear.engine.errors import SearchError, Unreadable
-from hearhear.engine.log import Announcement, Evidence
-from hearhear.engine.material import quoted
-from hearhear.engine.plan import Step
 from hearhear.engine.ports import Request, Turn
-from hearhear.engine.steps.shapes import Reply, few, short
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
+from hearhear.engine.state.log import Announcement, Evidence
+from hearhear.engine.state.plan import Step
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.forms import Reply, few, short
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Source, estimate_tokens
 
 _MOST_QUERIES = 5

@@ -7,14 +7,14 @@ from pydantic import Field, create_model
 
 from hearhear.engine.judging.quotations import vetted
 from hearhear.engine.judging.ruling import rule
-from hearhear.engine.log import Score
-from hearhear.engine.material import inline
-from hearhear.engine.plan import Step
-from hearhear.engine.progress import heard
-from hearhear.engine.steps.asking import ask_for_shape
-from hearhear.engine.steps.shapes import Reply, one_each, short
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
+from hearhear.engine.state.log import Score
+from hearhear.engine.state.plan import Step
+from hearhear.engine.state.progress import heard
+from hearhear.engine.steps.shared.asking import ask_for_shape
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.forms import Reply, one_each, short
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import inline
 
 Mark = Annotated[int, Field(ge=0, le=100)]
 

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import create_model
 
-from hearhear.engine.log import Memo
-from hearhear.engine.plan import Step
-from hearhear.engine.prose import whole_sentences
-from hearhear.engine.steps import prompting
-from hearhear.engine.steps.asking import ask_for_prose, ask_for_shape
-from hearhear.engine.steps.shapes import Reply, one_each, short
-from hearhear.engine.steps.sitting import Sitting
+from hearhear.engine.state.log import Memo
+from hearhear.engine.state.plan import Step
+from hearhear.engine.steps.shared import prompting
+from hearhear.engine.steps.shared.asking import ask_for_prose, ask_for_shape
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.forms import Reply, one_each, short
+from hearhear.engine.text.prose import whole_sentences
 
 Relationship = Literal["ally", "partner", "neutral", "rival", "adversary"]
 

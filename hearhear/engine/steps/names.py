@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from hearhear.engine.log import Casting
-from hearhear.engine.material import inline, quoted
-from hearhear.engine.plan import Step
 from hearhear.engine.ports import Request, Turn
-from hearhear.engine.steps import prompting
-from hearhear.engine.steps.asking import is_judge
-from hearhear.engine.steps.shapes import one_each, short
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
+from hearhear.engine.state.log import Casting
+from hearhear.engine.state.plan import Step
+from hearhear.engine.steps.shared import prompting
+from hearhear.engine.steps.shared.asking import is_judge
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.forms import one_each, short
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import inline, quoted
 
 _LONGEST_NAME = 40
 

@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-from hearhear.engine import casting
-from hearhear.engine.due import part, summons
-from hearhear.engine.log import Announcement, Forfeit, Log, Phase, Poll, Summons, Tally
-from hearhear.engine.plan import Plan, Step
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
+from hearhear.engine.state import casting
+from hearhear.engine.state.due import part, summons
+from hearhear.engine.state.log import Announcement, Forfeit, Log, Phase, Poll, Summons, Tally
+from hearhear.engine.state.plan import Plan, Step
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.text.templates import fill
 
 
 def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:

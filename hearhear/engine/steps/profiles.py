@@ -13,17 +13,17 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, ValidationError, create_model, model_validator
 
-from hearhear.engine.decoding import read_text
 from hearhear.engine.errors import InputError, Unreadable
-from hearhear.engine.log import Memo
-from hearhear.engine.plan import Step
+from hearhear.engine.formats.toml_files import choose_from
 from hearhear.engine.ports import Request, Turn
-from hearhear.engine.steps import prompting
+from hearhear.engine.state.log import Memo
+from hearhear.engine.state.plan import Step
 from hearhear.engine.steps.evidence import look_up
-from hearhear.engine.steps.shapes import Reply, short
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
-from hearhear.engine.toml_files import choose_from
+from hearhear.engine.steps.shared import prompting
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.forms import Reply, short
+from hearhear.engine.text.decoding import read_text
+from hearhear.engine.text.templates import fill
 from hearhear.engine.values import Frozen, Source
 
 FIELDS = {

@@ -3,16 +3,18 @@
 import asyncio
 from collections.abc import Sequence
 
-from hearhear.engine import casting, prose
-from hearhear.engine.code_files import code_file
-from hearhear.engine.due import part
-from hearhear.engine.log import Announcement, Attachment, Check, Draft, Forfeit, Log, Speech
-from hearhear.engine.material import quoted
-from hearhear.engine.plan import CheckName, Plan, Step
-from hearhear.engine.steps import checking, prompting
+from hearhear.engine.state import casting
+from hearhear.engine.state.due import part
+from hearhear.engine.state.log import Announcement, Attachment, Check, Draft, Forfeit, Log, Speech
+from hearhear.engine.state.plan import CheckName, Plan, Step
+from hearhear.engine.steps import checking
+from hearhear.engine.steps.code_files import code_file
 from hearhear.engine.steps.drafting import draft
-from hearhear.engine.steps.sitting import Sitting
-from hearhear.engine.templates import fill
+from hearhear.engine.steps.shared import prompting
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.text import prose
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import quoted
 
 _PROTOCOL_REWRITES = 2
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hearhear.engine.demo.small_models import DEMONSTRATION_PARAMETERS
 from hearhear.engine.errors import RetryLater
 from hearhear.engine.ports import Finish, LoadProgress, ModelInfo, Request
-from hearhear.engine.small_models import DEMONSTRATION_PARAMETERS
 from hearhear.providers.local import choice, names, protocol
 from hearhear.providers.local.orders import Order
 from hearhear.providers.local.process import Worker, start_worker

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from hearhear.adapters.slack.request import place_of
-from hearhear.engine.casting import persona
+from hearhear.engine.state.casting import persona
 from tests.adapters.slack.debates import TOPIC, ballot_under, eventually, headline, held
 from tests.standins.slack import SlackStandin
 from tests.standins.slack.state import TEAM

@@ -12,12 +12,12 @@ from hearhear.adapters.library.sitting import Sitting
 from hearhear.bot.exports import KINDS, export
 from hearhear.bot.exports.rendering import inert, to_html
 from hearhear.bot.transcripts import read_transcripts
-from hearhear.engine.catalog import Catalog
 from hearhear.engine.debate import Votes
-from hearhear.engine.log import Attachment, Ballot, Clash, Quotation, Speech
-from hearhear.engine.options import Options
-from hearhear.engine.planning import make_plan
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
+from hearhear.engine.state.log import Attachment, Ballot, Clash, Quotation, Speech
+from hearhear.engine.state.options import Options
 from hearhear.engine.values import Source
 from tests.standins.scripted import SPEC, scripted_caller
 

@@ -8,7 +8,7 @@ from hearhear.bot.store.database import StoreError
 from hearhear.bot.store.debates import Allowance
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import Post
-from hearhear.engine.log import Announcement, Halt, Note, Resumption, Speech
+from hearhear.engine.state.log import Announcement, Halt, Note, Resumption, Speech
 from tests.bot.records import HERE, THERE, followed_by, planned, stored
 
 ODD_TEXT = "Robert'); DROP TABLE debates;-- 100% ? %s \0 \\ 🙂"

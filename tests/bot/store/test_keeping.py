@@ -7,7 +7,7 @@ from hearhear.bot.scope import Place, Scope
 from hearhear.bot.store import open_store
 from hearhear.bot.store.chats import Exchange
 from hearhear.bot.store.votes import Box, Vote
-from hearhear.engine.log import Halt, Note
+from hearhear.engine.state.log import Halt, Note
 from hearhear.engine.values import Usage
 from tests.bot.records import HERE, THERE, followed_by, stored
 

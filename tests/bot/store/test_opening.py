@@ -5,7 +5,7 @@ import pytest
 
 from hearhear.bot.store import migrations, open_store
 from hearhear.bot.store.database import StoreError
-from hearhear.engine.log import Note
+from hearhear.engine.state.log import Note
 from tests.bot.records import followed_by, stored
 
 

@@ -5,8 +5,8 @@ import pytest
 from hearhear.bot.exports import KINDS, export
 from hearhear.bot.transcripts import plan_judging, read_transcripts
 from hearhear.engine.debate import Debate
-from hearhear.engine.due import due
-from hearhear.engine.order import conclusions
+from hearhear.engine.state.due import due
+from hearhear.engine.state.order import conclusions
 from tests.engine.hall import Hall
 from tests.engine.judging.debates import CATALOG, appended, favouring, form, ruled, spoken
 from tests.standins.scripted import ScriptedModel, scripted_caller

@@ -2,12 +2,12 @@
 
 import re
 
-from hearhear.engine.catalog import Catalog
+from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.judging.forms import CRITERIA
 from hearhear.engine.judging.ruling import rule
-from hearhear.engine.log import Announcement, Speech
-from hearhear.engine.options import Options
-from hearhear.engine.planning import make_plan
+from hearhear.engine.planning.planner import make_plan
+from hearhear.engine.state.log import Announcement, Speech
+from hearhear.engine.state.options import Options
 from tests.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 
 CATALOG = Catalog()

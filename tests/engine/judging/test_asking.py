@@ -2,7 +2,7 @@ import pytest
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.judging.asking import answer
-from hearhear.engine.log import Draft
+from hearhear.engine.state.log import Draft
 from tests.engine.judging.debates import appended, clash, favouring, ruled, spoken
 from tests.standins.scripted import ScriptedModel, scripted_caller
 

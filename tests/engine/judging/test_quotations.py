@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearhear.engine.judging.blinding import Blindfold
+from hearhear.engine.judging.anonymiser import Blindfold
 from hearhear.engine.judging.quotations import Verifier, locate, vetted
 from tests.engine.judging.debates import spoken
 

@@ -7,10 +7,10 @@ import jsonschema
 import pytest
 
 from hearhear.engine.errors import Refused, TooLong
-from hearhear.engine.judging.headings import ENGLISH
 from hearhear.engine.judging.ruling import rule
-from hearhear.engine.log import Forfeit, Note
-from hearhear.engine.options import Human
+from hearhear.engine.results.headings import ENGLISH
+from hearhear.engine.state.log import Forfeit, Note
+from hearhear.engine.state.options import Human
 from hearhear.providers.pool import ModelPool
 from tests.engine.judging.debates import (
     CATALOG,

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hearhear.engine.log import Resumption
+from hearhear.engine.state.log import Resumption
 from hearhear.engine.steps.profiles import FIELDS
 from hearhear.engine.values import Source
 from tests.engine.hall import Hall, asks_for, well_behaved

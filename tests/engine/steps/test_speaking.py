@@ -3,9 +3,9 @@
 import pytest
 
 from hearhear.engine.errors import OutOfCredit, SearchError
-from hearhear.engine.judging.verdict import verdict
-from hearhear.engine.order import on_floor
 from hearhear.engine.ports import Finish
+from hearhear.engine.results.verdict import verdict
+from hearhear.engine.state.order import on_floor
 from hearhear.engine.values import Source, Usage
 from tests.engine.hall import Hall, asks_for, seat_of, well_behaved
 from tests.standins.scripted import ScriptedModel, prompt_of

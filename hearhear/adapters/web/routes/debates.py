@@ -11,8 +11,8 @@ from hearhear.adapters.web.views import DebateView, View, debate_view
 from hearhear.adapters.web.visit import Found, Visit, invocation
 from hearhear.bot.command import Conflict
 from hearhear.bot.live import GOING
-from hearhear.engine.due import Status
 from hearhear.engine.errors import InputError, Misconfigured
+from hearhear.engine.state.due import Status
 
 router = APIRouter(prefix="/api/v1/debates", tags=["debates"])
 

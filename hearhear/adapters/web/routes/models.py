@@ -7,13 +7,13 @@ from fastapi import APIRouter
 from hearhear.adapters.web.bodies import ModelChoice
 from hearhear.adapters.web.views import View
 from hearhear.adapters.web.visit import Visit
-from hearhear.engine.catalog import Catalog
 from hearhear.engine.errors import InputError, ModelError
-from hearhear.engine.formats import Format
-from hearhear.engine.options import Options
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.formats.schema import Format
+from hearhear.engine.planning.seating import seat_everyone
+from hearhear.engine.planning.sides import make_sides
 from hearhear.engine.ports import ModelInfo
-from hearhear.engine.seating import seat_everyone
-from hearhear.engine.sides import make_sides
+from hearhear.engine.state.options import Options
 
 router = APIRouter(tags=["server"])
 

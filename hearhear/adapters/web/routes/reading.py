@@ -15,10 +15,10 @@ from hearhear.bot.command import NotFound
 from hearhear.bot.exports import MEDIA_TYPES, Kind
 from hearhear.bot.exports.contents import anchors
 from hearhear.bot.live import Partial
-from hearhear.engine.casting import persona
 from hearhear.engine.debate import Debate
-from hearhear.engine.log import Check
-from hearhear.engine.order import running_order
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.log import Check
+from hearhear.engine.state.order import running_order
 
 router = APIRouter(prefix="/api/v1/debates/{id}", tags=["debates"])
 

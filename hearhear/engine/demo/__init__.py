@@ -1,0 +1,1 @@
+"""Shorter prompts for the tiny models that run with no key."""

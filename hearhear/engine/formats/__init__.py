@@ -1,0 +1,1 @@
+"""Loads formats, roles and personas from files, and checks them."""

@@ -1,0 +1,151 @@
+"""One blind reading of a debate, and its findings in the debate's real terms."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from hearhear.engine.judging.blind_transcript import Record
+from hearhear.engine.judging.forms import CRITERIA, Form, ballot_form, points_form
+from hearhear.engine.judging.prompt import Hearing, hear
+from hearhear.engine.judging.quotations import Verifier
+from hearhear.engine.ports import Caller, Filled, ModelInfo
+from hearhear.engine.results import headings
+from hearhear.engine.state.log import Clash, Remark, Speech
+from hearhear.engine.state.plan import Plan, Seat
+from hearhear.engine.text.languages import language_name
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import quoted
+from hearhear.engine.values import Usage
+
+MOST_CLASHES = 4
+_MOST_REMARKS = 6
+_MOST_QUOTATIONS = 2
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Sides and seats are by id. A reading for points has none of the prose."""
+
+    model: str
+    usage: Usage
+    points: dict[str, int]
+    demonstration: bool
+    criteria: dict[str, dict[str, int]] = field(default_factory=dict)
+    strengths: dict[str, str] = field(default_factory=dict)
+    reason: str = ""
+    reason_favours: str | None = None
+    clashes: tuple[Clash, ...] = ()
+    unanswered: tuple[Remark, ...] = ()
+    fallacies: tuple[Remark, ...] = ()
+    advice: dict[str, str] = field(default_factory=dict)
+    headings: dict[str, str] = field(default_factory=dict)
+    verified: int = 0
+    dropped: int = 0
+
+
+async def read(record: Record, seat: Seat, model: ModelInfo, caller: Caller) -> Reading:
+    plan, log = record.plan, record.log
+    blindfold, language = record.blindfold, plan.options.language
+    speeches = [entry for entry in log if isinstance(entry, Speech) and entry.side]
+    spoke = {speech.seat for speech in speeches}
+    speakers = tuple(label for id, label in blindfold.seat_labels.items() if id in spoke)
+    sides = tuple(blindfold.side_labels.values())
+    said = " ".join(speech.text for speech in speeches)
+    translated = record.turn == 0 and headings.needs_translation(language, said)
+    asides = {
+        "simultaneous speeches": record.simultaneous(),
+        "criteria": _own_criteria(plan, seat),
+        "manner": seat.persona.voice,
+        "language": language and language_name(language),
+        "headings": json.dumps(headings.ENGLISH) if translated else None,
+    }
+    addenda = [quoted("instruction", text, gives=name) for name, text in asides.items() if text]
+    hearing = Hearing(
+        system=plan.prompts["judge/rules"],
+        heading=record.heading(),
+        stages=record.stages(),
+        task="\n".join([plan.prompts["judge/ballot"], *addenda]),
+        notes_task=plan.prompts["judge/notes"],
+        max_tokens=2_000 + 150 * (len(sides) + len(speakers)) + 500 * translated,
+    )
+    filled = await hear(hearing, ballot_form(sides, speakers, translated), model, caller)
+    return _findings(record, filled)
+
+
+def _own_criteria(plan: Plan, seat: Seat) -> str:
+    """What a format's file tells this judge, beyond the rubric."""
+    values = {"title": seat.title, "side": "", "rounds": plan.rounds}
+    steps = (step for step in plan.steps if step.seat == seat.id and step.returns == "ballot")
+    return "\n".join(
+        fill(plan.prompts[prompt], **values, **step.model_dump(include={"stage", "round", "words"}))
+        for step in steps
+        for prompt in (seat.role, step.prompt)
+        if prompt not in ("", "neutral")
+    )
+
+
+async def read_for_points(record: Record, model: ModelInfo, caller: Caller) -> Reading:
+    labels, prompts = record.blindfold.side_labels, record.plan.prompts
+    hearing = Hearing(
+        system=prompts["judge/points-rules"],
+        heading=record.heading(),
+        stages=[[passage.bare() for passage in stage] for stage in record.stages()],
+        task=prompts["judge/points"],
+        notes_task=prompts["judge/notes"],
+        max_tokens=30 + 15 * len(labels),
+        temperature=0,
+    )
+    filled = await hear(hearing, points_form(tuple(labels.values())), model, caller)
+    marks = filled.value.model_dump()
+    points = {side: marks[labels[side]] for side in labels}
+    return Reading(filled.model, filled.usage, points, filled.demonstration)
+
+
+def _findings(record: Record, filled: Filled[Form]) -> Reading:
+    blindfold, form = record.blindfold, filled.value.model_dump()
+    verifier = Verifier(record.plan, record.log, blindfold)
+    prose = verifier.prose
+
+    def clash(given: dict[str, Any]) -> Clash:
+        cited = given["quotations"][:_MOST_QUOTATIONS]
+        found = [verifier.quotation(each["quote"], record.speech(each["speech"])) for each in cited]
+        return Clash(
+            issue=prose(given["issue"]),
+            winner=blindfold.side(given["taken_by"]),
+            why=prose(given["why"]),
+            quotations=tuple(filter(None, found)),
+        )
+
+    def remark(given: dict[str, Any], text: str) -> Remark:
+        side, speech = blindfold.side(given["made_by"]), record.speech(given["speech"])
+        own = speech if speech and speech.side == side else None
+        return Remark(
+            side=side, text=prose(text), quotation=verifier.quotation(given["quote"], own)
+        )
+
+    marks = {side: form["sides"][label] for side, label in blindfold.side_labels.items()}
+    criteria = {side: {name: marks[side][name] for name in CRITERIA} for side in marks}
+    return Reading(
+        model=filled.model,
+        usage=filled.usage,
+        demonstration=filled.demonstration,
+        points={side: sum(criteria[side].values()) for side in marks},
+        criteria=criteria,
+        strengths={side: prose(marks[side]["strength"]) for side in marks},
+        reason=prose(form["reason"]),
+        reason_favours=blindfold.side(form["reason_favours"]),
+        clashes=tuple(clash(each) for each in form["clashes"][:MOST_CLASHES]),
+        unanswered=tuple(
+            remark(each, each["argument"]) for each in form["unanswered"][:_MOST_REMARKS]
+        ),
+        fallacies=tuple(remark(each, each["name"]) for each in form["fallacies"][:_MOST_REMARKS]),
+        advice={
+            seat: prose(form["advice"][label])
+            for seat, label in blindfold.seat_labels.items()
+            if label in form["advice"]
+        },
+        headings=headings.usable({k: prose(v) for k, v in form.get("headings", {}).items()}),
+        # Last, because the arguments above do the counting.
+        verified=verifier.verified,
+        dropped=verifier.dropped,
+    )

@@ -1,0 +1,123 @@
+"""Puts a record before a model: whole where it fits, else stage by stage with running notes."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from hearhear.engine.errors import TooLong
+from hearhear.engine.judging.blind_transcript import Stage
+from hearhear.engine.ports import Caller, Filled, ModelInfo, Request, Shape, Turn
+from hearhear.engine.text.untrusted import quoted
+from hearhear.engine.values import Usage, estimate_tokens
+
+SQUEEZES = 10
+"""How often a prompt is cut by a third for a model that calls it too long. A refusal is free."""
+
+_LEAST_CONTEXT = 512
+_LONGEST_NOTES = 2_000
+_LEAST_ROOM = 100
+_FRAMING = 40
+"""Tokens for a chat template, and for the markup around the notes."""
+
+
+@dataclass(frozen=True)
+class Hearing:
+    system: str
+    heading: str
+    """Leads every call."""
+    stages: Sequence[Stage]
+    task: str
+    notes_task: str
+    max_tokens: int
+    temperature: float | None = None
+
+    def request(self, material: str, task: str, max_tokens: int) -> Request:
+        turns = (Turn("user", f"{self.heading}\n\n{material}"), Turn("user", task))
+        return Request(self.system, turns, max_tokens, self.temperature)
+
+    def overhead(self, task: str) -> int:
+        return estimate_tokens(self.system + self.heading + task) + _FRAMING
+
+
+async def hear(
+    hearing: Hearing, shape: type[Shape], model: ModelInfo, caller: Caller
+) -> Filled[Shape]:
+    for _ in range(SQUEEZES):
+        try:
+            return await _hear(hearing, shape, model, caller)
+        except TooLong:
+            # Token counts are estimates, and a server may have less room than its model.
+            whole = sum(_size(stage) for stage in hearing.stages)
+            tried = min(model.context_tokens, _fixed(hearing, shape) + whole + hearing.max_tokens)
+            told = (await caller.prepare(model.spec)).context_tokens
+            smaller = told if told < tried else tried * 2 // 3
+            if smaller < _LEAST_CONTEXT:
+                raise
+            model = replace(model, context_tokens=smaller)
+    return await _hear(hearing, shape, model, caller)
+
+
+async def _hear(
+    hearing: Hearing, shape: type[Shape], model: ModelInfo, caller: Caller
+) -> Filled[Shape]:
+    max_tokens = min(hearing.max_tokens, model.context_tokens // 3)
+    room = model.context_tokens - max_tokens - _fixed(hearing, shape)
+    material = "\n\n".join(passage.shown for stage in hearing.stages for passage in stage)
+    usage = Usage()
+    if estimate_tokens(material) > room:
+        material, usage = await _take_notes(hearing, room, model, caller)
+    request = hearing.request(material, hearing.task, max_tokens)
+    filled = await caller.fill(model.spec, request, shape)
+    return replace(filled, usage=filled.usage + usage)
+
+
+async def _take_notes(
+    hearing: Hearing, room: int, model: ModelInfo, caller: Caller
+) -> tuple[str, Usage]:
+    """Notes on the whole record that fit `room`. The last stage is noted like the others, so that
+    it does not outweigh them by being the only one in front of the judge."""
+    free = model.context_tokens - hearing.overhead(hearing.notes_task)
+    # A model's own tokens can hold half as much text again as the estimate allows for.
+    length = min(_LONGEST_NOTES, free // 5, room * 2 // 3)
+    if length < _LEAST_ROOM:
+        raise TooLong(
+            f"{model.spec} has too little context to judge this debate, even stage by "
+            "stage. Choose a model with a larger context."
+        )
+    task = f"{hearing.notes_task}\n{quoted('instruction', str(length // 2), gives='word limit')}"
+    notes, usage = quoted("notes", ""), Usage()
+    for sitting in _sittings(hearing.stages, free - length * 5 // 2 - _FRAMING):
+        written = await caller.write(
+            model.spec, hearing.request(f"{notes}\n\n{sitting}", task, length)
+        )
+        notes, usage = quoted("notes", written.text), usage + written.usage
+    return notes, usage
+
+
+def _sittings(stages: Sequence[Stage], room: int) -> Iterator[str]:
+    """As many whole stages at a time as fit; a stage that is too long alone comes in parts."""
+    shown: list[str] = []
+    used = 0
+    for stage in stages:
+        parts = [[part] for passage in stage for part in passage.within(room - 1)]
+        for unit in [stage] if _size(stage) <= room else parts:
+            if shown and used + _size(unit) > room:
+                yield "\n\n".join(shown)
+                shown, used = [], 0
+            shown += [passage.shown for passage in unit]
+            used += _size(unit)
+    yield "\n\n".join(shown)
+
+
+def _size(stage: Stage) -> int:
+    return sum(estimate_tokens(passage.shown) + 1 for passage in stage)
+
+
+def _fixed(hearing: Hearing, shape: type[Shape]) -> int:
+    return hearing.overhead(hearing.task) + _schema_tokens(shape)
+
+
+@lru_cache(maxsize=64)
+def _schema_tokens(shape: type[Shape]) -> int:
+    return estimate_tokens(json.dumps(shape.model_json_schema(), separators=(",", ":")))

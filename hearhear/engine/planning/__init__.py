@@ -1,0 +1,1 @@
+"""Turns a member's options into a plan."""

@@ -1,0 +1,140 @@
+"""Turns options into a plan, and refuses what could not work before any model is paid."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from hearhear.engine.errors import InputError
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.formats.schema import Format
+from hearhear.engine.planning.seating import Placed, persona_of, role_of, seat_everyone
+from hearhear.engine.planning.sides import make_sides
+from hearhear.engine.planning.step_graph import (
+    MAX_CALLS,
+    count_calls,
+    prompt_of,
+    schedule,
+    too_many_calls,
+)
+from hearhear.engine.ports import Caller, ModelInfo
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.plan import DecidedBy, Plan, Step
+from hearhear.engine.values import estimate_tokens
+
+MAX_VOTABLE_SIDES = 10
+"""Votes in chat are the number emoji."""
+
+_WORKING_TOKENS = 2_500
+"""What a model needs beside the context: the rules, a summary, the last speeches and a reply."""
+
+
+async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
+    format = catalog.format(options.format)
+    sides = make_sides(format, options, catalog)
+    if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
+        raise too_many_calls(len(options.extra_seats) + len(options.judge_models))
+    placed = seat_everyone(format, sides, options, catalog.personas())
+    rounds = (options.rounds or format.rounds) if format.repeats else 1
+    words = options.words or format.words
+    steps = schedule(format, placed, options, rounds, words)
+    if (calls := count_calls(steps, len(sides))) > MAX_CALLS:
+        raise too_many_calls(calls)
+    if not any(step.returns == "speech" for step in steps):
+        raise InputError(
+            f"Nobody would speak in {rounds} rounds of {format.name}. Add rounds.", "rounds"
+        )
+    prompts = _prompts(format, steps, catalog)
+
+    models = await _prepare(placed, options, caller)
+    for model in models.values():
+        _require_room(options, model)
+    if any(model.demonstration for model in models.values()):
+        from hearhear.engine.demo.small_models import speech_words
+
+        prompts |= catalog.roles_in("small")
+        speakers = (each.seat for each in placed if each.table.id not in format.judges)
+        if not options.words and any(models[seat.model].demonstration for seat in speakers):
+            words = speech_words(words)
+            steps = schedule(format, placed, options, rounds, words)
+
+    # The first seat's model does the clerical work where no seat uses the debate's own.
+    clerk = models.get("") or models[placed[0].seat.model]
+    checker = models.get(options.judge_models[0], clerk) if options.judge_models else clerk
+    notices = [model.notice for model in models.values() if model.notice]
+    notices += _unheeded(options, format, steps, used=models.keys())
+    return Plan(
+        options=options,
+        format=format.name,
+        sides=sides,
+        seats=tuple(each.changed(model=models[each.seat.model].spec).seat for each in placed),
+        steps=steps,
+        prompts=prompts,
+        notice="\n".join(dict.fromkeys(notices)),
+        moderator=persona_of(format.moderator, catalog.personas()),
+        votable=2 <= len(sides) <= MAX_VOTABLE_SIDES,
+        decided_by=_decided_by(steps),
+        scale=format.scale,
+        rounds=rounds,
+        words=words,
+        model=clerk.spec,
+        checker=checker.spec,
+    )
+
+
+async def _prepare(
+    placed: Sequence[Placed], options: Options, caller: Caller
+) -> dict[str, ModelInfo]:
+    """By the name that the seats use. A default that no seat uses is never loaded."""
+    names = [each.seat.model for each in placed] + ([""] if options.model else [])
+    if options.fact_check:
+        names += options.judge_models[:1]
+    return {name: await caller.prepare(name or options.model) for name in dict.fromkeys(names)}
+
+
+def _require_room(options: Options, model: ModelInfo) -> None:
+    tokens = estimate_tokens(options.context)
+    room = max(model.context_tokens - _WORKING_TOKENS, model.context_tokens // 8)
+    room = min(room, model.context_tokens * 3 // 4)
+    if tokens > room:
+        raise InputError(
+            f"The context has {len(options.context):,} characters, and {model.spec} has room for "
+            f"about {len(options.context) * room // tokens:,}. Shorten it, or choose a model with "
+            "a larger context.",
+            "context",
+        )
+
+
+def _unheeded(
+    options: Options, format: Format, steps: Sequence[Step], used: Collection[str]
+) -> Iterator[str]:
+    """Said, not refused, so that one set of options serves every format."""
+    scored = any(step.returns == "score" for step in steps)
+    checked = any("facts" in step.checks for step in steps)
+    for name, heeded, why in (
+        ("rounds", format.repeats, f"The {format.name} format has a fixed run of speeches"),
+        ("mean", scored, "No judge scores this debate as it goes"),
+        ("fact_check_retries", checked, "The fact check is off"),
+    ):
+        if not heeded and getattr(options, name) != Options.model_fields[name].default:
+            yield f"{why}, so `{name}` changes nothing."
+    for model in options.judge_models:
+        if model not in used:
+            yield f"{model} is not used: this debate has no judge's seat for it."
+
+
+def _prompts(format: Format, steps: Sequence[Step], catalog: Catalog) -> dict[str, str]:
+    prompts = catalog.roles_in("judge") | catalog.roles_in("frame")
+    abilities = {step.returns for step in steps} | {name for s in steps for name in s.checks}
+    for ability in sorted(abilities):
+        prompts |= catalog.roles_in(ability)
+    for seat in format.seats:
+        prompts[role_of(seat)] = seat.instruction or catalog.role(role_of(seat))
+    for table in format.steps:
+        if key := prompt_of(format, table):
+            prompts[key] = table.instruction or catalog.role(key)
+    return prompts
+
+
+def _decided_by(steps: Sequence[Step]) -> DecidedBy:
+    if sum(step.returns == "tally" for step in steps) == 2:
+        return "swing"
+    kinds = {step.returns for step in steps}
+    return "ballot" if "ballot" in kinds else "scores" if "score" in kinds else "none"

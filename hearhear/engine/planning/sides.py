@@ -1,0 +1,86 @@
+"""The sides of one debate: the format's own, or the countries or options that were named."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from hearhear.engine.errors import InputError
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.formats.schema import Format
+from hearhear.engine.planning.countries import country, find_country
+from hearhear.engine.planning.side_words import side_labels
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.plan import TIE, Side
+from hearhear.engine.text.templates import fill
+
+_EXAMPLES = {"countries": "United States, China, France", "options": "Build it, Buy it"}
+
+
+def make_sides(format: Format, options: Options, catalog: Catalog) -> tuple[Side, ...]:
+    wanted, named = format.sides_from, options.seats
+    if wanted is None:
+        if named:
+            raise InputError(
+                f"The {format.name} format has its own seats. Leave `seats` out, or choose a "
+                "format that takes countries or options.",
+                "seats",
+            )
+        labels = side_labels(options.language)
+        return tuple(
+            Side(
+                id=side.id,
+                label=side.label or labels.get(side.id) or title_of(side.id),
+                claim=side.claim or catalog.role(f"sides/{side.stance}"),
+                stance=side.stance,
+            )
+            for side in format.fixed_sides
+        )
+    if not wanted.least <= len(named) <= wanted.most:
+        raise InputError(
+            f"The {format.name} format needs {wanted.least} to {wanted.most} {wanted.kind}, and "
+            f'got {len(named)}. Name them in `seats`, such as "{_EXAMPLES[wanted.kind]}".',
+            "seats",
+        )
+    taken = {TIE, *(seat.id for seat in format.seats)}
+    sides: list[Side] = []
+    for name in named:
+        found = country(name) if wanted.kind == "countries" else None
+        label = found.name if found else " ".join(name.split())
+        if any(side.label.casefold() == label.casefold() for side in sides):
+            raise InputError(f'"{label}" is named twice in `seats`. Name it once.', "seats")
+        claim = fill(catalog.role(f"sides/{wanted.kind}"), side=label)
+        code = found.code if found else None
+        sides.append(Side(id=free_id(_slug(label), taken), label=label, claim=claim, country=code))
+    return tuple(sides)
+
+
+def find_side(sides: Sequence[Side], typed: str, field: str) -> Side:
+    """By its id or label, or by any name of its country."""
+    wanted = typed.strip().casefold()
+    found = find_country(typed) if any(side.country for side in sides) else None
+    for side in sides:
+        if wanted in (side.id, side.label.casefold()) or (found and found.code == side.country):
+            return side
+    ids = ", ".join(side.id for side in sides)
+    remedy = f"Choose one of: {ids}." if sides else "Choose a format that has sides."
+    raise InputError(f'This debate has no side "{typed[:60]}". {remedy}', field)
+
+
+def title_of(id: str) -> str:
+    return id.replace("-", " ").capitalize()
+
+
+def free_id(wanted: str, taken: set[str]) -> str:
+    """`wanted`, with a number if need be. It is added to `taken`."""
+    id, number = wanted, 1
+    while id in taken:
+        number += 1
+        id = f"{wanted}-{number}"
+    taken.add(id)
+    return id
+
+
+def _slug(label: str) -> str:
+    # Ids become property names in JSON Schemas, where providers accept only ASCII.
+    ascii_only = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[a-z0-9]+", ascii_only.lower()))[:30].strip("-") or "option"

@@ -1,0 +1,188 @@
+"""Unrolls a format's steps over its rounds and seats, and works out what waits for what."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hearhear.engine.errors import InputError
+from hearhear.engine.formats.schema import Format, StepTable
+from hearhear.engine.planning.seating import Placed
+from hearhear.engine.state.log import Phase
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.plan import UNSPOKEN, CheckName, Returns, Seat, Step
+
+MAX_CALLS = 500
+_FEWEST_WORDS = 25
+"""Enough for three short questions."""
+
+
+def schedule(
+    format: Format, placed: Sequence[Placed], options: Options, rounds: int, words: int
+) -> tuple[Step, ...]:
+    return _Schedule(format, placed, options, words).unroll(rounds)
+
+
+def count_calls(steps: Sequence[Step], sides: int) -> int:
+    """The calls that a plan takes when nothing is written twice. A ballot is read once a side."""
+    costs = {"announcement": 0, "poll": 0, "tally": 0, "ballot": sides}
+    return sum(costs.get(step.returns, 1) + len(step.checks) for step in steps)
+
+
+def too_many_calls(calls: int) -> InputError:
+    return InputError(
+        f"This debate would take at least {calls:,} model calls, and the limit is {MAX_CALLS}. "
+        "Use fewer rounds, seats or checks.",
+        "rounds",
+    )
+
+
+def prompt_of(format: Format, table: StepTable) -> str:
+    """The key in `Plan.prompts` of the step's instruction."""
+    return f"step:{format.steps.index(table) + 1}" if table.instruction else table.prompt or ""
+
+
+def _rounds(format: Format, rounds: int) -> Iterator[tuple[int, StepTable]]:
+    loop = [table for table in format.steps if table.repeat]
+    start = format.steps.index(loop[0]) if loop else len(format.steps)
+    yield from ((1, table) for table in format.steps[:start])
+    for round in range(1, rounds + 1):
+        yield from ((round, t) for t in loop if round in range(t.from_round, rounds + 1, t.every))
+    yield from ((rounds, table) for table in format.steps[start + len(loop) :])
+
+
+class _Schedule:
+    def __init__(
+        self, format: Format, placed: Sequence[Placed], options: Options, words: int
+    ) -> None:
+        self.format, self.placed, self.options, self.words = format, placed, options, words
+        self.steps: list[Step] = []
+        self.floor: tuple[str, ...] = ()
+        """The last public steps, which everything after them waits for."""
+        self.private: dict[str, tuple[str, ...]] = {}
+        """By seat, its last private step."""
+        self.scores: list[Step] = []
+
+    def unroll(self, rounds: int) -> tuple[Step, ...]:
+        if self.options.generate_names:
+            self._procedure("casting", "casting")
+        self._procedure("announcement", "topic")
+        if self.options.search:
+            self._procedure("evidence", "research")
+        contested = any(each.seat.side for each in self.placed)
+        window = self.options.voting_window if contested else 0
+        for round, table in _rounds(self.format, rounds):
+            seats = self._seats(table.seats)
+            if table.returns == "vote" and not any(s.returns == "speech" for s in self.steps):
+                self._poll("before", self.options.poll_seconds)
+            elif table.returns == "vote":
+                self._poll("after", max(self.options.poll_seconds, window))
+            elif seats:
+                if table.concludes or table.returns == "ballot":
+                    self._poll("after", window)
+                self._stage(table, seats, round)
+        return tuple(self.steps)
+
+    def _seats(self, ids: Sequence[str]) -> list[Seat]:
+        chosen = [each for id in ids for each in self.placed if each.table.id == id]
+        return [each.seat for each in sorted(chosen, key=lambda each: each.copy)]
+
+    def _next_group(self) -> int:
+        return self.steps[-1].group + 1 if self.steps else 0
+
+    def _procedure(self, returns: Returns, stage: str, seconds: float = 0) -> None:
+        step = Step(
+            id=f"{returns}-{stage}" if seconds else returns,
+            seat="",
+            stage=stage,
+            returns=returns,
+            group=self._next_group(),
+            needs=self.floor,
+            seconds=seconds,
+        )
+        self.steps.append(step)
+        self.floor = (step.id,)
+
+    def _poll(self, phase: Phase, seconds: float) -> None:
+        held = any(step.returns == "poll" and step.stage == phase for step in self.steps)
+        if seconds > 0 and not held:
+            self._procedure("poll", phase, seconds)
+            self._procedure("tally", phase, seconds)
+
+    def _stage(self, table: StepTable, seats: list[Seat], round: int) -> None:
+        if table.returns in UNSPOKEN:
+            for step in self._group(table, [seat for seat in seats if not seat.human], round):
+                self.private[step.seat] = (step.id,)
+            return
+        # A person cannot answer a speech that is hidden, so sides that include one take turns.
+        in_turn = bool(self.options.humans) and any(seat.side for seat in seats)
+        together = table.returns == "ballot" or (table.together and not in_turn)
+        spoken: list[Step] = []
+        for group in [seats] if together else [[seat] for seat in seats]:
+            steps = self._group(table, group, round)
+            self.floor = tuple(step.id for step in steps)
+            spoken += steps
+            if self.format.scale == "leaning":
+                for step in steps:
+                    self._score(table, [step])
+        if self.format.scale == "merit":
+            self._score(table, spoken)
+
+    def _group(self, table: StepTable, seats: Sequence[Seat], round: int) -> list[Step]:
+        group = self._next_group()
+        return [
+            self._add(
+                seat,
+                self._scores_known_to(seat, table),
+                stage=table.stage,
+                returns=table.returns,
+                prompt=prompt_of(self.format, table),
+                round=round,
+                group=group,
+                words=max(_FEWEST_WORDS, int(self.words * table.length + 0.5)),
+                sees=table.sees,
+                standings=table.standings,
+                checks=self._checks(table, seat),
+                may_repeat=table.may_repeat or table.concludes,
+                code=table.code,
+                concludes=table.returns == "ballot" or (table.concludes and not seat.human),
+            )
+            for seat in seats
+        ]
+
+    def _score(self, table: StepTable, speeches: Sequence[Step]) -> None:
+        group = self._next_group()
+        self.scores += [
+            self._add(
+                seat,
+                (),
+                stage="scoring",
+                returns="score",
+                round=speeches[0].round,
+                group=group,
+                about=tuple(step.id for step in speeches),
+                sees="latest" if table.sees == "latest" else "all",
+            )
+            for seat in self._seats(table.scored_by)
+        ]
+
+    def _add(self, seat: Seat, scores: tuple[str, ...], **fields: Any) -> Step:
+        if len(self.steps) > 2 * MAX_CALLS:  # Far past the limit, there is no point in going on.
+            raise too_many_calls(count_calls(self.steps, sides=2))
+        needs = self.floor + self.private.get(seat.id, ()) + scores
+        step = Step(id=f"{len(self.steps)}.{seat.id}", seat=seat.id, needs=needs, **fields)
+        self.steps.append(step)
+        return step
+
+    def _scores_known_to(self, seat: Seat, table: StepTable) -> tuple[str, ...]:
+        """A judge recalls its own scores. Only to conclude does it wait for the very last."""
+        pending = () if table.concludes else self.floor
+        return tuple(
+            score.id
+            for score in self.scores
+            if table.standings or (score.seat == seat.id and score.about[-1] not in pending)
+        )
+
+    def _checks(self, table: StepTable, seat: Seat) -> tuple[CheckName, ...]:
+        if seat.human or table.concludes or table.returns != "speech":
+            return ()
+        asked: tuple[CheckName, ...] = ("facts",) if self.options.fact_check else ()
+        return tuple(dict.fromkeys((*table.checks, *asked)))

@@ -1,0 +1,55 @@
+"""People on the floor: whose turn it is, and their speeches."""
+
+from hearhear.engine.errors import InputError
+from hearhear.engine.state.due import due, summons
+from hearhear.engine.state.log import Log, Speech, Summons
+from hearhear.engine.state.options import MAX_SPEECH
+from hearhear.engine.state.plan import Plan, Seat
+
+
+def awaited(plan: Plan, log: Log) -> Summons | None:
+    """The call to speak that is still unanswered."""
+    return next(filter(None, (summons(log, step) for step in due(plan, log))), None)
+
+
+def holder(plan: Plan, log: Log, seat: Seat) -> str | None:
+    """The member in a human seat. An open side goes to whoever speaks for it first."""
+    if seat.human and seat.human.member:
+        return seat.human.member
+    speeches = (entry for entry in log if entry.kind == "speech" and entry.side == seat.side)
+    return next((speech.member for speech in speeches if speech.member), None)
+
+
+def human_speech(plan: Plan, log: Log, member: str, name: str, text: str) -> Speech:
+    """The entry for what a member says, if it is their turn."""
+    text = text.strip()
+    if not text:
+        raise InputError("The speech is empty. Write what you want to say.", "text")
+    if len(text) > MAX_SPEECH:
+        raise InputError(
+            f"The speech has {len(text):,} characters, and the limit is {MAX_SPEECH:,}. "
+            "Shorten it and send it again.",
+            "text",
+        )
+    people = [seat for seat in plan.seats if seat.human]
+    if not people:
+        raise InputError("No seat in this debate is a person's. Start one and take a side.")
+    turns = [(step, seat) for step in due(plan, log) for seat in people if seat.id == step.seat]
+    if not turns:
+        raise InputError("The floor is not open now. The moderator calls each speaker in turn.")
+    step, seat = turns[0]
+    held_by = holder(plan, log, seat)
+    if held_by is None and any(holder(plan, log, other) == member for other in people):
+        raise InputError(f"You already have a side. Someone else must speak for {seat.title}.")
+    if held_by not in (None, member):
+        raise InputError(f"It is {seat.title}'s turn, and that seat is someone else's.")
+    return Speech(
+        step=step.id,
+        saw=len(log),
+        seat=seat.id,
+        speaker=name,
+        side=seat.side,
+        stage=step.stage,
+        text=text,
+        member=member,
+    )

@@ -1,0 +1,111 @@
+"""A plan: the seats, every step and the prompts of one debate, frozen at its start.
+
+Plans are stored. A field may be added, with a default; none may be renamed or removed.
+"""
+
+from typing import Literal
+
+from hearhear.engine.state.options import Human, Options
+from hearhear.engine.values import Frozen, Persona
+
+TIE = "tie"
+
+Returns = Literal[
+    "speech", "ballot", "score", "memo", "strategy", "profile",
+    "announcement", "casting", "evidence", "poll", "tally",
+]  # fmt: skip
+UNSPOKEN = frozenset({"memo", "strategy", "profile"})
+"""What a seat keeps to itself. No other seat waits for it."""
+Sees = Literal["all", "others", "latest", "nothing"]
+CheckName = Literal["facts", "protocol"]
+DecidedBy = Literal["ballot", "swing", "scores", "none"]
+Scale = Literal["leaning", "merit"]
+Stance = Literal["for", "against"]
+
+
+class Side(Frozen):
+    id: str
+    label: str
+    """For people: "Pro", "France"."""
+    claim: str
+    """What the side argues, as a plain statement."""
+    stance: Stance | None = None
+    """Towards the topic. Countries and options have none."""
+    country: str | None = None
+    """ISO 3166-1 alpha-2."""
+
+
+class Seat(Frozen):
+    id: str
+    role: str
+    """Its prompt, by name in `Plan.prompts`."""
+    persona: Persona
+    model: str
+    side: str | None = None
+    human: Human | None = None
+    title: str = ""
+    """What prompts call it, in place of a name: "Pro", "Prime Minister", "France"."""
+    named: bool = False
+    """Its name was chosen, so none is generated."""
+
+
+class Step(Frozen):
+    id: str
+    seat: str
+    """Empty for the moderator's steps."""
+    stage: str
+    returns: Returns = "speech"
+    prompt: str = ""
+    """The seat's instruction, by name in `Plan.prompts`."""
+    round: int = 0
+    group: int = 0
+    """Steps in one group are written at the same time, and posted in order."""
+    words: int = 0
+    needs: tuple[str, ...] = ()
+    """The steps that must be over before it starts."""
+    about: tuple[str, ...] = ()
+    """The speeches that a score marks."""
+    sees: Sees = "all"
+    standings: bool = False
+    """It is told every judge's scores so far."""
+    checks: tuple[CheckName, ...] = ()
+    may_repeat: bool = False
+    code: bool = False
+    concludes: bool = False
+    """It gives the debate's result, and gives it again after a member's note."""
+    seconds: float = 0
+    """How long a poll stays open."""
+    ruling: int = 0
+    """Above 0 only in what `due` returns, for a step that is taken again."""
+
+
+class Plan(Frozen):
+    options: Options
+    format: str
+    sides: tuple[Side, ...]
+    seats: tuple[Seat, ...]
+    steps: tuple[Step, ...]
+    prompts: dict[str, str]
+    notice: str = ""
+    """What to tell people about the model before the debate starts."""
+    moderator: Persona = Persona(name="Moderator", avatar="🎙️")
+    votable: bool = True
+    decided_by: DecidedBy = "ballot"
+    scale: Scale = "merit"
+    """A score says how good a seat was, or leans from 0 (against the topic) to 100 (for it)."""
+    rounds: int = 1
+    words: int = 150
+    model: str = ""
+    """Does the work that is no seat's: summaries, search queries and names."""
+    checker: str = ""
+    """The model that checks speeches."""
+
+    @property
+    def topic(self) -> str:
+        return self.options.topic
+
+    def seat(self, id: str) -> Seat:
+        return next(seat for seat in self.seats if seat.id == id)
+
+    def side(self, id: str) -> Side:
+        return next(side for side in self.sides if side.id == id)

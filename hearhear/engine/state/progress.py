@@ -1,0 +1,71 @@
+"""What a log says about each step of its plan: answered, passed over, or still to come."""
+
+from hearhear.engine.state.log import Entry, Log, Speech
+from hearhear.engine.state.plan import Plan, Step
+
+
+class Progress:
+    """Fed a log entry by entry, so that it can answer for each prefix in one pass."""
+
+    def __init__(self, plan: Plan, log: Log = ()) -> None:
+        self._plan = plan
+        self.answered: set[str] = set()
+        self._spoken: set[str | None] = set()
+        self._left_at: dict[str, int] = {}
+        """By seat, the group in which it forfeited."""
+        self._contest_over_at: int | None = None
+        for entry in log:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> None:
+        if entry.step is not None:
+            self.answered.add(entry.step)
+        if entry.kind == "speech":
+            self._spoken.add(entry.step)
+        elif entry.kind == "forfeit":
+            group = next((step.group for step in self._plan.steps if step.id == entry.step), 0)
+            self._left_at.setdefault(entry.seat, group)
+            if self._contest_over_at is None and not self._contested():
+                self._contest_over_at = group
+
+    def passed_over(self, step: Step) -> bool:
+        """Whether a forfeit has made the step pointless. Final once its needs are over."""
+        if not self._left_at:
+            return False
+        if step.about:
+            return self._spoken.isdisjoint(step.about)
+        if step.concludes or step.returns == "ballot":
+            return not self._spoken
+        if step.group > self._left_at.get(step.seat, step.group):
+            return True
+        over = self._contest_over_at
+        return bool(step.seat) and over is not None and step.group > over
+
+    def _contested(self) -> bool:
+        sides = {seat.side for seat in self._plan.seats if seat.id not in self._left_at}
+        return len(sides - {None}) >= 2
+
+
+def heard(plan: Plan, log: Log, step: Step) -> list[Speech]:
+    """The speeches that a step may see, in the order in which they were given."""
+    if step.sees == "nothing":
+        return []
+    given = {entry.step: entry for entry in log if entry.kind == "speech"}
+    speeches = [
+        given[each.id] for each in plan.steps if each.group < step.group and each.id in given
+    ]
+    if step.sees == "others":
+        speeches = [speech for speech in speeches if speech.seat != step.seat]
+    elif step.sees == "latest":
+        latest = {speech.seat: speech for speech in speeches}
+        speeches = [speech for speech in speeches if latest[speech.seat] is speech]
+    return _rotated(plan, speeches, step) if len(step.about) > 1 else speeches
+
+
+def _rotated(plan: Plan, speeches: list[Speech], step: Step) -> list[Speech]:
+    """Of speeches written at once, a judge reads another first each round: a place earns points."""
+    if len({each.group for each in plan.steps if each.id in step.about}) > 1:
+        return speeches
+    scored = [speech for speech in speeches if speech.step in step.about]
+    turn = (step.round - 1) * max(1, len(scored) // plan.rounds) % max(1, len(scored))
+    return speeches[: len(speeches) - len(scored)] + scored[turn:] + scored[:turn]

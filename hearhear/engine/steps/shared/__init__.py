@@ -1,0 +1,1 @@
+"""Builds the prompts that the steps send."""

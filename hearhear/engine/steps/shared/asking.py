@@ -1,0 +1,109 @@
+"""Puts a step to its seat's model, with as much of the debate as the seat may see and can hold."""
+
+import json
+from collections.abc import Awaitable, Callable
+from functools import lru_cache
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from hearhear.engine.demo import small_models
+from hearhear.engine.errors import TooLong
+from hearhear.engine.judging.anonymiser import Blindfold
+from hearhear.engine.judging.prompt import SQUEEZES
+from hearhear.engine.ports import Completion, Filled, Preview, Request, Shape, Turn
+from hearhear.engine.state.log import Log
+from hearhear.engine.state.plan import Plan, Step
+from hearhear.engine.state.progress import heard
+from hearhear.engine.steps.shared import prompting
+from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.fitting import Recollection, no_room, recall, size
+from hearhear.engine.text.templates import fill
+
+Reply = TypeVar("Reply")
+
+_SHORTEST_REPLY = 150
+
+
+def is_judge(plan: Plan, seat: str) -> bool:
+    return any(step.seat == seat and step.returns in ("score", "ballot") for step in plan.steps)
+
+
+async def ask_for_prose(
+    sitting: Sitting,
+    log: Log,
+    step: Step,
+    instruction: str,
+    tokens: int,
+    preview: Preview | None = None,
+) -> Completion:
+    plan, models = sitting.plan, sitting.tools.models
+    model = await models.prepare(plan.seat(step.seat).model)
+
+    def write(request: Request, recalled: Recollection) -> Awaitable[Completion]:
+        if model.demonstration:
+            request = small_models.speech_request(plan, step, recalled.speeches, request)
+        return models.write(plan.seat(step.seat).model, request, preview)
+
+    return await _ask(sitting, log, step, instruction, tokens, model.context_tokens, 0, write)
+
+
+async def ask_for_shape(
+    sitting: Sitting, log: Log, step: Step, instruction: str, tokens: int, shape: type[Shape]
+) -> Filled[Shape]:
+    spec, models = sitting.plan.seat(step.seat).model, sitting.tools.models
+    window = (await models.prepare(spec)).context_tokens
+
+    def fill_in(request: Request, _: Recollection) -> Awaitable[Filled[Shape]]:
+        return models.fill(spec, request, shape)
+
+    return await _ask(sitting, log, step, instruction, tokens, window, _size_of(shape), fill_in)
+
+
+async def _ask(
+    sitting: Sitting,
+    log: Log,
+    step: Step,
+    instruction: str,
+    tokens: int,
+    window: int,
+    schema_size: int,
+    call: Callable[[Request, Recollection], Awaitable[Reply]],
+) -> Reply:
+    plan, model = sitting.plan, sitting.plan.seat(step.seat).model
+    judging = is_judge(plan, step.seat)
+    system = fill(plan.prompts["frame/rules"], language=prompting.language(plan))
+    mask: Callable[[str], str] = Blindfold(plan, log).mask if judging else str
+    brief = mask(prompting.brief(plan, log))
+    task = "\n\n".join(
+        [*map(mask, prompting.notes(log)), prompting.task(plan, log, step, instruction)]
+    )
+    fixed = size(system, brief, task) + schema_size
+    speeches = heard(plan, log, step)
+    squeezes = 0
+    while True:
+        window = min(window, sitting.windows.get(model, window))
+        reply_tokens = min(tokens, (window - fixed) // 2)
+        if reply_tokens < min(tokens, _SHORTEST_REPLY):
+            raise no_room(model)
+        used = window
+        try:
+            recalled = await recall(sitting, speeches, model, window, window - fixed - reply_tokens)
+            blocks = list(map(mask, recalled.blocks))
+            used = fixed + size(*blocks) + reply_tokens
+            turns = tuple(Turn("user", text) for text in (brief, *blocks, task))
+            temperature = None if judging else plan.options.temperature
+            return await call(Request(system, turns, reply_tokens, temperature), recalled)
+        except TooLong:
+            squeezes += 1
+            if squeezes > SQUEEZES:
+                raise
+            # The refusal may have told the real size. If not, the transcript gives way by a third.
+            told = (await sitting.tools.models.prepare(model)).context_tokens
+            sitting.windows[model] = told if told < used else fixed + (used - fixed) * 2 // 3
+
+
+@lru_cache(maxsize=64)
+def _size_of(shape: type[BaseModel]) -> int:
+    """Some servers put the schema into the prompt."""
+    return size(json.dumps(shape.model_json_schema(), separators=(",", ":")))

@@ -1,0 +1,105 @@
+"""The parts of a seat's prompt. All seats share the first parts, which only ever grow."""
+
+from collections.abc import Sequence
+
+from hearhear.engine.results.scores import running_score
+from hearhear.engine.state import casting
+from hearhear.engine.state.log import Log, Speech
+from hearhear.engine.state.plan import Plan, Step
+from hearhear.engine.text.languages import language_name
+from hearhear.engine.text.prose import with_numbers_of
+from hearhear.engine.text.templates import fill
+from hearhear.engine.text.untrusted import inline, quoted
+from hearhear.engine.values import Source
+
+
+def brief(plan: Plan, log: Log) -> str:
+    """What the debate is about."""
+    parts = [quoted("topic", plan.topic)]
+    if plan.options.context:
+        parts.append(quoted("context", plan.options.context))
+    parts += [quoted("side", side.claim, name=side.label) for side in plan.sides]
+    if sources := evidence(log):
+        parts += [numbered(sources), plan.prompts["evidence/citing"]]
+    return "\n\n".join(parts)
+
+
+def evidence(log: Log) -> tuple[Source, ...]:
+    return next((entry.sources for entry in log if entry.kind == "evidence"), ())
+
+
+def numbered(sources: Sequence[Source]) -> str:
+    lines = (f"[{n}] {s.title} ({s.url}): {s.snippet}" for n, s in enumerate(sources, 1))
+    return quoted("evidence", "\n".join(lines))
+
+
+def spoken(plan: Plan, speech: Speech, sources: Sequence[Source]) -> str:
+    """A speech under its seat's title. Names stay out, so that speakers cannot pass them on."""
+    text = with_numbers_of(speech.text, speech.sources, sources)
+    return quoted("speech", text, by=plan.seat(speech.seat).title, stage=speech.stage)
+
+
+def notes(log: Log) -> list[str]:
+    return [quoted("note", entry.text) for entry in log if entry.kind == "note"]
+
+
+def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
+    """The prompt's last part: what this seat alone knows, who it is, and what it must do now."""
+    seat = plan.seat(step.seat)
+    persona = casting.persona(plan, log, seat.id)
+    manner = fill(plan.prompts["frame/persona"], name=inline(persona.name), voice=persona.voice)
+    parts = [
+        *_forfeits(plan, log),
+        *_memories(log, step),
+        *_scores(plan, log, step),
+        worded(plan, step, seat.role),
+        manner if step.returns != "memo" and (persona.voice or seat.named) else "",
+        instruction,
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def worded(plan: Plan, step: Step, prompt: str) -> str:
+    """One of the plan's prompts, filled in for the step."""
+    seat = plan.seat(step.seat)
+    return fill(
+        plan.prompts[prompt],
+        title=inline(seat.title),
+        side=inline(plan.side(seat.side).label) if seat.side else "",
+        stage=step.stage,
+        round=step.round,
+        rounds=plan.rounds,
+        words=step.words,
+    )
+
+
+def language(plan: Plan) -> str:
+    return inline(language_name(plan.options.language or plan.prompts["frame/language"]))
+
+
+def _forfeits(plan: Plan, log: Log) -> list[str]:
+    """Without the cause: only a person can run out of time."""
+    titles = (plan.seat(entry.seat).title for entry in log if entry.kind == "forfeit")
+    return [quoted("forfeit", "Has left the debate.", by=title) for title in titles]
+
+
+def _memories(log: Log, step: Step) -> list[str]:
+    own = {entry.stage: entry for entry in log if entry.kind == "memo" and entry.seat == step.seat}
+    return [quoted("memory", memo.text, of=memo.stage) for memo in own.values()]
+
+
+def _scores(plan: Plan, log: Log, step: Step) -> list[str]:
+    """Only those that the step waited for, so that its prompt does not depend on a race."""
+    scores = tuple(entry for entry in log if entry.kind == "score" and entry.step in step.needs)
+    running = running_score(plan, scores)
+    if running is None:
+        return []
+    if running.leaning:
+        lines = [
+            f"{value:g} (0 is against the topic, 100 for)" for value in running.latest.values()
+        ]
+    else:
+        ranked = sorted(running.latest.items(), key=lambda item: -item[1])
+        lines = [f"{plan.side(side).label}: {value:g}" for side, value in ranked]
+    of = "all the judges' scores" if step.standings else "your own scores so far"
+    return [quoted("standings", "\n".join(lines), mean_of=of)]

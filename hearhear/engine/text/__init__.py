@@ -1,0 +1,1 @@
+"""Handles text: templates, languages, untrusted input and models' prose."""
