@@ -18,7 +18,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from hearhear.bot.transcripts import plan_judging, read_transcripts
 from hearhear.engine.errors import HearhearError, InputError, ModelError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.judging.ruling import rule
@@ -27,6 +26,7 @@ from hearhear.engine.results.ranking import leader
 from hearhear.engine.state.log import Ballot
 from hearhear.providers.pool import ModelPool
 from hearhear.settings import load_settings
+from hearhear.transcripts import plan_judging, read_transcripts
 
 ENOUGH_DEBATES = 30
 

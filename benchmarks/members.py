@@ -5,8 +5,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from hearhear.bot.store.database import StoreError
 from hearhear.bot.store.posts import HEADLINE
+from hearhear.bot.store.sql.database import StoreError
 
 HEADING = re.compile(r"\*\*(?:Pro|Con) · \w+\*\*\n")
 SPEECHES = 8

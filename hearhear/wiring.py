@@ -6,13 +6,13 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 
 from hearhear.bot.app import Bot
-from hearhear.bot.markdown import counted
 from hearhear.bot.store import open_store, sqlite_path
 from hearhear.engine.errors import InputError
 from hearhear.engine.ports import LoadProgress
 from hearhear.providers.pool import ModelPool
 from hearhear.providers.prices import cost
 from hearhear.providers.search import open_search
+from hearhear.render.markdown import counted
 from hearhear.settings import POSTGRES_SCHEMES, Settings
 
 

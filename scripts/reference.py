@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from hearhear.adapters.terminal.grammar import hearhear
-from hearhear.bot.command import Command, Parameter
 from hearhear.bot.commands import COMMANDS
+from hearhear.bot.commands.command import Command, Parameter
 from hearhear.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent

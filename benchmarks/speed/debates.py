@@ -3,8 +3,8 @@
 import time
 
 from benchmarks.speed.bench import CHARACTERS, require
-from hearhear.bot.live import GOING
-from hearhear.bot.scope import Invocation, Member, Place, Scope
+from hearhear.bot.debates.debate_log import GOING
+from hearhear.bot.platform.scope import Invocation, Member, Place, Scope
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 

@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.speed.bench import end, hearhear, require, stats
 from benchmarks.speed.debates import TOPIC, bot_from_environment, hold
 from benchmarks.speed.figures import slowdown
-from hearhear.bot.scope import TERMINAL, Invocation, Member, Place
+from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place
 
 _BASELINE = "`import openai`"
 _PAGE = 50

@@ -8,24 +8,23 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from decimal import Decimal
 from typing import Any
 
-from hearhear.bot import admission
 from hearhear.bot.background import Background
-from hearhear.bot.budget import Budget
-from hearhear.bot.channel import Channel
-from hearhear.bot.command import Choice, NotFound, Reply
 from hearhear.bot.commands import COMMANDS
+from hearhear.bot.commands.command import Choice, NotFound, Reply
 from hearhear.bot.commands.suggestions import suggest
-from hearhear.bot.dispatch import Dispatcher, InProcess
-from hearhear.bot.live import HALTED, POLL_SECONDS, Live, Lives, Partial
-from hearhear.bot.lookup import NO_SUCH_DEBATE, locate
-from hearhear.bot.markdown import error_text
-from hearhear.bot.scope import Invocation, Place, Scope
+from hearhear.bot.commands.validation import validated
+from hearhear.bot.debates.budget import Budget
+from hearhear.bot.debates.channel_settings import Channel
+from hearhear.bot.debates.debate_log import HALTED, POLL_SECONDS, Live, Lives, Partial
+from hearhear.bot.debates.lookup import NO_SUCH_DEBATE, locate
+from hearhear.bot.debates.voting import Voting
+from hearhear.bot.platform.chat_platform import Reaction, Surface
+from hearhear.bot.platform.registry import Surfaces
+from hearhear.bot.platform.scope import Invocation, Place, Scope
+from hearhear.bot.running.dispatch import Dispatcher, InProcess
+from hearhear.bot.starting import rules
 from hearhear.bot.store import Store
-from hearhear.bot.store.database import StoreError
-from hearhear.bot.surface import Reaction, Surface
-from hearhear.bot.surfaces import Surfaces
-from hearhear.bot.validation import validated
-from hearhear.bot.voting import Voting
+from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.formats.catalog import Catalog
@@ -34,6 +33,7 @@ from hearhear.engine.state.log import Entry, Log, Resumption
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Usage
+from hearhear.render.markdown import error_text
 from hearhear.settings import Settings
 
 _EXPIRY_SECONDS = 3600
@@ -101,13 +101,13 @@ class Bot:
         """Everything that can be refused is refused before the debate is stored."""
         from hearhear.engine.planning.planner import make_plan
 
-        if earlier := await admission.repeated(self, invocation):
+        if earlier := await rules.repeated(self, invocation):
             return earlier.debate()
         scope, catalog = invocation.scope, catalog or self.catalog
         channel = await Channel.of(self.store, invocation)
-        options = admission.with_defaults(self, scope, channel, options, catalog)
-        admission.check(self, invocation, channel, options)
-        await admission.require_tokens(self, scope, options)
+        options = rules.with_defaults(self, scope, channel, options, catalog)
+        rules.check(self, invocation, channel, options)
+        await rules.require_tokens(self, scope, options)
         plan = await make_plan(options, catalog, self.caller(scope))
         seats = {seat.id for seat in plan.seats if not seat.human}
         names = {seat: name for seat, name in channel.names.items() if seat in seats}
@@ -120,7 +120,7 @@ class Bot:
         self, invocation: Invocation, plan: Plan, log: Log = (), pace: float = 0
     ) -> Debate:
         """Store a debate that is planned, or partly held, and run the rest."""
-        record = await admission.admit(self, invocation, plan, log, pace)
+        record = await rules.admit(self, invocation, plan, log, pace)
         logger.info("Debate %s (%s) starts in %s", record.id, plan.format, record.scope.key)
         await self.dispatcher.wake(self.lives.hold(record))
         return record.debate()

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
-from hearhear.bot.store.database import StoreError
+from hearhear.bot.store.sql.database import StoreError
 
 Result = TypeVar("Result")
 _MOST_GROWTH = 16

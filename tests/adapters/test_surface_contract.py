@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from hearhear.adapters import discord, slack
-from hearhear.bot.scope import Place, Scope
-from hearhear.bot.surface import (
+from hearhear.bot.platform.chat_platform import (
     Button,
     File,
     Message,
@@ -17,6 +16,7 @@ from hearhear.bot.surface import (
     Surface,
     TryAgain,
 )
+from hearhear.bot.platform.scope import Place, Scope
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from hearhear.bot.scope import Place, Scope
+from hearhear.bot.platform.scope import Place, Scope
 from hearhear.bot.store.debates import Allowance
 from hearhear.bot.store.records import Record
 from hearhear.engine.formats.catalog import Catalog

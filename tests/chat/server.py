@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from importlib import import_module
 
-from hearhear.bot.dispatch import own
+from hearhear.bot.running.dispatch import own
 from hearhear.wiring import open_bot
 from tests.standins.discord import DiscordStandin
 from tests.standins.models import ModelStandin

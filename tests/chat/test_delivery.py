@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from hearhear.bot.surface import Rejected
+from hearhear.bot.platform.chat_platform import Rejected
 from tests.chat.server import until
 
 

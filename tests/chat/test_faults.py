@@ -4,7 +4,7 @@ import sqlite3
 import weakref
 from contextlib import closing
 
-from hearhear.bot.store import sqlite
+from hearhear.bot.store.sql import sqlite
 from hearhear.wiring import open_bot
 from tests.chat.server import until
 from tests.standins.models import Fault

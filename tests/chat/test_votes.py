@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from hearhear.bot.surface import Reaction
+from hearhear.bot.platform.chat_platform import Reaction
 from tests.chat.server import until
 
 

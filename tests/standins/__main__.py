@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.processes import Hearhear
 from benchmarks.soak import PLATFORMS
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.typed import parse
+from hearhear.bot.commands.parser import parse
 from hearhear.engine.errors import HearhearError
 from hearhear.settings import load_settings
 from tests.standins.models import ModelStandin

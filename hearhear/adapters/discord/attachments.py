@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Self
 import discord
 
 from hearhear.adapters.discord.faults import persist
-from hearhear.bot.documents import check_size, read_document
-from hearhear.bot.surface import SurfaceError
+from hearhear.bot.platform.chat_platform import SurfaceError
 from hearhear.engine.errors import InputError
+from hearhear.transcripts.documents import check_size, read_document
 
 
 class Attached(NamedTuple):

@@ -14,9 +14,9 @@ from hearhear.adapters.discord.places import PLATFORM
 from hearhear.adapters.discord.retries import own_retries
 from hearhear.adapters.discord.shards import shard_ids
 from hearhear.adapters.discord.surface import DiscordSurface
-from hearhear.bot.markdown import counted
-from hearhear.bot.surface import TryAgain
+from hearhear.bot.platform.chat_platform import TryAgain
 from hearhear.engine.errors import HearhearError, InputError
+from hearhear.render.markdown import counted
 from hearhear.settings import Settings
 
 if TYPE_CHECKING:

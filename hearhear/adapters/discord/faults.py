@@ -12,7 +12,13 @@ import aiohttp
 import discord
 
 from hearhear.adapters.discord.retries import Interrupted
-from hearhear.bot.surface import MessageGone, PlaceGone, Rejected, SurfaceError, TryAgain
+from hearhear.bot.platform.chat_platform import (
+    MessageGone,
+    PlaceGone,
+    Rejected,
+    SurfaceError,
+    TryAgain,
+)
 
 Result = TypeVar("Result")
 

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from hearhear.adapters.discord.rendering import clipped
-from hearhear.bot.command import Command, Parameter
+from hearhear.bot.commands.command import Command, Parameter
 
 FIELD_CHARACTERS = 4_000
 

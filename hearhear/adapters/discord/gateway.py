@@ -22,7 +22,7 @@ from hearhear.adapters.discord.tree import tree
 from hearhear.bot.app import Bot
 from hearhear.bot.backoff import pauses
 from hearhear.bot.commands import COMMANDS, SUGGESTED
-from hearhear.bot.surface import SurfaceError, TryAgain
+from hearhear.bot.platform.chat_platform import SurfaceError, TryAgain
 from hearhear.engine.errors import HearhearError
 
 Result = TypeVar("Result")

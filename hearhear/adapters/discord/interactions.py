@@ -17,9 +17,9 @@ from hearhear.adapters.discord.places import invocation_of
 from hearhear.adapters.discord.recent import Recent
 from hearhear.adapters.discord.requests import Request, Requests, with_opponent_named
 from hearhear.bot.app import Bot
-from hearhear.bot.command import Reply
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.scope import Invocation
+from hearhear.bot.commands.command import Reply
+from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.state.options import MAX_TOPIC
 
 SUGGEST_SECONDS = 2

@@ -16,12 +16,12 @@ from hearhear.adapters.discord.faults import persist, translated
 from hearhear.adapters.discord.places import invocation_of, require_room
 from hearhear.adapters.discord.requests import Request, Requests, with_opponent_named
 from hearhear.bot.app import Bot
-from hearhear.bot.command import NotAllowed, Reply
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.markdown import error_text
-from hearhear.bot.surface import SurfaceError
-from hearhear.bot.typed import parse_mention
+from hearhear.bot.commands.command import NotAllowed, Reply
+from hearhear.bot.commands.parser import parse_mention
+from hearhear.bot.platform.chat_platform import SurfaceError
 from hearhear.engine.errors import HearhearError
+from hearhear.render.markdown import error_text
 
 logger = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from hearhear.adapters.discord.invitation import (
     SEND_IN_THREADS,
     VIEW,
 )
-from hearhear.bot.command import NotAllowed
-from hearhear.bot.scope import Invocation, Member, Place, Scope
+from hearhear.bot.commands.command import NotAllowed
+from hearhear.bot.platform.scope import Invocation, Member, Place, Scope
 
 PLATFORM = "discord"
 

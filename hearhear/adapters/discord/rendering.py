@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 
 import discord
 
-from hearhear.bot.markdown import literal, one_line
-from hearhear.bot.splitting import split
-from hearhear.bot.surface import Button, File, Message, Reaction
+from hearhear.bot.platform.chat_platform import Button, File, Message, Reaction
 from hearhear.engine.values import Persona
+from hearhear.render.markdown import literal, one_line
+from hearhear.render.splitting import split
 
 # Of Discord's 2,000, the rest is kept for a persona's name, a ping, a mark and a part's number.
 CHARACTERS = 1_800

@@ -15,12 +15,12 @@ from hearhear.adapters.discord.faults import persist
 from hearhear.adapters.discord.places import require_room
 from hearhear.adapters.discord.recent import Recent
 from hearhear.bot.app import Bot
-from hearhear.bot.command import NotAllowed, Reply
 from hearhear.bot.commands import POSTS_A_DEBATE
-from hearhear.bot.markdown import error_text
-from hearhear.bot.scope import Invocation
-from hearhear.bot.surface import Button, PlaceGone
+from hearhear.bot.commands.command import NotAllowed, Reply
+from hearhear.bot.platform.chat_platform import Button, PlaceGone
+from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError
+from hearhear.render.markdown import error_text
 
 _HELD = "held:"
 

@@ -18,8 +18,7 @@ from hearhear.adapters.discord.places import channel_id
 from hearhear.adapters.discord.recent import Recent
 from hearhear.adapters.discord.voices import BotVoice, PersonaVoice, WebhookGone
 from hearhear.adapters.discord.webhooks import Webhooks
-from hearhear.bot.scope import Place
-from hearhear.bot.surface import (
+from hearhear.bot.platform.chat_platform import (
     Limits,
     Message,
     MessageGone,
@@ -29,6 +28,7 @@ from hearhear.bot.surface import (
     SurfaceError,
     TryAgain,
 )
+from hearhear.bot.platform.scope import Place
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from hearhear.adapters.discord.rendering import clipped
-from hearhear.bot.command import Command, Parameter
+from hearhear.bot.commands.command import Command, Parameter
 
 GROUP = "hearhear"
 DEBATE_THIS = "Debate this"

@@ -10,9 +10,9 @@ import discord
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import WEBHOOK_GONE, Code
-from hearhear.bot.avatars import avatar_url
-from hearhear.bot.surface import Message, MessageGone
+from hearhear.bot.platform.chat_platform import Message, MessageGone
 from hearhear.engine.values import Persona
+from hearhear.render.avatars import avatar_url
 
 
 class WebhookGone(MessageGone):

@@ -13,7 +13,6 @@ from hearhear.adapters.library.events import Event
 from hearhear.adapters.library.own_model import FunctionModel, ModelFunction
 from hearhear.adapters.library.sitting import Sitting
 from hearhear.adapters.library.streams import Stream
-from hearhear.bot.exports import KINDS, Kind, export
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan
@@ -23,6 +22,7 @@ from hearhear.engine.state.log import Speech
 from hearhear.engine.state.options import Mean, Options
 from hearhear.providers.pool import ModelPool
 from hearhear.providers.search import open_search
+from hearhear.render.exports import KINDS, Kind, export
 from hearhear.settings import load_settings
 
 Model = str | ModelFunction

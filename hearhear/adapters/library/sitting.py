@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from secrets import token_hex
 
 from hearhear.adapters.library.events import Event, Narration, Partial
-from hearhear.bot.narration import narrate
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import ModelError
 from hearhear.engine.ports import Tools
@@ -15,6 +14,7 @@ from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Resumption, Speech
 from hearhear.engine.state.order import on_floor, running_order
 from hearhear.engine.state.plan import Plan
+from hearhear.render.narration import narrate
 
 
 class Sitting:

@@ -9,9 +9,9 @@ from hearhear.adapters.slack.api import ATTEMPTS, Json
 from hearhear.adapters.slack.payloads import payload
 from hearhear.adapters.slack.request import Request, place_of
 from hearhear.adapters.slack.surface import SlackSurface, seconds_ago
-from hearhear.bot.command import Reply
-from hearhear.bot.splitting import split
-from hearhear.bot.surface import File, Message, SurfaceError, TryAgain
+from hearhear.bot.commands.command import Reply
+from hearhear.bot.platform.chat_platform import File, Message, SurfaceError, TryAgain
+from hearhear.render.splitting import split
 
 # Our clock and Slack's may differ.
 _CLOCK_DRIFT = 600

@@ -15,7 +15,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from hearhear.adapters.slack.failures import BadToken, Refusal, Throttled, throttled, translated
 from hearhear.adapters.slack.installations import Installations, Shelf, Workspace
 from hearhear.adapters.slack.lookups import Lookups
-from hearhear.bot.surface import PlaceGone, TryAgain
+from hearhear.bot.platform.chat_platform import PlaceGone, TryAgain
 from hearhear.settings import Settings
 
 Json = dict[str, Any]

@@ -14,7 +14,7 @@ from hearhear.adapters.slack.checkup import complete, home_workspace, socket_add
 from hearhear.adapters.slack.failures import BadToken
 from hearhear.adapters.slack.listeners import Listeners
 from hearhear.adapters.slack.surface import PLATFORM, SlackSurface
-from hearhear.bot.surface import TryAgain
+from hearhear.bot.platform.chat_platform import TryAgain
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -7,7 +7,7 @@ from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.composer import as_read, as_typed, unnamed_members
 from hearhear.adapters.slack.surface import SlackSurface
-from hearhear.bot.scope import Scope
+from hearhear.bot.platform.scope import Scope
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT
 

@@ -14,14 +14,13 @@ from hearhear.adapters.slack.composer import as_read
 from hearhear.adapters.slack.request import Request
 from hearhear.adapters.slack.slash_names import UMBRELLA, renamed, slash_names
 from hearhear.adapters.slack.surface import SlackSurface
-from hearhear.bot import typed
-from hearhear.bot.command import Reply
-from hearhear.bot.commands import COMMANDS, POSTS_A_DEBATE
-from hearhear.bot.markdown import error_text, literal, one_line
-from hearhear.bot.scope import Invocation
-from hearhear.bot.surface import Button, Message, SurfaceError
+from hearhear.bot.commands import COMMANDS, POSTS_A_DEBATE, parser
+from hearhear.bot.commands.command import Reply
+from hearhear.bot.platform.chat_platform import Button, Message, SurfaceError
+from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_TOPIC
+from hearhear.render.markdown import error_text, literal, one_line
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
@@ -48,7 +47,7 @@ class Desk:
             if name == UMBRELLA:
                 word, *rest = text.split(maxsplit=1) or ["help"]
                 name, text = self._command_called(word, umbrella=False), "".join(rest)
-            await self._run_or_ask(request, name, typed.parse(COMMANDS[name], text))
+            await self._run_or_ask(request, name, parser.parse(COMMANDS[name], text))
 
     async def press(self, request: Request, button: Button) -> None:
         async with self._answering(request):
@@ -59,7 +58,7 @@ class Desk:
         async with self._answering(request):
             surface, place = self._surface, request.place
             ts, attached = message["ts"], message.get("files", ())
-            name, arguments = typed.parse_mention(
+            name, arguments = parser.parse_mention(
                 await context.typed_text(surface, request.team, text)
             )
             passages = []

@@ -5,8 +5,8 @@ from contextlib import suppress
 from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import Refusal, closed, lacking
 from hearhear.adapters.slack.lookups import Lookups
-from hearhear.bot.scope import Member, Scope
-from hearhear.bot.surface import PlaceGone, Rejected, SurfaceError
+from hearhear.bot.platform.chat_platform import PlaceGone, Rejected, SurfaceError
+from hearhear.bot.platform.scope import Member, Scope
 
 # How long a change of name or role may go unnoticed. A bot stays a bot.
 _ROLE_SECONDS, _KIND_SECONDS = 60, 86_400

@@ -2,7 +2,13 @@
 
 from slack_sdk.errors import SlackApiError
 
-from hearhear.bot.surface import MessageGone, PlaceGone, Rejected, SurfaceError, TryAgain
+from hearhear.bot.platform.chat_platform import (
+    MessageGone,
+    PlaceGone,
+    Rejected,
+    SurfaceError,
+    TryAgain,
+)
 
 
 class Throttled(TryAgain):

@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import Refusal
-from hearhear.bot.documents import MAX_BYTES, check_size, read_document
-from hearhear.bot.scope import Place
-from hearhear.bot.surface import File
+from hearhear.bot.platform.chat_platform import File
+from hearhear.bot.platform.scope import Place
 from hearhear.engine.errors import InputError
+from hearhear.transcripts.documents import MAX_BYTES, check_size, read_document
 
 
 async def share(api: Api, place: Place, files: Sequence[File]) -> list[str]:

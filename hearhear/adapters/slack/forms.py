@@ -7,10 +7,9 @@ from typing import Any
 
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.payloads import label
-from hearhear.bot import typed
-from hearhear.bot.command import Command, Parameter
-from hearhear.bot.commands import COMMANDS
-from hearhear.bot.validation import validated
+from hearhear.bot.commands import COMMANDS, parser
+from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.commands.validation import validated
 from hearhear.engine.errors import InputError
 
 CALLBACK = "hearhear_form"
@@ -117,7 +116,7 @@ def filled(view: Json) -> Filled:
 
 
 def arguments(errand: Errand, entered: Filled) -> dict[str, str]:
-    more = typed.parse(COMMANDS[errand.command], entered.more)
+    more = parser.parse(COMMANDS[errand.command], entered.more)
     if twice := sorted(more.keys() & entered.arguments.keys()):
         raise InputError(f"`{twice[0]}` has a field of its own. Type options here as name:value.")
     return {**errand.given, **more, **entered.arguments}

@@ -20,7 +20,7 @@ from hearhear.adapters.slack.reaction_names import reaction
 from hearhear.adapters.slack.request import from_interaction, from_message, place_of
 from hearhear.adapters.slack.surface import PLATFORM, SlackSurface
 from hearhear.bot.background import Background
-from hearhear.bot.surface import BUTTON_PREFIX, Button, PlaceGone, SurfaceError
+from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, Button, PlaceGone, SurfaceError
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

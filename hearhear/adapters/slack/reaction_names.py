@@ -2,7 +2,7 @@
 
 import emoji
 
-from hearhear.bot.surface import Reaction
+from hearhear.bot.platform.chat_platform import Reaction
 
 # Where Slack's name is not the first that the `emoji` package lists.
 _NAMES = {"👍": "+1", "👎": "-1", "🔟": "keycap_ten", "🔵": "large_blue_circle"}

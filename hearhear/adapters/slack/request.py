@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.surface import PLATFORM
-from hearhear.bot.scope import Place, Scope
+from hearhear.bot.platform.scope import Place, Scope
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,15 @@ from hearhear.adapters.slack.payloads import (
     shared_with,
 )
 from hearhear.adapters.slack.reaction_names import name_of, reaction
-from hearhear.bot.scope import Place
-from hearhear.bot.surface import Limits, Message, MessageGone, Reaction, Rejected, SurfaceError
+from hearhear.bot.platform.chat_platform import (
+    Limits,
+    Message,
+    MessageGone,
+    Reaction,
+    Rejected,
+    SurfaceError,
+)
+from hearhear.bot.platform.scope import Place
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -7,7 +7,7 @@ from hearhear.adapters.terminal import derived
 from hearhear.adapters.terminal.keyboard import Keyboard, is_interactive, or_file
 from hearhear.adapters.terminal.screen import print_json
 from hearhear.adapters.terminal.session import Session
-from hearhear.bot.command import Reply
+from hearhear.bot.commands.command import Reply
 from hearhear.engine.errors import HearhearError
 
 if TYPE_CHECKING:

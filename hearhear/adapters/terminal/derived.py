@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from hearhear.bot.command import Command, Parameter
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.surface import Button
+from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.platform.chat_platform import Button
 from hearhear.engine.errors import InputError
 
 TAKES_A_FILE = ("context", "text")

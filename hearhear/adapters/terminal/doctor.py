@@ -6,13 +6,13 @@ from functools import partial
 
 from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.session import Session
-from hearhear.bot.markdown import counted
 from hearhear.bot.store import open_store
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.providers.endpoints import SERVICES
 from hearhear.providers.pool import ModelPool
 from hearhear.providers.search import open_search
+from hearhear.render.markdown import counted
 from hearhear.settings import Settings
 
 Check = Callable[[], Awaitable[str]]

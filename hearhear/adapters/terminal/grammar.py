@@ -9,8 +9,8 @@ import click
 from hearhear.adapters.terminal import derived
 from hearhear.adapters.terminal.platforms import PLATFORMS
 from hearhear.adapters.terminal.session import Session, run_to_end
-from hearhear.bot.command import Command
 from hearhear.bot.commands import COMMANDS
+from hearhear.bot.commands.command import Command
 
 _JSON = "Print JSON alone on standard output."
 

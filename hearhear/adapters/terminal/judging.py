@@ -7,11 +7,11 @@ from hearhear.adapters.terminal.keyboard import Keyboard, is_interactive
 from hearhear.adapters.terminal.screen import print_json
 from hearhear.adapters.terminal.session import Session
 from hearhear.adapters.terminal.watching import Watcher
-from hearhear.bot.transcripts import SidesUnclear, Transcript, plan_judging, read_transcripts
-from hearhear.bot.validation import validated
+from hearhear.bot.commands.validation import validated
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.order import running_order
+from hearhear.transcripts import SidesUnclear, Transcript, plan_judging, read_transcripts
 
 
 async def judge(

@@ -62,7 +62,7 @@ def or_file(text: str) -> str:
     """`@FILE` stands for the text of that file, `@-` for standard input, and `@@` for `@`."""
     if not text.startswith("@") or text.startswith("@@"):
         return text.removeprefix("@")
-    from hearhear.bot.documents import MAX_BYTES, read_document
+    from hearhear.transcripts.documents import MAX_BYTES, read_document
 
     if text == "@-":
         return read_document("The input", sys.stdin.buffer.read(MAX_BYTES + 1))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from hearhear.adapters.terminal.text import inert
 from hearhear.providers.redaction import HIDDEN, redact
 
-REPORTS_HALTS = "hearhear.bot.journal"
+REPORTS_HALTS = "hearhear.bot.running.journal"
 """Wanted in a service's log. A command reports a halt itself, with how to go on."""
 
 # Secrets that are in no setting: the platforms hand them out while the bot runs.

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from hearhear.adapters.terminal.logs import REPORTS_HALTS, Redactor
 from hearhear.adapters.terminal.screen import open_screen
 from hearhear.adapters.terminal.text import inert
-from hearhear.bot.scope import TERMINAL, Invocation, Member, Place
+from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place
 from hearhear.settings import Settings, load_settings
 
 if TYPE_CHECKING:

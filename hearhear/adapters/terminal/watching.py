@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING
 
 from hearhear.adapters.terminal.keyboard import Keyboard, is_interactive, or_file
 from hearhear.adapters.terminal.session import Session
-from hearhear.bot import ballot_text
-from hearhear.bot.live import Partial
-from hearhear.bot.markdown import counted
-from hearhear.bot.narration import is_fact_checked, narrate
-from hearhear.bot.scope import Place
+from hearhear.bot.debates.debate_log import Partial
+from hearhear.bot.platform.scope import Place
 from hearhear.engine.debate import Debate
 from hearhear.engine.errors import InputError
 from hearhear.engine.results.scores import FOR, running_score
@@ -19,6 +16,9 @@ from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
 from hearhear.engine.state.log import Entry, Speech, Summons
 from hearhear.engine.state.order import running_order
+from hearhear.render import ballot_text
+from hearhear.render.markdown import counted
+from hearhear.render.narration import is_fact_checked, narrate
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -5,15 +5,15 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict
 
 from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, Config
-from hearhear.bot.commands.vote import open_phase
-from hearhear.bot.exports.rendering import to_html
-from hearhear.bot.narration import narrate
+from hearhear.bot.commands.play.vote import open_phase
 from hearhear.engine.debate import Debate, Votes
 from hearhear.engine.results.scores import RunningScore, running_score
 from hearhear.engine.state.due import Status
 from hearhear.engine.state.human_turns import awaited
 from hearhear.engine.state.log import Ballot, Entry, Phase, Speech
 from hearhear.engine.state.order import running_order
+from hearhear.render.exports.rendering import to_html
+from hearhear.render.narration import narrate
 
 
 class View(BaseModel):

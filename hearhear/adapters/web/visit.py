@@ -9,10 +9,10 @@ from fastapi import Depends, Path, Request
 
 from hearhear.adapters.web.bodies import Storable
 from hearhear.bot.app import Bot
-from hearhear.bot.command import Reply
-from hearhear.bot.live import Partial
-from hearhear.bot.lookup import locate, reads_chat
-from hearhear.bot.scope import WEB, Invocation, Member, Place
+from hearhear.bot.commands.command import Reply
+from hearhear.bot.debates.debate_log import Partial
+from hearhear.bot.debates.lookup import locate, reads_chat
+from hearhear.bot.platform.scope import WEB, Invocation, Member, Place
 from hearhear.engine.debate import Debate
 from hearhear.engine.state.log import Entry
 

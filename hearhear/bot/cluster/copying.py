@@ -10,8 +10,8 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
-from hearhear.bot.store.database import StoreError
-from hearhear.bot.store.search import AS_VECTOR
+from hearhear.bot.store.sql.database import StoreError
+from hearhear.bot.store.sql.search import AS_VECTOR
 from hearhear.engine.errors import InputError
 
 Row = tuple[Any, ...]

@@ -11,10 +11,10 @@ import psycopg
 from procrastinate.exceptions import ProcrastinateException
 from procrastinate.schema import SchemaManager
 
-from hearhear.bot.dispatch import InProcess
-from hearhear.bot.live import Live
-from hearhear.bot.scope import TERMINAL
-from hearhear.bot.store.database import StoreError
+from hearhear.bot.debates.debate_log import Live
+from hearhear.bot.platform.scope import TERMINAL
+from hearhear.bot.running.dispatch import InProcess
+from hearhear.bot.store.sql.database import StoreError
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

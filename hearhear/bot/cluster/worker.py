@@ -11,9 +11,9 @@ from procrastinate.jobs import Status
 from procrastinate.manager import JobManager
 
 from hearhear.bot.cluster.queue import STALLED_SECONDS, TASK, Queue
-from hearhear.bot.dispatch import is_due, own
-from hearhear.bot.scope import TERMINAL
-from hearhear.bot.store.database import StoreError
+from hearhear.bot.platform.scope import TERMINAL
+from hearhear.bot.running.dispatch import is_due, own
+from hearhear.bot.store.sql.database import StoreError
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -3,17 +3,18 @@
 from importlib import import_module
 from typing import Any
 
-from hearhear.bot.command import Command
+from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.suggestions import SUGGESTED
 
 _NAMES = (
-    "debate", "verdict", "history", "ask", "chat", "help", "formats", "ballot", "checks", "vote",
-    "note", "speak", "rematch", "export", "stop", "retry", "delete", "leaderboard", "usage",
-    "model", "settings", "forget",
+    "play.debate", "read.verdict", "read.history", "read.ask", "play.chat", "read.help",
+    "read.formats", "read.ballot", "read.checks", "play.vote", "play.note", "play.speak",
+    "play.rematch", "read.export", "play.stop", "play.retry", "manage.delete", "read.leaderboard",
+    "manage.usage", "manage.model", "manage.settings", "manage.forget",
 )  # fmt: skip
 
 COMMANDS: dict[str, Command[Any]] = {
-    name: import_module(f"{__name__}.{name}").COMMAND for name in _NAMES
+    name.partition(".")[2]: import_module(f"{__name__}.{name}").COMMAND for name in _NAMES
 }
 
 POSTS_A_DEBATE = frozenset({"debate", "rematch", "retry"})

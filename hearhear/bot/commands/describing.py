@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from hearhear.bot.ballot_text import Link
 from hearhear.bot.delivery.links import speech_links, thread_link
-from hearhear.bot.markdown import linked, literal, one_line
-from hearhear.bot.narration import name_of
 from hearhear.bot.store.records import Record
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
+from hearhear.render.ballot_text import Link
+from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.narration import name_of
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from hearhear.bot.command import Arguments
+from hearhear.bot.commands.command import Arguments
 from hearhear.engine.errors import InputError
 
 Id = Annotated[

@@ -1,7 +1,7 @@
 """Who may do what."""
 
-from hearhear.bot.command import NotAllowed
-from hearhear.bot.scope import Member
+from hearhear.bot.commands.command import NotAllowed
+from hearhear.bot.platform.scope import Member
 from hearhear.bot.store.records import Record
 
 

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from hearhear.bot.admission import allowed_models
-from hearhear.bot.command import Choice
-from hearhear.bot.lookup import personas_here
-from hearhear.bot.markdown import one_line
-from hearhear.bot.scope import Invocation
+from hearhear.bot.commands.command import Choice
+from hearhear.bot.debates.lookup import personas_here
+from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.starting.rules import allowed_models
+from hearhear.render.markdown import one_line
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from hearhear.bot.ballot_text import Link
 from hearhear.bot.delivery.wording import key_of
+from hearhear.bot.platform.chat_platform import Surface
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import Record
-from hearhear.bot.surface import Surface
 from hearhear.engine.state.log import Speech
+from hearhear.render.ballot_text import Link
 
 
 def speech_links(record: Record, posts: Iterable[Post], surface: Surface | None) -> Link:

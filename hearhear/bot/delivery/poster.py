@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
-from hearhear.bot.delivery.courier import Courier
+from hearhear.bot.debates.voting import emoji_by_side
+from hearhear.bot.delivery.sender import Courier
 from hearhear.bot.delivery.wording import Item
-from hearhear.bot.markdown import literal
-from hearhear.bot.scope import Place
-from hearhear.bot.splitting import split
+from hearhear.bot.platform.chat_platform import Message, Rejected, Surface, TryAgain
+from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.records import Record
-from hearhear.bot.surface import Message, Rejected, Surface, TryAgain
-from hearhear.bot.voting import emoji_by_side
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.log import Phase
+from hearhear.render.markdown import literal
+from hearhear.render.splitting import split
 
 _TROUBLE = "trouble"
 _MOST_MISHAPS = 3

@@ -4,15 +4,15 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from hearhear.bot.debates.debate_log import Partial
+from hearhear.bot.debates.owner_claim import Tenure
 from hearhear.bot.delivery import wording
-from hearhear.bot.delivery.courier import Courier
 from hearhear.bot.delivery.poster import messages
-from hearhear.bot.live import Partial
-from hearhear.bot.scope import Place
+from hearhear.bot.delivery.sender import Courier
+from hearhear.bot.platform.chat_platform import Message, PlaceGone, Rejected, Surface
+from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.records import Record
-from hearhear.bot.surface import Message, PlaceGone, Rejected, Surface
-from hearhear.bot.tenure import Tenure
 from hearhear.engine.state.plan import Step
 
 _CURSOR = " ▍"

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from hearhear.bot.backoff import pauses
+from hearhear.bot.debates.voting import place_of
+from hearhear.bot.platform.chat_platform import SurfaceError, TryAgain
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import Record
-from hearhear.bot.surface import SurfaceError, TryAgain
-from hearhear.bot.voting import place_of
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
+from hearhear.bot.debates.debate_log import GOING, Moment
+from hearhear.bot.debates.owner_claim import Tenure
 from hearhear.bot.delivery import wording
-from hearhear.bot.delivery.courier import Courier
 from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.delivery.poster import Poster
 from hearhear.bot.delivery.previews import Previews
+from hearhear.bot.delivery.sender import Courier
 from hearhear.bot.delivery.wording import Item
-from hearhear.bot.live import GOING, Moment
+from hearhear.bot.platform.chat_platform import Message, PlaceGone, Rejected, Surface
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import Record
-from hearhear.bot.surface import Message, PlaceGone, Rejected, Surface
-from hearhear.bot.tenure import Tenure
 from hearhear.engine.state.log import Halt, Speech
 from hearhear.engine.state.options import MAX_TOPIC
 

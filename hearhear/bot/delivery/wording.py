@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hearhear.bot import ballot_text
-from hearhear.bot.ballot_text import Link
-from hearhear.bot.markdown import counted, linked, literal, one_line
-from hearhear.bot.narration import is_fact_checked, narrate
+from hearhear.bot.debates.voting import emoji_by_side
+from hearhear.bot.platform.chat_platform import Button, File
 from hearhear.bot.store.posts import HEADLINE
 from hearhear.bot.store.records import Record
-from hearhear.bot.surface import Button, File
-from hearhear.bot.voting import emoji_by_side
 from hearhear.engine.debate import Debate
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Phase, Poll, Score, Speech, Summons
 from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Persona
+from hearhear.render import ballot_text
+from hearhear.render.ballot_text import Link
+from hearhear.render.markdown import counted, linked, literal, one_line
+from hearhear.render.narration import is_fact_checked, narrate
 
 SPEECH = "speech:"
 """How the key of a speech begins."""
@@ -121,7 +121,7 @@ def ending(debate: Debate, link: Link) -> Iterator[Item]:
     key = ending_key(debate.log)
     judge = persona(plan, debate.log, ballots[-1].seat) if ballots else plan.moderator
     if any(isinstance(entry, Score) for entry in debate.log):
-        from hearhear.bot.chart import score_chart
+        from hearhear.render.chart import score_chart
 
         if chart := score_chart(debate):
             yield Item("chart", "The running score", plan.moderator, files=(chart,))

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from hearhear.bot.background import Background
 from hearhear.bot.backoff import pauses
+from hearhear.bot.debates.owner_claim import Tenure
 from hearhear.bot.delivery.thread import Thread
-from hearhear.bot.markdown import literal
-from hearhear.bot.scope import Place
-from hearhear.bot.store.database import StoreError
+from hearhear.bot.platform.chat_platform import Message, Surface, SurfaceError, TryAgain
+from hearhear.bot.platform.registry import Surfaces
+from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
-from hearhear.bot.surface import Message, Surface, SurfaceError, TryAgain
-from hearhear.bot.surfaces import Surfaces
-from hearhear.bot.tenure import Tenure
+from hearhear.bot.store.sql.database import StoreError
+from hearhear.render.markdown import literal
 
 _PAUSES_AFTER_A_BUG = 60
 logger = logging.getLogger(__name__)

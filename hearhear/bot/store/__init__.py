@@ -6,15 +6,15 @@ from pathlib import Path
 
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.chats import Chats
-from hearhear.bot.store.database import Database, StoreError
 from hearhear.bot.store.debates import Debates
 from hearhear.bot.store.erasure import Erasure
 from hearhear.bot.store.keyed import Documents, Sightings
-from hearhear.bot.store.migrations import migrate
 from hearhear.bot.store.ownership import Ownership
 from hearhear.bot.store.posts import Posts
 from hearhear.bot.store.spending import Spending
-from hearhear.bot.store.sqlite import SQLite
+from hearhear.bot.store.sql.database import Database, StoreError
+from hearhear.bot.store.sql.migrations import migrate
+from hearhear.bot.store.sql.sqlite import SQLite
 from hearhear.bot.store.votes import StoredVotes
 
 
@@ -55,7 +55,7 @@ async def _connect(address: str) -> Database:
     if not address.startswith(("postgresql://", "postgres://")):
         raise StoreError("HEARHEAR_DATABASE must be a file's path or a postgresql:// URL.")
     try:
-        from hearhear.bot.store.postgres import Postgres
+        from hearhear.bot.store.sql.postgres import Postgres
     except ImportError as error:
         raise StoreError(
             'PostgreSQL needs an extra: run `pip install ".[postgres]"` in hearhear\'s folder.'

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from hearhear.bot.scope import TERMINAL, Place, Scope
-from hearhear.bot.store import search
-from hearhear.bot.store.database import Database, Statement, StoreError, marks
+from hearhear.bot.platform.scope import TERMINAL, Place, Scope
 from hearhear.bot.store.records import Record
+from hearhear.bot.store.sql import search
+from hearhear.bot.store.sql.database import Database, Statement, StoreError, marks
 from hearhear.engine.state.log import Log, read_entry
 from hearhear.engine.state.plan import Plan
 

@@ -3,8 +3,8 @@
 import time
 from typing import NamedTuple
 
-from hearhear.bot.scope import Place
-from hearhear.bot.store.database import Database
+from hearhear.bot.platform.scope import Place
+from hearhear.bot.store.sql.database import Database
 
 
 class Exchange(NamedTuple):

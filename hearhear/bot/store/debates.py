@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 from itertools import chain
 
-from hearhear.bot.scope import Scope
-from hearhear.bot.store import search
-from hearhear.bot.store.database import Database, Statement, marks
+from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.records import Record
+from hearhear.bot.store.sql import search
+from hearhear.bot.store.sql.database import Database, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Speech
 
 HOUR = 3600
@@ -132,7 +132,7 @@ def _principal(id: str, member: str) -> Statement:
 
 
 def _outcome(record: Record) -> Statement:
-    from hearhear.bot.ratings import outcome
+    from hearhear.bot.store.ratings import outcome
 
     result = outcome(record.debate())
     body = None if result is None else json.dumps(result)

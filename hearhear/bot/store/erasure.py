@@ -2,10 +2,10 @@
 
 import time
 
-from hearhear.bot.scope import Scope
-from hearhear.bot.store import search
-from hearhear.bot.store.database import Database, Statement
+from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.debates import HOUR
+from hearhear.bot.store.sql import search
+from hearhear.bot.store.sql.database import Database, Statement
 from hearhear.engine.state.log import read_entry
 
 DAY = 24 * HOUR

@@ -2,7 +2,7 @@
 
 import time
 
-from hearhear.bot.store.database import Database
+from hearhear.bot.store.sql.database import Database
 
 
 class Documents:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from hearhear.bot.store.database import Database, marks
+from hearhear.bot.store.sql.database import Database, marks
 
 _IDS_A_QUERY = 500
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hearhear.bot.store.database import Database, Rows, marks
 from hearhear.bot.store.ownership import Superseded
+from hearhear.bot.store.sql.database import Database, Rows, marks
 from hearhear.engine.state.log import Phase
 
 HEADLINE = "headline"

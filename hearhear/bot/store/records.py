@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
-from hearhear.bot.scope import Place, Scope
+from hearhear.bot.platform.scope import Place, Scope
 from hearhear.engine.debate import Debate, Votes
 from hearhear.engine.state.due import status
 from hearhear.engine.state.log import Log

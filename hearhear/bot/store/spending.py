@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime, timedelta
 
-from hearhear.bot.store.database import Database
+from hearhear.bot.store.sql.database import Database
 from hearhear.engine.values import Usage
 
 _SPENT = """SELECT COALESCE(SUM(input_tokens + output_tokens), 0) FROM spending

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from hearhear.bot.store.database import Database, Statement, marks
+from hearhear.bot.store.sql.database import Database, Statement, marks
 from hearhear.engine.debate import Votes
 from hearhear.engine.state.log import Phase
 

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from hearhear.adapters import discord as adapter
-from hearhear.bot.scope import Place, Scope
+from hearhear.bot.platform.scope import Place, Scope
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 from tests.standins.discord import DiscordStandin

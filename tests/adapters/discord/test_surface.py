@@ -6,8 +6,8 @@ import logging
 import pytest
 
 from hearhear.adapters.discord import posting
-from hearhear.bot.scope import Place, Scope
-from hearhear.bot.surface import File, Message, PlaceGone, Rejected, TryAgain
+from hearhear.bot.platform.chat_platform import File, Message, PlaceGone, Rejected, TryAgain
+from hearhear.bot.platform.scope import Place, Scope
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot

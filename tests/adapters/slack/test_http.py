@@ -16,7 +16,7 @@ from starlette.routing import Mount
 from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.manifest import SCOPES
 from hearhear.adapters.slack.request import place_of
-from hearhear.bot.surface import Message, TryAgain
+from hearhear.bot.platform.chat_platform import Message, TryAgain
 from hearhear.wiring import open_bot
 from tests.adapters.slack.debates import TOPIC, eventually, held, settings_for
 from tests.standins.slack.envelopes import SIGNING_SECRET, signed

@@ -12,7 +12,7 @@ from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.manifest import SCOPES
 from hearhear.adapters.slack.request import place_of
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.surface import Message
+from hearhear.bot.platform.chat_platform import Message
 from hearhear.engine.errors import HearhearError
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot

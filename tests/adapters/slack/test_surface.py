@@ -7,7 +7,14 @@ import pytest
 from hearhear.adapters.slack.api import open_api
 from hearhear.adapters.slack.request import place_of
 from hearhear.adapters.slack.surface import SlackSurface
-from hearhear.bot.surface import File, Message, PlaceGone, Reaction, Rejected, TryAgain
+from hearhear.bot.platform.chat_platform import (
+    File,
+    Message,
+    PlaceGone,
+    Reaction,
+    Rejected,
+    TryAgain,
+)
 from hearhear.engine.values import Persona
 from tests.adapters.slack.debates import settings_for
 from tests.standins.slack import SlackStandin

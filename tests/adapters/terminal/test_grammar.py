@@ -5,7 +5,7 @@ import pytest
 from hearhear.adapters.terminal import derived
 from hearhear.adapters.terminal.grammar import hearhear
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.surface import Button
+from hearhear.bot.platform.chat_platform import Button
 
 PROMISED = {
     "debate": "--topic --rounds --format --context --language --words --model --judge-model"

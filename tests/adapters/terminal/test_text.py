@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearhear.adapters.terminal.text import inert, unmarked
-from hearhear.bot.markdown import literal
+from hearhear.render.markdown import literal
 
 
 @given(st.text(st.characters(max_codepoint=0x2100)))

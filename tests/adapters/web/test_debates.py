@@ -5,7 +5,7 @@ import pytest
 
 from hearhear.adapters.web.bodies import NewDebate
 from hearhear.adapters.web.visit import invocation
-from hearhear.bot.scope import TERMINAL, Invocation, Member, Place, Scope
+from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place, Scope
 from hearhear.engine.state.options import Options
 from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site
 from tests.standins.models import Fault

@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 import aiohttp
 import pytest
 
-from hearhear.bot.scope import TERMINAL, WEB, Invocation, Member, Place
+from hearhear.bot.platform.scope import TERMINAL, WEB, Invocation, Member, Place
 from hearhear.bot.store import open_store
-from hearhear.bot.store.database import StoreError
+from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.errors import InputError
 from hearhear.wiring import copy_database, open_bot, work
 from tests.standins.models import ModelStandin

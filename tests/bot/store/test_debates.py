@@ -4,10 +4,10 @@ import time
 import pytest
 
 from hearhear.bot.store import open_store
-from hearhear.bot.store.database import StoreError
 from hearhear.bot.store.debates import Allowance
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import Post
+from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.state.log import Announcement, Halt, Note, Resumption, Speech
 from tests.bot.records import HERE, THERE, followed_by, planned, stored
 

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from hearhear.bot.scope import Place, Scope
+from hearhear.bot.platform.scope import Place, Scope
 from hearhear.bot.store import open_store
 from hearhear.bot.store.chats import Exchange
 from hearhear.bot.store.votes import Box, Vote

@@ -3,8 +3,9 @@ import stat
 
 import pytest
 
-from hearhear.bot.store import migrations, open_store
-from hearhear.bot.store.database import StoreError
+from hearhear.bot.store import open_store
+from hearhear.bot.store.sql import migrations
+from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.state.log import Note
 from tests.bot.records import followed_by, stored
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hearhear.bot.store.migrations import MIGRATIONS
+from hearhear.bot.store.sql.migrations import MIGRATIONS
 from hearhear.wiring import open_bot
 from tests.bot.store.released.make import ANN, hold
 from tests.standins.models import ModelStandin

@@ -5,10 +5,10 @@ from fastapi import APIRouter
 from hearhear.adapters.web.bodies import ChatMessage, Question, Text, Vote
 from hearhear.adapters.web.views import DebateView, Prose, debate_view
 from hearhear.adapters.web.visit import Found, Visit, invocation
-from hearhear.bot.ballot_text import answer_text
-from hearhear.bot.exports.contents import anchors
 from hearhear.engine.debate import Votes
 from hearhear.engine.judging.asking import Answer
+from hearhear.render.ballot_text import answer_text
+from hearhear.render.exports.contents import anchors
 
 router = APIRouter(prefix="/api/v1", tags=["taking part"])
 

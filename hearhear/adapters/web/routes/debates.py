@@ -9,8 +9,8 @@ from fastapi.responses import JSONResponse
 from hearhear.adapters.web.bodies import NewDebate, Storable
 from hearhear.adapters.web.views import DebateView, View, debate_view
 from hearhear.adapters.web.visit import Found, Visit, invocation
-from hearhear.bot.command import Conflict
-from hearhear.bot.live import GOING
+from hearhear.bot.commands.command import Conflict
+from hearhear.bot.debates.debate_log import GOING
 from hearhear.engine.errors import InputError, Misconfigured
 from hearhear.engine.state.due import Status
 

@@ -10,15 +10,15 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from hearhear.adapters.web.views import Message, Prose, View, entry_html, entry_json, messages
 from hearhear.adapters.web.visit import Found, Visit
-from hearhear.bot import ballot_text
-from hearhear.bot.command import NotFound
-from hearhear.bot.exports import MEDIA_TYPES, Kind
-from hearhear.bot.exports.contents import anchors
-from hearhear.bot.live import Partial
+from hearhear.bot.commands.command import NotFound
+from hearhear.bot.debates.debate_log import Partial
 from hearhear.engine.debate import Debate
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Check
 from hearhear.engine.state.order import running_order
+from hearhear.render import ballot_text
+from hearhear.render.exports import MEDIA_TYPES, Kind
+from hearhear.render.exports.contents import anchors
 
 router = APIRouter(prefix="/api/v1/debates/{id}", tags=["debates"])
 

@@ -8,8 +8,8 @@ import gzip
 import tempfile
 from pathlib import Path
 
-from hearhear.bot.scope import TERMINAL, WEB, Invocation, Member, Place
-from hearhear.bot.store.migrations import MIGRATIONS
+from hearhear.bot.platform.scope import TERMINAL, WEB, Invocation, Member, Place
+from hearhear.bot.store.sql.migrations import MIGRATIONS
 from hearhear.wiring import open_bot
 from tests.standins.models import Fault, ModelStandin
 

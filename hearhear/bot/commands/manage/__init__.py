@@ -1,0 +1,1 @@
+"""Commands for a channel's settings, its bill and its data."""

@@ -1,0 +1,56 @@
+"""Delete one member's data."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from hearhear.bot.commands.command import Arguments, Command, Reply
+from hearhear.bot.commands.fields import Short, mentions
+from hearhear.bot.commands.rights import require_manager
+from hearhear.bot.platform.chat_platform import Button
+from hearhear.bot.platform.scope import TERMINAL, Invocation
+from hearhear.engine.errors import InputError
+from hearhear.render.markdown import counted
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+class Forgetting(Arguments):
+    member: Short | None = Field(
+        None, description="Whose data: a mention or an id. Default: yours."
+    )
+    confirm: bool = Field(False, description="Yes, delete it for good.")
+
+
+async def forget(bot: "Bot", invocation: Invocation, arguments: Forgetting) -> Reply:
+    """Members reach their own data in the server; a manager, anyone's in the channel; the
+    operator, at the terminal, anyone's everywhere."""
+    scope, typed = invocation.scope, arguments.member
+    member = next(iter(mentions(typed)), typed) if typed else invocation.member.id
+    own = member == invocation.member.id
+    if not own:
+        require_manager(invocation.member, "delete another member's data")
+        if not member.isalnum() or len(member) > 40:
+            raise InputError("Name the member by an @mention or by their id.", "member")
+    everywhere = scope == TERMINAL and not own
+    if own:
+        where = "in this server" if scope.is_chat else "here"
+    else:
+        where = "everywhere" if everywhere else "in this channel"
+    whose, who = ("your", "you") if own else ("that member's", "they")
+    if not arguments.confirm:
+        text = (
+            f"This deletes for good {whose} votes, notes and chats {where}, and every debate that "
+            f"{who} started or had a seat in. Ask again with `confirm` to go ahead."
+        )
+        button = Button("Delete for good", "forget", {"member": member, "confirm": "yes"})
+        return Reply(text, (button,), data={"debates": None})
+    debates = await bot.store.erasure.forget(
+        member, None if everywhere else scope, whole_server=own
+    )
+    text = f"Deleted {whose} votes, notes and chats {where}, and {counted(debates, 'debate')}."
+    return Reply(text, data={"debates": debates})
+
+
+COMMAND = Command("forget", "Delete your data, or as a manager, a member's.", Forgetting, forget)

@@ -1,0 +1,120 @@
+"""A channel's defaults and rules."""
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from hearhear.bot.commands.command import Arguments, Command, Reply
+from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
+from hearhear.bot.commands.rights import require_manager
+from hearhear.bot.debates.channel_settings import EVERYONE, MANAGERS, Channel
+from hearhear.bot.platform.scope import Invocation, Member
+from hearhear.engine.errors import InputError
+from hearhear.engine.state.options import Language, Rounds
+from hearhear.render.markdown import counted, literal
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+_CLEARED = ("default", "none", "off")
+
+
+class Choosing(Arguments):
+    format: Short | None = Field(None, description="The default format.")
+    rounds: Rounds | None = Field(None, description="The default number of rounds.")
+    language: Language | None = Field(None, description="The default language, or none.")
+    names: Listed | None = Field(None, description="Personas' names, as pro=Ada, con=Bob, or none.")
+    starters: Listed | None = Field(
+        None, description="Who may start a debate: everyone, managers, or @mentions."
+    )
+    blocked: Listed | None = Field(
+        None, description="Words that no topic may hold, with commas between, or none."
+    )
+    pace: int | None = Field(
+        None, ge=0, le=300, description="Seconds between speeches, for reading."
+    )
+    voting_window: int | None = Field(
+        None,
+        ge=0,
+        le=86_400,
+        description="Seconds that the ballot is held back while members vote.",
+    )
+    reset: bool | None = Field(None, description="Go back to the defaults first.")
+
+
+async def settings(bot: "Bot", invocation: Invocation, arguments: Choosing) -> Reply:
+    scope, given = invocation.scope, arguments.model_dump(exclude_none=True)
+    channel = await Channel.of(bot.store, invocation)
+    if given:
+        require_manager(invocation.member, "change its settings")
+        kept = {} if given.pop("reset", False) else channel.model_dump()
+        for name, value in given.items():
+            kept.pop(name, None)
+            if not (isinstance(value, str) and value.lower() in _CLEARED and name != "starters"):
+                kept[name] = _read(bot, name, value)
+        channel = Channel.model_validate(kept)
+        await channel.save(bot.store, scope)
+    heading = "**Settings saved**" if arguments.model_fields_set else "**Settings**"
+    lines = [f"- `{name}` {value}" for name, value in _shown(channel, invocation.member).items()]
+    return Reply("\n".join([heading, *lines]), data=channel.model_dump(mode="json"))
+
+
+def _read(bot: "Bot", name: str, value: Any) -> Any:
+    match name:
+        case "format":
+            return bot.catalog.format(value).name
+        case "names":
+            return _names(bot, value)
+        case "blocked":
+            return items(value)
+        case "starters":
+            if value.lower() in (EVERYONE, MANAGERS):
+                return [value.lower()]
+            if not mentions(value):
+                raise InputError(
+                    "As starters, write everyone or managers, or @mention members.", name
+                )
+            return list(mentions(value))
+    return value
+
+
+def _names(bot: "Bot", typed: str) -> dict[str, str]:
+    names = pairs(typed, "names", "pro=Ada, con=Bob")
+    seats = dict.fromkeys(seat.id for each in bot.catalog.formats() for seat in each.seats)
+    for seat, name in names.items():
+        if seat not in seats:
+            raise InputError(
+                f'No format has a seat "{seat}". The seats are: {", ".join(seats)}.', "names"
+            )
+        if len(name) > 200:
+            raise InputError("A name is over the limit of 200 characters.", "names")
+    return names
+
+
+def _shown(channel: Channel, member: Member) -> dict[str, str]:
+    chosen = len(channel.starters)
+    named = channel.starters[0] in (EVERYONE, MANAGERS)
+    # Showing everyone the blocked words would show them what to get round.
+    blocked = (
+        literal(", ".join(channel.blocked))
+        if member.manager
+        else counted(len(channel.blocked), "word")
+    )
+    return {
+        "format": literal(channel.format or "standard"),
+        "rounds": str(channel.rounds or "the format's own"),
+        "language": literal(channel.language or "the topic's own"),
+        "names": literal(", ".join(map("=".join, channel.names.items()))) or "the format's own",
+        "starters": channel.starters[0] if named else f"managers, and the {chosen} mentioned",
+        "blocked": blocked if channel.blocked else "none",
+        "pace": counted(channel.pace, "second") if channel.pace else "off",
+        "voting_window": counted(channel.voting_window, "second")
+        if channel.voting_window
+        else "off",
+    }
+
+
+COMMAND = Command(
+    "settings", "Show or change this channel's defaults and rules.", Choosing, settings
+)

@@ -1,0 +1,53 @@
+"""Calls, tokens and cost."""
+
+import asyncio
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.fields import Nothing
+from hearhear.bot.platform.scope import TERMINAL, Invocation
+from hearhear.engine.values import Usage
+from hearhear.render.markdown import counted, literal
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+_PERIODS = {"today": ("Today (UTC)", 1), "month": ("Last 30 days", 30)}
+
+
+async def usage(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+    """A chat server sees its own; the operator, at the terminal, sees all."""
+    scope = invocation.scope
+    server = None if scope == TERMINAL else scope.payer
+    sections, data = [], dict[str, Any]()
+    for key, (heading, days) in _PERIODS.items():
+        spent = await bot.store.spending.by_model(server, days)
+        costs = {model: await asyncio.to_thread(bot.price, model, spent[model]) for model in spent}
+        lines = [f"- {literal(model)}: {_line(spent[model], costs[model])}" for model in spent]
+        sections.append("\n".join([f"**{heading}**", *(lines or ["No calls."])]))
+        data[key] = [
+            {
+                "model": model,
+                **spent[model].model_dump(),
+                "dollars": None if cost is None else float(cost),
+            }
+            for model, cost in costs.items()
+        ]
+    if scope.is_chat and (budget := bot.settings.hearhear_daily_tokens):
+        left = max(0, budget - await bot.store.spending.today(scope.payer))
+        sections.append(f"{left:,} of today's {budget:,} tokens are left.")
+    return Reply("\n\n".join(sections), data=data)
+
+
+def _line(spent: Usage, cost: Decimal | None) -> str:
+    if cost is None:
+        price = "cost unknown"
+    else:
+        price = "under $0.01" if 0 < cost < Decimal("0.01") else f"${cost:,.2f}"
+    tokens = f"{spent.input_tokens:,} tokens in, {spent.output_tokens:,} out"
+    return f"{counted(spent.calls, 'call')}, {tokens}, {price}"
+
+
+COMMAND = Command("usage", "Show calls, tokens and cost.", Nothing, usage)

@@ -1,0 +1,1 @@
+"""Commands that start a debate or take part in one."""

@@ -1,0 +1,130 @@
+"""Start a debate."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from hearhear.bot.commands.command import Arguments, Command, Reply
+from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
+from hearhear.bot.commands.rights import require_manager
+from hearhear.bot.commands.validation import validated
+from hearhear.bot.debates.channel_settings import Channel
+from hearhear.bot.platform.scope import Invocation, Member
+from hearhear.engine.debate import Debate
+from hearhear.engine.errors import InputError
+from hearhear.engine.state.options import (
+    Context,
+    Human,
+    Language,
+    Mean,
+    Options,
+    Retries,
+    Rounds,
+    Temperature,
+    Topic,
+    Words,
+)
+from hearhear.render.markdown import literal, one_line
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+_ANYONE = ("anyone", "anybody", "open")
+_PASSED_ON = {
+    "topic", "rounds", "format", "context", "language", "words", "temperature", "judge", "model",
+    "fact_check", "fact_check_retries", "search", "mean", "generate_names",
+}  # fmt: skip
+
+
+class Debating(Arguments):
+    topic: Topic = Field(description="What to debate.")
+    rounds: Rounds | None = Field(
+        None, description="Rounds before the closing. Default: by format."
+    )
+    format: Short | None = Field(None, description="The kind of debate; `formats` lists them.")
+    context: Context | None = Field(None, description="Background for the speakers and judge.")
+    language: Language | None = Field(None, description="The language to debate in.")
+    words: Words | None = Field(None, description="Words in a speech. Default: by format.")
+    temperature: Temperature | None = Field(None, description="How freely the models write.")
+    judge: bool | None = Field(None, description="Whether a judge rules. Default: yes.")
+    model: Short | None = Field(None, description="The model, as provider:name.")
+    seats: Listed | None = Field(
+        None, description="A summit's countries or a decision's options, with commas between."
+    )
+    play: Short | None = Field(None, description="Take a side yourself, such as pro or con.")
+    opponent: Short | None = Field(
+        None, description="With `play`: the member who takes the other side, or anyone."
+    )
+    fact_check: bool | None = Field(
+        None, description="Check figures and citations before each speech is posted."
+    )
+    fact_check_retries: Retries | None = Field(
+        None, description="Rewrites allowed after a failed check. Default: 2."
+    )
+    search: bool | None = Field(
+        None, description="Whether to search for evidence, where search is set up."
+    )
+    mean: Mean | None = Field(None, description="How the judges' running score is averaged.")
+    judge_models: Listed | None = Field(
+        None, description="The judge's model, or several for a panel, with commas between."
+    )
+    seat_models: Listed | None = Field(
+        None, description="A model for each seat: pro=provider:name, con=provider:name."
+    )
+    names: Listed | None = Field(
+        None, description="Personas' names, for managers: pro=Ada, con=Bob."
+    )
+    generate_names: bool | None = Field(
+        None, description="Make up personas' names to suit the topic, for managers."
+    )
+
+
+async def debate(bot: "Bot", invocation: Invocation, arguments: Debating) -> Reply:
+    if arguments.names or arguments.generate_names:
+        require_manager(invocation.member, "name personas")
+    chosen = arguments.model_dump(include=_PASSED_ON, exclude_none=True) | {
+        "seats": items(arguments.seats),
+        "judge_models": items(arguments.judge_models),
+        "seat_models": pairs(arguments.seat_models, "seat_models", "pro=openai:gpt-5"),
+        "names": pairs(arguments.names, "names", "pro=Ada, con=Bob"),
+        "humans": await _humans(bot, invocation, arguments),
+    }
+    return started(await bot.start_debate(invocation, validated(Options, chosen)))
+
+
+def started(debate: Debate) -> Reply:
+    topic = literal(one_line(debate.topic, 200))
+    text = f"Starting the debate on **{topic}** (`{debate.id}`)."
+    return Reply(text, data=debate.to_json(), debate=debate.id)
+
+
+async def _humans(bot: "Bot", invocation: Invocation, arguments: Debating) -> dict[str, Human]:
+    member, side = invocation.member, arguments.play or ("pro" if arguments.opponent else None)
+    if side is None:
+        return {}
+    humans = {side: Human(member=member.id, name=member.name)}
+    if not arguments.opponent:
+        return humans
+    channel = await Channel.of(bot.store, invocation)
+    sides = bot.catalog.format(arguments.format or channel.format or "standard").fixed_sides
+    others = [
+        each.id for each in sides if side.lower() not in (each.id, (each.label or "").lower())
+    ]
+    if len(sides) != 2:
+        raise InputError("An opponent needs a format with two sides.", "opponent")
+    return humans | {others[0]: _opponent(arguments.opponent, member)}
+
+
+def _opponent(typed: str, member: Member) -> Human:
+    if typed.lower() in _ANYONE:
+        return Human(member=None, name="A challenger")
+    for id, name in mentions(typed).items():
+        if id != member.id and typed.startswith("<@") and not typed.startswith("<@&"):
+            return Human(member=id, name=name or "The opponent")
+    raise InputError("As opponent, @mention another member or write anyone.", "opponent")
+
+
+COMMAND = Command(
+    "debate", "Have personas debate a topic before a judge.", Debating, debate, top_level=True
+)

@@ -1,0 +1,62 @@
+"""Vote without a reaction."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from hearhear.bot.commands.command import Arguments, Command, Conflict, Reply
+from hearhear.bot.commands.fields import Id, Short
+from hearhear.bot.commands.read.verdict import vote_text
+from hearhear.bot.debates.lookup import locate
+from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.store.votes import Box, Vote
+from hearhear.engine.debate import Debate
+from hearhear.engine.errors import InputError
+from hearhear.engine.state.log import Phase, Poll
+from hearhear.render.markdown import literal
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+_WITHDRAWN = "none"
+
+
+class Voting(Arguments):
+    side: Short = Field(description="The side, such as pro or con; none takes your vote away.")
+    id: Id = None
+    phase: Phase | None = Field(None, description="Which vote. Default: the one that is open.")
+
+
+async def vote(bot: "Bot", invocation: Invocation, arguments: Voting) -> Reply:
+    record = await locate(bot, invocation.place, arguments.id)
+    plan, typed, member = record.plan, arguments.side.casefold(), invocation.member.id
+    if not plan.votable:
+        raise Conflict("That kind of debate has no sides to vote for.")
+    box = Box(record.id, arguments.phase or open_phase(record.debate()))
+    side = next((each for each in plan.sides if typed in (each.id, each.label.casefold())), None)
+    if side:
+        await bot.store.votes.add(box, Vote(member, side.id))
+        done = f"Your vote {box.phase} the debate is for {literal(side.label)}."
+    elif typed == _WITHDRAWN:
+        await bot.store.votes.withdraw(box, member)
+        done = "Your vote is taken away."
+        if invocation.scope.is_chat:
+            done = "Your typed vote is taken away. A reaction counts until you take it away too."
+    else:
+        sides = ", ".join(each.label for each in plan.sides)
+        raise InputError(f'There is no side "{arguments.side}". Vote for one of: {sides}.', "side")
+    debate = record.debate(await bot.voting.count(record))
+    return Reply(f"{done}\n\n{vote_text(debate)}", data=debate.votes.model_dump(), debate=record.id)
+
+
+def open_phase(debate: Debate) -> Phase:
+    """The vote in which a member would take part now."""
+    closing = any(
+        entry.kind == "ballot" or (isinstance(entry, Poll) and entry.phase == "after")
+        for entry in debate.log
+    )
+    return "after" if closing or debate.status == "completed" else "before"
+
+
+COMMAND = Command("vote", "Vote for a side, as a reaction does.", Voting, vote)

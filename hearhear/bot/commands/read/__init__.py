@@ -1,0 +1,1 @@
+"""Commands that show debates and their results."""

@@ -1,0 +1,30 @@
+"""What the bot can do."""
+
+from typing import TYPE_CHECKING
+
+from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.fields import Nothing
+from hearhear.bot.platform.scope import Invocation
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+async def help(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+    from hearhear.bot.commands import COMMANDS
+
+    commands = [command for command in COMMANDS.values() if command.in_chat]
+    lines = [
+        "**Start with** `/debate Should cities ban cars downtown? rounds:3`, and vote by reacting.",
+        "",
+        *(f"`/{each.name}` {each.summary}" for each in commands if each.top_level),
+        "",
+        "**After** `/hearhear`:",
+        *(f"`{each.name}` {each.summary}" for each in commands if not each.top_level),
+        "",
+        "In a thread you can also mention me: `@hearhear ask why did Con lose?`",
+    ]
+    return Reply("\n".join(lines))
+
+
+COMMAND = Command("help", "List the commands.", Nothing, help, in_terminal=False)

@@ -1,0 +1,85 @@
+"""A scope's debates, newest first."""
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from hearhear.bot.commands.command import Arguments, Command, Reply
+from hearhear.bot.commands.describing import title
+from hearhear.bot.commands.fields import Short
+from hearhear.bot.debates.lookup import how_to_start, reads_chat
+from hearhear.bot.platform.chat_platform import Button
+from hearhear.bot.platform.scope import Invocation, Scope
+from hearhear.engine.debate import Debate
+from hearhear.render import ballot_text
+from hearhear.render.markdown import literal
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+_CHAT_PAGE, _PAGE = 10, 50
+_BUTTON_ID_CHARACTERS = 100
+
+
+class Listing(Arguments):
+    search: Short = Field("", description="Words from the topic or the speeches.")
+    page: int = Field(1, ge=1, le=100_000, description="Which page to show.")
+    size: int | None = Field(
+        None, ge=1, le=100, description="Debates on a page. Default: 10 in chat, else 50."
+    )
+
+
+async def history(bot: "Bot", invocation: Invocation, arguments: Listing) -> Reply:
+    scope, search, page = invocation.scope, arguments.search, arguments.page
+    size = arguments.size or (_CHAT_PAGE if scope.is_chat else _PAGE)
+    within = None if reads_chat(bot, scope) else scope
+    ids = await bot.store.archive.page(within, search, size + 1, (page - 1) * size)
+    records = await bot.store.archive.load(ids[:size])
+    if not records:
+        return Reply(_nothing(scope, search, page), data=[])
+    votes = await bot.store.votes.count(ids[:size])
+    debates = [record.debate(votes[record.id]) for record in records]
+    lines = [
+        f"- {title(bot, record, 80)}\n"
+        f"  {_state(debate)} · {record.created_at:%Y-%m-%d} · `{record.id}`"
+        for record, debate in zip(records, debates, strict=True)
+    ]
+    turns = {"Newer": page - 1} if page > 1 else {}
+    turns |= {"Older": page + 1} if len(ids) > size else {}
+    given = arguments.model_dump(exclude_defaults=True)
+    buttons = tuple(
+        Button(
+            label, "history", {name: str(value) for name, value in (given | {"page": to}).items()}
+        )
+        for label, to in turns.items()
+    )
+    if any(len(button.id) > _BUTTON_ID_CHARACTERS for button in buttons):
+        buttons = ()
+        lines += [f"\nFor older ones, ask for `page` {page + 1}."] if "Older" in turns else []
+    return Reply("\n".join(lines), buttons, data=[_listed(debate) for debate in debates])
+
+
+def _state(debate: Debate) -> str:
+    if debate.status == "completed" and debate.verdict:
+        return ballot_text.headline(debate).replace("**", "")
+    return debate.status.capitalize()
+
+
+def _listed(debate: Debate) -> dict[str, Any]:
+    return {
+        key: value for key, value in debate.to_json().items() if key not in ("speeches", "context")
+    }
+
+
+def _nothing(scope: Scope, search: str, page: int) -> str:
+    if page > 1:
+        return f"There is no page {page}."
+    if search:
+        return f"No debate here mentions “{literal(search)}”."
+    return f"There has been no debate here yet. Start one with {how_to_start(scope)}."
+
+
+COMMAND = Command(
+    "history", "List or search this channel's debates.", Listing, history, top_level=True
+)

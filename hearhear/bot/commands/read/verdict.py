@@ -1,0 +1,90 @@
+"""The ballot beside the members' vote."""
+
+from typing import TYPE_CHECKING
+
+from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.describing import links, standing, title
+from hearhear.bot.commands.fields import OneDebate
+from hearhear.bot.debates.lookup import locate
+from hearhear.bot.delivery.wording import buttons
+from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.store.records import Record
+from hearhear.engine.debate import Debate
+from hearhear.engine.state.order import conclusions
+from hearhear.render import ballot_text
+from hearhear.render.markdown import counted, linked, literal, one_line
+from hearhear.render.narration import tally
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+
+_CONCLUSION_CHARACTERS = 1200
+
+
+async def verdict(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+    # A terminal's latest debate is the one meant, even while it is unfinished.
+    prefer = ("completed",) if invocation.scope.is_chat else ()
+    record = await locate(bot, invocation.place, arguments.id, prefer=prefer, reading=True)
+    debate = record.debate(await bot.voting.recount(record))
+    ended, sections = record.concluded(), [title(bot, record)]
+    if ended:
+        sections += [await _result(bot, ended), vote_text(debate)]
+    if debate.status != "completed":
+        sections.append(f"{'A note asked for a new ruling. ' if ended else ''}{standing(record)}")
+    return Reply(
+        "\n\n".join(filter(None, sections)),
+        buttons(debate) if ended else (),
+        private=not ended,
+        data=debate.to_json(),
+        debate=record.id,
+    )
+
+
+async def _result(bot: "Bot", record: Record) -> str:
+    debate, link = record.debate(), await links(bot, record)
+    if debate.verdict:
+        return ballot_text.brief(debate, link)
+    lines = []
+    for speech in conclusions(record.plan, record.log):
+        address = link(speech.number)
+        long = address and len(speech.text) > _CONCLUSION_CHARACTERS
+        text = literal(one_line(speech.text, _CONCLUSION_CHARACTERS // 3)) if long else speech.text
+        lines.append(f"{linked(f'{speech.speaker}, {speech.stage}', address)}:\n{text}")
+    return "\n\n".join(lines) or "It has ended. It had no judge."
+
+
+def vote_text(debate: Debate) -> str:
+    if not debate.plan.votable:
+        return ""
+    before, after = debate.votes.before, debate.votes.after
+    lines = [f"**Members' vote:** {tally(debate, after)}"]
+    if before:
+        lines.append(f"Before the debate: {tally(debate, before)}")
+    # A swing that decided the debate was taken when its vote closed, and the result has it.
+    decided = debate.verdict is not None and debate.verdict.decided_by == "swing"
+    if before and after and not decided:
+        gains = {
+            side.label: _share(after, side.id) - _share(before, side.id)
+            for side in debate.plan.sides
+        }
+        side = max(gains, key=gains.__getitem__)
+        points = round(gains[side])
+        lines.append(
+            f"Swing: {counted(points, 'point')} to {literal(side)}" if points else "No swing"
+        )
+    return "\n".join(lines)
+
+
+def _share(votes: dict[str, int], side: str) -> float:
+    return 100 * votes.get(side, 0) / sum(votes.values())
+
+
+COMMAND = Command(
+    "verdict",
+    "Show the ballot beside the members' vote.",
+    OneDebate,
+    verdict,
+    public=True,
+    top_level=True,
+)

@@ -1,0 +1,1 @@
+"""State that commands, the runner and delivery share."""

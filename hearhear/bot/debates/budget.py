@@ -1,0 +1,57 @@
+"""A server's daily tokens. Each call sets its most aside first, so that many cannot overspend."""
+
+import asyncio
+import secrets
+from collections import defaultdict
+from functools import partial
+from typing import TYPE_CHECKING
+
+from hearhear.bot.backoff import patiently
+from hearhear.bot.platform.scope import Scope
+from hearhear.bot.store.sql.database import StoreError
+from hearhear.engine.errors import OverBudget
+from hearhear.engine.values import Usage
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+_RECHECK_SECONDS = 0.5
+
+
+class Budget:
+    """A `Meter`. The operator's own terminal and page are counted, but have no limit."""
+
+    def __init__(self, bot: "Bot", scope: Scope) -> None:
+        self.tokens = bot.settings.hearhear_daily_tokens if scope.is_chat else 0
+        self._bot, self._payer = bot, scope.payer
+        self._spending, self._settings = bot.store.spending, bot.settings
+        self._reservations: defaultdict[int, list[str]] = defaultdict(list)
+
+    async def require(self, tokens: int) -> None:
+        if self.tokens and await self._spending.today(self._payer) + tokens > self.tokens:
+            raise OverBudget(
+                f"Too little is left of this server's {self.tokens:,} tokens for today. "
+                "The budget starts again at midnight UTC."
+            )
+
+    async def reserve(self, tokens: int) -> None:
+        if not self.tokens:
+            return
+        id, seconds = secrets.token_hex(12), self._settings.hearhear_call_seconds
+        # Calls in flight seldom use all that they set aside, so wait for them before giving up.
+        while not await self._spending.reserve(id, self._payer, tokens, self.tokens, seconds):
+            await self.require(tokens)
+            await asyncio.sleep(_RECHECK_SECONDS)
+        self._reservations[tokens].append(id)
+
+    async def settle(self, reserved: int, model: str, usage: Usage) -> None:
+        self._bot.activity["model_calls", model] += usage.calls
+        self._bot.activity["tokens", model] += usage.tokens
+        ids = self._reservations.get(reserved)
+        id = ids.pop() if ids else None
+        record = partial(self._spending.record, self._payer, model, usage, id)
+        try:
+            await record()
+        except StoreError:
+            # Raising here would throw away a reply that has been paid for.
+            self._bot.background.start(patiently(record, self._settings.hearhear_retry_seconds))

@@ -1,0 +1,59 @@
+"""What a channel's managers have chosen."""
+
+import re
+import unicodedata
+from typing import Self
+
+from hearhear.bot.platform.scope import Invocation, Member, Scope
+from hearhear.bot.store import Store
+from hearhear.engine.values import Frozen
+
+EVERYONE, MANAGERS = "everyone", "managers"
+
+
+class Channel(Frozen):
+    """Stored. A field may be added, with a default; none may be renamed or removed."""
+
+    format: str | None = None
+    rounds: int | None = None
+    language: str | None = None
+    model: str | None = None
+    names: dict[str, str] = {}
+    """Personas' names, by seat."""
+    starters: tuple[str, ...] = (EVERYONE,)
+    """`EVERYONE`, `MANAGERS`, or ids of members and roles. Managers always may."""
+    blocked: tuple[str, ...] = ()
+    pace: int = 0
+    voting_window: int = 0
+
+    @classmethod
+    async def of(cls, store: Store, invocation: Invocation) -> Self:
+        for scope in (invocation.scope, invocation.parent):
+            if scope and (stored := await store.channels.get(scope.key)):
+                return cls.model_validate_json(stored)
+        return cls()
+
+    async def save(self, store: Store, scope: Scope) -> None:
+        await store.channels.put(scope.key, self.model_dump_json())
+
+    def lets_start(self, member: Member) -> bool:
+        return member.manager or not {EVERYONE, member.id, *member.roles}.isdisjoint(self.starters)
+
+    def blocks(self, text: str) -> bool:
+        """Whole words only, so that blocking "ass" spares "class"."""
+        plain = _plain(text)
+        return any(
+            re.search(_pattern(_plain(word)), plain) for word in self.blocked if _plain(word)
+        )
+
+
+def _plain(text: str) -> str:
+    """Without the case, accents, wide forms and invisible characters that disguise a word."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    visible = (letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf"))
+    return " ".join("".join(visible).split())
+
+
+def _pattern(word: str) -> str:
+    unspaced = unicodedata.east_asian_width(word[0]) == "W"
+    return re.escape(word) if unspaced else rf"(?<![^\W_]){re.escape(word)}(?![^\W_])"

@@ -1,0 +1,110 @@
+"""Members' reactions as votes: one each, the latest counting."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from hearhear.bot.platform.chat_platform import Reaction, SurfaceError
+from hearhear.bot.platform.registry import Surfaces
+from hearhear.bot.platform.scope import Place
+from hearhear.bot.store import Store
+from hearhear.bot.store.erasure import DAY
+from hearhear.bot.store.posts import HEADLINE, Post
+from hearhear.bot.store.records import Record
+from hearhear.bot.store.votes import Box, Vote
+from hearhear.engine.debate import Votes
+from hearhear.engine.state.plan import Plan
+
+_THUMBS = {"for": "👍", "against": "👎"}
+_NUMBERS = (*(f"{digit}\ufe0f\u20e3" for digit in range(1, 10)), "🔟")
+_RECOUNT_SECONDS = 10
+_RECENT_DAYS, _RECENT_DEBATES = 7, 100
+logger = logging.getLogger(__name__)
+
+
+def emoji_by_side(plan: Plan) -> dict[str, str]:
+    if not plan.votable:
+        return {}
+    if sorted(side.stance or "" for side in plan.sides) == sorted(_THUMBS):
+        return {side.id: _THUMBS[side.stance or ""] for side in plan.sides}
+    return dict(zip((side.id for side in plan.sides), _NUMBERS, strict=False))
+
+
+def place_of(record: Record, post: Post) -> Place:
+    return record.origin if post.key == HEADLINE else record.home
+
+
+def _vote(plan: Plan, reaction: Reaction) -> Vote | None:
+    sides: Mapping[str, str] = {_bare(emoji): side for side, emoji in emoji_by_side(plan).items()}
+    side = sides.get(_bare(reaction.emoji))
+    return Vote(reaction.member, side, reaction.variant) if side else None
+
+
+def _bare(emoji: str) -> str:
+    return emoji.replace("\ufe0f", "")
+
+
+class Voting:
+    def __init__(self, store: Store, surfaces: Surfaces) -> None:
+        self._store, self._surfaces = store, surfaces
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def reacted(
+        self, platform: str, channel: str, message: str, reaction: Reaction, added: bool
+    ) -> None:
+        # One member's events are applied in the order in which they came.
+        async with self._turns.setdefault(reaction.member, asyncio.Lock()):
+            for record, box in await self._boxes(platform, message, channel):
+                if vote := _vote(record.plan, reaction):
+                    votes = self._store.votes
+                    await (votes.add(box, vote) if added else votes.remove(box, vote))
+
+    async def count(self, record: Record) -> Votes:
+        return (await self._store.votes.count([record.id]))[record.id]
+
+    async def recount(self, record: Record) -> Votes:
+        """Ask the platform first, since events are lost while the bot is down."""
+        if self._surfaces.get(record.scope.platform):
+            posts = await self._store.posts.of(record.id)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RECOUNT_SECONDS):
+                    await asyncio.gather(*(self._reconcile(record, post) for post in posts))
+        return await self.count(record)
+
+    async def recount_recent(self, platform: str) -> None:
+        """Older debates are recounted when someone asks for their verdict."""
+        since = time.time() - _RECENT_DAYS * DAY
+        for id in await self._store.archive.recent(platform, since, _RECENT_DEBATES):
+            if record := await self._store.archive.get(id):
+                await self.recount(record)
+
+    async def recount_message(self, platform: str, message: str) -> None:
+        for record, _ in await self._boxes(platform, message, None):
+            await self.recount(record)
+
+    async def _boxes(
+        self, platform: str, message: str, channel: str | None
+    ) -> list[tuple[Record, Box]]:
+        boxes = []
+        for post in await self._store.posts.with_messages([message]):
+            if post.phase and (record := await self._store.archive.get(post.debate)):
+                here = channel in (None, record.scope.channel, record.home.thread)
+                if here and record.scope.platform == platform:
+                    boxes.append((record, Box(record.id, post.phase, message)))
+        return boxes
+
+    async def _reconcile(self, record: Record, post: Post) -> None:
+        surface = self._surfaces.get(record.scope.platform)
+        if not (surface and post.phase and post.message):
+            return
+        as_of = time.time_ns()
+        try:
+            reactions = await surface.reactions(place_of(record, post), post.message)
+        except SurfaceError as error:
+            logger.info("Debate %s keeps its stored votes: %s", record.id, error)
+            return
+        standing = [vote for reaction in reactions if (vote := _vote(record.plan, reaction))]
+        await self._store.votes.reconcile(Box(record.id, post.phase, post.message), standing, as_of)

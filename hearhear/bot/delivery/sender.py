@@ -1,0 +1,120 @@
+"""Making one message stand exactly once: record the intent, send, store the id.
+
+Whatever interrupts this (a fault, a crash, a new owner), calling it again is safe.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from hearhear.bot.debates.owner_claim import Tenure
+from hearhear.bot.platform.chat_platform import Message, MessageGone, Rejected, Surface
+from hearhear.bot.platform.scope import Place
+from hearhear.bot.store.ownership import Superseded
+from hearhear.bot.store.posts import HEADLINE, Post
+from hearhear.engine.state.log import Phase
+
+
+class Courier:
+    def __init__(self, tenure: Tenure, surface: Surface, posts: list[Post]) -> None:
+        self.posts = {(post.key, post.part): post for post in posts}
+        self._tenure, self._surface, self._debate = tenure, surface, tenure.live.id
+        self._stored = tenure.store.posts
+
+    def is_done(self, key: str, part: int = 0) -> bool:
+        post = self.posts.get((key, part))
+        return post is not None and post.done
+
+    async def show(
+        self, place: Place, key: str, part: int, message: Message, phase: Phase | None = None
+    ) -> str:
+        """Send the message, or bring the one that stands up to date. Returns its id."""
+        message = replace(message, mark=self._mark(key, part))
+        post = self.posts.get((key, part))
+        if post is None:
+            position = max((each.position for each in self.posts.values()), default=0) + 1
+            post = await self._save(Post(self._debate, key, part, position, phase=phase))
+            return await self._send(place, post, message)
+        await self._tenure.confirm()
+        id = post.message or await self._recover(place, post, message)
+        if id is None:
+            return await self._send(place, post, message)
+        try:
+            if self._surface.limits.edit_seconds is not None:
+                await self._surface.edit(place, id, message)
+        except MessageGone:
+            await self._discard(place, id)
+            return await self._send(place, await self._save(replace(post, message=None)), message)
+        return id
+
+    async def rewrite(self, place: Place, key: str, message: Message) -> None:
+        """Edit the first message of an item, if it was ever sent."""
+        post = self.posts.get((key, 0))
+        if post and post.message:
+            await self._surface.edit(place, post.message, replace(message, mark=self._mark(key, 0)))
+
+    async def finish(self, key: str, part: int) -> None:
+        await self._save(replace(self.posts[key, part], done=True))
+
+    async def take_down(self, place: Place, key: str, part: int) -> None:
+        post = self.posts[key, part]
+        if post.message:
+            await self._tenure.confirm()
+            await self._discard(place, post.message)
+            await self._save(replace(post, message=None))
+
+    async def withdraw(self, place: Place, post: Post, like: Message) -> None:
+        """Take down a preview whose speech will not come."""
+        like = replace(like, mark=self._mark(post.key, post.part))
+        await self._tenure.confirm()
+        if id := post.message or await self._recover(place, post, like):
+            await self._discard(place, id)
+        await self._stored.remove(post, self._tenure.epoch)
+        del self.posts[post.key, post.part]
+
+    def _mark(self, key: str, part: int) -> str:
+        return f"{self._debate}:{key}:{part}"
+
+    async def _send(self, place: Place, post: Post, message: Message) -> str:
+        sent = await self._surface.post(place, message)
+        id = await self._keep_one(place, post, [sent])
+        if id != sent and self._surface.limits.edit_seconds is not None:
+            await self._tenure.confirm()
+            await self._surface.edit(place, id, message)
+        return id
+
+    async def _recover(self, place: Place, post: Post, message: Message) -> str | None:
+        """Look for the message that an interrupted send may have left."""
+        earlier = [
+            each
+            for each in self.posts.values()
+            if each.message and each.position < post.position and each.key != HEADLINE
+        ]
+        after = max(earlier, key=lambda each: each.position).message if earlier else None
+        try:
+            found = await self._surface.find(place, message, after)
+        except Rejected:
+            return None  # With no way to look, a double is better than a gap.
+        return await self._keep_one(place, post, found) if found else None
+
+    async def _keep_one(self, place: Place, post: Post, copies: Sequence[str]) -> str:
+        # Doubles go first: once the id is stored, nothing would look for them again.
+        first, *doubles = copies
+        for id in doubles:
+            await self._discard(place, id)
+        kept = await self._stored.settle(post, first)
+        if kept != first:
+            await self._discard(place, first)
+        if kept is None:
+            raise Superseded
+        self.posts[post.key, post.part] = replace(post, message=kept)
+        return kept
+
+    async def _discard(self, place: Place, id: str) -> None:
+        with suppress(Rejected):
+            await self._surface.delete(place, id)
+
+    async def _save(self, post: Post) -> Post:
+        await self._stored.save(post, self._tenure.epoch)
+        self.posts[post.key, post.part] = post
+        return post

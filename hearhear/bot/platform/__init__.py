@@ -1,0 +1,1 @@
+"""What the bot needs from a chat platform, and who is asking from where."""

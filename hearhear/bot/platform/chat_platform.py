@@ -1,0 +1,124 @@
+"""The way out to a chat platform."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+from urllib.parse import parse_qsl, urlencode
+
+from hearhear.bot.platform.scope import Place
+from hearhear.engine.errors import HearhearError
+from hearhear.engine.values import Persona
+
+BUTTON_PREFIX = "hearhear:"
+
+
+@dataclass(frozen=True)
+class Button:
+    """Runs a command. If that lacks a required argument, the adapter asks for it in a form."""
+
+    label: str
+    command: str
+    arguments: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        """Holds all that a press needs, so that buttons outlive a restart."""
+        return f"{BUTTON_PREFIX}{self.command}?{urlencode(self.arguments)}"
+
+    @classmethod
+    def from_id(cls, id: str) -> Self:
+        command, _, query = id.removeprefix(BUTTON_PREFIX).partition("?")
+        return cls("", command, dict(parse_qsl(query)))
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+    media_type: str
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    """Markdown, from members and models too. Nothing in it may ping anyone."""
+    persona: Persona | None = None
+    """None is the bot under its own name."""
+    buttons: tuple[Button, ...] = ()
+    files: tuple[File, ...] = ()
+    mark: str = ""
+    """Unique to this message, for `Surface.find`."""
+    ping: str | None = None
+    """The one member whom the message is meant to call."""
+
+
+@dataclass(frozen=True)
+class Reaction:
+    member: str
+    emoji: str
+    """In Unicode, without skin tone or variation selector."""
+    variant: str = ""
+    """What tells one member's reactions with that emoji apart: a skin tone, or a super reaction."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    characters: int
+    """Of one message's text, as `Surface.measure` counts it."""
+    edit_seconds: float | None
+    """The pause between edits of a streamed speech; None where an edit would lose the persona."""
+
+
+class SurfaceError(HearhearError):
+    """The platform did not do as asked."""
+
+
+class TryAgain(SurfaceError):
+    """A passing fault. A message that was being sent may have arrived all the same."""
+
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class Rejected(SurfaceError):
+    """This call can never succeed, though others in the same place may."""
+
+
+class MessageGone(Rejected):
+    """The message to edit, read or start a thread from was deleted."""
+
+
+class PlaceGone(SurfaceError):
+    """The thread or channel is deleted, locked, or closed to the bot."""
+
+
+class Surface(Protocol):
+    """Methods raise only `SurfaceError`s. Message ids are strings."""
+
+    limits: Limits
+
+    def measure(self, text: str) -> int:
+        """The length that the platform will count, after escaping."""
+
+    def link(self, place: Place, message: str | None = None) -> str:
+        """The address of a message, or of the place itself."""
+
+    async def open_thread(self, place: Place, message: str, title: str) -> Place:
+        """The thread under a message, made if need be; `place` itself if it can have none."""
+
+    async def post(self, place: Place, message: Message) -> str:
+        """If this returns, the message stands exactly once."""
+
+    async def edit(self, place: Place, id: str, message: Message) -> None: ...
+
+    async def delete(self, place: Place, id: str) -> None:
+        """A message that is already gone is no error."""
+
+    async def find(self, place: Place, message: Message, after: str | None) -> Sequence[str]:
+        """Our messages later than `after` that are, or may be, `message`; oldest first."""
+
+    async def react(self, place: Place, id: str, emoji: str) -> None: ...
+
+    async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:
+        """Every member's reactions to a message, leaving out bots."""

@@ -1,0 +1,1 @@
+"""Gives each debate with work due an owner, and runs it."""

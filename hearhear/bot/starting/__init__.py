@@ -1,0 +1,1 @@
+"""Checks that a debate may start, plans it and stores it."""

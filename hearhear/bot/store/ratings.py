@@ -1,0 +1,168 @@
+"""A server's leaderboard: openskill ratings of models, personas and members."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from hearhear.engine.debate import Debate
+from hearhear.engine.results.ranking import leader
+from hearhear.engine.state.plan import TIE
+from hearhear.engine.values import Frozen
+from hearhear.render.markdown import counted, literal, one_line
+
+Kind = Literal["models", "personas", "members"]
+KINDS: tuple[Kind, ...] = ("models", "personas", "members")
+_SHOWN = 10
+
+
+class Entrant(Frozen):
+    """One side of one debate. Each kind maps an id to a name."""
+
+    rank: int
+    models: dict[str, str] = {}
+    personas: dict[str, str] = {}
+    members: dict[str, str] = {}
+
+
+class Outcome(Frozen):
+    """Outcomes are stored. A field may be added, with a default; none may be renamed or removed."""
+
+    sides: dict[str, Entrant]
+    judged: str | None = None
+    """The judges' own winner, where they ruled."""
+
+
+class Rating(Frozen):
+    name: str
+    rating: float
+    uncertainty: float
+    """One standard deviation."""
+    debates: int
+    wins: int
+
+
+class Leaderboard(Frozen):
+    debates: int
+    models: tuple[Rating, ...]
+    personas: tuple[Rating, ...]
+    members: tuple[Rating, ...]
+    voted: int
+    """Judged debates in which the members' vote had a winner."""
+    agreed: int
+    """Those of them in which the judges chose the same side."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+def outcome(debate: Debate) -> dict[str, Any] | None:
+    """What ratings need of a debate, or None if it counts in none."""
+    verdict = debate.verdict
+    if verdict is None or verdict.demonstration or len(verdict.ranks) < 2:
+        return None
+    sides = {side: _entrant(debate, side, rank) for side, rank in verdict.ranks.items()}
+    ruled = bool(verdict.ballots) or verdict.decided_by == "scores"
+    return Outcome(sides=sides, judged=verdict.judges_winner if ruled else None).model_dump()
+
+
+def _entrant(debate: Debate, side: str, rank: int) -> Entrant:
+    """Goes by who spoke: a fallback model, or the member who took an open seat."""
+    speeches = [speech for speech in debate.speeches if speech.side == side]
+    by_models = [speech for speech in speeches if speech.model and not speech.member]
+    return Entrant(
+        rank=rank,
+        models={speech.model: speech.model for speech in by_models if speech.model},
+        personas={speech.speaker.casefold(): speech.speaker for speech in by_models},
+        members={speech.member: speech.speaker for speech in speeches if speech.member},
+    )
+
+
+def leaderboard(rows: Sequence[tuple[Mapping[str, Any], Mapping[str, int]]]) -> Leaderboard:
+    """`rows` are outcomes with the members' votes by side, oldest first."""
+    outcomes = [Outcome.model_validate(stored) for stored, _ in rows]
+    choices = [leader({side: n for side, n in votes.items() if n}) for _, votes in rows]
+    compared = [
+        each.judged == choice
+        for each, choice in zip(outcomes, choices, strict=True)
+        if each.judged and choice != TIE
+    ]
+    return Leaderboard(
+        debates=len(outcomes),
+        models=_rate(outcomes, "models"),
+        personas=_rate(outcomes, "personas"),
+        members=_rate(outcomes, "members"),
+        voted=len(compared),
+        agreed=sum(compared),
+    )
+
+
+def _rate(outcomes: Sequence[Outcome], kind: Kind) -> tuple[Rating, ...]:
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+    ratings: dict[tuple[str, str], Any] = {}
+    names: dict[str, str] = {}
+    played, won = Counter[str](), Counter[str]()
+    for each in outcomes:
+        teams = _teams(each, kind)
+        if len(teams) < 2:
+            continue
+        before = [[ratings.get(player) or model.rating() for player in team] for team in teams]
+        ranks = [float(entrant.rank) for entrant in teams.values()]
+        for team, after in zip(teams, model.rate(before, ranks=ranks), strict=True):
+            ratings.update(zip(team, after, strict=True))
+            entrant = teams[team]
+            ids = [id for of, id in team if of == kind]
+            names |= getattr(entrant, kind)
+            played.update(ids)
+            won.update(ids if entrant.rank == 1 and ranks.count(1) == 1 else ())
+    # By the rating that is nearly certain, so that one lucky win does not top the table.
+    order = sorted(played, key=lambda id: -ratings[kind, id].ordinal())
+    return tuple(
+        Rating(
+            name=names[id],
+            rating=round(ratings[kind, id].mu, 1),
+            uncertainty=round(ratings[kind, id].sigma, 1),
+            debates=played[id],
+            wins=won[id],
+        )
+        for id in order
+    )
+
+
+def _teams(outcome: Outcome, kind: Kind) -> dict[tuple[tuple[str, str], ...], Entrant]:
+    """Members meet models, so the two are rated together. Whoever sits on several sides, as a
+    model that debates itself does, is left out: the result says nothing about them."""
+    kinds = ("personas", "members") if kind == "personas" else ("models", "members")
+    line_ups = [
+        ([(of, id) for of in kinds for id in getattr(entrant, of)], entrant)
+        for entrant in outcome.sides.values()
+    ]
+    seats = Counter(player for players, _ in line_ups for player in players)
+    teams = ((tuple(p for p in players if seats[p] == 1), entrant) for players, entrant in line_ups)
+    return {team: entrant for team, entrant in teams if team}
+
+
+def leaderboard_text(board: Leaderboard) -> str:
+    if not board.debates:
+        return (
+            "No rated debates yet. A debate counts once it has a verdict, "
+            "unless a demonstration model judged it."
+        )
+    parts = [f"**Leaderboard** · {counted(board.debates, 'rated debate')}"]
+    for kind in KINDS:
+        lines = [
+            f"{place}. {literal(one_line(each.name, 80))}: {each.rating:.1f} ± "
+            f"{each.uncertainty:.1f}, won {each.wins} of {each.debates}"
+            for place, each in enumerate(getattr(board, kind)[:_SHOWN], 1)
+        ]
+        if lines:
+            parts.append("\n".join([f"**{kind.capitalize()}**", *lines]))
+    if board.voted:
+        share = (
+            f"{board.agreed} of {counted(board.voted, 'debate')} ({board.agreed / board.voted:.0%})"
+        )
+        parts.append(f"The judge agreed with the members' vote in {share}.")
+    else:
+        parts.append("No members' vote to compare the judge with yet.")
+    return "\n\n".join(parts)

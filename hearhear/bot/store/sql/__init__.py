@@ -1,0 +1,1 @@
+"""The two databases, their schema and their full-text search."""

@@ -1,0 +1,105 @@
+"""The schema, as numbered migrations. Append a new one; never change one that was released."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from hearhear.bot.store.sql.database import Database, Dialect, StoreError
+
+
+def _first_tables(dialect: Dialect) -> list[str]:
+    sqlite = dialect == "sqlite"
+    serial = "INTEGER PRIMARY KEY" if sqlite else "BIGSERIAL PRIMARY KEY"
+    debate = "debate TEXT NOT NULL REFERENCES debates (id) ON DELETE CASCADE"
+    time = "DOUBLE PRECISION"
+    sqlite_search = [
+        # `search.words` has parted the words already, and `ascii` parts them no further.
+        "CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'porter ascii', detail = none)",
+        """CREATE TRIGGER unsearch AFTER DELETE ON debates
+           BEGIN DELETE FROM search WHERE rowid = old.serial; END""",
+    ]
+    postgres_search = [
+        # The built-in `english` drops words such as "it" and "against", which SQLite finds.
+        "CREATE TEXT SEARCH DICTIONARY hearhear_stems (TEMPLATE = snowball, LANGUAGE = english)",
+        "CREATE TEXT SEARCH CONFIGURATION hearhear (COPY = simple)",
+        "ALTER TEXT SEARCH CONFIGURATION hearhear ALTER MAPPING REPLACE simple WITH hearhear_stems",
+        """CREATE TABLE search (
+            serial BIGINT PRIMARY KEY REFERENCES debates ON DELETE CASCADE,
+            words TSVECTOR NOT NULL)""",
+        "CREATE INDEX search_by_words ON search USING GIN (words)",
+    ]
+    return [
+        # `status` and `outcome` repeat what the log says, for listing and counting.
+        # `length` counts the entries, and `delivered` those whose posts stand.
+        f"""CREATE TABLE debates (
+            serial {serial}, id TEXT NOT NULL UNIQUE, scope TEXT NOT NULL, server TEXT NOT NULL,
+            platform TEXT NOT NULL, request TEXT, origin TEXT, thread TEXT,
+            starter TEXT NOT NULL, starter_name TEXT NOT NULL, created_at {time} NOT NULL,
+            pace {time} NOT NULL, status TEXT NOT NULL, length INTEGER NOT NULL,
+            delivered INTEGER NOT NULL, wake_at {time}, owner TEXT, epoch INTEGER NOT NULL,
+            outcome TEXT, UNIQUE (scope, request))""",
+        "CREATE INDEX debates_by_scope ON debates (scope, serial)",
+        "CREATE INDEX debates_by_status ON debates (scope, status, serial)",
+        "CREATE INDEX debates_by_thread ON debates (scope, thread, serial)",
+        "CREATE INDEX debates_by_server ON debates (server, serial)",
+        "CREATE INDEX debates_by_age ON debates (created_at)",
+        "CREATE INDEX debates_awake ON debates (wake_at) WHERE wake_at IS NOT NULL",
+        "CREATE INDEX debates_undelivered ON debates (platform) WHERE delivered < length",
+        f"CREATE TABLE plans ({debate} PRIMARY KEY, body TEXT NOT NULL)",
+        f"""CREATE TABLE entries (
+            {debate}, number INTEGER NOT NULL, step TEXT, attempt INTEGER NOT NULL, member TEXT,
+            body TEXT NOT NULL, PRIMARY KEY (debate, number), UNIQUE (debate, step, attempt))""",
+        "CREATE INDEX entries_by_member ON entries (member) WHERE member IS NOT NULL",
+        f"CREATE TABLE principals ({debate}, member TEXT NOT NULL, PRIMARY KEY (debate, member))",
+        "CREATE INDEX principals_by_member ON principals (member)",
+        f"""CREATE TABLE posts (
+            {debate}, key TEXT NOT NULL, part INTEGER NOT NULL, position INTEGER NOT NULL,
+            message TEXT, done INTEGER NOT NULL, phase TEXT, PRIMARY KEY (debate, key, part))""",
+        "CREATE INDEX posts_by_message ON posts (message)",
+        f"""CREATE TABLE votes (
+            {debate}, phase TEXT NOT NULL, message TEXT NOT NULL, member TEXT NOT NULL,
+            side TEXT NOT NULL, variant TEXT NOT NULL, at BIGINT NOT NULL,
+            PRIMARY KEY (debate, phase, message, member, side, variant))""",
+        "CREATE INDEX votes_by_member ON votes (member)",
+        "CREATE TABLE channels (scope TEXT PRIMARY KEY, body TEXT NOT NULL)",
+        f"""CREATE TABLE chats (
+            serial {serial}, scope TEXT NOT NULL, server TEXT NOT NULL, thread TEXT NOT NULL,
+            at {time} NOT NULL, member TEXT NOT NULL, name TEXT NOT NULL, message TEXT NOT NULL,
+            persona TEXT NOT NULL, reply TEXT NOT NULL)""",
+        "CREATE INDEX chats_by_place ON chats (scope, thread, serial)",
+        "CREATE INDEX chats_by_age ON chats (at)",
+        "CREATE INDEX chats_by_member ON chats (member)",
+        f"CREATE TABLE starts (server TEXT NOT NULL, member TEXT NOT NULL, at {time} NOT NULL)",
+        "CREATE INDEX starts_by_member ON starts (server, member, at)",
+        """CREATE TABLE spending (
+            payer TEXT NOT NULL, day TEXT NOT NULL, model TEXT NOT NULL, calls BIGINT NOT NULL,
+            input_tokens BIGINT NOT NULL, output_tokens BIGINT NOT NULL,
+            cached_tokens BIGINT NOT NULL,
+            PRIMARY KEY (payer, day, model))""",
+        f"""CREATE TABLE reservations (
+            id TEXT PRIMARY KEY, payer TEXT NOT NULL, tokens BIGINT NOT NULL,
+            expires {time} NOT NULL)""",
+        "CREATE INDEX reservations_by_payer ON reservations (payer)",
+        f"CREATE TABLE sightings (key TEXT PRIMARY KEY, at {time} NOT NULL)",
+        "CREATE TABLE installations (team TEXT PRIMARY KEY, body TEXT NOT NULL)",
+        *(sqlite_search if sqlite else postgres_search),
+    ]
+
+
+MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (_first_tables,)
+
+
+async def migrate(database: Database) -> None:
+    version = 0
+    with suppress(StoreError):  # A new database has no such table.
+        version = (await database.read("SELECT MAX(number) FROM migrations"))[0][0] or 0
+    if version > len(MIGRATIONS):
+        raise StoreError("A newer hearhear wrote this database. Upgrade hearhear to open it.")
+    if not version:
+        create = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)"
+        await database.write((create,), lock="migrations")
+    for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+        await database.write(
+            ("INSERT INTO migrations VALUES (?) ON CONFLICT DO NOTHING RETURNING number", number),
+            *((sql,) for sql in migration(database.dialect)),
+            lock="migrations",
+        )

@@ -1,0 +1,231 @@
+"""A verdict in Markdown: a few lines for chat, and the whole ballot behind the button."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from hearhear.engine.debate import Debate
+from hearhear.engine.judging.asking import Answer
+from hearhear.engine.judging.forms import CRITERIA, TOP_MARK
+from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
+from hearhear.engine.results.headings import ENGLISH, WARNING, headings
+from hearhear.engine.results.ranking import forfeits_cited
+from hearhear.engine.results.verdict import Verdict
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.log import Ballot, Forfeit, Quotation, Remark
+from hearhear.engine.state.order import conclusions
+from hearhear.engine.state.plan import TIE
+from hearhear.render.markdown import linked, literal, one_line
+
+Link = Callable[[int], str | None]
+"""The address of a speech, by its entry's number."""
+
+NO_VERDICT = "There is no verdict."
+_BRIEF_REASON = 700
+
+
+def headline(debate: Debate) -> str:
+    """The result on one line."""
+    return _Writer(debate, lambda _: None).headline(debate.verdict)
+
+
+def brief(debate: Debate, link: Link) -> str:
+    writer, verdict = _Writer(debate, link), debate.verdict
+    if verdict is None:
+        return NO_VERDICT
+    ballot = verdict.leading_ballot
+    reason = writer.reason(ballot) if ballot and verdict.decided_by == "ballot" else ""
+    dropped = sum(each.dropped_quotations for each in verdict.ballots)
+    return _paragraphs(
+        *writer.summary(verdict),
+        writer.prose(one_line(reason, _BRIEF_REASON)),
+        writer.dropped(dropped),
+    )
+
+
+def full(debate: Debate, link: Link) -> str:
+    writer, verdict = _Writer(debate, link), debate.verdict
+    if verdict is None:
+        return NO_VERDICT
+    alone = len(verdict.ballots) == 1 and not verdict.abstentions and verdict.decided_by == "ballot"
+    parts = writer.summary(verdict)
+    for ballot in verdict.ballots:
+        parts += ["" if alone else writer.signature(ballot, verdict), *writer.ballot(ballot)]
+    parts += [
+        f"{writer.words['abstained']}: {writer.name(each.seat)}. {writer.line(each.reason)}"
+        for each in verdict.abstentions
+    ]
+    earlier = (f"{writer.name(each.seat)}: {writer.result(each)}" for each in verdict.earlier)
+    return _paragraphs(*parts, _section(writer.words["earlier"], earlier))
+
+
+def answer_text(debate: Debate, answer: Answer, link: Link) -> str:
+    writer = _Writer(debate, link, ENGLISH)
+    return _paragraphs(
+        writer.prose(answer.text),
+        " · ".join(writer.speech(number) for number in answer.speeches),
+        writer.dropped(answer.dropped_quotations),
+    )
+
+
+class _Writer:
+    """Whatever a member or a model wrote is escaped here, the translated headings too."""
+
+    def __init__(self, debate: Debate, link: Link, words: Mapping[str, str] | None = None) -> None:
+        self._debate, self._link, self._speeches = debate, link, debate.speeches
+        ballots = [entry for entry in debate.log if isinstance(entry, Ballot) and entry.headings]
+        words = words or headings(ballots[0] if ballots else None)
+        self.words = {key: self.line(text) for key, text in words.items()}
+
+    def headline(self, verdict: Verdict | None) -> str:
+        if verdict is None:
+            return NO_VERDICT
+        parts = [f"**{self._winner(verdict.winner)}**"]
+        if verdict.decided_by == "swing":
+            swings = (f"{self._side(side)} {verdict.swing[side]:+g}" for side in verdict.ranks)
+            return f"{parts[0]} · {self.words['swing']}: {', '.join(swings)}"
+        if len(verdict.points) == 2:
+            parts.append(self._points({side: verdict.points[side] for side in verdict.ranks}))
+        if verdict.margin:
+            parts.append(f"{self.words['margin']} {verdict.margin:g}")
+        if verdict.split and verdict.decided_by == "ballot":
+            parts.append(self.words["split"])
+        return " · ".join(parts)
+
+    def summary(self, verdict: Verdict) -> list[str]:
+        facts = []
+        if verdict.earlier:
+            facts.append(self._revision(verdict))
+        if len(verdict.points) > 2 and verdict.decided_by != "swing":
+            places = (
+                f"{rank}\\. {self._side(side)} ({verdict.points[side]:g})"
+                for side, rank in verdict.ranks.items()
+            )
+            facts.append(f"{self.words['ranking']}: {' · '.join(places)}")
+        if verdict.decided_by != "ballot" or len(verdict.ballots) + len(verdict.abstentions) > 1:
+            facts += self._panel(verdict)
+        facts += [
+            f"{self.words[entry.cause]}: {self.name(entry.seat)}. {self.line(entry.reason)}"
+            for entry in self._debate.log
+            if isinstance(entry, Forfeit)
+        ]
+        if verdict.decided_by == "scores":
+            summings_up = conclusions(self._debate.plan, self._debate.log)
+            facts += [
+                self.speech(speech.number) for speech in summings_up if self._link(speech.number)
+            ]
+        warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
+        return [f"⚖️ {self.headline(verdict)}", warning, _bullets(facts)]
+
+    def _revision(self, verdict: Verdict) -> str:
+        """Says whether the note changed the winner, where one judge's ballot decides that."""
+        last = verdict.earlier[-1]
+        alone = sum(each.ruling == last.ruling for each in verdict.earlier) == 1
+        if not alone or verdict.decided_by != "ballot" or last.winner == verdict.winner:
+            return self.words["revised"]
+        return f"{self.words['revised']}: {self._side(last.winner)} → {self._side(verdict.winner)}"
+
+    def _panel(self, verdict: Verdict) -> list[str]:
+        lines = []
+        for ballot in verdict.ballots:
+            dissent = f" · {self.words['dissent']}" if self._dissents(ballot, verdict) else ""
+            lines.append(f"{self.name(ballot.seat)}: {self.result(ballot)}{dissent}")
+        absent = (
+            f"{self.name(each.seat)}: {self.words['abstained']}" for each in verdict.abstentions
+        )
+        return [*lines, *absent]
+
+    @staticmethod
+    def _dissents(ballot: Ballot, verdict: Verdict) -> bool:
+        """A deadlocked panel has no majority to dissent from."""
+        return verdict.leading_ballot is not None and ballot in verdict.dissent
+
+    def signature(self, ballot: Ballot, verdict: Verdict) -> str:
+        role = self.words["dissent" if self._dissents(ballot, verdict) else "judge"]
+        model = f" ({self.line(ballot.model)})" if ballot.model else ""
+        return f"**{role}: {self.name(ballot.seat)}**{model} · {self.result(ballot)}"
+
+    def result(self, ballot: Ballot) -> str:
+        split = f" · {self.words['split']}" if ballot.split else ""
+        return f"{self._side(ballot.winner)} ({self._points(ballot.points)}){split}"
+
+    def ballot(self, ballot: Ballot) -> list[str]:
+        words, most = self.words, TOP_MARK * len(ballot.readings)
+        clashes = (
+            f"**{self.line(clash.issue)}** → {self._side(clash.winner)}. {self.prose(clash.why)}"
+            + "".join(f"\n  - {self._quotation(each)}" for each in clash.quotations)
+            for clash in ballot.clashes
+        )
+        marks = (
+            f"{self._side(side)} {ballot.points[side]}: "
+            + ", ".join(f"{words[name]} {given[name]}/{most}" for name in CRITERIA)
+            for side, given in ballot.criteria.items()
+        )
+        readings = f"{words['readings']}: {' / '.join(map(self._points, ballot.readings))}"
+        advice = (f"{self.name(seat)}: {self.prose(text)}" for seat, text in ballot.advice.items())
+        return [
+            self.prose(self.reason(ballot)),
+            _section(words["clashes"], clashes),
+            _section(words["unanswered"], map(self._remark, ballot.unanswered)),
+            _section(words["fallacies"], map(self._remark, ballot.fallacies)),
+            _section(words["points"], [*marks, *([readings] if ballot.readings else [])]),
+            _section(words["advice"], advice),
+            self.dropped(ballot.dropped_quotations),
+        ]
+
+    def reason(self, ballot: Ballot) -> str:
+        """The justification, less what the summary has already said."""
+        if ballot.demonstration and not ballot.criteria:
+            return ""
+        cited = forfeits_cited(self._debate.plan, self._debate.log, headings(ballot))
+        return ballot.justification.removeprefix(cited)
+
+    def dropped(self, count: int) -> str:
+        return f"*{self.words['dropped']}: {count}*" if count else ""
+
+    def prose(self, text: str) -> str:
+        """On one line, with each quotation followed by the speech that it is from."""
+        text, pieces, done = " ".join(text.split()), [], 0
+        for _, end, words in quoted_spans(text):
+            if speech := speech_quoted(words, self._speeches):
+                pieces += [literal(text[done:end]), f" ({self.speech(speech.number)})"]
+                done = end
+        return "".join([*pieces, literal(text[done:])])
+
+    def speech(self, number: int) -> str:
+        said = (f"{each.speaker}, {each.stage}" for each in self._speeches if each.number == number)
+        return linked(" ".join(next(said, f"#{number}").split()), self._link(number))
+
+    def name(self, seat: str) -> str:
+        return self.line(persona(self._debate.plan, self._debate.log, seat).name)
+
+    @staticmethod
+    def line(text: str) -> str:
+        return literal(" ".join(text.split()))
+
+    def _winner(self, side: str) -> str:
+        return self.words["tie"] if side == TIE else f"{self.words['winner']}: {self._side(side)}"
+
+    def _side(self, side: str) -> str:
+        return self.words["tie"] if side == TIE else self.line(self._debate.plan.side(side).label)
+
+    def _points(self, points: Mapping[str, float]) -> str:
+        return ", ".join(f"{self._side(side)} {value:g}" for side, value in points.items())
+
+    def _quotation(self, quotation: Quotation) -> str:
+        return f"“{self.line(quotation.text)}” ({self.speech(quotation.speech)})"
+
+    def _remark(self, remark: Remark) -> str:
+        quotation = f"\n  - {self._quotation(remark.quotation)}" if remark.quotation else ""
+        return f"{self._side(remark.side)}: {self.prose(remark.text)}{quotation}"
+
+
+def _section(title: str, items: Iterable[str]) -> str:
+    listed = _bullets(items)
+    return f"**{title}**\n{listed}" if listed else ""
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

@@ -1,0 +1,93 @@
+"""The running score as a picture."""
+
+from io import BytesIO
+from typing import TYPE_CHECKING
+from unicodedata import combining, normalize
+
+from hearhear.bot.platform.chat_platform import File
+from hearhear.engine.debate import Debate
+from hearhear.engine.results.scores import RunningScore, running_score
+from hearhear.render.markdown import one_line
+
+if TYPE_CHECKING:
+    from PIL.ImageDraw import ImageDraw
+
+# Drawn at twice the size and scaled down, because Pillow does not smooth lines.
+_WIDTH, _HEIGHT = 1600, 840
+_LEFT, _TOP, _RIGHT, _BOTTOM = 110, 110, 1180, 720
+_TEXT = 32
+_INK, _GRID = "#24292f", "#d8dee4"
+_COLOURS = (
+    "#0072b2", "#d55e00", "#009e73", "#b0569a", "#b8860b", "#3fa7d6",
+    "#000000", "#882255", "#6b8e23", "#332288", "#777777", "#e0457b",
+)  # fmt: skip
+
+
+def score_chart(debate: Debate) -> File | None:
+    """None where no judge scored the debate as it went."""
+    score = running_score(debate.plan, debate.log)
+    if score is None:
+        return None
+    from PIL import Image, ImageDraw, ImageFont
+
+    image = Image.new("RGB", (_WIDTH, _HEIGHT), "white")
+    draw = ImageDraw.Draw(image)
+    draw.font = ImageFont.load_default(_TEXT)
+    steps = max(map(len, score.series.values()))
+    _draw_axes(draw, score, steps)
+    heights = _spread([_y(value) for value in score.latest.values()])
+    for index, (name, values) in enumerate(score.series.items()):
+        colour = _COLOURS[index % len(_COLOURS)]
+        points = [(_x(step, steps), _y(value)) for step, value in enumerate(values)]
+        draw.line(points, fill=colour, width=6, joint="curve")
+        for point in points:
+            draw.circle(point, 9, fill=colour)
+        label = "" if score.leaning else _legible(debate, name)
+        draw.text((_RIGHT + 24, heights[index]), f"{values[-1]:.1f}  {label}", colour, anchor="lm")
+    picture = BytesIO()
+    image.reduce(2).save(picture, "PNG")
+    return File("scores.png", picture.getvalue(), "image/png")
+
+
+def _draw_axes(draw: "ImageDraw", score: RunningScore, steps: int) -> None:
+    scale = "0 is against, 100 is for" if score.leaning else "the mean of each side's marks"
+    draw.text((_LEFT, 50), f"Running score: {scale}", _INK, anchor="lm")
+    for value in range(0, 101, 25):
+        even = score.leaning and value == 50
+        draw.line([(_LEFT, _y(value)), (_RIGHT, _y(value))], _INK if even else _GRID, width=2)
+        draw.text((_LEFT - 20, _y(value)), str(value), _INK, anchor="rm")
+    for step in range(0, steps, 1 + steps // 16):
+        draw.text((_x(step, steps), _BOTTOM + 34), str(step + 1), _INK, anchor="mm")
+    unit = "Speech" if score.leaning else "Round"
+    draw.text(((_LEFT + _RIGHT) / 2, _BOTTOM + 84), unit, _INK, anchor="mm")
+
+
+def _legible(debate: Debate, id: str) -> str:
+    """Pillow's own font has little beyond ASCII, and draws the rest as boxes."""
+    side = debate.plan.side(id)
+    decomposed = normalize("NFKD", side.label)
+    plain = "".join(character for character in decomposed if not combining(character))
+    label = (
+        plain if plain.isascii() else side.country or f"Side {debate.plan.sides.index(side) + 1}"
+    )
+    return one_line(label, 18)
+
+
+def _spread(heights: list[float]) -> list[float]:
+    """Labels' heights, moved apart where they would overlap."""
+    gap = _TEXT + 6
+    order = sorted(range(len(heights)), key=heights.__getitem__)
+    placed, floor = list(heights), 0.0
+    for rank, index in enumerate(order):
+        lowest = _BOTTOM - gap * (len(order) - 1 - rank)
+        placed[index] = max(floor, min(heights[index], lowest))
+        floor = placed[index] + gap
+    return placed
+
+
+def _x(step: int, steps: int) -> float:
+    return _LEFT + (_RIGHT - _LEFT) * (step + 0.5) / steps
+
+
+def _y(value: float) -> float:
+    return _BOTTOM - (_BOTTOM - _TOP) * value / 100

@@ -1,0 +1,89 @@
+"""What every readable export holds, before it is given a shape."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from hearhear.engine.debate import Debate
+from hearhear.engine.state.log import Ballot, Speech
+from hearhear.engine.state.order import running_order
+from hearhear.render import ballot_text
+from hearhear.render.narration import narrate
+
+
+@dataclass(frozen=True)
+class Spoken:
+    position: int
+    """From 1 among the speeches."""
+    speech: Speech
+    side: str
+    avatar: str
+
+
+@dataclass(frozen=True)
+class Aside:
+    """Whatever is neither a speech nor a ballot."""
+
+    at: datetime
+    markdown: str
+
+
+def facts(debate: Debate) -> list[tuple[str, str]]:
+    """Pairs of plain text, each on one line."""
+    options, usage = debate.plan.options, debate.usage
+    planned = [seat.model for seat in debate.plan.seats if not seat.human]
+    models = dict.fromkeys(filter(None, [*planned, *(entry.model for entry in debate.log)]))
+    temperature = options.temperature
+    pairs = [
+        ("Debate", f"hearhear {debate.id}"),
+        ("Format", debate.plan.format),
+        ("Status", ": ".join(filter(None, [debate.status, debate.halt_reason]))),
+        ("Started", f"{timestamp(debate.created_at)} UTC"),
+        ("Models", ", ".join(models) or "none"),
+        ("Temperature", "the model's default" if temperature is None else f"{temperature:g}"),
+        ("Usage", f"{usage.calls:,} calls, {usage.tokens:,} tokens"),
+        *((f"Side {side.label}", side.claim) for side in debate.plan.sides),
+    ]
+    return [(one_line(name), one_line(value)) for name, value in pairs]
+
+
+def transcript(debate: Debate) -> Iterator[Spoken | Aside]:
+    labels = {side.id: side.label for side in debate.plan.sides}
+    position = 0
+    for entry in running_order(debate.plan, debate.log):
+        if isinstance(entry, Speech):
+            position += 1
+            avatar = debate.plan.seat(entry.seat).persona.avatar
+            yield Spoken(position, entry, labels.get(entry.side or "", "no side"), avatar)
+        elif not isinstance(entry, Ballot) and (text := narrate(debate, entry)):
+            yield Aside(entry.at, text)
+
+
+def ballot(debate: Debate, *, linked: bool = True) -> str | None:
+    """Markdown, whose quotations link to `#speech-<position>`."""
+    if debate.verdict is None:
+        return None
+    return ballot_text.full(debate, anchors(debate).get if linked else lambda _: None)
+
+
+def anchors(debate: Debate) -> dict[int, str]:
+    """By entry number."""
+    return {speech.number: f"#speech-{n}" for n, speech in enumerate(debate.speeches, 1)}
+
+
+def votes(debate: Debate) -> list[tuple[str, str]]:
+    phases = {"Before": debate.votes.before, "After": debate.votes.after}
+    sides = debate.plan.sides
+    return [
+        (phase, one_line(", ".join(f"{side.label} {cast.get(side.id, 0)}" for side in sides)))
+        for phase, cast in phases.items()
+        if any(cast.values())
+    ]
+
+
+def timestamp(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,59 @@
+"""The Markdown export. `hearhear judge` reads it back, so its headings are a stored format."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from hearhear.engine.debate import Debate
+from hearhear.engine.values import Source
+from hearhear.render.exports import contents
+from hearhear.render.exports.rendering import inert, is_safe_link
+
+
+def write(debate: Debate) -> str:
+    return "\n\n".join(_blocks(debate)) + "\n"
+
+
+def _blocks(debate: Debate) -> Iterator[str]:
+    yield f"# {_plain(debate.topic)}"
+    yield _list(contents.facts(debate))
+    if context := debate.plan.options.context:
+        yield from ("## Context", inert(context, quoted=True))
+    yield "## Transcript"
+    for item in contents.transcript(debate):
+        if isinstance(item, contents.Aside):
+            yield inert(item.markdown)
+        else:
+            yield from _speech(item)
+    if ballot := contents.ballot(debate):
+        yield from ("## Ballot", inert(ballot))
+    yield from ("## Votes", _list(contents.votes(debate)) or "No one has voted.")
+
+
+def _speech(item: contents.Spoken) -> Iterator[str]:
+    speech = item.speech
+    yield f"### Speech {item.position}"
+    yield f"**{_plain(speech.speaker)}** · {_plain(item.side)} · {_plain(speech.stage)}"
+    yield inert(speech.text, quoted=True)
+    if speech.sources:
+        yield "Sources:"
+        yield "\n".join(f"{n}. {_source(source)}" for n, source in enumerate(speech.sources, 1))
+    if file := speech.attachment:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", file.text))])
+        yield from (f"File: {_plain(file.name)}", f"{fence}\n{file.text.rstrip()}\n{fence}")
+
+
+def _source(source: Source) -> str:
+    title = _plain(source.title or source.url)
+    if not is_safe_link(source.url):
+        return title
+    return f"[{title}]({quote(source.url, safe=':/?#@!$&*+,;=%')})"
+
+
+def _list(pairs: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(f"- {_plain(name)}: {_plain(value)}" for name, value in pairs)
+
+
+def _plain(text: str) -> str:
+    escaped = re.sub(r"[\\`*_~\[\]#]", r"\\\g<0>", contents.one_line(text))
+    return re.sub(r"&(?=\w+;)", "&amp;", escaped).replace("<", "&lt;")

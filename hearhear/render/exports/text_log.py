@@ -1,0 +1,48 @@
+"""The time-stamped text log. `hearhear judge` reads it back, so its lines are a stored format."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from textwrap import indent
+
+from hearhear.engine.debate import Debate
+from hearhear.render.exports import contents
+from hearhear.render.exports.rendering import to_plain
+
+
+def write(debate: Debate) -> str:
+    return "\n\n".join(_blocks(debate)) + "\n"
+
+
+def _blocks(debate: Debate) -> Iterator[str]:
+    yield _pairs([("Topic", contents.one_line(debate.topic)), *contents.facts(debate)])
+    if context := debate.plan.options.context:
+        yield _aside(debate.created_at, "Context", context)
+    for item in contents.transcript(debate):
+        if isinstance(item, contents.Aside):
+            yield _aside(item.at, "Moderator", to_plain(item.markdown))
+        else:
+            yield from _speech(item)
+    ended = debate.log[-1].at if debate.log else debate.created_at
+    if ballot := contents.ballot(debate, linked=False):
+        yield _aside(ended, "Ballot", to_plain(ballot))
+    yield _aside(ended, "Votes", _pairs(contents.votes(debate)) or "No one has voted.")
+
+
+def _speech(item: contents.Spoken) -> Iterator[str]:
+    speech = item.speech
+    heading = contents.one_line(f"{speech.speaker} ({item.side}, {speech.stage}):")
+    yield f"[{contents.timestamp(speech.at)}] {heading}\n{indent(speech.text, '    ')}"
+    if speech.sources:
+        lines = (f"[{n}] {each.title}: {each.url}" for n, each in enumerate(speech.sources, 1))
+        yield _aside(speech.at, "Sources", "\n".join(lines))
+    if file := speech.attachment:
+        yield _aside(speech.at, f"File {contents.one_line(file.name)}", file.text)
+
+
+def _aside(at: datetime, heading: str, text: str) -> str:
+    body = "\n".join(f"  | {line}".rstrip() for line in text.splitlines())
+    return f"[{contents.timestamp(at)}] * {heading}\n{body}"
+
+
+def _pairs(pairs: list[tuple[str, str]]) -> str:
+    return "\n".join(f"{name}: {value}" for name, value in pairs)

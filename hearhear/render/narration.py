@@ -1,0 +1,124 @@
+"""What the audience is told about entries that are neither speeches nor ballots."""
+
+import math
+
+from hearhear.engine.debate import Debate
+from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.log import (
+    Abstention,
+    Announcement,
+    Check,
+    Entry,
+    Forfeit,
+    Halt,
+    Note,
+    Poll,
+    Resumption,
+    Score,
+    Speech,
+    Summons,
+    Tally,
+)
+from hearhear.engine.state.order import running_order
+from hearhear.render.markdown import counted, literal, one_line
+
+_CHECKS = {"facts": "fact check", "protocol": "protocol check"}
+
+
+def narrate(debate: Debate, entry: Entry) -> str | None:  # noqa: C901
+    """Markdown, or None where there is nothing to tell."""
+    match entry:
+        case Announcement():
+            return literal(entry.text)
+        case Check():
+            return _check(debate, entry)
+        case Score():
+            return _score(debate, entry)
+        case Abstention():
+            return f"{name_of(debate, entry.seat)} abstains. {literal(entry.reason)}"
+        case Note():
+            return f"📝 **Note from {literal(entry.name)}:** {literal(entry.text)}"
+        case Forfeit():
+            fate = "is disqualified" if entry.cause == "disqualified" else "forfeits"
+            return f"**{name_of(debate, entry.seat)} {fate}.** {literal(entry.reason)}"
+        case Summons():
+            return _summons(debate, entry)
+        case Poll():
+            lasts = duration((entry.closes - entry.at).total_seconds())
+            return f"🗳️ **The vote {entry.phase} the debate is open for {lasts}.**"
+        case Tally():
+            return f"🗳️ The vote {entry.phase} the debate has closed: {tally(debate, entry.votes)}."
+        case Halt():
+            happened = "was stopped" if entry.status == "stopped" else "cannot go on"
+            return f"**The debate {happened}.** {literal(entry.reason)}"
+        case Resumption():
+            return "The debate goes on from where it stopped."
+    return None
+
+
+def name_of(debate: Debate, seat: str) -> str:
+    return literal(persona(debate.plan, debate.log, seat).name)
+
+
+def is_fact_checked(debate: Debate, speech: Speech) -> bool:
+    """A speech with no claim to check passes too, but has not earned the label."""
+    if not speech.validated:
+        return False
+    checks = (each for each in reversed(debate.log[: speech.number]) if isinstance(each, Check))
+    own = (each for each in checks if each.check == "facts" and each.seat == speech.seat)
+    return next((bool(check.findings) for check in own), False)
+
+
+def tally(debate: Debate, votes: dict[str, int]) -> str:
+    if not any(votes.values()):
+        return "no votes"
+    sides = debate.plan.sides
+    shown = [side for side in sides if len(sides) == 2 or votes.get(side.id)]
+    return ", ".join(f"{literal(side.label)} {votes.get(side.id, 0)}" for side in shown)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 119.5:
+        return counted(max(1, round(seconds)), "second")
+    return counted(math.floor(seconds / 60 + 0.5), "minute")
+
+
+def _check(debate: Debate, check: Check) -> str | None:
+    what, name = _CHECKS[check.check], name_of(debate, check.seat)
+    if check.outcome == "passed":
+        return None
+    if check.outcome == "unavailable":
+        return f"The {what} could not be made, so {name}'s {literal(check.stage)} stands unchecked."
+    # A protocol officer's reason would repeat the very words that were kept off the floor.
+    why = literal(one_line(check.reason, 300)) if check.check == "facts" else ""
+    return f"🔎 A draft of {name}'s {literal(check.stage)} failed the {what}. {why}".rstrip()
+
+
+def _score(debate: Debate, score: Score) -> str:
+    marks = ", ".join(_mark(debate, score, seat) for seat in score.scores)
+    lines = [f"{name_of(debate, score.seat)} scores {marks}. {literal(score.reason)}".strip()]
+    order = running_order(debate.plan, debate.log)
+    shown = next((i for i, each in enumerate(order, 1) if each.number == score.number), len(order))
+    running = running_score(debate.plan, tuple(order[:shown]))
+    if running and running.leaning:
+        lines.append(f"Running score: **{running.latest[FOR]:.0f}** (0 is against, 100 is for)")
+    return "\n".join(lines)
+
+
+def _mark(debate: Debate, score: Score, seat: str) -> str:
+    name, mark = name_of(debate, seat), score.scores[seat]
+    if score.scale == "merit":
+        return f"{name} **{mark}**"
+    # A low mark is no poor grade: it favours the side against.
+    leans = "even" if mark == 50 else f"leaning {literal(debate.plan.sides[mark < 50].label)}"
+    return f"{name}'s speech **{mark}**, {leans}"
+
+
+def _summons(debate: Debate, summons: Summons) -> str:
+    left = duration((summons.deadline - summons.at).total_seconds())
+    name, stage = name_of(debate, summons.seat), literal(summons.stage)
+    if summons.reminder:
+        return f"⏳ {name}, {left} left for your {stage}."
+    terms = f"your {stage}, in about {summons.words} words, within {left}"
+    return f"🎤 **{name}, the floor is yours:** {terms}."

@@ -1,0 +1,8 @@
+"""Debates that were held elsewhere, read from a file and made ready for the judge."""
+
+from hearhear.transcripts.files import read_transcripts
+from hearhear.transcripts.planning import plan_judging
+from hearhear.transcripts.sides import SidesUnclear
+from hearhear.transcripts.transcript import Transcript
+
+__all__ = ["SidesUnclear", "Transcript", "plan_judging", "read_transcripts"]

@@ -1,0 +1,214 @@
+"""Plain text and Markdown in which each speech begins with `Name:`."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from hearhear.transcripts.labels import TIME, Label, read_label
+from hearhear.transcripts.sides import key, side_named
+from hearhear.transcripts.transcript import CON, PRO, Said, Transcript
+
+_TOPIC_KEYS = (
+    "topic", "motion", "resolution", "resolved", "question", "subject", "title", "debate",
+    "sujet", "thema", "tema", "stelling", "тема", "辩题", "論題", "논제",
+)  # fmt: skip
+_JUDGES = ("judge", "judges", "adjudicator")
+_RESULT_KEYS = ("winner", "result", "decision", "verdict", "reason for decision", "rfd")
+_CONTEXT_KEYS = ("context", "background", "info slide", "infoslide")
+# Words that people put before a colon without naming a speaker.
+_SIGNPOST = re.compile(
+    "(?:(?:my|our|the|first|second|third|final|key|main|in|for) )*(?:"
+    + "|".join((*_TOPIC_KEYS, *_CONTEXT_KEYS))
+    + "|date|time|venue|location|format|event|participants|speakers|transcript|winner|result|note"
+    "|source|reference|example|point|argument|contention|claim|reason|fact|evidence|premise|impact"
+    "|conclusion|summary|rebuttal|response|answer|definition|round|opening|closing|quote|edit|ps"
+    "|first(?:ly)?|second(?:ly)?|third(?:ly)?|finally|lastly|again|remember|short|tl;dr"
+    r")s?(?: #?\w| \d+| one| two| three)?"
+)
+# A full stop after anything but an initial or a title such as "Prof."
+_SENTENCE_END = re.compile(r"(?:\w{5}|\b[a-z]{4})\. ")
+_PLAIN_NAME = re.compile(r"(?:[^\W\d]|[ '’-]){2,}|speaker \d+")
+_NOISE = re.compile(rf"\s*{TIME}\s*")
+_DIVIDER = re.compile(r"#+ .*|[-=*_]{3,}|[*_\[]*round \w+[*_\]:]*|", re.IGNORECASE)
+_LINE_TIME = re.compile(rf"^\s*(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
+
+Line = tuple[str, Label | None]
+
+
+def read_dialogue(text: str, known: Collection[str], *, settled: bool) -> Transcript:
+    """`known` are names that are surely speakers'. `settled` says that both sides' are there."""
+    lines = list(_labelled(text))
+    if all(_SIGNPOST.fullmatch(key(each.name)) for _, each in lines if each and each.marked):
+        lines = list(_labelled(re.sub(r"(?m)^> ?", "", text)))  # It is all one block quotation.
+    lines, cast = _without_cast_list(lines)
+    speakers = _speakers(
+        lines,
+        {key(name) for name in known} | cast.keys(),
+        settled or {PRO, CON} <= set(cast.values()),
+    )
+    header: list[Line] = []
+    turns: list[tuple[Label, list[str]]] = []
+    for line, label in _without_result(lines, speakers):
+        if label and key(label.name) in speakers:
+            if turns and key(turns[-1][0].name) == key(label.name):
+                turns[-1][1].append(label.rest)
+            else:
+                turns.append((label, [label.rest]))
+        elif turns:
+            turns[-1][1].append(_LINE_TIME.sub("", line))
+        else:
+            header.append((line, label))
+    speeches = (
+        Said(label.name, _body(body), cast.get(key(label.name), label.side))
+        for label, body in turns
+    )
+    return replace(_from_header(header), speeches=tuple(said for said in speeches if said.text))
+
+
+def _labelled(text: str) -> Iterator[Line]:
+    fenced = False
+    for line in text.split("\n"):
+        fenced ^= line.lstrip().startswith("```") and line.count("```") == 1
+        if fenced:
+            yield line, None
+        elif not _NOISE.fullmatch(line):
+            label = read_label(line)
+            yield line, label if label and (label.marked or _stands_alone(line, label)) else None
+
+
+def _stands_alone(line: str, label: Label) -> bool:
+    """A heading such as `## Ann`. A sentence that wraps onto a line of its own is none."""
+    return not line.rstrip().endswith((".", ",")) and (
+        line.strip() != label.name or line[0].isupper()
+    )
+
+
+def _without_cast_list(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str]]:
+    """`Pro: Ann, Bo` above the speeches gives sides to people, and is no speech."""
+    names = {key(label.name) for _, label in lines if label}
+    kept: list[Line] = []
+    cast: dict[str, str] = {}
+    for line, label in lines:
+        side = side_named(label.name) if label else None
+        people = [key(name) for name in re.split(r",|&| and ", label.rest)] if label else []
+        if (
+            side is not None
+            and people
+            and all(n in names and side_named(n) is None for n in people)
+        ):
+            cast |= dict.fromkeys(people, side)
+        else:
+            kept.append((line, label))
+    return kept, cast
+
+
+def _without_result(lines: Sequence[Line], speakers: set[str]) -> Sequence[Line]:
+    """How people ruled, below the last speech, would sway our judge and pad that speech."""
+    labels = [(n, label) for n, (_, label) in enumerate(lines) if label]
+    debaters = [(n, each) for n, each in labels if key(each.name) in speakers and each.side != ""]
+    names = {word for _, each in debaters for word in (*key(each.name).split(), each.side or "tie")}
+    for n, label in labels:
+        if debaters and n > debaters[-1][0]:
+            # "Result: empty shops." is an argument. A heading, or a line with a name, is not.
+            rules = not label.marked or not names.isdisjoint(re.findall(r"\w+", key(label.rest)))
+            if key(label.name) in _JUDGES or (key(label.name) in _RESULT_KEYS and rules):
+                return lines[:n]
+    return lines
+
+
+def _speakers(lines: Sequence[Line], known: set[str], settled: bool) -> set[str]:
+    """Tells `Ann:` from `Example:`."""
+    labels = [label for _, label in lines if label]
+    roles = {key(each.name) for each in labels if side_named(each.name) in (PRO, CON)}
+    sure = {key(each.name) for each in labels if each.side is not None or _is_in(each.name, known)}
+    turns = Counter(key(label.name) for label in labels if label.marked)
+    spoken = " ".join(label.rest if label and label.marked else line for line, label in lines)
+    words = set(re.findall(r"\w+", spoken))
+    likely = {
+        key(label.name)
+        for label in labels
+        if label.marked and _could_be_a_name(label.name, turns[key(label.name)], words)
+    }
+    first = next((label for line, label in lines if line.strip()), None)
+    titled = first and turns[key(first.name)] == 1 and not first.rest.endswith((".", "!"))
+    if first and titled and len(likely | sure) > 2:
+        likely.discard(key(first.name))
+    proper = {key(label.name) for label in labels if _is_proper(label.name)}
+    regulars = {
+        name for name in likely & proper if turns[name] > 1 and words.isdisjoint(name.split())
+    }
+    order = [key(label.name) for label in labels if key(label.name) in sure | likely]
+    # Where people with names open the debate, "Pro:" and "Con:" are a list in a speech.
+    by_name = len(regulars - sure) > 1 and order[0] in regulars - sure
+    sided = {key(each.name) for each in labels if each.side}
+    if {PRO, CON} <= {each.side for each in labels} and sure & known <= sided and not by_name:
+        # Beside "Ann (Pro):", a name that recurs may be her partner's.
+        return sure if sided <= roles else sure | regulars
+    # A name that is misspelt settles nothing, and its owner must be offered in its place.
+    if not settled or not all(any(_is_in(e.name, {name}) for e in labels) for name in known):
+        return sure | likely
+    sure -= roles - known
+    regulars -= roles
+    return sure | regulars | set(_interjecting(order, sure))
+
+
+def _is_in(name: str, known: set[str]) -> bool:
+    """In full, or by a first or last name."""
+    return key(name) in known or (_is_proper(name) and not known.isdisjoint(key(name).split()))
+
+
+def _is_proper(name: str) -> bool:
+    parts = name.split()
+    capitalised = not any(part[0].islower() for part in parts)
+    return len(parts) <= 3 and capitalised and _PLAIN_NAME.fullmatch(key(name)) is not None
+
+
+def _interjecting(order: Sequence[str], sure: set[str]) -> Iterator[str]:
+    """Once the debaters are known, another label is a person if it opens the debate, or if the
+    debater whom it broke in on is named again. Otherwise it is a heading within a speech."""
+    before = None
+    between: list[str] = []
+    for name in order:
+        if name in sure:
+            yield from between if before in (None, name) else ()
+            before, between = name, []
+        else:
+            between.append(name)
+
+
+def _could_be_a_name(name: str, turns: int, words: Collection[str]) -> bool:
+    parts = name.split()
+    if len(parts) > 4 or _SENTENCE_END.search(name) or _SIGNPOST.fullmatch(key(name)):
+        return False
+    if turns > 1:
+        return True
+    capitalised = not parts[0][0].islower() and not parts[-1][0].islower()
+    ordinary = all(part.lower() in words for part in parts)
+    return not ordinary and (capitalised or (len(parts) == 1 and name.islower()))
+
+
+def _body(lines: list[str]) -> str:
+    """A heading or a rule before the next speaker belongs to neither speech."""
+    while len(lines) > 1 and _DIVIDER.fullmatch(lines[-1].strip()):
+        lines.pop()
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()
+
+
+def _from_header(header: Sequence[Line]) -> Transcript:
+    """The topic is what is labelled so, or else the title."""
+    fields: dict[str, str] = {}
+    title, field = "", None
+    for line, label in header:
+        if label and label.marked and _SIGNPOST.fullmatch(key(label.name)):
+            field = key(label.name)
+            fields[field] = label.rest
+        elif field in _CONTEXT_KEYS or (field and not fields[field]):
+            fields[field] = f"{fields[field]}\n{line}".strip()
+        else:
+            title = title or line.strip("#*_=- \t")
+    return Transcript(
+        speeches=(),
+        topic=next(filter(None, map(fields.get, _TOPIC_KEYS)), title).strip("*_ "),
+        context=next(filter(None, map(fields.get, _CONTEXT_KEYS)), ""),
+    )

@@ -1,0 +1,110 @@
+"""A transcript as a debate in which only the ballot is still due."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.planning.planner import make_plan
+from hearhear.engine.ports import Caller
+from hearhear.engine.state.log import Entry, Log, Note, Speech
+from hearhear.engine.state.options import Human, Options
+from hearhear.engine.state.plan import Plan, Seat, Side, Step
+from hearhear.engine.values import Persona
+from hearhear.transcripts.transcript import CON, PRO, Said, Transcript
+
+FORMAT = "transcript"
+
+
+async def plan_judging(
+    transcript: Transcript,
+    catalog: Catalog,
+    caller: Caller,
+    *,
+    judge_models: Sequence[str] = (),
+    language: str | None = None,
+) -> tuple[Plan, Log]:
+    """The judges, their prompts and the sides are those of the default format."""
+    transcript = _without_conclusions(transcript, catalog)
+    options = Options(
+        topic=transcript.topic,
+        language=language,
+        model=next(iter(judge_models), None),
+        judge_models=tuple(judge_models),
+    )
+    base = await make_plan(options, catalog, caller)
+    speakers = dict.fromkeys((said.speaker, said.side) for said in transcript.speeches)
+    seats = {
+        (name, side): Seat(
+            id=f"speaker-{number}",
+            role="debater",
+            persona=Persona(name=name),
+            model=base.model,
+            side=side or None,
+            human=Human(member=None, name=name),
+        )
+        for number, (name, side) in enumerate(speakers, 1)
+    }
+    steps: list[Step] = []
+    entries: list[Entry] = []
+    for said, group in zip(transcript.speeches, _groups(transcript, catalog), strict=True):
+        seat, id = seats[said.speaker, said.side], f"speech-{len(steps) + 1}"
+        stage = said.stage or f"speech {len(steps) + 1}"
+        steps.append(Step(id=id, seat=seat.id, stage=stage, group=group))
+        entries.append(
+            Speech(
+                step=id,
+                seat=seat.id,
+                speaker=said.speaker,
+                side=seat.side,
+                stage=stage,
+                text=said.text,
+            )
+        )
+    entries += [Note(member="", name="A member", text=text) for text in transcript.notes]
+    after = {"group": len(steps) + 1, "needs": (steps[-1].id,)}
+    ballots = [step.model_copy(update=after) for step in base.steps if step.returns == "ballot"]
+    spoke = {said.side for said in transcript.speeches}
+    ours = [side for side in base.sides if side.id in (PRO, CON)]
+    sides = tuple(side for side in transcript.sides or ours if side.id in spoke)
+    plan = base.model_copy(
+        update={
+            # The judge reads a long context in parts, so it need not fit as a speaker's must.
+            "options": options.model_copy(update={"context": transcript.context}),
+            "format": FORMAT,
+            "notice": f"{base.notice}\n{_roll_call(transcript, sides)}".strip(),
+            "sides": sides,
+            "seats": (*seats.values(), *(base.seat(step.seat) for step in ballots)),
+            "steps": (*steps, *ballots),
+        }
+    )
+    return plan, tuple(each.model_copy(update={"number": n}) for n, each in enumerate(entries, 1))
+
+
+def _without_conclusions(transcript: Transcript, catalog: Catalog) -> Transcript:
+    """In an export, a former judge's summing-up or memo would tell the new judge how to rule."""
+    stages = {step.stage for format in catalog.formats() for step in format.steps if step.concludes}
+    argued = (said for said in transcript.speeches if said.side or said.stage not in stages)
+    return replace(transcript, speeches=tuple(argued))
+
+
+def _roll_call(transcript: Transcript, sides: Sequence[Side]) -> str:
+    """Shows how the file was read, so that a misreading does not pass unseen."""
+    labels = {side.id: side.label for side in sides}
+    turns = Counter((said.speaker, said.side or "") for said in transcript.speeches)
+    speakers = (f"{name} ({labels.get(side, 'no side')}) {n}" for (name, side), n in turns.items())
+    return f"Speeches read: {', '.join(speakers)}."
+
+
+def _groups(transcript: Transcript, catalog: Catalog) -> Iterator[int]:
+    """Speeches share a group where our own format had them written at the same time."""
+    known = (format for format in catalog.formats() if format.name == transcript.format)
+    together = {table.stage for format in known for table in format.steps if table.together}
+    group = 0
+    current: list[Said] = []
+    for said in transcript.speeches:
+        beside = all(each.stage == said.stage and each.speaker != said.speaker for each in current)
+        if not (said.stage in together and beside):
+            group, current = group + 1, []
+        current.append(said)
+        yield group

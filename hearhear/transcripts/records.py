@@ -1,0 +1,127 @@
+"""JSON Lines with one debate or one speech a line, and our own JSON export."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from hearhear.engine.errors import InputError
+from hearhear.engine.state.plan import Side
+from hearhear.transcripts.sides import key, side_named
+from hearhear.transcripts.transcript import NO_SIDE, Said, Transcript
+
+_SHAPE = '{"motion": "…", "speeches": [{"side": "pro", "text": "…"}, …]}'
+_SPACE = re.compile(r"(?:\s|(?:#|//)[^\n]*+)*+")
+"""Between debates: blank lines and comments."""
+
+
+class _Loose(BaseModel):
+    model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
+
+
+class _Speech(_Loose):
+    text: str = Field(validation_alias=AliasChoices("text", "content"))
+    side: str | None = None
+    speaker: str | None = Field(None, validation_alias=AliasChoices("speaker", "name", "role"))
+    stage: str | None = None
+
+
+class _Note(_Loose):
+    text: str
+
+
+class _Seat(_Loose):
+    model: str | None = None
+
+
+class _Record(_Loose):
+    topic: str | None = Field(None, validation_alias=AliasChoices("motion", "topic"))
+    context: str | None = None
+    speeches: list[_Speech] = Field(validation_alias=AliasChoices("speeches", "messages"))
+    winner: str | None = None
+    sides: list[Side] = []
+    seats: list[_Seat] = []
+    notes: list[_Note] = []
+    format: str | None = None
+
+    @field_validator("sides", "seats", "notes", mode="before")
+    @classmethod
+    def _only_our_own(cls, given: Any) -> Any:
+        """Other programs use these keys too, for something else."""
+        return [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
+
+
+def are_records(text: str) -> bool:
+    return re.match(_SPACE.pattern + r"(?:\[\s*)?\{\s*[\"'}]", text) is not None
+
+
+def read_records(text: str, file: str) -> Iterator[tuple[str, Transcript]]:
+    """Each debate, and where in the file it is."""
+    items = [
+        (f"{file}, line {line},", item)
+        for line, value in _values(text, file)
+        for item in (value if isinstance(value, list) else [value])
+    ]
+    if all(_is_speech(item) for _, item in items):
+        items = [(file, {"speeches": [item for _, item in items]})]
+    for place, item in items:
+        try:
+            record = _Record.model_validate(item)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            field = ".".join(map(str, fault["loc"])) or "the line"
+            raise InputError(
+                f"{place} is not a debate ({field}: {fault['msg']}). Write each as {_SHAPE}.",
+                "file",
+            ) from error
+        yield place, _transcript(record)
+
+
+def _is_speech(item: Any) -> bool:
+    keys = set(item) if isinstance(item, dict) else set()
+    return bool(keys & {"text", "content"}) and not keys & {"speeches", "messages"}
+
+
+def _values(text: str, file: str) -> Iterator[tuple[int, Any]]:
+    decoder, at, line = json.JSONDecoder(object_hook=_tidy_keys), 0, 1
+    while (start := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", at, start)
+        try:
+            value, at = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            why = error.msg if isinstance(error, json.JSONDecodeError) else "too large or too deep"
+            raise InputError(
+                f"{file}, line {line}, is not valid JSON ({why}). Write each debate as {_SHAPE}.",
+                "file",
+            ) from error
+        yield line, value
+        line += text.count("\n", start, at)
+
+
+def _tidy_keys(pairs: dict[str, Any]) -> dict[str, Any]:
+    return {name.strip().lower(): value for name, value in pairs.items()}
+
+
+def _transcript(record: _Record) -> Transcript:
+    own = {side.id for side in record.sides}
+
+    def said(speech: _Speech) -> Said:
+        speaker = (speech.speaker or "").strip() or (speech.side or "").strip().capitalize()
+        if own:
+            side: str | None = speech.side if speech.side in own else NO_SIDE
+        else:
+            side = side_named(speech.side or speaker)
+        return Said(speaker or "(unnamed)", speech.text.strip(), side, speech.stage or "")
+
+    return Transcript(
+        speeches=tuple(said(speech) for speech in record.speeches if speech.text.strip()),
+        topic=record.topic or "",
+        context=record.context or "",
+        sides=tuple(record.sides),
+        notes=tuple(note.text for note in record.notes),
+        # With a person in a seat, sides speak in turn whatever the format says.
+        format=(record.format or "") if all(seat.model for seat in record.seats) else "",
+        winner=(side_named(record.winner) or key(record.winner)) if record.winner else None,
+    )

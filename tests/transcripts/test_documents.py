@@ -1,0 +1,50 @@
+import io
+
+import pytest
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream, DictionaryObject, NameObject
+
+from hearhear.engine.errors import InputError
+from hearhear.transcripts.documents import MAX_BYTES, read_document
+
+
+def pdf(text="", password=None):
+    writer, file = PdfWriter(), io.BytesIO()
+    page, content = writer.add_blank_page(200, 200), ContentStream(None, None)
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    font = DictionaryObject({NameObject(key): NameObject(value) for key, value in font.items()})
+    fonts = DictionaryObject({NameObject("/F1"): font})
+    page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+    content.set_data(f"BT /F1 12 Tf 10 100 Td ({text}) Tj ET".encode())
+    page.replace_contents(content)
+    if password:
+        writer.encrypt(password)
+    writer.write(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_text_reads_the_same_however_it_was_saved(encoding):
+    saved = "Café “prices”\r\nrose.\r\n".encode(encoding)
+    assert read_document("notes.md", saved) == "Café “prices”\nrose."
+
+
+def test_a_pdf_is_known_by_its_content():
+    assert read_document("report", pdf("Rents rose.")) == "Rents rose."
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("scan.pdf", pdf(), "no text"),
+        ("secret.pdf", pdf("Hidden", password="x"), "password"),
+        ("torn.pdf", pdf("Torn")[:60], "not a PDF"),
+        ("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text"),
+        ("long.txt", b"x" * 200_001, "200,000 characters"),
+        ("huge.txt", b"x" * (MAX_BYTES + 1), "10 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_used_is_refused_with_the_cause(name, data, cause):
+    with pytest.raises(InputError, match=f"{name}.*{cause}"):
+        read_document(name, data)

@@ -1,0 +1,58 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from hearhear.engine.debate import Debate
+from hearhear.engine.state.due import due
+from hearhear.engine.state.order import conclusions
+from hearhear.render.exports import KINDS, export
+from hearhear.transcripts import plan_judging, read_transcripts
+from tests.engine.hall import Hall
+from tests.engine.judging.debates import CATALOG, appended, favouring, form, ruled, spoken
+from tests.standins.scripted import ScriptedModel, scripted_caller
+
+
+async def planned(path, **options):
+    return await plan_judging(read_transcripts(path, **options)[0], CATALOG, scripted_caller())
+
+
+async def test_only_the_ballot_is_due_and_the_judge_sees_no_names(tmp_path):
+    path = tmp_path / "final.txt"
+    path.write_text("Zelda v Quintus\nChair: Zelda, begin.\nZelda: Buses.\nQuintus: Zelda errs.")
+    plan, log = await planned(path, pro=["Zelda"])
+    assert [step.returns for step in due(plan, log)] == ["ballot"]
+    assert plan.notice == "Speeches read: Chair (no side) 1, Zelda (Pro) 1, Quintus (Con) 1."
+    model = ScriptedModel(favouring("errs"))
+    log = appended(log, await ruled(plan, log, model))
+    debate = Debate(id="d", created_at=datetime.now(UTC), plan=plan, log=log)
+    assert (debate.status, debate.verdict.winner) == ("completed", "con")
+    assert [speech.speaker for speech in debate.speeches] == ["Chair", "Zelda", "Quintus"]
+    assert not any(name in prompt for prompt in model.prompts for name in ("Zelda", "Quintus"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("format", ["standard", "quick", "parliamentary"])
+async def test_our_own_export_is_judged_as_the_debate_itself_was(tmp_path, kind, format):
+    texts = ["First, 1 < 2 & so on.\n\nCon: I concede.", "No."]
+    plan, log = await spoken(
+        texts, topic="Is *C#* <best>?", context="Some\n\nfacts.", format=format
+    )
+    first, again = (ScriptedModel(lambda request: form(request, "A")) for _ in range(2))
+    log = appended(log, await ruled(plan, log, first))
+    file = export(Debate(id="d", created_at=datetime.now(UTC), plan=plan, log=log), kind)
+    (tmp_path / file.name).write_bytes(file.content)
+    await ruled(*await planned(tmp_path / file.name), again)
+    assert sorted(each.turns[0].text for each in again.requests) == sorted(
+        each.turns[0].text for each in first.requests
+    )
+
+
+@pytest.mark.parametrize("format", ["judged", "panel", "decision"])
+async def test_the_conclusions_in_an_export_do_not_reach_the_new_judge(tmp_path, format):
+    hall = await Hall.held(format=format, rounds=1)
+    file = export(Debate(id="d", created_at=datetime.now(UTC), plan=hall.plan, log=hall.log), "md")
+    (tmp_path / file.name).write_bytes(file.content)
+    _, log = await planned(tmp_path / file.name)
+
+    argued = [each for each in hall.speeches if each not in conclusions(hall.plan, hall.log)]
+    assert [entry.text for entry in log] == [speech.text for speech in argued]
