@@ -13,15 +13,15 @@ import secrets
 import time
 from dataclasses import dataclass
 
-from hearhear.adapters.library.sitting import Sitting
+from hearhear.adapters.library.journal import Sitting
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
 from hearhear.engine.state.options import Options
+from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.local import names
 from hearhear.providers.local.fetching import fetch
 from hearhear.providers.local.model import models_folder
-from hearhear.providers.pool import ModelPool
 from hearhear.settings import Settings
 
 TOPIC = "Should cities ban cars downtown?"

@@ -24,7 +24,7 @@ from hearhear.engine.judging.ruling import rule
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.results.ranking import leader
 from hearhear.engine.state.log import Ballot
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import load_settings
 from hearhear.transcripts import plan_judging, read_transcripts
 

@@ -9,7 +9,7 @@ from hearhear.bot.app import Bot
 from hearhear.bot.store import open_store, sqlite_path
 from hearhear.engine.errors import InputError
 from hearhear.engine.ports import LoadProgress
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.prices import cost
 from hearhear.providers.search import open_search
 from hearhear.render.markdown import counted

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hearhear.adapters.terminal.grammar import hearhear
+from hearhear.adapters.terminal.command_line import hearhear
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Command, Parameter
 from hearhear.settings import Settings

@@ -13,8 +13,8 @@ import httpx2
 import openai
 
 from benchmarks.speed.bench import megabytes, require
-from hearhear.providers.connections import SpreadClient
-from hearhear.providers.event_stream import json_events
+from hearhear.providers.apis.connections import SpreadClient
+from hearhear.providers.apis.event_stream import json_events
 
 
 async def run(path, debates, lean):

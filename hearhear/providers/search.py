@@ -11,7 +11,7 @@ from urllib.parse import quote
 from hearhear.engine.errors import InputError, SearchError
 from hearhear.engine.ports import Search
 from hearhear.engine.values import Source
-from hearhear.providers.endpoints import is_web_address
+from hearhear.providers.apis.endpoints import is_web_address
 from hearhear.settings import Settings
 
 SECONDS = 10
@@ -67,7 +67,7 @@ class _Service(ABC):
     async def _get(self, url: str, **parameters: str | int) -> Any:
         import httpx2
 
-        from hearhear.providers.connections import ssl_context
+        from hearhear.providers.apis.connections import ssl_context
 
         # Wikipedia turns away clients that do not say who they are.
         headers = {"user-agent": "hearhear (a debate bot)"}

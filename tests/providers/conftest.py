@@ -1,6 +1,6 @@
 import pytest
 
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.calls.pool import ModelPool
 from tests.standins.models import ModelStandin
 
 

@@ -2,7 +2,7 @@ import genai_prices
 import pytest
 
 from hearhear.engine.values import Usage
-from hearhear.providers.endpoints import SERVICES
+from hearhear.providers.apis.endpoints import SERVICES
 from hearhear.providers.prices import context_window, cost
 
 CALL = Usage(calls=1, input_tokens=3001, cached_tokens=1000, output_tokens=507)

@@ -10,7 +10,7 @@ import httpx2
 import jsonschema
 import pytest
 
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
 from tests.providers.samples import REQUEST, Mark
 from tests.standins.replies import default_reply, instance

@@ -8,7 +8,7 @@ from collections import deque
 from hearhear.engine.errors import TooLong
 from hearhear.engine.ports import Finish, ModelInfo
 from hearhear.engine.values import Usage
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
 from tests.standins.replies import count_tokens, default_reply, pieces
 

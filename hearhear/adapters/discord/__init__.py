@@ -16,7 +16,7 @@ def configured(settings: Settings) -> bool:
 
 async def serve(bot: "Bot") -> None:
     """Take commands and post debates, until cancelled."""
-    from hearhear.adapters.discord import gateway
+    from hearhear.adapters.discord.incoming import gateway
 
     await gateway.serve(bot)
 

@@ -9,11 +9,11 @@ import discord
 from discord.http import Route
 
 from hearhear.adapters.discord import faults
+from hearhear.adapters.discord.incoming.shards import shard_ids
 from hearhear.adapters.discord.invitation import invite_link
 from hearhear.adapters.discord.places import PLATFORM
+from hearhear.adapters.discord.platform import DiscordSurface
 from hearhear.adapters.discord.retries import own_retries
-from hearhear.adapters.discord.shards import shard_ids
-from hearhear.adapters.discord.surface import DiscordSurface
 from hearhear.bot.platform.chat_platform import TryAgain
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.render.markdown import counted

@@ -10,8 +10,8 @@ from typing import Any, Literal, Self
 from pydantic import ValidationError
 
 from hearhear.adapters.library.events import Event
+from hearhear.adapters.library.journal import Sitting
 from hearhear.adapters.library.own_model import FunctionModel, ModelFunction
-from hearhear.adapters.library.sitting import Sitting
 from hearhear.adapters.library.streams import Stream
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
@@ -20,7 +20,7 @@ from hearhear.engine.ports import Tools
 from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.log import Speech
 from hearhear.engine.state.options import Mean, Options
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.search import open_search
 from hearhear.render.exports import KINDS, Kind, export
 from hearhear.settings import load_settings

@@ -8,7 +8,7 @@ from typing import Any
 from hearhear.engine.errors import Misconfigured, ModelError
 from hearhear.engine.ports import Finish, ModelInfo, Request
 from hearhear.engine.values import Usage, estimate_tokens
-from hearhear.providers.prompting import chat_messages
+from hearhear.providers.apis.prompting import chat_messages
 
 ModelFunction = Callable[..., str | Awaitable[str] | Iterable[str] | AsyncIterable[str]]
 

@@ -15,14 +15,14 @@ def configured(settings: "Settings") -> bool:
 
 
 def setup_text(settings: "Settings") -> str:
-    from hearhear.adapters.slack import manifest
+    from hearhear.adapters.slack.setup import manifest
 
     return manifest.setup_text(settings)
 
 
 async def check(settings: "Settings") -> str:
     """What works, in a line. Raises a `HearhearError` that says how to mend what does not."""
-    from hearhear.adapters.slack import checkup
+    from hearhear.adapters.slack.setup import checkup
 
     return await checkup.check(settings)
 
@@ -36,15 +36,15 @@ async def serve(bot: "Bot") -> None:
 
 def posting(bot: "Bot") -> AbstractAsyncContextManager[object]:
     """Lets `bot` post to Slack without taking commands."""
-    from hearhear.adapters.slack import surface
+    from hearhear.adapters.slack import platform
 
-    return surface.posting(bot)
+    return platform.posting(bot)
 
 
 def http_app(bot: "Bot") -> "ASGIApp | None":
     """Slack's signed requests and the OAuth pages, to mount at `/slack` beside `serve`."""
     if not (configured(bot.settings) and bot.settings.slack_signing_secret):
         return None
-    from hearhear.adapters.slack import endpoints
+    from hearhear.adapters.slack.setup import endpoints
 
     return endpoints.http_app(bot)

@@ -13,8 +13,8 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from hearhear.adapters.slack.failures import BadToken, Refusal, Throttled, throttled, translated
-from hearhear.adapters.slack.installations import Installations, Shelf, Workspace
 from hearhear.adapters.slack.lookups import Lookups
+from hearhear.adapters.slack.setup.installations import Installations, Shelf, Workspace
 from hearhear.bot.platform.chat_platform import PlaceGone, TryAgain
 from hearhear.settings import Settings
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 
 from hearhear.adapters.slack.api import Api, Json, open_api, sdk_logger
-from hearhear.adapters.slack.checkup import complete, home_workspace, socket_address
 from hearhear.adapters.slack.failures import BadToken
-from hearhear.adapters.slack.listeners import Listeners
-from hearhear.adapters.slack.surface import PLATFORM, SlackSurface
+from hearhear.adapters.slack.incoming.listeners import Listeners
+from hearhear.adapters.slack.platform import PLATFORM, SlackSurface
+from hearhear.adapters.slack.setup.checkup import complete, home_workspace, socket_address
 from hearhear.bot.platform.chat_platform import TryAgain
 
 if TYPE_CHECKING:

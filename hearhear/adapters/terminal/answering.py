@@ -3,9 +3,9 @@
 import sys
 from typing import TYPE_CHECKING, Any
 
-from hearhear.adapters.terminal import derived
-from hearhear.adapters.terminal.keyboard import Keyboard, is_interactive, or_file
-from hearhear.adapters.terminal.screen import print_json
+from hearhear.adapters.terminal import options
+from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, or_file
+from hearhear.adapters.terminal.display.screen import print_json
 from hearhear.adapters.terminal.session import Session
 from hearhear.bot.commands.command import Reply
 from hearhear.engine.errors import HearhearError
@@ -20,7 +20,7 @@ _GOODBYES = ("exit", "quit", "/exit", "/quit")
 
 
 async def perform(session: Session, name: str, arguments: dict[str, Any]) -> None:
-    for field in derived.TAKES_A_FILE:
+    for field in options.TAKES_A_FILE:
         if field in arguments:
             arguments[field] = or_file(arguments[field])
     if name in _SET_GOING:
@@ -74,4 +74,4 @@ def _show(session: Session, name: str, reply: Reply) -> None:
         if reply.buttons:
             screen.line()
         for button in reply.buttons:
-            screen.line(f"{button.label}: {derived.command_line(button)}", "dim")
+            screen.line(f"{button.label}: {options.command_line(button)}", "dim")

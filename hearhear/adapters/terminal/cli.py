@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import click
 
-from hearhear.adapters.terminal.grammar import hearhear
+from hearhear.adapters.terminal.command_line import hearhear
+from hearhear.adapters.terminal.display.text import inert
 from hearhear.adapters.terminal.logs import Redactor, start_logging
 from hearhear.adapters.terminal.session import Interrupted
-from hearhear.adapters.terminal.text import inert
 from hearhear.engine.errors import HearhearError, InputError
 
 DONE, FAILED, WRONG_INPUT = 0, 1, 2

@@ -5,12 +5,12 @@ import re
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any
 
-from hearhear.adapters.terminal.keyboard import Keyboard, typed_path
+from hearhear.adapters.terminal.display.keyboard import Keyboard, typed_path
+from hearhear.adapters.terminal.display.screen import print_json
+from hearhear.adapters.terminal.display.text import inert
+from hearhear.adapters.terminal.display.watching import Watcher
 from hearhear.adapters.terminal.platforms import configured_platforms
-from hearhear.adapters.terminal.screen import print_json
 from hearhear.adapters.terminal.session import Session
-from hearhear.adapters.terminal.text import inert
-from hearhear.adapters.terminal.watching import Watcher
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import NotFound
 from hearhear.bot.commands.validation import validated

@@ -9,8 +9,8 @@ from hearhear.adapters.terminal.session import Session
 from hearhear.bot.store import open_store
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.formats.catalog import Catalog
-from hearhear.providers.endpoints import SERVICES
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.apis.endpoints import SERVICES
+from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.search import open_search
 from hearhear.render.markdown import counted
 from hearhear.settings import Settings

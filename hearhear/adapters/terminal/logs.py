@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
-from hearhear.adapters.terminal.text import inert
+from hearhear.adapters.terminal.display.text import inert
 from hearhear.providers.redaction import HIDDEN, redact
 
 REPORTS_HALTS = "hearhear.bot.running.journal"

@@ -12,9 +12,9 @@ from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from hearhear.adapters.terminal.display.screen import open_screen
+from hearhear.adapters.terminal.display.text import inert
 from hearhear.adapters.terminal.logs import REPORTS_HALTS, Redactor
-from hearhear.adapters.terminal.screen import open_screen
-from hearhear.adapters.terminal.text import inert
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place
 from hearhear.settings import Settings, load_settings
 

@@ -11,9 +11,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from hearhear.adapters.web import failures
+from hearhear.adapters.web.context import api_token
 from hearhear.adapters.web.guard import Guard
 from hearhear.adapters.web.routes import audience, debates, models, page, reading
-from hearhear.adapters.web.visit import api_token
 from hearhear.bot.app import Bot
 
 

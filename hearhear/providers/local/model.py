@@ -12,7 +12,7 @@ from hearhear.engine.demo.small_models import DEMONSTRATION_PARAMETERS
 from hearhear.engine.errors import RetryLater
 from hearhear.engine.ports import Finish, LoadProgress, ModelInfo, Request
 from hearhear.providers.local import choice, names, protocol
-from hearhear.providers.local.orders import Order
+from hearhear.providers.local.messages import Order
 from hearhear.providers.local.process import Worker, start_worker
 from hearhear.settings import Settings
 

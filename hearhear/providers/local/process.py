@@ -11,7 +11,7 @@ from importlib.util import find_spec
 
 from hearhear.engine.errors import Misconfigured
 from hearhear.engine.ports import LoadProgress
-from hearhear.providers.local.orders import Order, Report
+from hearhear.providers.local.messages import Order, Report
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from hearhear.engine.errors import HearhearError, Misconfigured
 from hearhear.engine.ports import LoadProgress
 from hearhear.providers.local import choice, names
 from hearhear.providers.local.fetching import fetch
-from hearhear.providers.local.orders import Order, Report
+from hearhear.providers.local.messages import Order, Report
 
 
 def main() -> None:
@@ -81,7 +81,7 @@ def _serve(order: Order, report: Callable[[Report], None]) -> Any:
 def _default(order: Order, progress: LoadProgress) -> names.BuiltIn:
     capacity = choice.recall(order.models, order.threads)
     if capacity is None:
-        from hearhear.providers.local.trial import measure
+        from hearhear.providers.local.speed_test import measure
 
         progress("Timing this machine", 0, None)
         order.models.mkdir(parents=True, exist_ok=True)

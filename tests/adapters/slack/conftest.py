@@ -5,8 +5,8 @@ import pytest
 
 from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.api import open_api
-from hearhear.adapters.slack.request import place_of
-from hearhear.adapters.slack.surface import SlackSurface
+from hearhear.adapters.slack.incoming.request import place_of
+from hearhear.adapters.slack.platform import SlackSurface
 from hearhear.wiring import open_bot
 from tests.adapters.slack.debates import settings_for
 from tests.standins.scripted import SPEC, ScriptedModel

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from hearhear.adapters.slack.request import place_of
+from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.engine.state.casting import persona
 from tests.adapters.slack.debates import TOPIC, ballot_under, eventually, headline, held
 from tests.standins.slack import SlackStandin

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from hearhear.adapters.web.bodies import NewDebate
-from hearhear.adapters.web.visit import invocation
+from hearhear.adapters.web.context import invocation
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place, Scope
 from hearhear.engine.state.options import Options
 from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site

@@ -11,7 +11,7 @@ from hearhear.engine.judging.ruling import rule
 from hearhear.engine.results.headings import ENGLISH
 from hearhear.engine.state.log import Forfeit, Note
 from hearhear.engine.state.options import Human
-from hearhear.providers.pool import ModelPool
+from hearhear.providers.calls.pool import ModelPool
 from tests.engine.judging.debates import (
     CATALOG,
     appended,

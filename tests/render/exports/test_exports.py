@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from hearhear.adapters.library.sitting import Sitting
+from hearhear.adapters.library.journal import Sitting
 from hearhear.engine.debate import Votes
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan

@@ -9,7 +9,7 @@ from collections import Counter
 
 from aiohttp import web
 
-from hearhear.adapters.slack.manifest import manifest
+from hearhear.adapters.slack.setup.manifest import manifest
 from hearhear.settings import Settings
 from tests.standins.slack import blocks
 from tests.standins.slack.blocks import Refusal, require

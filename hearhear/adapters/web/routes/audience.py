@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 
 from hearhear.adapters.web.bodies import ChatMessage, Question, Text, Vote
+from hearhear.adapters.web.context import Found, Visit, invocation
 from hearhear.adapters.web.views import DebateView, Prose, debate_view
-from hearhear.adapters.web.visit import Found, Visit, invocation
 from hearhear.engine.debate import Votes
 from hearhear.engine.judging.asking import Answer
 from hearhear.render.ballot_text import answer_text

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import JSONResponse
 
 from hearhear.adapters.web.bodies import NewDebate, Storable
+from hearhear.adapters.web.context import Found, Visit, invocation
 from hearhear.adapters.web.views import DebateView, View, debate_view
-from hearhear.adapters.web.visit import Found, Visit, invocation
 from hearhear.bot.commands.command import Conflict
 from hearhear.bot.debates.debate_log import GOING
 from hearhear.engine.errors import InputError, Misconfigured

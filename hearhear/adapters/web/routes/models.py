@@ -5,8 +5,8 @@ from collections.abc import Awaitable
 from fastapi import APIRouter
 
 from hearhear.adapters.web.bodies import ModelChoice
+from hearhear.adapters.web.context import Visit
 from hearhear.adapters.web.views import View
-from hearhear.adapters.web.visit import Visit
 from hearhear.engine.errors import InputError, ModelError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format

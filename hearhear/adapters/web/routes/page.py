@@ -7,9 +7,9 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from hearhear.adapters.web.context import Visit, api_token
 from hearhear.adapters.web.guard import COOKIE, browser_pass, has_token, same
 from hearhear.adapters.web.views import View
-from hearhear.adapters.web.visit import Visit, api_token
 
 STATIC = Path(__file__).parent.parent / "static"
 _PASS_SECONDS = 30 * 24 * 3600

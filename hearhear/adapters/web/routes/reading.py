@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Query, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from hearhear.adapters.web.context import Found, Visit
 from hearhear.adapters.web.views import Message, Prose, View, entry_html, entry_json, messages
-from hearhear.adapters.web.visit import Found, Visit
 from hearhear.bot.commands.command import NotFound
 from hearhear.bot.debates.debate_log import Partial
 from hearhear.engine.debate import Debate

@@ -1,0 +1,1 @@
+"""Receives what members do in Discord, and answers it."""

@@ -1,0 +1,103 @@
+"""Messages that name the bot, and direct messages: the only ones whose text Discord shows it."""
+
+import asyncio
+import logging
+import re
+import secrets
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import discord
+
+from hearhear.adapters.discord.faults import persist, translated
+from hearhear.adapters.discord.incoming.attachments import Attached
+from hearhear.adapters.discord.incoming.requests import Request, Requests, with_opponent_named
+from hearhear.adapters.discord.incoming.responder import send_part
+from hearhear.adapters.discord.places import invocation_of, require_room
+from hearhear.bot.app import Bot
+from hearhear.bot.commands import COMMANDS
+from hearhear.bot.commands.command import NotAllowed, Reply
+from hearhear.bot.commands.parser import parse_mention
+from hearhear.bot.platform.chat_platform import SurfaceError
+from hearhear.engine.errors import HearhearError
+from hearhear.render.markdown import error_text
+
+logger = logging.getLogger(__name__)
+
+TYPING_AFTER_SECONDS = 0.5
+SHOWN_SECONDS = 60
+"""Only an interaction can be answered privately. The next best is an answer that goes away."""
+
+
+class Mentions:
+    def __init__(self, bot: Bot, client: discord.Client, requests: Requests) -> None:
+        self._bot, self._client, self._requests = bot, client, requests
+        self._pause = bot.settings.hearhear_retry_seconds
+
+    async def handle(self, message: discord.Message) -> None:
+        if message.author.bot or message.is_system() or self._client.user is None:
+            return
+        text, named = re.subn(rf"<@!?{self._client.user.id}>", " ", message.content)
+        # A reply to the bot shows its text too, but is usually meant for the other members.
+        if not (named or isinstance(message.channel, discord.DMChannel)):
+            return
+        channel: Any = message.channel
+        if isinstance(channel, discord.PartialMessageable):
+            channel = await persist(partial(self._client.fetch_channel, channel.id), self._pause)
+        granted = channel.permissions_for(message.guild.me if message.guild else None)
+        try:
+            require_room(channel, granted, for_debate=False)
+        except NotAllowed as refusal:
+            logger.warning("A mention goes unanswered. %s", refusal)
+            return
+        server, author = message.guild.id if message.guild else None, message.author
+        permissions = channel.permissions_for(author)
+        invocation = invocation_of(channel, server, author, permissions, message.id)
+        try:
+            request = _read(text, message)
+        except HearhearError as error:
+            if await self._bot.first_sight(str(invocation.key)):
+                await self._answer(message, Reply(error_text(str(error))), lasting=False)
+            return
+        typing = asyncio.create_task(_show_typing(channel))
+        try:
+            reply = await self._requests.run(request, invocation, channel, granted)
+        finally:
+            typing.cancel()
+        if reply:
+            lasting = COMMANDS[request.command].public and not reply.private
+            await self._answer(message, reply, lasting=lasting or bool(reply.files))
+
+    async def _answer(self, message: discord.Message, reply: Reply, *, lasting: bool) -> None:
+        for part in self._requests.parts(reply):
+            send = partial(
+                send_part,
+                message.channel,
+                part,
+                reference=message.to_reference(fail_if_not_exists=False),
+                nonce=secrets.token_hex(8),
+                silent=not lasting,
+                delete_after=None if lasting or not message.guild else SHOWN_SECONDS,
+            )
+            await persist(send, self._pause)
+
+
+async def _show_typing(channel: discord.abc.Messageable) -> None:
+    """Quick answers go without. Discord shows it for ten seconds at a time."""
+    await asyncio.sleep(TYPING_AFTER_SECONDS)
+    with suppress(SurfaceError), translated():
+        while True:
+            await channel.typing()
+            await asyncio.sleep(8)
+
+
+def _read(text: str, message: discord.Message) -> Request:
+    name, arguments = parse_mention(text)
+    files = [
+        Attached(each.filename, each.size, each.url, each.content_type or "")
+        for each in message.attachments
+    ]
+    documents = [file for file in files if name == "debate" and not file.is_media]
+    names = {str(user.id): user.display_name for user in message.mentions}
+    return Request(name, with_opponent_named(arguments, names), documents)

@@ -1,0 +1,267 @@
+"""The way out to Discord. It uses REST alone, so a process without a gateway can have one."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import discord
+
+from hearhear.adapters.discord import rendering
+from hearhear.adapters.discord.faults import Code, persist, translated
+from hearhear.adapters.discord.invitation import ATTACH, OPEN_THREADS, SEND, SEND_IN_THREADS
+from hearhear.adapters.discord.places import channel_id
+from hearhear.adapters.discord.recent import Recent
+from hearhear.adapters.discord.senders import BotVoice, PersonaVoice, WebhookGone
+from hearhear.adapters.discord.webhooks import Webhooks
+from hearhear.bot.platform.chat_platform import (
+    Limits,
+    Message,
+    MessageGone,
+    PlaceGone,
+    Reaction,
+    Rejected,
+    SurfaceError,
+    TryAgain,
+)
+from hearhear.bot.platform.scope import Place
+from hearhear.engine.values import Persona
+from hearhear.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+SEARCHED_MESSAGES = 1_000
+
+
+@dataclass
+class _Turns:
+    """The debates of one channel share a webhook's rate limit, so they take turns at editing."""
+
+    next_at: float = 0
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class DiscordSurface:
+    def __init__(
+        self,
+        client: discord.Client,
+        settings: Settings,
+        first_sight: Callable[[str], Awaitable[bool]],
+    ) -> None:
+        self.limits = Limits(rendering.CHARACTERS, settings.hearhear_discord_edit_seconds)
+        self._client = client
+        self._settings = settings
+        self._first_sight = first_sight
+        self._webhooks = Webhooks(client)
+        self._voices: Recent[int, BotVoice | PersonaVoice] = Recent(4096)
+        self._turns: Recent[str, _Turns] = Recent(4096)
+
+    def measure(self, text: str) -> int:
+        return rendering.measure(text)
+
+    def link(self, place: Place, message: str | None = None) -> str:
+        server = place.scope.workspace or "@me"
+        channel = f"https://discord.com/channels/{server}/{channel_id(place)}"
+        return f"{channel}/{message}" if message else channel
+
+    async def open_thread(self, place: Place, message: str, title: str) -> Place:
+        if place.thread or not place.scope.workspace:
+            return place
+        with self._calling():
+            for name in (rendering.thread_name(title), rendering.UNTITLED):
+                try:
+                    await self._client.http.start_thread_with_message(
+                        place.scope.channel, message, name=name, auto_archive_duration=1440
+                    )
+                except discord.HTTPException as error:
+                    if error.code == Code.NO_PERMISSION:
+                        await self._advise(
+                            place, f'Give me "{OPEN_THREADS.name}" here', "debates get threads"
+                        )
+                    if error.code in (Code.NO_PERMISSION, Code.WRONG_KIND_OF_CHANNEL):
+                        return place
+                    if error.code in (Code.TITLE_BLOCKED, Code.INVALID_FORM):
+                        continue
+                    if error.code != Code.THREAD_EXISTS:
+                        raise
+                # A thread takes the id of the message that it hangs from.
+                return replace(place, thread=message)
+        return place
+
+    async def post(self, place: Place, message: Message) -> str:
+        if not (message.text.strip() or message.files or message.buttons):
+            raise Rejected("The message is empty.")
+        with self._calling():
+            id = None
+            if message.persona and place.scope.workspace:
+                try:
+                    id = await self._post_as(message.persona, place, message)
+                except WebhookGone:
+                    with suppress(WebhookGone):
+                        id = await self._post_as(message.persona, place, message)
+            return str(id or await self._post_as_bot(place, message))
+
+    async def edit(self, place: Place, id: str, message: Message) -> None:
+        await self._take_turn(place)
+        with self._calling():
+            voice = await self._voice_of(place, int(id))
+            await self._awake(place, lambda: voice.edit(int(id), message))
+
+    async def delete(self, place: Place, id: str) -> None:
+        async def remove() -> None:
+            try:
+                await (await self._voice_of(place, int(id))).delete(int(id))
+            except WebhookGone:
+                # This works only where the bot happens to have Manage Messages.
+                await BotVoice(self._channel(place)).delete(int(id))
+
+        with suppress(MessageGone), self._calling():
+            await self._awake(place, remove)
+
+    async def find(self, place: Place, message: Message, after: str | None) -> Sequence[str]:
+        signature = rendering.signature(message.mark)
+        since = discord.Object(int(after)) if after else None
+        found = []
+        with self._calling():
+            channel = self._channel(place)
+            async for each in channel.history(
+                limit=SEARCHED_MESSAGES, after=since, oldest_first=False
+            ):
+                if self._may_be(each, message) and signature in await self._read(place, each):
+                    found.append(each.id)
+        return [str(id) for id in sorted(found)]
+
+    async def react(self, place: Place, id: str, emoji: str) -> None:
+        with self._calling():
+            message = self._channel(place).get_partial_message(int(id))
+            await self._awake(place, lambda: message.add_reaction(rendering.qualified(emoji)))
+
+    async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:
+        found = []
+        with self._calling():
+            for each in (await self._channel(place).fetch_message(int(id))).reactions:
+                members = {
+                    discord.ReactionType.normal: each.count - each.burst_count - each.me,
+                    discord.ReactionType.burst: each.burst_count,
+                }
+                for kind in filter(members.get, members) if isinstance(each.emoji, str) else ():
+                    burst = kind is discord.ReactionType.burst
+                    found += [
+                        rendering.reaction(user.id, str(each.emoji), burst)
+                        async for user in each.users(limit=members[kind] + each.me, type=kind)
+                        if not user.bot
+                    ]
+        return found
+
+    async def _post_as(self, persona: Persona, place: Place, message: Message) -> int | None:
+        channel = int(place.scope.channel)
+        webhook = await self._webhooks.current(channel)
+        if webhook is None:
+            remedy = self._webhooks.remedy(channel)
+            await self._advise(place, remedy, "each speaker gets a name and a face")
+            return None
+        voice = self._through(webhook, place)
+        if id := await voice.post(message, persona):
+            self._voices.put(id, voice)
+        return id
+
+    async def _post_as_bot(self, place: Place, message: Message) -> int:
+        voice = BotVoice(self._channel(place))
+        try:
+            id = await voice.post(message)
+        except discord.Forbidden as error:
+            if error.code != Code.NO_PERMISSION:
+                raise
+            if not message.files:
+                needed = SEND_IN_THREADS if place.thread else SEND
+                raise PlaceGone(f'I may no longer post here. Give me "{needed.name}".') from None
+            await self._advise(place, f'Give me "{ATTACH.name}" here', "I can post charts and code")
+            return await self._post_as_bot(place, replace(message, files=()))
+        self._voices.put(id, voice)
+        return id
+
+    async def _advise(self, place: Place, remedy: str, gain: str) -> None:
+        """Once a channel, and never at the cost of the post that it is about."""
+        if not await self._first_sight(f"advice:{place.scope.key}:{remedy}"):
+            return
+        advice = Message(f"-# {remedy}, and {gain}.")
+        # Discord stores one message for one nonce, so this can be repeated blindly.
+        send = partial(BotVoice(self._channel(place)).post, advice, secrets.token_hex(8))
+        try:
+            await persist(send, self._settings.hearhear_retry_seconds, tries=3)
+        except SurfaceError as error:
+            logger.warning("%s (in %s): %s", remedy, self.link(place), error)
+
+    async def _voice_of(self, place: Place, id: int) -> BotVoice | PersonaVoice:
+        """Only the one who posted a message may change it."""
+        if known := self._voices.get(id):
+            return known
+        return self._voices.put(
+            id, await self._poster(place, await self._channel(place).fetch_message(id))
+        )
+
+    async def _poster(self, place: Place, message: discord.Message) -> BotVoice | PersonaVoice:
+        if message.webhook_id is None:
+            return BotVoice(self._channel(place))
+        webhook = await self._webhooks.with_id(int(place.scope.channel), message.webhook_id)
+        if webhook is None:
+            raise WebhookGone
+        return self._through(webhook, place)
+
+    async def _read(self, place: Place, message: discord.Message) -> str:
+        if message.content:
+            return message.content
+        with suppress(MessageGone), translated():
+            voice = await self._poster(place, message)
+            if isinstance(voice, PersonaVoice):
+                return await voice.read(message.id)
+        return ""
+
+    def _through(self, webhook: discord.Webhook, place: Place) -> PersonaVoice:
+        forget = partial(self._webhooks.forget, int(place.scope.channel), webhook)
+        return PersonaVoice(webhook, channel_id(place), forget)
+
+    async def _take_turn(self, place: Place) -> None:
+        channel = place.scope.channel
+        turns = self._turns.get(channel) or self._turns.put(channel, _Turns())
+        async with turns.lock:
+            await asyncio.sleep(turns.next_at - time.monotonic())
+            turns.next_at = time.monotonic() + self._settings.hearhear_discord_edit_seconds
+
+    async def _awake(self, place: Place, call: Callable[[], Awaitable[None]]) -> None:
+        """An archived thread takes new messages, but no changes until it is opened again."""
+        try:
+            await call()
+        except discord.HTTPException as error:
+            if error.code != Code.ARCHIVED:
+                raise
+            try:
+                await self._client.http.edit_channel(channel_id(place), archived=False)
+            except discord.Forbidden:
+                raise PlaceGone("The thread is locked.") from None
+            await call()
+
+    @contextmanager
+    def _calling(self) -> Iterator[None]:
+        try:
+            with translated():
+                yield
+        except RuntimeError:
+            if not self._client.is_closed():
+                raise
+            raise TryAgain("The connection to Discord is closed.") from None
+
+    def _channel(self, place: Place) -> discord.PartialMessageable:
+        return self._client.get_partial_messageable(channel_id(place))
+
+    def _may_be(self, standing: discord.Message, message: Message) -> bool:
+        """Narrows a search, since reading a persona's message takes a call of its own."""
+        if standing.webhook_id is None:
+            return self._client.user is not None and standing.author.id == self._client.user.id
+        if message.persona:
+            return standing.author.name in rendering.usernames(message.persona)
+        return standing.application_id == self._client.application_id

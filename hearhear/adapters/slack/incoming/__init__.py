@@ -1,0 +1,1 @@
+"""Receives what members do in Slack, and answers it."""

@@ -1,0 +1,174 @@
+"""The Bolt app: acknowledge each request at once, then hand it on."""
+
+import asyncio
+import logging
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
+
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext, AsyncBoltRequest
+from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.authorization.async_authorize import AsyncAuthorize
+
+from hearhear.adapters.slack.api import Api, Json, sdk_logger
+from hearhear.adapters.slack.failures import BadToken
+from hearhear.adapters.slack.incoming import forms
+from hearhear.adapters.slack.incoming.request import from_interaction, from_message, place_of
+from hearhear.adapters.slack.incoming.router import Desk
+from hearhear.adapters.slack.platform import PLATFORM, SlackSurface
+from hearhear.adapters.slack.reaction_names import reaction
+from hearhear.adapters.slack.setup.manifest import SHORTCUT
+from hearhear.bot.background import Background
+from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, Button, PlaceGone, SurfaceError
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+_NOT_INSTALLED = "hearhear has no working token for this workspace. Please install it again."
+
+logger = logging.getLogger(__name__)
+
+
+class Listeners:
+    """Bolt passes a listener what its parameters are named after."""
+
+    def __init__(self, bot: "Bot", surface: SlackSurface) -> None:
+        self._bot, self._surface, self._desk = bot, surface, Desk(bot, surface)
+        self.background = Background()
+        """Bolt's own tasks would outlive the store at shutdown."""
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        secret = bot.settings.slack_signing_secret
+        self.app = app = AsyncApp(
+            name="slack_bolt.hearhear",  # Bolt sets the level of the logger that has this name.
+            logger=_bolt_logger(),
+            client=surface.api.client(),
+            authorize=_Authorizer(surface.api),  # type: ignore[arg-type]  # Bolt accepts None.
+            user_facing_authorize_error_message=_NOT_INSTALLED,
+            signing_secret=secret.get_secret_value() if secret else "",
+            attaching_conversation_kwargs_enabled=False,
+        )
+        app.command(re.compile(""))(self._slash)
+        app.action(re.compile(f"^{BUTTON_PREFIX}"))(self._button)
+        app.shortcut(SHORTCUT)(self._shortcut)
+        app.view(forms.CALLBACK)(self._form)
+        app.event(re.compile("^(app_mention|message)$"))(self._message)
+        app.event(re.compile("^reaction_(added|removed)$"))(self._reaction)
+        app.event(re.compile("^(app_uninstalled|tokens_revoked)$"))(self._uninstalled)
+
+    async def _slash(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
+        await ack()
+        request = from_interaction(place_of(_team(context), body["channel_id"]), body)
+        self.background.start(self._desk.slash(request, body["command"], body.get("text", "")))
+
+    async def _button(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
+        await ack()
+        container, button = body["container"], Button.from_id(body["actions"][0]["value"])
+        thread = container.get("thread_ts") or body.get("message", {}).get("thread_ts")
+        place = place_of(_team(context), body["channel"]["id"], thread)
+        paging = container.get("is_ephemeral", False) and "page" in button.arguments
+        request = replace(from_interaction(place, body), replaces=paging)
+        self.background.start(self._desk.press(request, button))
+
+    async def _shortcut(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
+        await ack()
+        request = from_interaction(place_of(_team(context), body["channel"]["id"]), body)
+        self.background.start(self._desk.debate_this(request, body["message"]))
+
+    async def _form(self, ack: AsyncAck, context: AsyncBoltContext, body: Json, view: Json) -> None:
+        errand, filled = forms.Errand.of(view), forms.filled(view)
+        if mistakes := forms.mistakes(errand, filled, view):
+            await ack(response_action="errors", errors=mistakes)
+            return
+        await ack()
+        request = from_interaction(place_of(_team(context), errand.channel, errand.thread), body)
+        request = replace(request, response_url=errand.response_url)
+        self.background.start(self._desk.submit(request, errand, filled))
+
+    async def _message(self, context: AsyncBoltContext, event: Json) -> None:
+        """Other bots are never answered, so that two bots cannot talk each other into a bill."""
+        addressed = event["type"] == "app_mention" or event.get("channel_type") == "im"
+        written = event.get("subtype") in (None, "file_share", "thread_broadcast")
+        if addressed and written and "user" in event and not event.get("bot_id"):
+            self.background.start(self._answer_once(context, event))
+
+    async def _answer_once(self, context: AsyncBoltContext, event: Json) -> None:
+        # Keyed by the message, not the event: editing a mention sends a new event for it.
+        request = from_message(_team(context), event)
+        if await self._bot.first_sight(request.key):
+            text = re.sub(rf"<@{context.bot_user_id}(\|[^>]*)?>", "", event.get("text", ""))
+            await self._desk.mention(request, text, event)
+
+    async def _reaction(
+        self, context: AsyncBoltContext, request: AsyncBoltRequest, body: Json, event: Json
+    ) -> None:
+        # A message under a persona has no `item_user`.
+        ours = event.get("item_user") in (None, "", context.bot_user_id)
+        if ours and event["item"]["type"] == "message":
+            late = request.headers.get("x-slack-retry-num", ["0"])[0] != "0"
+            self.background.start(self._count(_team(context), body["event_id"], event, late))
+
+    async def _count(self, team: str, id: str, event: Json, late: bool) -> None:
+        member, channel, message = event["user"], event["item"]["channel"], event["item"]["ts"]
+        if (changed := reaction(member, event["reaction"])) is None:
+            return
+        # The latest vote counts, so one member's reactions keep their order.
+        async with self._turns.setdefault(member, asyncio.Lock()):
+            if await self._surface.directory.is_bot(team, member):
+                return
+            if not await self._bot.first_sight(f"slack:{id}"):
+                return
+            added = event["type"] == "reaction_added"
+            if late:  # It may have been undone since.
+                added = changed in await self._surface.reactions(place_of(team, channel), message)
+            await self._bot.reacted(PLATFORM, channel, message, changed, added)
+
+    async def _uninstalled(self, context: AsyncBoltContext) -> None:
+        self.background.start(self._forget(_team(context)))
+
+    async def _forget(self, team: str) -> None:
+        """The event can come after a new install, so only a token that is dead is deleted."""
+        api = self._surface.api
+        if api.installations and (workspace := await api.installations.load(team)):
+            try:
+                await api.identify(workspace.token)
+            except (BadToken, PlaceGone):
+                await api.installations.delete(team)
+                api.forget(team)
+
+
+class _Authorizer(AsyncAuthorize):
+    def __init__(self, api: Api) -> None:
+        self._api = api
+
+    async def __call__(self, *, team_id: str | None, **_: Any) -> AuthorizeResult | None:
+        try:
+            workspace = await self._api.workspace(team_id or "")
+        except SurfaceError as error:
+            logger.warning("Ignoring a request from workspace %s: %s", team_id, error)
+            return None
+        return AuthorizeResult(
+            enterprise_id=None,
+            team_id=workspace.team,
+            bot_user_id=workspace.bot_user,
+            bot_id=workspace.bot_id,
+            bot_token=workspace.token,
+        )
+
+
+def _team(context: AsyncBoltContext) -> str:
+    """The workspace that the app is installed in, which in a shared channel may not be theirs."""
+    authorized = context.authorize_result
+    return (authorized.team_id if authorized else None) or context.team_id or ""
+
+
+def _bolt_logger() -> logging.Logger:
+    bolt = sdk_logger().getChild("bolt")
+    bolt.setLevel(logging.WARNING)
+    bolt.addFilter(_is_not_about_the_token)
+    return bolt
+
+
+def _is_not_about_the_token(record: logging.LogRecord) -> bool:
+    """Bolt finds `SLACK_BOT_TOKEN` in the environment, and warns that it goes unused."""
+    return "`token`" not in record.getMessage()

@@ -1,0 +1,173 @@
+"""Turning what a member asked for into a command, or into a form that asks for the rest."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from hearhear.adapters.slack.api import Json
+from hearhear.adapters.slack.incoming import context, forms
+from hearhear.adapters.slack.incoming.answers import answer, whisper
+from hearhear.adapters.slack.incoming.composer import as_read
+from hearhear.adapters.slack.incoming.request import Request
+from hearhear.adapters.slack.platform import SlackSurface
+from hearhear.adapters.slack.setup.slash_names import UMBRELLA, renamed, slash_names
+from hearhear.bot.commands import COMMANDS, POSTS_A_DEBATE, parser
+from hearhear.bot.commands.command import Reply
+from hearhear.bot.platform.chat_platform import Button, Message, SurfaceError
+from hearhear.bot.platform.scope import Invocation
+from hearhear.engine.errors import InputError
+from hearhear.engine.state.options import MAX_TOPIC
+from hearhear.render.markdown import error_text, literal, one_line
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+# These need to know who was mentioned; every other argument is prose.
+_MEMBER_ARGUMENTS = ("opponent", "member", "starters")
+_SILENCE_SECONDS = 4
+_LONGEST_BUTTON = 2000
+
+logger = logging.getLogger(__name__)
+
+
+class Desk:
+    """Each public method ends in an answer or a form, whatever fails."""
+
+    def __init__(self, bot: "Bot", surface: SlackSurface) -> None:
+        self._bot, self._surface = bot, surface
+        self._names = slash_names(bot.settings.hearhear_slack_commands)
+
+    async def slash(self, request: Request, slash: str, text: str) -> None:
+        async with self._answering(request):
+            text = await context.typed_text(self._surface, request.team, text)
+            name = self._command_called(slash)
+            if name == UMBRELLA:
+                word, *rest = text.split(maxsplit=1) or ["help"]
+                name, text = self._command_called(word, umbrella=False), "".join(rest)
+            await self._run_or_ask(request, name, parser.parse(COMMANDS[name], text))
+
+    async def press(self, request: Request, button: Button) -> None:
+        async with self._answering(request):
+            name = self._command_called(button.command, umbrella=False, ours_first=True)
+            await self._run_or_ask(request, name, button.arguments)
+
+    async def mention(self, request: Request, text: str, message: Json) -> None:
+        async with self._answering(request):
+            surface, place = self._surface, request.place
+            ts, attached = message["ts"], message.get("files", ())
+            name, arguments = parser.parse_mention(
+                await context.typed_text(surface, request.team, text)
+            )
+            passages = []
+            if name == "debate":
+                passages = await context.of_files(surface, request.team, attached)
+                if place.thread and arguments.get("topic", "").lower().rstrip(".!") == "this":
+                    thread = await context.of_messages(surface, place.scope, place.thread, until=ts)
+                    arguments["topic"] = one_line(thread[0].text, MAX_TOPIC)
+                    passages += map(str, thread)
+            elif attached:
+                raise InputError("I read files only as a debate's context: `debate` and a topic.")
+            await self._run_or_ask(request, name, _with_context(arguments, passages))
+
+    async def debate_this(self, request: Request, message: Json) -> None:
+        async with self._answering(request):
+            topic = await context.typed_text(self._surface, request.team, message.get("text", ""))
+            errand = replace(
+                _errand(request, "debate"),
+                source=message["ts"],
+                source_thread=message.get("thread_ts"),
+            )
+            await self._open(request, errand, {"topic": one_line(as_read(topic), MAX_TOPIC)})
+
+    async def submit(self, request: Request, errand: forms.Errand, filled: forms.Filled) -> None:
+        """The form is closed by now, so a failure hands back what was written in it."""
+        written = "\n".join(f"- {key}: {literal(text)}" for key, text in filled.arguments.items())
+        async with self._answering(request, f"\n\nYou wrote:\n{written}" if written else ""):
+            surface, scope = self._surface, request.place.scope
+            passages = await context.of_files(surface, request.team, filled.files)
+            if errand.source:
+                await surface.directory.enter(scope)
+                thread = errand.source_thread or errand.source
+                only = None if filled.whole_thread else errand.source
+                passages += map(str, await context.of_messages(surface, scope, thread, only))
+            arguments = _with_context(forms.arguments(errand, filled), passages)
+            await self._run(request, errand.command, arguments)
+
+    def _command_called(self, word: str, *, umbrella: bool = True, ours_first: bool = False) -> str:
+        word = word.lower().removeprefix("/")
+        ours = {name: name for name, command in COMMANDS.items() if command.in_chat}
+        theirs = {slash: name for name, slash in self._names.items()}
+        known = theirs | ours if ours_first else ours | theirs
+        if word not in known or (known[word] == UMBRELLA and not umbrella):
+            raise InputError(f"There is no command “{word[:40]}”. `/hearhear help` lists them.")
+        return known[word]
+
+    async def _run_or_ask(self, request: Request, name: str, given: Mapping[str, str]) -> None:
+        given = {k: text if k in _MEMBER_ARGUMENTS else as_read(text) for k, text in given.items()}
+        missing = [p.name for p in COMMANDS[name].parameters if p.required and p.name not in given]
+        # A form or a button has little room for what is given already.
+        button = Button("Fill in a form", name, given)
+        if not missing or len(button.id) > _LONGEST_BUTTON:
+            await self._run(request, name, given)
+        elif request.trigger:
+            await self._open(request, replace(_errand(request, name), given=dict(given)), {})
+        else:
+            # Only a command or a button may open a form.
+            text = f"`{name}` needs a {missing[0]}. Type it after the word `{name}`."
+            await self._say(request, Reply(text, buttons=(button,)))
+
+    async def _open(
+        self, request: Request, errand: forms.Errand, initial: Mapping[str, str]
+    ) -> None:
+        choices = {"format": [format.name for format in self._bot.catalog.formats()]}
+        view = forms.form(COMMANDS[errand.command], errand, choices, initial)
+        await self._surface.api.call(
+            request.team, "views.open", trigger_id=request.trigger, view=view
+        )
+
+    async def _run(self, request: Request, name: str, arguments: Mapping[str, str]) -> None:
+        scope, directory = request.place.scope, self._surface.directory
+        if name in POSTS_A_DEBATE:
+            await directory.enter(scope)
+        member = await directory.member(scope, request.user, request.user_name)
+        invocation = Invocation(request.place, member, request.key)
+        reply = await self._bot.run(name, invocation, arguments)
+        await self._say(request, reply, public=COMMANDS[name].public and not reply.private)
+
+    async def _say(self, request: Request, reply: Reply, public: bool = False) -> None:
+        reply = replace(reply, text=renamed(reply.text, self._names))
+        try:
+            await answer(self._surface, request, reply, public=public)
+        except SurfaceError as error:
+            logger.warning("An answer did not reach %s: %s", request.place.scope.channel, error)
+
+    @asynccontextmanager
+    async def _answering(self, request: Request, postscript: str = "") -> AsyncIterator[None]:
+        request = replace(request, replaces=False)
+        reassurance = asyncio.create_task(self._reassure(request))
+        try:
+            yield
+        except Exception as error:
+            sentence = error_text(self._bot.explain(error))
+            await self._say(request, Reply(sentence + postscript))
+        finally:
+            reassurance.cancel()
+
+    async def _reassure(self, request: Request) -> None:
+        """Slack shows no sign that a command is being worked on."""
+        await asyncio.sleep(_SILENCE_SECONDS)
+        with suppress(SurfaceError):
+            await whisper(self._surface, request, Message("Working on it…"))
+
+
+def _errand(request: Request, command: str) -> forms.Errand:
+    place = request.place
+    return forms.Errand(command, place.scope.channel, place.thread, request.response_url)
+
+
+def _with_context(arguments: Mapping[str, str], passages: Sequence[str]) -> dict[str, str]:
+    joined = "\n\n".join(filter(None, [arguments.get("context"), *passages]))
+    return dict(arguments) | ({"context": joined} if passages else {})

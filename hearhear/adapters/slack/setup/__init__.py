@@ -1,0 +1,1 @@
+"""Creates, installs and checks the Slack app."""

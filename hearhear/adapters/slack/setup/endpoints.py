@@ -1,0 +1,69 @@
+"""What Slack and browsers reach over HTTP: `/events`, `/install` and `/oauth_redirect`."""
+
+import logging
+from typing import TYPE_CHECKING
+
+import aiohttp
+from slack_bolt.adapter.starlette.async_handler import to_async_bolt_request, to_starlette_response
+from slack_sdk.signature import SignatureVerifier
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from hearhear.adapters.slack.connection import Serving
+from hearhear.adapters.slack.platform import PLATFORM
+from hearhear.adapters.slack.setup.oauth import install_flow
+from hearhear.engine.errors import HearhearError
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+MAX_BODY = 2_000_000
+
+logger = logging.getLogger(__name__)
+
+
+def http_app(bot: "Bot") -> Starlette:
+    secret = bot.settings.slack_signing_secret
+    verifier = SignatureVerifier(secret.get_secret_value() if secret else "")
+
+    def serving() -> Serving:
+        surface = bot.surfaces.get(PLATFORM)
+        if not isinstance(surface, Serving):
+            raise HTTPException(503, "hearhear is starting. Try again in a moment.")
+        return surface
+
+    async def events(request: Request) -> Response:
+        body = await _bounded_body(request)
+        # Bolt checks as well, but only after it has parsed the body.
+        if not verifier.is_valid_request(body, request.headers):
+            raise HTTPException(401, "The request is not signed by Slack.")
+        app = serving().listeners.app
+        return to_starlette_response(await app.async_dispatch(to_async_bolt_request(request, body)))
+
+    async def install(request: Request) -> Response:
+        api = serving().api
+        if api.installations is None:
+            raise HTTPException(404, "Installing by OAuth is off. Set SLACK_CLIENT_ID.")
+        flow = install_flow(bot, api, api.installations)
+        returning = request.url.path.endswith("/oauth_redirect")
+        step = flow.handle_callback if returning else flow.handle_installation
+        try:
+            return to_starlette_response(await step(to_async_bolt_request(request, b"")))
+        except (HearhearError, aiohttp.ClientError, TimeoutError) as error:
+            logger.warning("An install failed: %s", error)
+            raise HTTPException(502, "The install did not finish. Please start it again.") from None
+
+    pages = [Route(path, install) for path in ("/install", "/oauth_redirect")]
+    return Starlette(routes=[Route("/events", events, methods=["POST"]), *pages])
+
+
+async def _bounded_body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise HTTPException(413, f"A request may have at most {MAX_BODY:,} bytes.")
+    return bytes(body)

@@ -1,0 +1,1 @@
+"""The terminal's screen and keyboard."""

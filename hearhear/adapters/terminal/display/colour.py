@@ -1,0 +1,85 @@
+"""The screen of a real terminal: colour, and a live area for whatever is under way."""
+
+from typing import TextIO
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from hearhear.adapters.terminal.display.screen import Screen
+from hearhear.adapters.terminal.display.text import inert
+from hearhear.engine.values import Persona
+
+_READABLE_WIDTH = 100
+
+
+class ColourScreen(Screen):
+    def __init__(self, stream: TextIO) -> None:
+        super().__init__(stream)
+        self._console = Console(file=stream, markup=False, emoji=False, highlight=False)
+        self._spinner = Spinner("dots")
+        self._draft = ""
+        self._download: tuple[str, int, int | None] | None = None
+        self._live = Live(
+            console=self._console,
+            get_renderable=self._under_way,
+            transient=True,
+            refresh_per_second=10,
+            redirect_stdout=False,
+        )
+
+    @property
+    def _width(self) -> int:
+        return min(self._console.width, _READABLE_WIDTH)
+
+    def line(self, text: str = "", style: str = "") -> None:
+        self._console.print(Text(inert(text), style), soft_wrap=True)
+
+    def markdown(self, text: str) -> None:
+        from markdown_it import MarkdownIt
+        from rich.markdown import Markdown
+
+        # Rich's own parser drops HTML and joins lines; in chat, both stay as they were typed.
+        tokens = MarkdownIt(options_update={"html": False}).enable("table").parse(inert(text))
+        for token in (child for block in tokens for child in block.children or ()):
+            token.content = inert(token.content)  # `&#…;` has been decoded by now.
+            if token.type == "softbreak":
+                token.type = "hardbreak"
+        page = Markdown("", hyperlinks=False, code_theme="ansi_dark")
+        page.parsed = tokens
+        self._console.print(page, width=self._width)
+
+    def prose(self, text: str) -> None:
+        self.markdown(text)
+
+    def speaker(self, persona: Persona, detail: str, colour: str) -> None:
+        name = inert(f"{persona.avatar} {persona.name}")
+        self._console.print(Text.assemble((name, f"bold {colour}"), "  ", (inert(detail), "dim")))
+
+    def busy(self, doing: str, draft: str = "", colour: str = "") -> None:
+        self._spinner.update(text=Text(inert(doing), colour or "dim"))
+        self._draft, self._download = draft, None
+        self._live.start()
+
+    def idle(self) -> None:
+        self._draft, self._download = "", None
+        self._live.stop()
+
+    def download(self, what: str, done: int, total: int | None) -> None:
+        self._download = None if done == total else (what, done, total)
+
+    def _under_way(self) -> RenderableType:
+        if download := self._download:
+            what, done, total = download
+            row = Table.grid(padding=(0, 1))
+            share = f"{done / total:.0%}" if total else ""
+            row.add_row(Text(inert(what)), ProgressBar(total, done, width=30), share)
+            return row
+        # Only what is on the screen can be redrawn, so a long draft shows its end.
+        lines = (
+            list(Text(inert(self._draft)).wrap(self._console, self._width)) if self._draft else []
+        )
+        return Group(self._spinner, *lines[-max(self._console.height - 4, 1) :])

@@ -1,0 +1,58 @@
+"""Where output goes. Everything passes through `inert` on its way."""
+
+import json
+import os
+import sys
+from typing import Any, TextIO
+
+from hearhear.adapters.terminal.display.text import inert, unmarked
+from hearhear.engine.values import Persona
+
+
+class Screen:
+    """Plain text, as a pipe or a file wants it: no colour, no wrapping, nothing redrawn."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._tenths: dict[str, int] = {}
+
+    def line(self, text: str = "", style: str = "") -> None:
+        print(inert(text), file=self._stream, flush=True)
+
+    def markdown(self, text: str) -> None:
+        """Markdown that hearhear wrote."""
+        self.line(unmarked(text))
+
+    def prose(self, text: str) -> None:
+        """Markdown that a model or a member wrote."""
+        self.line(text)
+
+    def speaker(self, persona: Persona, detail: str, colour: str) -> None:
+        self.line(f"{persona.name} ({detail})" if detail else persona.name)
+
+    def busy(self, doing: str, draft: str = "", colour: str = "") -> None:
+        """Shows work under way, until the next `busy` or `idle`."""
+
+    def idle(self) -> None:
+        pass
+
+    def download(self, what: str, done: int, total: int | None) -> None:
+        """May be called from any thread."""
+        tenths = done * 10 // total if total else 0
+        if self._tenths.get(what) != tenths:
+            self._tenths[what] = tenths
+            share = f": {tenths * 10}%" if total else ""
+            print(inert(what) + share, file=sys.stderr, flush=True)
+
+
+def open_screen(stream: TextIO) -> Screen:
+    if stream.isatty() and os.environ.get("TERM") != "dumb":
+        from hearhear.adapters.terminal.display.colour import ColourScreen
+
+        return ColourScreen(stream)
+    return Screen(stream)
+
+
+def print_json(data: Any, *, one_line: bool = False) -> None:
+    # ASCII only, so that it is right in any locale and holds no control character.
+    print(json.dumps(data, indent=None if one_line else 2), flush=True)

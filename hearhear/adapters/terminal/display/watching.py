@@ -1,0 +1,183 @@
+"""Shows a debate as it happens, and takes the speeches of whoever plays a side."""
+
+from contextlib import aclosing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, or_file
+from hearhear.adapters.terminal.session import Session
+from hearhear.bot.debates.debate_log import Partial
+from hearhear.bot.platform.scope import Place
+from hearhear.engine.debate import Debate
+from hearhear.engine.errors import InputError
+from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.state.casting import persona
+from hearhear.engine.state.due import due
+from hearhear.engine.state.human_turns import awaited
+from hearhear.engine.state.log import Entry, Speech, Summons
+from hearhear.engine.state.order import running_order
+from hearhear.render import ballot_text
+from hearhear.render.markdown import counted
+from hearhear.render.narration import is_fact_checked, narrate
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
+
+_COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+class Watcher:
+    def __init__(
+        self, session: Session, bot: "Bot", place: Place, debate: Debate, *, takes_turns: bool
+    ) -> None:
+        self._session, self._screen, self._bot, self._place = session, session.screen, bot, place
+        self.debate = debate
+        self._takes_turns = takes_turns
+        self._heard = 0
+        self._keyboard: Keyboard | None = None
+
+    async def watch(self, after: int = 0) -> Debate:
+        """Until the debate ends, or waits for a speech that cannot be typed here."""
+        earlier = running_order(self.debate.plan, self.debate.log)[:after]
+        self._heard = sum(entry.kind == "speech" for entry in earlier)
+        self._introduce(announced=not after)
+        async with aclosing(self._bot.follow(self.debate.id, after)) as events:  # type: ignore[type-var]
+            async for event in events:
+                if isinstance(event, Partial):
+                    self._preview(event)
+                    continue
+                await self._catch_up()
+                self._show(event)
+                if isinstance(event, Summons) and not await self._take_turn(event):
+                    break
+                self._show_progress()
+        self._screen.idle()
+        self.debate = await self._bot.find(self._place, self.debate.id)
+        self._conclude()
+        return self.debate
+
+    async def _catch_up(self) -> None:
+        self.debate = (await self._bot.live(self.debate.id)).now.record.debate()
+
+    def _introduce(self, *, announced: bool) -> None:
+        plan = self.debate.plan
+        models = ", ".join(dict.fromkeys(seat.model for seat in plan.seats if not seat.human))
+        if not (announced and any(step.returns == "announcement" for step in plan.steps)):
+            self._screen.line(plan.topic, "bold")
+        self._screen.line(f"Debate {self.debate.id} · {plan.format} · {models}", "dim")
+        if plan.notice:
+            self._screen.line(plan.notice, "yellow")
+        self._show_progress()
+
+    def _show(self, entry: Entry) -> None:
+        if isinstance(entry, Speech):
+            self._heard += 1
+            self._speech(entry)
+        elif not self._is_the_end(entry) and (said := narrate(self.debate, entry)):
+            self._screen.idle()
+            self._screen.line()
+            self._screen.markdown(said)
+
+    def _is_the_end(self, entry: Entry) -> bool:
+        """The halt that ends the run is reported as an error, on standard error."""
+        return entry.kind == "halt" and all(
+            later.kind != "resumption" for later in self.debate.log[entry.number :]
+        )
+
+    def _speech(self, speech: Speech) -> None:
+        screen, who = self._screen, persona(self.debate.plan, self.debate.log, speech.seat)
+        screen.idle()
+        screen.line()
+        detail = self._detail(speech.seat, speech.stage)
+        if is_fact_checked(self.debate, speech):
+            detail += " · fact-checked"
+        screen.speaker(who, detail, self._colour(speech.seat))
+        screen.prose(speech.text)
+        for number, source in enumerate(speech.sources, 1):
+            screen.line(f"[{number}] {source.title}: {source.url}", "dim")
+
+    def _preview(self, partial: Partial) -> None:
+        name = persona(self.debate.plan, self.debate.log, partial.seat).name
+        doing = f"{name}  {self._detail(partial.seat, partial.stage)}  {self._count()}"
+        self._screen.busy(doing, partial.text, self._colour(partial.seat))
+
+    def _show_progress(self) -> None:
+        plan, log = self.debate.plan, self.debate.log
+        steps = [step for step in due(plan, log) if step.seat]
+        names = ", ".join(dict.fromkeys(persona(plan, log, step.seat).name for step in steps))
+        speaking = any(step.returns == "speech" for step in steps)
+        doing = f"{names}: {steps[0].stage}" if steps else "Working"
+        self._screen.busy(f"{doing}  {self._count()}" if speaking else doing)
+
+    def _count(self) -> str:
+        total = sum(step.returns == "speech" for step in self.debate.plan.steps)
+        return f"({min(self._heard + 1, total)} of {total})"
+
+    def _detail(self, seat_id: str, stage: str) -> str:
+        plan = self.debate.plan
+        title = plan.seat(seat_id).title
+        is_name = title == persona(plan, self.debate.log, seat_id).name
+        return stage if is_name or not title else f"{title} · {stage}"
+
+    def _colour(self, seat_id: str) -> str:
+        plan = self.debate.plan
+        camps = list(dict.fromkeys(seat.side or seat.id for seat in plan.seats))
+        return _COLOURS[camps.index(plan.seat(seat_id).side or seat_id) % len(_COLOURS)]
+
+    async def _take_turn(self, summons: Summons) -> bool:
+        """False if the turn is open and cannot be taken here."""
+        while (
+            turn := awaited(self.debate.plan, self.debate.log)
+        ) and turn.number == summons.number:
+            if not self._takes_turns:
+                return False
+            self._screen.idle()
+            self._keyboard = self._keyboard or Keyboard()
+            try:
+                typed = await self._keyboard.read("Your speech, or @FILE> ")
+                if typed is None:
+                    return False
+                speech = {"text": or_file(typed), "id": self.debate.id}
+                await self._bot.run("speak", self._session.invocation, speech)
+            except InputError as error:
+                if not is_interactive():
+                    raise
+                self._screen.line(str(error), "red")
+            await self._catch_up()
+        return True
+
+    def _conclude(self) -> None:
+        debate, screen = self.debate, self._screen
+        if debate.status != "completed":
+            return
+        if chart := score_chart(debate):
+            screen.line(f"\n{chart}")
+        if debate.verdict:
+            screen.line()
+            screen.markdown(ballot_text.full(debate, lambda _: None))
+        screen.line()
+        files = [speech.attachment for speech in debate.speeches if speech.attachment]
+        if files and not self._session.as_json:
+            self._session.save(f"{debate.id}-{Path(files[-1].name).name}", files[-1].text.encode())
+        usage = debate.usage
+        screen.line(f"{counted(usage.calls, 'call')}, {counted(usage.tokens, 'token')}.", "dim")
+
+
+def score_chart(debate: Debate) -> str:
+    """The running score, one line a series."""
+    running = running_score(debate.plan, debate.log)
+    if running is None:
+        return ""
+    labels = {side.id: side.label for side in debate.plan.sides}
+    if running.leaning:
+        labels[FOR] = "Running score"
+    width = max(len(labels[name]) for name in running.series)
+    return "\n".join(
+        f"{labels[name]:{width}}  {''.join(map(_bar, scores))}  {running.latest[name]:.0f}"
+        for name, scores in running.series.items()
+    )
+
+
+def _bar(score: float) -> str:
+    return _BARS[min(int(score * len(_BARS) / 100), len(_BARS) - 1)]

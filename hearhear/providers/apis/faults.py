@@ -1,0 +1,174 @@
+"""What a server's complaint means, as one of our errors and one sentence."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from hearhear.engine.errors import (
+    Misconfigured,
+    ModelError,
+    OutOfCredit,
+    Refused,
+    RetryLater,
+    TooLong,
+)
+from hearhear.providers.apis.endpoints import Endpoint
+from hearhear.providers.redaction import redact
+
+
+class Adjusted(ModelError):
+    """The server rejected a parameter, which is mended from now on. Ask again at once."""
+
+
+class TimedOut(RetryLater):
+    """The reply stalled, or passed its deadline."""
+
+
+@dataclass(frozen=True)
+class Complaint:
+    status: int
+    message: str
+    code: str = ""
+    """The error's machine-readable codes, types and parameter, with spaces between."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, f"{self.code} {self.message}", re.IGNORECASE) is not None
+
+
+def complaint(status: int, body: object, headers: Mapping[str, str] | None = None) -> Complaint:
+    """Read an error body in any of the shapes that servers use."""
+    if isinstance(body, list) and body:
+        body = body[0]
+    if isinstance(body, dict) and body.get("error"):
+        body = body["error"]
+    if not isinstance(body, dict):
+        text = str(body or "")
+        return Complaint(status, "" if text.lstrip().startswith("<") else text, "", headers or {})
+    codes = (body.get(key) for key in ("code", "type", "status", "param", "details", "n_ctx"))
+    message = body.get("message") or body.get("detail") or ""
+    return Complaint(status, str(message), " ".join(str(c) for c in codes if c), headers or {})
+
+
+_NO_CREDIT = r"insufficient[_ ](quota|balance|credit)|credit balance|billing_(error|hard)|depleted"
+_TOO_LONG = (
+    r"context[_ ](length|size|window)|(prompt|input) is too long|input token count"
+    r"|request_too_large|too many tokens"
+)
+_FILTERED = r"content[_ ](filter|policy|management)|invalid_prompt"
+_BAD_KEY = r"api[_ -]?key[_ ](not valid|invalid|expired)|(invalid|incorrect)[_ ](x-)?api[_ -]?key"
+_NO_MODEL = (
+    r"model_not_found|DeploymentNotFound|(invalid|unknown|not a valid) model"
+    r"|model\b.{0,200}(not found|does not exist)"
+)
+
+
+def interpret(endpoint: Endpoint, fault: Complaint) -> ModelError:
+    server, status = endpoint.server, fault.status
+    if status == 402 or fault.says(_NO_CREDIT):
+        return OutOfCredit(f"{server} says that the account is out of credit: add some, and retry.")
+    if status == 401 or fault.says(_BAD_KEY):
+        if not endpoint.key:
+            return Misconfigured(f"{server} wants a key: set {endpoint.key_source}.")
+        return Misconfigured(f"{server} rejected the key: check {endpoint.key_source}.")
+    if status == 429:
+        return RetryLater(f"{server} is limiting how often it may be called.", retry_after(fault))
+    if status == 413 or fault.says(_TOO_LONG):
+        return too_long(endpoint.spec, _stated_context(fault))
+    if fault.says(_FILTERED):
+        return refused(endpoint.spec)
+    if (status < 500 and fault.says(_NO_MODEL)) or (status == 404 and fault.says("model")):
+        return unknown_model(endpoint)
+    return _by_status(endpoint, fault)
+
+
+def _by_status(endpoint: Endpoint, fault: Complaint) -> ModelError:
+    server, status = endpoint.server, fault.status
+    # Status 200 is an error inside a stream that began well.
+    if status in (200, 408, 409, 425) or status >= 500:
+        return RetryLater(f"{server} failed{_quoted(endpoint, fault)}.", retry_after(fault))
+    if status in (404, 405) or status < 400:
+        problem = "redirects elsewhere" if status < 400 else "has no model API at that path"
+        return Misconfigured(f"{server} {problem}: check {endpoint.url_source}.")
+    if status == 403:
+        return Misconfigured(
+            f"{server} denied access{_quoted(endpoint, fault)}: check {endpoint.key_source}."
+        )
+    return ModelError(f"{server} rejected the request{_quoted(endpoint, fault)}.")
+
+
+class Overflow(TooLong):
+    """`context_tokens` is the context's real size, where the server stated it."""
+
+    context_tokens: int | None = None
+
+
+def too_long(spec: str, context_tokens: int | None = None) -> TooLong:
+    size = f" of {context_tokens:,} tokens" if context_tokens else ""
+    error = Overflow(
+        f"The prompt does not fit {spec}'s context{size}: shorten it, or choose a larger model."
+    )
+    error.context_tokens = context_tokens
+    return error
+
+
+def refused(spec: str) -> Refused:
+    return Refused(f"{spec} or its safety filter declined: reword the topic, or change the model.")
+
+
+def unknown_model(endpoint: Endpoint, suggestion: str = "") -> Misconfigured:
+    remedy = f"did you mean {suggestion}?" if suggestion else "check the name."
+    if endpoint.provider == "ollama":
+        remedy = f"run `ollama pull {endpoint.name}`, or check the name."
+    return Misconfigured(f"{endpoint.server} has no model called {endpoint.name}: {remedy}")
+
+
+def unreachable(endpoint: Endpoint) -> RetryLater:
+    if endpoint.official and endpoint.provider != "ollama":
+        return RetryLater(f"{endpoint.server} can't be reached: check the network.")
+    return RetryLater(
+        f"{endpoint.server} can't be reached: check that it is running, "
+        f"and that {endpoint.url_source} is right."
+    )
+
+
+def retry_after(fault: Complaint) -> float | None:
+    """Seconds to wait: from a header, as a number or a date, or from Gemini's error details."""
+    for header, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"\d{1,12}(\.\d+)?", value := fault.headers.get(header, "").strip()):
+            return float(value) * scale
+    if value:
+        from email.utils import mktime_tz, parsedate_tz
+
+        if date := parsedate_tz(value):
+            return max(0, mktime_tz(date) - time.time())
+    delay = re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", fault.code)
+    return float(delay[1]) if delay else None
+
+
+def highest_limit(fault: Complaint) -> int | None:
+    """The most tokens that the model may write, if the complaint is that more were asked for."""
+    stated = re.search(
+        r"max_(?:completion_)?tokens\b.*?(?:at most|less than or equal to|>|\[1,) *`?(\d{3,9})",
+        fault.message,
+    )
+    return int(stated[1]) if stated else None
+
+
+def _stated_context(fault: Complaint) -> int | None:
+    stated = re.search(
+        r"(?:context (?:length|size|window) (?:is|of)|context size \(|limit of|allowed \(|tokens >)"
+        r" ?(\d{3,9})",
+        fault.message.replace(",", ""),
+    )
+    return int(stated[1]) if stated else None
+
+
+def _quoted(endpoint: Endpoint, fault: Complaint) -> str:
+    # Redacted before it is shortened: half a key would no longer be recognised.
+    text = " ".join(redact(fault.message, [endpoint.key]).split())
+    text = "".join(filter(str.isprintable, text[:200])).rstrip(".")
+    status = "" if fault.status == 200 else f"HTTP {fault.status}"
+    detail = ": ".join(filter(None, (status, text)))
+    return f" ({detail})" if detail else ""

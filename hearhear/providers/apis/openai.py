@@ -1,0 +1,234 @@
+"""OpenAI, Azure OpenAI and compatible servers, through the Chat Completions API."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
+from difflib import get_close_matches
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+
+from hearhear.engine.errors import Misconfigured, ModelError
+from hearhear.engine.ports import Finish, ModelInfo, Request, Turn
+from hearhear.engine.values import Usage
+from hearhear.providers.apis import faults
+from hearhear.providers.apis.endpoints import Endpoint
+from hearhear.providers.apis.event_stream import BROKEN, json_events
+from hearhear.providers.apis.prompting import chat_messages
+from hearhear.providers.apis.remote import NO_KEY, TIMEOUT, Remote
+from hearhear.providers.replies.schemas import strict_schema
+from hearhear.settings import Settings
+
+_OLLAMA_CONTEXT = 4096
+# As vLLM, OpenRouter, Groq, Mistral and llama.cpp list it.
+_SIZE_NAMES = (
+    "max_model_len",
+    "context_length",
+    "context_window",
+    "max_context_length",
+    "n_ctx",
+)
+
+
+class OpenAIModel(Remote):
+    optional = {
+        "stream_options": "stream_options|include_usage",
+        "temperature": "temperature",
+        "max_tokens": "max_tokens",
+        "max_completion_tokens": "max_completion_tokens",
+        "strict": r"invalid schema|\bstrict\b",
+        "response_format": "response.format|json.schema|structured output|grammar",
+    }
+
+    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+        super().__init__(endpoint, settings)
+        self._client = self._connect()
+        # Any other server may ignore `response_format`, or enforce it without showing it to the
+        # model, so there the schema is in the prompt too.
+        self._first_party = endpoint.official or endpoint.provider == "azure"
+        # Some compatible servers ignore the newer name without a word; OpenAI rejects the older.
+        self._limit_names = ["max_tokens", "max_completion_tokens"]
+        if self._first_party:
+            self._limit_names.reverse()
+
+    def _connect(self) -> openai.AsyncOpenAI:
+        azure = self.endpoint.provider == "azure"
+        shared: dict[str, Any] = {
+            "api_key": self.endpoint.key or NO_KEY,
+            "max_retries": 0,
+            "timeout": TIMEOUT,
+            "http_client": self.http_client("api-key" if azure else None),
+        }
+        if azure:
+            version = self.settings.azure_openai_api_version
+            return openai.AsyncAzureOpenAI(
+                azure_endpoint=self.endpoint.url, api_version=version, **shared
+            )
+        return openai.AsyncOpenAI(base_url=self.endpoint.url, **shared)
+
+    async def prepare(self) -> ModelInfo:
+        spec, name = self.endpoint.spec, self.endpoint.name
+        if self.endpoint.provider == "azure":
+            # Azure lists no deployments, but looks for one before it rejects an empty request.
+            await self._look_up("/chat/completions", {"model": name, "messages": []})
+            return self.info(None)
+        listing = await self._listing()
+        names = (name, f"{name}:latest", f"models/{name}")
+        entry = next((listing[known] for known in names if known in listing), None)
+        if entry is None and listing:
+            entry = await self._unlisted(listing)
+        if entry and entry.get("owned_by") == "library":
+            notice = f"Ollama cuts long prompts short at this address: use ollama:{name} instead."
+            return ModelInfo(spec, _OLLAMA_CONTEXT, notice=notice)
+        return self.info(_listed_context(entry or {}))
+
+    async def _look_up(self, path: str, body: object = None, *, telling: bool = True) -> Any:
+        """The JSON at `path`, or None. A `telling` failure may show that calls would fail too."""
+        try:
+            if body is None:
+                return (await self._client.get(path, cast_to=httpx2.Response)).json()
+            return (await self._client.post(path, body=body, cast_to=httpx2.Response)).json()
+        except openai.APIStatusError as error:
+            if telling:
+                self.check_lookup(_complaint(error))
+        except openai.APIConnectionError as error:
+            raise faults.unreachable(self.endpoint) from error
+        except ValueError:
+            pass
+        return None
+
+    async def _listing(self) -> dict[str, dict[str, Any]]:
+        listing = _by_id(await self._look_up("/models"))
+        no_path = not urlsplit(self.endpoint.url).path
+        if not listing and no_path and _by_id(await self._look_up("/v1/models", telling=False)):
+            server, source = self.endpoint.server, self.endpoint.url_source
+            raise Misconfigured(f"{server} has its API under /v1: add that to {source}.")
+        return listing
+
+    async def _unlisted(self, listing: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
+        """What is known of a model that the server does not list. Raises if there is none."""
+        first = next(iter(listing.values()))
+        if len(listing) == 1 and first.get("owned_by") == "llamacpp":
+            return first  # It answers to any name.
+        entry = await self._look_up(f"/models/{self.endpoint.name}", telling=False)
+        if isinstance(entry, dict) and entry.get("id"):
+            return entry
+        try:  # Gateways serve aliases that only a call can confirm.
+            async for _ in self.stream(Request("", (Turn("user", "Hi"),), max_tokens=1)):
+                pass
+        except Misconfigured as error:
+            close = get_close_matches(self.endpoint.name, listing, n=1)
+            if close and str(error) == str(faults.unknown_model(self.endpoint)):
+                raise faults.unknown_model(self.endpoint, close[0]) from error
+            raise
+        except ModelError:
+            pass
+        return None
+
+    async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
+        body, sent = self._body(request)
+        limit = self.limit(request)
+        reason = None
+        usage: dict[str, Any] = {}
+        try:
+            # Plain dictionaries: building the SDK's model of each chunk costs more than all else.
+            response = await self._client.post(
+                "/chat/completions",
+                body=body,
+                cast_to=httpx2.Response,
+                options={"security": {"bearer_auth": True}},
+                stream=True,
+            )
+            async with aclosing(response), aclosing(await _chunks(response)) as chunks:
+                async for chunk in chunks:
+                    if chunk.get("error"):
+                        raise self.failure(faults.complaint(200, chunk["error"]), sent, limit)
+                    usage = chunk.get("usage") or usage
+                    for choice in chunk.get("choices") or ():
+                        delta = choice.get("delta") or choice.get("message") or {}
+                        if delta.get("refusal"):
+                            raise faults.refused(self.endpoint.spec)
+                        reason = choice.get("finish_reason") or reason
+                        yield _text(delta.get("content"))
+        except (openai.APIConnectionError, *BROKEN) as error:
+            if reason is None:
+                raise self.lost(error) from error
+        except openai.APIStatusError as error:
+            raise self.failure(_complaint(error), sent, limit) from error
+        if reason == "content_filter":
+            raise faults.refused(self.endpoint.spec)
+        if reason not in (None, "error"):
+            yield Finish(_usage(usage), cut=reason == "length")
+
+    def _body(self, request: Request) -> tuple[dict[str, Any], set[str]]:
+        """The request's body, and which optional parameters it holds."""
+        wanted: dict[str, Any] = {"stream_options": {"include_usage": True}}
+        if name := next((name for name in self._limit_names if name not in self.dropped), None):
+            wanted[name] = self.limit(request)
+        strict = None
+        if request.schema is not None:
+            strict = None if "strict" in self.dropped else strict_schema(request.schema)
+            shape = {"schema": strict, "strict": True} if strict else {"schema": request.schema}
+            wanted["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", **shape},
+            }
+        kept = self.accepted(temperature=request.temperature, **wanted)
+        schema_sent = "response_format" in kept
+        body = {
+            "model": self.endpoint.name,
+            "messages": chat_messages(request, schema_sent=schema_sent and self._first_party),
+            "stream": True,
+            **kept,
+        }
+        return body, set(kept) | ({"strict"} if strict and schema_sent else set())
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+async def _chunks(response: httpx2.Response) -> AsyncGenerator[Any]:
+    """A server that cannot stream sends the whole reply as one."""
+    if response.headers.get("content-type", "").startswith("application/json"):
+        await response.aread()
+        with suppress(ValueError):  # Events after all, under the wrong type.
+            return _only(response.json())
+    return json_events(response.aiter_bytes())
+
+
+async def _only(chunk: object) -> AsyncGenerator[Any]:
+    yield chunk
+
+
+def _by_id(listing: Any) -> dict[str, dict[str, Any]]:
+    entries = listing.get("data") if isinstance(listing, dict) else listing
+    if not isinstance(entries, list):
+        return {}
+    return {str(entry.get("id")): entry for entry in entries if isinstance(entry, dict)}
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):  # Mistral's reasoning models send typed parts.
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return content or ""
+
+
+def _complaint(error: openai.APIStatusError) -> faults.Complaint:
+    return faults.complaint(error.status_code, error.body, error.response.headers)
+
+
+def _usage(usage: dict[str, Any]) -> Usage:
+    return Usage(
+        calls=1,
+        input_tokens=usage.get("prompt_tokens") or 0,
+        output_tokens=usage.get("completion_tokens") or 0,
+        cached_tokens=(usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0,
+    )
+
+
+def _listed_context(entry: dict[str, Any]) -> int | None:
+    meta = entry.get("meta")
+    fields = {**(meta if isinstance(meta, dict) else {}), **entry}
+    sizes = (fields.get(name) for name in _SIZE_NAMES)
+    return next((size for size in sizes if isinstance(size, int) and size > 0), None)

@@ -1,0 +1,191 @@
+"""A line to one model: single attempts, timed, and what they have taught us about it."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from hearhear.engine.errors import HearhearError, ModelError, RetryLater
+from hearhear.engine.ports import Finish, ModelInfo, Preview, Provider, Request
+from hearhear.providers.apis.endpoints import Endpoint
+from hearhear.providers.apis.faults import Overflow, TimedOut
+from hearhear.providers.calls.fairness import FairGate
+from hearhear.providers.replies.parsing import storable
+from hearhear.providers.replies.reasoning import opens_unmarked, preview_of
+
+THINKING_ROOM = 4096
+
+_KNOWN_TO_THINK = re.compile(r"^gemini:|^(openai|azure):(o\d|gpt-[5-9])")
+_KNOWN_TO_OPEN_UNMARKED = re.compile(r"deepseek-r1|qwq|thinking", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Seconds for a whole call, for its first sign of life, and between later ones."""
+
+    call: float
+    first: float
+    stall: float
+
+
+@dataclass
+class Heard:
+    """What one attempt has brought so far."""
+
+    text: str = ""
+    finish: Finish | None = None
+    began: bool = False
+
+
+@dataclass(eq=False)
+class Line:
+    spec: str
+    provider: Provider
+    gate: FairGate
+    patience: Patience | None
+    """None for the embedded model, which is slow but never gone."""
+    context_tokens: int | None = None
+    """The operator's word on the context's size."""
+    endpoint: Endpoint | None = None
+    """None for a model in this process."""
+    thinking_room: int = 0
+    """Tokens added to each request's limit, because the model reasons before it answers."""
+    unmarked_reasoning: bool | None = None
+    """Whether its replies open with reasoning that has only a closing tag. None until seen."""
+    calls_under_way: int = 0
+    info: ModelInfo | None = None
+    _preparing: asyncio.Task[ModelInfo] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        self.thinking_room = THINKING_ROOM if _KNOWN_TO_THINK.search(self.spec) else 0
+
+    @property
+    def _opens_unmarked(self) -> bool:
+        if self.unmarked_reasoning is None:
+            return _KNOWN_TO_OPEN_UNMARKED.search(self.spec) is not None
+        return self.unmarked_reasoning
+
+    async def prepare(self) -> ModelInfo:
+        """Callers share one check, and a success is kept."""
+        if self.info is not None:
+            return self.info
+        if self._preparing is None or self._preparing.done():
+            self._preparing = asyncio.create_task(self._prepare())
+            # Its callers may all have been cancelled by the time that it fails.
+            self._preparing.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return await asyncio.shield(self._preparing)
+
+    async def _prepare(self) -> ModelInfo:
+        seconds = min(self.patience.call, 30) if self.patience else None
+        try:
+            async with asyncio.timeout(seconds):
+                try:
+                    info = await self.provider.prepare()
+                except RetryLater:  # One lost connection should not turn a debate down.
+                    info = await self.provider.prepare()
+        except TimeoutError:
+            raise TimedOut(f"{self.spec} does not answer: check that its server is up.") from None
+        except HearhearError:
+            raise
+        except Exception as error:
+            raise self._unexpected(error) from error
+        size = self.context_tokens or info.context_tokens
+        if self.spec.startswith("local:") and info.spec.startswith("local:"):
+            self.spec = info.spec  # Which embedded model suits the machine is known only now.
+        self.info = replace(info, spec=self.spec, context_tokens=size)
+        return self.info
+
+    async def attempt(self, request: Request, heard: Heard, preview: Preview | None) -> Finish:
+        """Stream one reply into `heard`, which keeps what came even if the attempt fails."""
+        try:
+            async with asyncio.timeout(None) as timeout:
+                with _Watchdog(timeout, self.patience) as watchdog:
+                    await self._listen(request, heard, preview, watchdog.feed)
+        except TimeoutError:
+            if heard.finish is None:
+                raise TimedOut(f"{self.spec} took too long to answer.") from None
+        except Overflow as error:
+            if self.info and error.context_tokens:
+                size = min(self.info.context_tokens, error.context_tokens)
+                self.info = replace(self.info, context_tokens=size)
+            raise
+        if heard.finish is None:
+            raise RetryLater(f"{self.spec} broke off its reply.")
+        if opens_unmarked(heard.text):
+            self.unmarked_reasoning = True
+        elif heard.finish.cut and self._opens_unmarked and "</" not in heard.text:
+            heard.text = f"<think>{heard.text}"  # It never got as far as the answer.
+        elif heard.text and not heard.finish.cut and self.unmarked_reasoning is None:
+            self.unmarked_reasoning = False
+        return heard.finish
+
+    async def _listen(
+        self, request: Request, heard: Heard, preview: Preview | None, feed: Callable[[], None]
+    ) -> None:
+        shown, unmarked = "", self._opens_unmarked
+        stream = self.provider.stream(request)
+        try:
+            async for item in stream:
+                feed()
+                heard.began = True
+                if isinstance(item, Finish):
+                    heard.finish = item
+                elif item:
+                    heard.text += item
+                    if preview is not None:
+                        text = preview_of(heard.text, unmarked=unmarked)
+                        if text != shown:
+                            preview(storable(shown := text))
+        except (HearhearError, TimeoutError):
+            raise
+        except Exception as error:
+            raise self._unexpected(error) from error
+        finally:
+            if close := getattr(stream, "aclose", None):
+                await close()
+
+    def _unexpected(self, error: Exception) -> ModelError:
+        if self.endpoint:  # A garbled reply can make an SDK raise anything.
+            return RetryLater(f"{self.spec} sent something unreadable ({type(error).__name__}).")
+        return ModelError(f"{self.spec} failed: {type(error).__name__}: {error}")
+
+    async def close(self) -> None:
+        if self._preparing is not None and self._preparing.cancel():
+            await asyncio.wait([self._preparing])
+        await self.provider.close()
+
+
+class _Watchdog:
+    """Expires a timeout on silence. A chunk costs one look at the clock, not a new timer."""
+
+    def __init__(self, timeout: asyncio.Timeout, patience: Patience | None) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._timeout = timeout
+        self._patience = patience
+        self._started = self._loop.time()
+        self._fed: float | None = None
+        self._timer: asyncio.TimerHandle | None = None
+
+    def __enter__(self) -> "_Watchdog":
+        self._check()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def feed(self) -> None:
+        self._fed = self._loop.time()
+
+    def _check(self) -> None:
+        if (patience := self._patience) is None:
+            return
+        quiet = self._fed + patience.stall if self._fed else self._started + patience.first
+        now, grace = self._loop.time(), patience.stall / 10
+        if self._timer and now - self._timer.when() > grace:
+            quiet = max(quiet, now + grace)  # This process was held up: the reply may be waiting.
+        due = min(quiet, self._started + patience.call)
+        if now >= due:
+            self._timeout.reschedule(now)
+        else:
+            self._timer = self._loop.call_at(min(due, now + patience.stall), self._check)

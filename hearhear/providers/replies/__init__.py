@@ -1,0 +1,1 @@
+"""Parses a model's reply: its reasoning, its JSON and its schema."""
