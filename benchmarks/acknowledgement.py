@@ -9,11 +9,11 @@ import tempfile
 from contextlib import AsyncExitStack
 
 from benchmarks.members import Members
-from benchmarks.processes import NO_LIMITS, Hearhear, environment, model_standin
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.store import open_store
-from tests.standins.discord import DiscordStandin
-from tests.standins.slack import SlackStandin
+from testkit.processes import NO_LIMITS, Hearhear, environment, model_standin
+from testkit.standins.discord import DiscordStandin
+from testkit.standins.slack import SlackStandin
 
 ALLOWED_SECONDS, TARGET = 3, 1 / 3
 # With the platforms' real rate limits.

@@ -14,9 +14,9 @@ import aiohttp
 
 from benchmarks.acknowledgement import PLATFORMS
 from benchmarks.members import Members
-from benchmarks.processes import NO_LIMITS, Hearhear, environment, free_port, model_standin
 from hearhear.bot.store import open_store
-from tests.standins.postgres import fresh_database
+from testkit.processes import NO_LIMITS, Hearhear, environment, free_port, model_standin
+from testkit.standins.postgres import fresh_database
 
 # The queue's own tables are left out, since finished jobs are deleted.
 _BYTES = """SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables

@@ -15,10 +15,10 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from benchmarks.members import Members
-from benchmarks.processes import NO_LIMITS, Hearhear, environment, model_standin
 from benchmarks.soak import PLATFORMS
 from hearhear.bot.store import open_store
-from tests.standins.postgres import fresh_database
+from testkit.processes import NO_LIMITS, Hearhear, environment, model_standin
+from testkit.standins.postgres import fresh_database
 
 TAKEOVER_SECONDS = 30
 

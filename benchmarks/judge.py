@@ -138,7 +138,7 @@ async def run(arguments):
     transcripts = judged_debates(arguments.file, arguments.shortest)
     async with AsyncExitStack() as stack:
         if arguments.standin:
-            from tests.standins.models import ModelStandin
+            from testkit.standins.models import ModelStandin
 
             settings = (await stack.enter_async_context(ModelStandin(record=False))).settings()
         else:

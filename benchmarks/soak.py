@@ -8,10 +8,10 @@ import tempfile
 from contextlib import AsyncExitStack
 
 from benchmarks.members import Members
-from benchmarks.processes import NO_LIMITS, Hearhear, environment, model_standin
 from hearhear.bot.store import open_store
-from tests.standins.discord import DiscordStandin
-from tests.standins.slack import SlackStandin
+from testkit.processes import NO_LIMITS, Hearhear, environment, model_standin
+from testkit.standins.discord import DiscordStandin
+from testkit.standins.slack import SlackStandin
 
 PLATFORMS = {"discord": DiscordStandin, "slack": SlackStandin}
 

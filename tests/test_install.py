@@ -11,8 +11,8 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from testkit.standins.models import ModelStandin
 from tests.adapters.web.process import output_of, served
-from tests.standins.models import ModelStandin
 
 ROOT = Path(__file__).parents[1]
 UV = shutil.which("uv", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import aiohttp
 
-from benchmarks.processes import NO_LIMITS, environment, model_standin
+from testkit.processes import NO_LIMITS, environment, model_standin
 
 CHARACTERS = 900
 

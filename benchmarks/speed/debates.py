@@ -37,7 +37,7 @@ async def timed(work):
 
 async def recorded_calls(rounds):
     """What a model is sent in a `standard` debate, in the order of arrival."""
-    from tests.standins.models import ModelStandin
+    from testkit.standins.models import ModelStandin
 
     async with (
         ModelStandin(first_token=0.05, characters=CHARACTERS) as model,

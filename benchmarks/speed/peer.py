@@ -3,10 +3,10 @@
 import os
 import sys
 
-from benchmarks.processes import ROOT
 from benchmarks.speed.bench import hearhear, require, stats
 from benchmarks.speed.debates import TOPIC
 from benchmarks.speed.figures import Figure, duration
+from testkit.processes import ROOT
 
 PACKAGES = ("autodebater==0.1.14", "click==8.1.7", "typer==0.12.5")
 HOME = ROOT / ".cache" / "autodebater"

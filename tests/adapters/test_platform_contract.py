@@ -20,10 +20,10 @@ from hearhear.bot.platform.scope import Place, Scope
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
-from tests.standins.chat import ChatStandin
-from tests.standins.discord import DiscordStandin
-from tests.standins.slack import SlackStandin
-from tests.standins.slack.state import TEAM
+from testkit.standins.chat import ChatStandin
+from testkit.standins.discord import DiscordStandin
+from testkit.standins.slack import SlackStandin
+from testkit.standins.slack.state import TEAM
 
 ADA = Persona(name="Ada", avatar="🦉")
 SPEECH = Message("Cars cost cities more than they bring.", ADA, mark="debate:speech:1")

@@ -1,7 +1,7 @@
 import pytest
 
 from hearhear.bot.store import open_store
-from tests.standins.postgres import fresh_database
+from testkit.standins.postgres import fresh_database
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])

@@ -10,7 +10,7 @@ from hearhear.bot.store.records import Record
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.state.options import Options
-from tests.standins.scripted import scripted_caller
+from testkit.standins.scripted import scripted_caller
 
 HERE, THERE = Scope("discord", "1", "10"), Scope("discord", "1", "20")
 CATALOG = Catalog()

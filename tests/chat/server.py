@@ -8,9 +8,9 @@ from importlib import import_module
 
 from hearhear.bot.running.dispatch import own
 from hearhear.wiring import open_bot
-from tests.standins.discord import DiscordStandin
-from tests.standins.models import ModelStandin
-from tests.standins.slack import SlackStandin
+from testkit.standins.discord import DiscordStandin
+from testkit.standins.models import ModelStandin
+from testkit.standins.slack import SlackStandin
 
 PLATFORMS = {"discord": DiscordStandin, "slack": SlackStandin}
 TOPIC = "Should cities ban cars downtown?"

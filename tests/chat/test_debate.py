@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from testkit.standins.replies import prose
 from tests.chat.server import SPEECH, TOPIC, until
-from tests.standins.replies import prose
 
 
 async def test_a_debate_is_argued_judged_voted_on_and_remembered(server):

@@ -6,8 +6,8 @@ from contextlib import closing
 
 from hearhear.bot.store.sql import sqlite
 from hearhear.wiring import open_bot
+from testkit.standins.models import Fault
 from tests.chat.server import until
-from tests.standins.models import Fault
 
 
 async def test_a_speech_stands_once_when_the_platform_stores_it_and_hangs_up(server):

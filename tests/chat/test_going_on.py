@@ -2,8 +2,8 @@
 
 import asyncio
 
+from testkit.standins.models import Fault
 from tests.chat.server import until
-from tests.standins.models import Fault
 
 
 async def stopped(server, by="ann", **arguments):

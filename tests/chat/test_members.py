@@ -3,8 +3,8 @@
 import json
 
 from hearhear.bot.commands import COMMANDS
+from testkit.standins.replies import default_reply
 from tests.chat.server import TOPIC, until
-from tests.standins.replies import default_reply
 
 
 def answering(**fields):

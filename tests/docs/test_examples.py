@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from testkit.standins.models import ModelStandin
 from tests.adapters.web.process import output_of, served
 from tests.docs.examples import examples
-from tests.standins.models import ModelStandin
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -11,7 +11,7 @@ from hearhear.engine.state.due import status
 from hearhear.engine.state.log import Note, read_entry
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.order import running_order
-from tests.standins.scripted import ScriptedModel, prompt_of, scripted_caller
+from testkit.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 
 TOPIC = "Should cities ban cars downtown?"
 CATALOG = Catalog()

@@ -14,8 +14,8 @@ from hearhear.engine.state.human_turns import awaited, human_speech
 from hearhear.engine.state.log import PRIVATE, Resumption
 from hearhear.engine.state.order import running_order
 from hearhear.engine.values import Usage
+from testkit.standins.scripted import ScriptedModel
 from tests.engine.hall import CATALOG, Hall, asks_for
-from tests.standins.scripted import ScriptedModel
 
 FORMATS = [format.name for format in CATALOG.formats()]
 FALSE = {"claim": "9%", "reason": "No.", "result": "false", "sources": [], "query": "q"}

@@ -11,8 +11,8 @@ from hearhear.engine.results.verdict import verdict
 from hearhear.engine.state.due import due
 from hearhear.engine.state.log import Halt, Resumption
 from hearhear.engine.state.order import on_floor
+from testkit.standins.scripted import ScriptedModel, scripted_caller
 from tests.engine.hall import Hall, seat_of, until
-from tests.standins.scripted import ScriptedModel, scripted_caller
 
 PANEL = ("scripted:a", "scripted:b", "scripted:c")
 

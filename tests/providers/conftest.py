@@ -1,7 +1,7 @@
 import pytest
 
 from hearhear.providers.calls.pool import ModelPool
-from tests.standins.models import ModelStandin
+from testkit.standins.models import ModelStandin
 
 
 @pytest.fixture

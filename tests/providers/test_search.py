@@ -3,8 +3,8 @@ import pytest
 from hearhear.engine.errors import InputError, SearchError
 from hearhear.providers.search import DuckDuckGo, SearXNG, Wikipedia, open_search
 from hearhear.settings import Settings
+from testkit.standins.search import SearchStandin
 from tests.providers.samples import dead_address
-from tests.standins.search import SearchStandin
 
 PAGES = [
     {"title": "Bus", "url": "https://example.org/bus", "text": "Cheaper than trams."},

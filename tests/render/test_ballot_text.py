@@ -8,6 +8,7 @@ from hearhear.engine.judging.asking import Answer
 from hearhear.engine.results.headings import WARNING
 from hearhear.engine.state.log import Abstention, Forfeit, Note, Tally
 from hearhear.render.ballot_text import answer_text, brief, full, headline
+from testkit.standins.scripted import ScriptedModel
 from tests.engine.hall import Hall
 from tests.engine.judging.debates import (
     appended,
@@ -19,7 +20,6 @@ from tests.engine.judging.debates import (
     speeches_in,
     spoken,
 )
-from tests.standins.scripted import ScriptedModel
 
 TEXTS = ["Buses run on time.", "Shops will close."]
 

@@ -7,9 +7,9 @@ from hearhear.engine.state.due import due
 from hearhear.engine.state.order import conclusions
 from hearhear.render.exports import KINDS, export
 from hearhear.transcripts import plan_judging, read_transcripts
+from testkit.standins.scripted import ScriptedModel, scripted_caller
 from tests.engine.hall import Hall
 from tests.engine.judging.debates import CATALOG, appended, favouring, form, ruled, spoken
-from tests.standins.scripted import ScriptedModel, scripted_caller
 
 
 async def planned(path, **options):

@@ -7,8 +7,8 @@ from hearhear.adapters import discord as adapter
 from hearhear.bot.platform.scope import Place, Scope
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
-from tests.standins.discord import DiscordStandin
-from tests.standins.scripted import SPEC, ScriptedModel
+from testkit.standins.discord import DiscordStandin
+from testkit.standins.scripted import SPEC, ScriptedModel
 
 
 class Model(ScriptedModel):

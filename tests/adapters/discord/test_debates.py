@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.standins.discord.rules import bits
+from testkit.standins.discord.rules import bits
 
 
 def authors(discord, thread, channel="general"):

@@ -2,8 +2,8 @@
 
 import asyncio
 
+from testkit.standins.scripted import SPEC, ScriptedModel
 from tests.chat.server import successor
-from tests.standins.scripted import SPEC, ScriptedModel
 
 
 def stubs(discord, thread):

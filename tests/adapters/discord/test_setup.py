@@ -15,8 +15,8 @@ from hearhear.adapters.discord.invitation import PERMISSIONS
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
-from tests.standins.discord import rules
-from tests.standins.discord.world import INVITED
+from testkit.standins.discord import rules
+from testkit.standins.discord.world import INVITED
 
 ROOT = Path(__file__).parents[3]
 

@@ -9,8 +9,8 @@ import pytest
 
 import hearhear
 from hearhear import Debate, InputError, ModelError, Narration, Partial, Speech, Verdict
-from tests.standins.models import ModelStandin
-from tests.standins.replies import default_reply
+from testkit.standins.models import ModelStandin
+from testkit.standins.replies import default_reply
 
 TOPIC = "Should libraries lend tools?"
 

@@ -8,10 +8,10 @@ from hearhear.adapters.slack.api import open_api
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.adapters.slack.platform import SlackSurface
 from hearhear.wiring import open_bot
+from testkit.standins.scripted import SPEC, ScriptedModel
+from testkit.standins.slack import SlackStandin
+from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import settings_for
-from tests.standins.scripted import SPEC, ScriptedModel
-from tests.standins.slack import SlackStandin
-from tests.standins.slack.state import TEAM
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.engine.state.casting import persona
+from testkit.standins.slack import SlackStandin
+from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import TOPIC, ballot_under, eventually, headline, held
-from tests.standins.slack import SlackStandin
-from tests.standins.slack.state import TEAM
 
 
 async def assert_each_speech_stands_once(slack, bot, channel, opening):

@@ -16,9 +16,9 @@ from hearhear.bot.platform.chat_platform import (
     TryAgain,
 )
 from hearhear.engine.values import Persona
+from testkit.standins.slack import SlackStandin
+from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import settings_for
-from tests.standins.slack import SlackStandin
-from tests.standins.slack.state import TEAM
 
 ADA = Persona(name="Ada", avatar="🦉")
 SPEECH = Message("Cars must go.", ADA, mark="d:speech:1")

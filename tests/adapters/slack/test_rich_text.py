@@ -6,7 +6,7 @@ from hearhear.adapters.slack.payloads import payload
 from hearhear.adapters.slack.rich_text import plain, rich_text
 from hearhear.bot.platform.chat_platform import Message
 from hearhear.render.markdown import literal
-from tests.standins.slack import blocks
+from testkit.standins.slack import blocks
 
 PIECES = ["<!channel>", "<@U1>", "@here", "&lt;", "&", "**", "*", "_", "`", "```", "~~", "\\"]
 PIECES += ["\n", "\n\n", "- ", "1. ", "> ", "# ", "    ", "[", "](", ")", "![", "<", ">", "---"]

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.standins.models import Fault, ModelStandin
+from testkit.standins.models import Fault, ModelStandin
 
 DEADLINE = 90
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.standins.models import KEY, Fault
+from testkit.standins.models import KEY, Fault
 
 TOPIC = "Should cities ban cars downtown?"
 HOSTILE = "Plain \x1b]0;owned\x07\x1b[2J\x9b31m [red]words[/red] &#27;[5m <b>stay</b> whole."

@@ -3,10 +3,10 @@ import socket
 
 import pytest
 
-from tests.standins.discord import DiscordStandin
-from tests.standins.models import KEY
-from tests.standins.postgres import fresh_database
-from tests.standins.slack import SlackStandin
+from testkit.standins.discord import DiscordStandin
+from testkit.standins.models import KEY
+from testkit.standins.postgres import fresh_database
+from testkit.standins.slack import SlackStandin
 
 WRONG = {"discord": ("DISCORD_TOKEN", "wrong.token.1"), "slack": ("SLACK_BOT_TOKEN", "xoxb-wrong1")}
 

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from tests.standins.discord import DiscordStandin
-from tests.standins.slack import SlackStandin
+from testkit.standins.discord import DiscordStandin
+from testkit.standins.slack import SlackStandin
 
 TOPIC = "Should cities ban cars downtown?"
 STORED, IN_FLIGHT, IN_ALL = 4, 2, 10

@@ -1,7 +1,7 @@
 import pytest
 
+from testkit.standins.models import ModelStandin
 from tests.adapters.web.site import open_site
-from tests.standins.models import ModelStandin
 
 
 @pytest.fixture

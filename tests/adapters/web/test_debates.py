@@ -7,8 +7,8 @@ from hearhear.adapters.web.bodies import NewDebate
 from hearhear.adapters.web.context import invocation
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place, Scope
 from hearhear.engine.state.options import Options
+from testkit.standins.models import Fault
 from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site
-from tests.standins.models import Fault
 
 CONFIG = {
     "max_fact_check_retries": 3,

@@ -1,8 +1,8 @@
 import json
 
+from testkit.standins.models import KEY, Fault, ModelStandin
+from testkit.standins.scripted import ScriptedModel
 from tests.adapters.web.site import DEBATES, open_site
-from tests.standins.models import KEY, Fault, ModelStandin
-from tests.standins.scripted import ScriptedModel
 
 NEW_KEY = "sk-another-fedcba9876543210"
 

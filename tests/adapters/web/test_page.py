@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from testkit.standins.models import Fault, ModelStandin
+from testkit.standins.replies import default_reply
 from tests.adapters.web.browser import PHONE, open_page
 from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site
-from tests.standins.models import Fault, ModelStandin
-from tests.standins.replies import default_reply
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(300)]
 

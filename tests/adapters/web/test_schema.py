@@ -7,9 +7,9 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from testkit.standins.models import ModelStandin
 from tests.adapters.web.process import output_of, served
 from tests.adapters.web.site import DEBATES, TOPIC
-from tests.standins.models import ModelStandin
 
 ROOT = Path(__file__).parents[3]
 

@@ -10,8 +10,8 @@ from hearhear.bot.store import open_store
 from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.errors import InputError
 from hearhear.wiring import copy_database, open_bot, work
-from tests.standins.models import ModelStandin
-from tests.standins.postgres import fresh_database
+from testkit.standins.models import ModelStandin
+from testkit.standins.postgres import fresh_database
 
 pytestmark = pytest.mark.postgres
 ANN = Member("ann", "Ann", manager=True)

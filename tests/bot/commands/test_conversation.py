@@ -1,7 +1,7 @@
 from hearhear.bot.commands.conversation import Speaker, converse
 from hearhear.bot.store.chats import Exchange
 from hearhear.engine.formats.catalog import Catalog
-from tests.standins.scripted import ScriptedModel, scripted_caller
+from testkit.standins.scripted import ScriptedModel, scripted_caller
 
 
 async def test_chat_keeps_the_latest_exchanges_that_fit_the_models_context():

@@ -3,8 +3,8 @@ import weakref
 
 from benchmarks.speed.debates import member_in
 from hearhear.wiring import open_bot
+from testkit.standins.models import ModelStandin
 from tests.providers.samples import until
-from tests.standins.models import ModelStandin
 
 
 async def test_a_finished_debate_is_freed_without_the_collector_of_cycles(tmp_path):

@@ -2,9 +2,9 @@ import json
 
 from hearhear.bot.store.ratings import leaderboard, leaderboard_text, outcome
 from hearhear.engine.state.options import Human
+from testkit.standins.scripted import ScriptedModel
 from tests.engine.judging.debates import favouring, form
 from tests.render.test_ballot_text import judged
-from tests.standins.scripted import ScriptedModel
 
 MODELS = {"scripted:big": None, "scripted:small": None}
 RIVALS = {"others": MODELS, "seat_models": {"pro": "scripted:big", "con": "scripted:small"}}

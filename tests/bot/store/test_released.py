@@ -10,8 +10,8 @@ import pytest
 
 from hearhear.bot.store.sql.migrations import MIGRATIONS
 from hearhear.wiring import open_bot
+from testkit.standins.models import ModelStandin
 from tests.bot.store.released.make import ANN, hold
-from tests.standins.models import ModelStandin
 
 RELEASED = Path(__file__).with_name("released")
 

@@ -4,8 +4,8 @@ import pytest
 
 from hearhear.engine.state.human_turns import human_speech
 from hearhear.engine.state.options import Human
+from testkit.standins.scripted import ScriptedModel, prompt_of
 from tests.engine.hall import CATALOG, Hall, well_behaved
-from tests.standins.scripted import ScriptedModel, prompt_of
 
 
 def small(script=well_behaved):

@@ -15,8 +15,8 @@ from hearhear.engine.results.verdict import verdict
 from hearhear.engine.state.due import due
 from hearhear.engine.state.log import PRIVATE
 from hearhear.engine.state.order import conclusions, running_order
+from testkit.standins.scripted import ScriptedModel, prompt_of
 from tests.engine.hall import CATALOG, Hall, asks_for, seat_of, well_behaved
-from tests.standins.scripted import ScriptedModel, prompt_of
 
 # At two rounds. Seats joined by + write at the same time.
 SPEAKS = {

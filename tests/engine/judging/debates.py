@@ -8,7 +8,7 @@ from hearhear.engine.judging.ruling import rule
 from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.state.log import Announcement, Speech
 from hearhear.engine.state.options import Options
-from tests.standins.scripted import ScriptedModel, prompt_of, scripted_caller
+from testkit.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 
 CATALOG = Catalog()
 TOPIC = "Should cities ban cars downtown?"

@@ -3,8 +3,8 @@ import pytest
 from hearhear.engine.errors import InputError
 from hearhear.engine.judging.asking import answer
 from hearhear.engine.state.log import Draft
+from testkit.standins.scripted import ScriptedModel, scripted_caller
 from tests.engine.judging.debates import appended, clash, favouring, ruled, spoken
-from tests.standins.scripted import ScriptedModel, scripted_caller
 
 TEXTS = ["Buses run on time.", "Shops will close."]
 

@@ -12,6 +12,9 @@ from hearhear.engine.results.headings import ENGLISH
 from hearhear.engine.state.log import Forfeit, Note
 from hearhear.engine.state.options import Human
 from hearhear.providers.calls.pool import ModelPool
+from testkit.standins.models import ModelStandin
+from testkit.standins.replies import prose
+from testkit.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 from tests.engine.judging.debates import (
     CATALOG,
     appended,
@@ -23,9 +26,6 @@ from tests.engine.judging.debates import (
     speeches_in,
     spoken,
 )
-from tests.standins.models import ModelStandin
-from tests.standins.replies import prose
-from tests.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 
 BIASES = {
     "label A": lambda request: form(request, "A"),

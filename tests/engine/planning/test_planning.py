@@ -2,8 +2,8 @@ import pytest
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.planning.countries import country
+from testkit.standins.scripted import ScriptedModel
 from tests.engine.hall import Hall
-from tests.standins.scripted import ScriptedModel
 
 TWELVE = ("US", "CN", "FR", "DE", "IN", "BR", "NG", "JP", "MX", "ZA", "TR", "ID")
 TWO_MODELS = {"scripted:a": None, "scripted:b": None}

@@ -6,8 +6,8 @@ import pytest
 from hearhear.engine.state.log import Resumption
 from hearhear.engine.steps.profiles import FIELDS
 from hearhear.engine.values import Source
+from testkit.standins.scripted import ScriptedModel
 from tests.engine.hall import Hall, asks_for, well_behaved
-from tests.standins.scripted import ScriptedModel
 
 
 async def summit(folder, model=well_behaved, search=None):

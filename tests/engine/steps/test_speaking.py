@@ -7,8 +7,8 @@ from hearhear.engine.ports import Finish
 from hearhear.engine.results.verdict import verdict
 from hearhear.engine.state.order import on_floor
 from hearhear.engine.values import Source, Usage
+from testkit.standins.scripted import ScriptedModel, prompt_of
 from tests.engine.hall import Hall, asks_for, seat_of, well_behaved
-from tests.standins.scripted import ScriptedModel, prompt_of
 
 LIE = "Bans cut traffic by 990%."
 

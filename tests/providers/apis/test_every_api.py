@@ -19,9 +19,9 @@ from hearhear.engine.errors import (
 )
 from hearhear.engine.ports import Turn
 from hearhear.providers.apis.endpoints import SERVICES
+from testkit.standins.models import KEY, Fault
+from testkit.standins.replies import count_tokens
 from tests.providers.samples import MARK, REQUEST, Mark, dead_address, serving, until
-from tests.standins.models import KEY, Fault
-from tests.standins.replies import count_tokens
 
 KEYED = ["openai", "azure", "gemini", "anthropic"]
 

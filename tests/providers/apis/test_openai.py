@@ -8,8 +8,8 @@ import pytest
 from aiohttp import web
 
 from hearhear.engine.errors import Misconfigured, ModelError
+from testkit.standins.models import Fault
 from tests.providers.samples import REQUEST, Mark, serving
-from tests.standins.models import Fault
 
 SPEC = "openai:standin"
 

@@ -17,9 +17,9 @@ from hearhear.engine.errors import (
 )
 from hearhear.engine.ports import Finish
 from hearhear.engine.values import Usage
+from testkit.standins.models import Fault
+from testkit.standins.scripted import SPEC, ScriptedModel, scripted_caller, scripted_pool
 from tests.providers.samples import MARK, REQUEST, Ledger, Mark, dead_address, until
-from tests.standins.models import Fault
-from tests.standins.scripted import SPEC, ScriptedModel, scripted_caller, scripted_pool
 
 WHOLE = Finish(Usage(calls=1, input_tokens=10, output_tokens=5))
 CUT = Finish(Usage(calls=1, input_tokens=10, output_tokens=300), cut=True)

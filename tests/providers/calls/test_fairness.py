@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearhear.providers.calls.fairness import FairGate
+from testkit.standins.scripted import SPEC, ScriptedModel, scripted_pool
 from tests.providers.samples import REQUEST, until
-from tests.standins.scripted import SPEC, ScriptedModel, scripted_pool
 
 
 async def test_one_servers_fifty_calls_do_not_hold_up_anothers_one():

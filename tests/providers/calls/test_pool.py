@@ -8,9 +8,9 @@ from aiohttp import web
 from hearhear.engine.errors import InputError, Misconfigured, ModelError
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
+from testkit.standins.models import KEY, Fault, ModelStandin
+from testkit.standins.scripted import ScriptedModel, scripted_pool
 from tests.providers.samples import REQUEST, dead_address, serving, until
-from tests.standins.models import KEY, Fault, ModelStandin
-from tests.standins.scripted import ScriptedModel, scripted_pool
 
 OTHER_KEY = "other-key-9876543210"
 

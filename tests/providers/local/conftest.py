@@ -4,7 +4,7 @@ from hearhear.providers.local import LocalModel
 from hearhear.providers.local.conversion import convert
 from hearhear.providers.local.names import TINY
 from hearhear.settings import Settings
-from tests.standins.hub import HubStandin, toy_files
+from testkit.standins.hub import HubStandin, toy_files
 
 
 @pytest.fixture(scope="session")

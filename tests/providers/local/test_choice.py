@@ -8,7 +8,7 @@ from hearhear.providers.local import machine, resolve_name
 from hearhear.providers.local.choice import Capacity, choose, recall, remember
 from hearhear.providers.local.names import LARGE, SMALL
 from hearhear.settings import Settings
-from tests.standins.hub import toy_files
+from testkit.standins.hub import toy_files
 
 GIB = 2**30
 

@@ -2,7 +2,7 @@ import gguf
 import numpy as np
 import pytest
 
-from tests.standins.hub import toy_weights
+from testkit.standins.hub import toy_weights
 
 INTERLEAVED = [row + half for row in range(16) for half in (0, 16)]
 

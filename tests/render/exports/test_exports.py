@@ -19,7 +19,7 @@ from hearhear.engine.values import Source
 from hearhear.render.exports import KINDS, export
 from hearhear.render.exports.rendering import inert, to_html
 from hearhear.transcripts import read_transcripts
-from tests.standins.scripted import SPEC, scripted_caller
+from testkit.standins.scripted import SPEC, scripted_caller
 
 TOPIC = "Should libraries lend tools?"
 HOSTILE = (

@@ -6,7 +6,7 @@ import pytest
 from hearhear.adapters.discord.incoming import mentions
 from hearhear.bot.commands import COMMANDS
 from hearhear.engine.errors import Refused
-from tests.standins.discord import NotSent
+from testkit.standins.discord import NotSent
 
 LONG = " ".join(f"Sentence number {number} says little." for number in range(160))
 

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from hearhear.adapters.slack.incoming.request import place_of
+from testkit.standins.slack import SlackStandin
+from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import TOPIC, ballot_under, headline, held
-from tests.standins.slack import SlackStandin
-from tests.standins.slack.state import TEAM
 
 
 async def test_a_typed_debate_joins_the_channel_and_posts_whole_speeches(slack, bot, general):

@@ -5,9 +5,9 @@ import pytest
 from hearhear.adapters.slack.incoming import forms
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.bot.commands import COMMANDS
+from testkit.standins.slack import Form, SlackStandin, blocks
+from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import TOPIC, held
-from tests.standins.slack import Form, SlackStandin, blocks
-from tests.standins.slack.state import TEAM
 
 
 @pytest.fixture

@@ -18,9 +18,9 @@ from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.adapters.slack.setup.manifest import SCOPES
 from hearhear.bot.platform.chat_platform import Message, TryAgain
 from hearhear.wiring import open_bot
+from testkit.standins.slack.envelopes import SIGNING_SECRET, signed
+from testkit.standins.slack.server import CLIENT_ID, CLIENT_SECRET
 from tests.adapters.slack.debates import TOPIC, eventually, held, settings_for
-from tests.standins.slack.envelopes import SIGNING_SECRET, signed
-from tests.standins.slack.server import CLIENT_ID, CLIENT_SECRET
 
 KEY = "a key of more than thirty-two characters"
 OVER_HTTP = {

@@ -16,9 +16,9 @@ from hearhear.bot.platform.chat_platform import Message
 from hearhear.engine.errors import HearhearError
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
+from testkit.standins.slack.server import APP_TOKEN, BOT_TOKEN
+from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import held, settings_for
-from tests.standins.slack.server import APP_TOKEN, BOT_TOKEN
-from tests.standins.slack.state import TEAM
 
 ROOT = Path(__file__).parents[3]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from hearhear.bot.platform.scope import TERMINAL, WEB, Invocation, Member, Place
 from hearhear.bot.store.sql.migrations import MIGRATIONS
 from hearhear.wiring import open_bot
-from tests.standins.models import Fault, ModelStandin
+from testkit.standins.models import Fault, ModelStandin
 
 ANN = Invocation(Place(TERMINAL), Member("ann", "Ann", manager=True))
 

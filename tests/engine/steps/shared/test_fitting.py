@@ -8,8 +8,8 @@ from hearhear.engine.errors import TooLong
 from hearhear.engine.ports import ModelInfo, Tools
 from hearhear.engine.state.human_turns import human_speech
 from hearhear.engine.values import estimate_tokens
+from testkit.standins.scripted import SPEC, ScriptedModel, prompt_of, scripted_caller
 from tests.engine.hall import Hall, asks_for, well_behaved
-from tests.standins.scripted import SPEC, ScriptedModel, prompt_of, scripted_caller
 
 TWELVE = ("US", "CN", "FR", "DE", "IN", "BR", "NG", "JP", "MX", "ZA", "TR", "ID")
 

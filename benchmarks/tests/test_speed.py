@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from benchmarks.processes import ROOT
 from benchmarks.speed.figures import Figure, slowdown
 from benchmarks.speed.formats import longest_chain
 from benchmarks.speed.prefix import uncached
 from hearhear.engine.state.plan import Step
+from testkit.processes import ROOT
 from tests.engine.hall import Hall
 
 

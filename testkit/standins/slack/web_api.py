@@ -4,9 +4,9 @@ import json
 import re
 import time
 
-from tests.standins.slack import blocks
-from tests.standins.slack.blocks import Refusal, require
-from tests.standins.slack.state import BOT_ID, BOT_NAME, BOT_USER
+from testkit.standins.slack import blocks
+from testkit.standins.slack.blocks import Refusal, require
+from testkit.standins.slack.state import BOT_ID, BOT_NAME, BOT_USER
 
 # Method: the scope it needs ("*" stands for the channel's kind), and calls a minute.
 METHODS = {

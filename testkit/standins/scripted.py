@@ -10,7 +10,7 @@ from hearhear.engine.ports import Finish, ModelInfo
 from hearhear.engine.values import Usage
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
-from tests.standins.replies import count_tokens, default_reply, pieces
+from testkit.standins.replies import count_tokens, default_reply, pieces
 
 SPEC = "scripted:model"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.standins.models.exchange import Rejection, Seen
+from testkit.standins.models.exchange import Rejection, Seen
 
 
 def _event(data, name=None):

@@ -1,6 +1,6 @@
 """The OpenAI, Azure, Gemini, Anthropic and Ollama APIs on one loopback port."""
 
-from tests.standins.models.exchange import Fault, Seen
-from tests.standins.models.server import KEY, ModelStandin
+from testkit.standins.models.exchange import Fault, Seen
+from testkit.standins.models.server import KEY, ModelStandin
 
 __all__ = ["KEY", "Fault", "ModelStandin", "Seen"]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from tests.standins.discord.rules import Refusal, answer
+from testkit.standins.discord.rules import Refusal, answer
 
 API = "/api/v10"
 BODY, FILES = web.RequestKey("body", object), web.RequestKey("files", dict)

@@ -1,15 +1,15 @@
-"""What members do in Slack, as `tests.standins.chat` describes it, and what only Slack has."""
+"""What members do in Slack, as `testkit.standins.chat` describes it, and what only Slack has."""
 
 import re
 import time
 from dataclasses import dataclass, field, replace
 
 from hearhear.bot.commands import COMMANDS
-from tests.standins.chat import Seen
-from tests.standins.slack import blocks
-from tests.standins.slack.server import SlackServer
-from tests.standins.slack.state import BOT_NAME, BOT_USER, TEAM
-from tests.standins.slack.web_api import EMOJI
+from testkit.standins.chat import Seen
+from testkit.standins.slack import blocks
+from testkit.standins.slack.server import SlackServer
+from testkit.standins.slack.state import BOT_NAME, BOT_USER, TEAM
+from testkit.standins.slack.web_api import EMOJI
 
 TONES = {chr(0x1F3FB + n): f"::skin-tone-{n + 2}" for n in range(5)}
 NAMES = {shown.replace("\ufe0f", ""): name for name, shown in EMOJI.items()}

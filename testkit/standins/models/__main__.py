@@ -8,7 +8,7 @@ import asyncio
 import contextlib
 import json
 
-from tests.standins.models.server import ModelStandin
+from testkit.standins.models.server import ModelStandin
 
 OPTIONS = {
     "port": (int, "0 picks a free one"),

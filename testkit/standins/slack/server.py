@@ -11,11 +11,11 @@ from aiohttp import web
 
 from hearhear.adapters.slack.setup.manifest import manifest
 from hearhear.settings import Settings
-from tests.standins.slack import blocks
-from tests.standins.slack.blocks import Refusal, require
-from tests.standins.slack.envelopes import Envelopes
-from tests.standins.slack.state import BOT_USER, TEAM, State
-from tests.standins.slack.web_api import METHODS, PAGE, WebApi, without_persona
+from testkit.standins.slack import blocks
+from testkit.standins.slack.blocks import Refusal, require
+from testkit.standins.slack.envelopes import Envelopes
+from testkit.standins.slack.state import BOT_USER, TEAM, State
+from testkit.standins.slack.web_api import METHODS, PAGE, WebApi, without_persona
 
 BOT_TOKEN, APP_TOKEN = "xoxb-standin-home", "xapp-standin"
 CLIENT_ID, CLIENT_SECRET = "1234.5678", "standin-client-secret"

@@ -5,8 +5,8 @@ import itertools
 import time
 from dataclasses import dataclass, field
 
-from tests.standins.chat import Seen
-from tests.standins.slack import blocks
+from testkit.standins.chat import Seen
+from testkit.standins.slack import blocks
 
 TEAM, BOT_USER, BOT_ID, BOT_NAME = "T0HOME", "U0HEARHEAR", "B0HEARHEAR", "hearhear"
 

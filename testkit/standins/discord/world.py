@@ -5,8 +5,8 @@ import re
 import time
 from dataclasses import dataclass, field
 
-from tests.standins.discord import rules
-from tests.standins.discord.rules import PERMISSIONS, Refusal, bits
+from testkit.standins.discord import rules
+from testkit.standins.discord.rules import PERMISSIONS, Refusal, bits
 
 TEXT, DM, VOICE, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 2, 11, 12, 15
 LONG_AGO = "2024-01-01T00:00:00+00:00"

@@ -1,4 +1,4 @@
-"""Try the bot without an account: `./run python -m tests.standins discord` (or `slack`).
+"""Try the bot without an account: `./run python -m testkit.standins discord` (or `slack`).
 
 The platform is a stand-in on loopback. The model is the one that you have configured; with
 `--scripted` it is a stand-in too, which answers at once with nonsense.
@@ -13,13 +13,13 @@ import threading
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-from benchmarks.processes import Hearhear
 from benchmarks.soak import PLATFORMS
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.parser import parse
 from hearhear.engine.errors import HearhearError
 from hearhear.settings import load_settings
-from tests.standins.models import ModelStandin
+from testkit.processes import Hearhear
+from testkit.standins.models import ModelStandin
 
 HELP = """\
 /debate Cats beat dogs rounds:1    any slash command; /hearhear help lists them
@@ -135,7 +135,7 @@ async def main(platform, scripted):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser("python -m tests.standins", description=__doc__)
+    parser = argparse.ArgumentParser("python -m testkit.standins", description=__doc__)
     parser.add_argument("platform", choices=PLATFORMS)
     parser.add_argument("--scripted", action="store_true")
     with suppress(KeyboardInterrupt):

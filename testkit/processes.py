@@ -42,7 +42,7 @@ async def model_standin(**options):
     """Gives its `url` and the `env` that points hearhear at it."""
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
     process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "tests.standins.models", *flags, cwd=ROOT, stdout=-1
+        sys.executable, "-m", "testkit.standins.models", *flags, cwd=ROOT, stdout=-1
     )
     try:
         yield json.loads(await process.stdout.readline())

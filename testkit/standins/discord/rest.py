@@ -5,10 +5,10 @@ import secrets
 
 from aiohttp import web
 
-from tests.standins.discord import rules
-from tests.standins.discord.rules import Refusal
-from tests.standins.discord.traffic import API, BODY, FILES
-from tests.standins.discord.world import FORUM, PUBLIC_THREAD, TEXT, Channel, Webhook
+from testkit.standins.discord import rules
+from testkit.standins.discord.rules import Refusal
+from testkit.standins.discord.traffic import API, BODY, FILES
+from testkit.standins.discord.world import FORUM, PUBLIC_THREAD, TEXT, Channel, Webhook
 
 BOT_PINGS = ("users", "roles", "everyone")
 

@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks.judge import judged_debates, measure, report, wilson
 from hearhear.engine.errors import Refused
+from testkit.standins.scripted import SPEC, prompt_of, scripted_caller
 from tests.engine.judging.debates import CATALOG, clash, form, label_of, speeches_in
-from tests.standins.scripted import SPEC, prompt_of, scripted_caller
 
 
 def test_the_interval_is_wilson_s():

@@ -2,8 +2,8 @@
 
 import re
 
-from tests.standins.chat import Seen
-from tests.standins.discord.rules import EPHEMERAL, LOADING, on_screen
+from testkit.standins.chat import Seen
+from testkit.standins.discord.rules import EPHEMERAL, LOADING, on_screen
 
 PART = re.compile(r"\n-# (\d+)/(\d+)$")
 SUBCOMMAND, ATTACHMENT = 1, 11

@@ -8,9 +8,9 @@ from functools import partial
 
 from aiohttp import web
 
-from tests.standins.models.apis import Anthropic, Azure, Gemini, Ollama, OpenAI
-from tests.standins.models.exchange import PASSING, Fault, Rejection
-from tests.standins.replies import count_tokens, default_reply, pieces
+from testkit.standins.models.apis import Anthropic, Azure, Gemini, Ollama, OpenAI
+from testkit.standins.models.exchange import PASSING, Fault, Rejection
+from testkit.standins.replies import count_tokens, default_reply, pieces
 
 KEY = "sk-standin-0123456789abcdef"
 

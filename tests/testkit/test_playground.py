@@ -9,7 +9,7 @@ import pytest
 @pytest.mark.parametrize("platform", ["discord", "slack"])
 def test_a_contributor_types_a_command_and_reads_the_thread(platform):
     shown = subprocess.run(
-        [sys.executable, "-m", "tests.standins", platform, "--scripted"],
+        [sys.executable, "-m", "testkit.standins", platform, "--scripted"],
         input="/debate Cats beat dogs rounds:1\nwait\nreact 👎 bob\npress Export\n/verdict\n",
         cwd=Path(__file__).parents[2],
         capture_output=True,

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import aiohttp
 from aiohttp import web
 
-from tests.standins.slack.state import BOT_USER
+from testkit.standins.slack.state import BOT_USER
 
 SIGNING_SECRET = "standin-signing-secret"
 FORM = "application/x-www-form-urlencoded"

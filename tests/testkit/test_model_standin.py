@@ -12,8 +12,8 @@ import pytest
 
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
+from testkit.standins.replies import default_reply, instance
 from tests.providers.samples import REQUEST, Mark
-from tests.standins.replies import default_reply, instance
 
 TREE = {"type": "object", "properties": {"next": {"anyOf": [{"$ref": "#"}, {"type": "null"}]}}}
 
@@ -50,7 +50,7 @@ def test_default_speeches_end_whole_and_share_few_phrases():
 
 async def test_the_standin_runs_as_its_own_process():
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "tests.standins.models", "--characters", "900"),
+        *(sys.executable, "-m", "testkit.standins.models", "--characters", "900"),
         cwd=Path(__file__).parents[2],
         stdout=asyncio.subprocess.PIPE,
     )

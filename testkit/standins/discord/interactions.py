@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from tests.standins.discord import rules
-from tests.standins.discord.rules import EPHEMERAL, LOADING, Refusal, bits
-from tests.standins.discord.traffic import API, BODY, FILES
-from tests.standins.discord.world import EVERYONE, Channel, Message
+from testkit.standins.discord import rules
+from testkit.standins.discord.rules import EPHEMERAL, LOADING, Refusal, bits
+from testkit.standins.discord.traffic import API, BODY, FILES
+from testkit.standins.discord.world import EVERYONE, Channel, Message
 
 COMMAND, BUTTON, AUTOCOMPLETE, SUBMIT = 2, 3, 4, 5
 MESSAGE, DEFERRED, CHOICES, FORM = 4, 5, 8, 9

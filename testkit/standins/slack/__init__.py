@@ -1,5 +1,5 @@
 """Slack on loopback: the Web API, Socket Mode and signed HTTP events, and members to use them."""
 
-from tests.standins.slack.members import Form, SlackStandin
+from testkit.standins.slack.members import Form, SlackStandin
 
 __all__ = ["Form", "SlackStandin"]

@@ -5,14 +5,20 @@ import json
 
 from aiohttp import web
 
-from tests.standins.discord import screen
-from tests.standins.discord.gateway import Gateway
-from tests.standins.discord.interactions import AUTOCOMPLETE, BUTTON, COMMAND, SUBMIT, Interactions
-from tests.standins.discord.rest import Rest
-from tests.standins.discord.rules import bits
-from tests.standins.discord.screen import NotSent
-from tests.standins.discord.traffic import API, Traffic
-from tests.standins.discord.world import (
+from testkit.standins.discord import screen
+from testkit.standins.discord.gateway import Gateway
+from testkit.standins.discord.interactions import (
+    AUTOCOMPLETE,
+    BUTTON,
+    COMMAND,
+    SUBMIT,
+    Interactions,
+)
+from testkit.standins.discord.rest import Rest
+from testkit.standins.discord.rules import bits
+from testkit.standins.discord.screen import NotSent
+from testkit.standins.discord.traffic import API, Traffic
+from testkit.standins.discord.world import (
     DM,
     FORUM,
     GUILDS,

@@ -1,0 +1,1 @@
+"""Stand-in services and processes, shared by the tests and the benchmarks."""
