@@ -13,7 +13,7 @@ import secrets
 import time
 from dataclasses import dataclass
 
-from hearhear.adapters.library.journal import Sitting
+from hearhear.adapters.library.journal import MemoryJournal
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
@@ -64,7 +64,7 @@ async def measure(model: str = "local", rounds: int = 3) -> Result:
     pool = ModelPool(settings)
     try:
         plan = await make_plan(Options(topic=TOPIC, rounds=rounds), Catalog(), pool.caller())
-        sitting, began = Sitting(plan), time.perf_counter()
+        sitting, began = MemoryJournal(plan), time.perf_counter()
         async for _ in sitting.hold(Tools(pool.caller())):
             pass
         seconds = time.perf_counter() - began

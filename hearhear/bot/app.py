@@ -14,18 +14,24 @@ from hearhear.bot.commands.command import Choice, NotFound, Reply
 from hearhear.bot.commands.suggestions import suggest
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.debates.budget import Budget
-from hearhear.bot.debates.channel_settings import Channel
-from hearhear.bot.debates.debate_log import HALTED, POLL_SECONDS, Live, Lives, Partial
+from hearhear.bot.debates.channel_settings import ChannelSettings
+from hearhear.bot.debates.debate_log import (
+    HALTED,
+    POLL_SECONDS,
+    DebateLog,
+    OpenDebates,
+    SpeechPreview,
+)
 from hearhear.bot.debates.lookup import NO_SUCH_DEBATE, locate
 from hearhear.bot.debates.voting import Voting
-from hearhear.bot.platform.chat_platform import Reaction, Surface
-from hearhear.bot.platform.registry import Surfaces
+from hearhear.bot.platform.chat_platform import ChatPlatform, Reaction
+from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.platform.scope import Invocation, Place, Scope
 from hearhear.bot.running.dispatch import Dispatcher, InProcess
 from hearhear.bot.starting import rules
 from hearhear.bot.store import Store
 from hearhear.bot.store.sql.database import StoreError
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.ports import Caller, Models, Search
@@ -52,9 +58,9 @@ class Bot:
         self.settings, self.store, self.models, self.search = settings, store, models, search
         self.price = price
         self.catalog = Catalog(settings.hearhear_prompts)
-        self.surfaces = Surfaces()
+        self.surfaces = PlatformRegistry()
         self.voting = Voting(store, self.surfaces)
-        self.lives = Lives(store)
+        self.lives = OpenDebates(store)
         self.background = Background()
         self.dispatcher: Dispatcher = InProcess(self)
         self.activity: Counter[tuple[str, str]] = Counter()
@@ -97,14 +103,14 @@ class Bot:
 
     async def start_debate(
         self, invocation: Invocation, options: Options, catalog: Catalog | None = None
-    ) -> Debate:
+    ) -> DebateState:
         """Everything that can be refused is refused before the debate is stored."""
         from hearhear.engine.planning.planner import make_plan
 
         if earlier := await rules.repeated(self, invocation):
             return earlier.debate()
         scope, catalog = invocation.scope, catalog or self.catalog
-        channel = await Channel.of(self.store, invocation)
+        channel = await ChannelSettings.of(self.store, invocation)
         options = rules.with_defaults(self, scope, channel, options, catalog)
         rules.check(self, invocation, channel, options)
         await rules.require_tokens(self, scope, options)
@@ -118,18 +124,18 @@ class Bot:
 
     async def adopt(
         self, invocation: Invocation, plan: Plan, log: Log = (), pace: float = 0
-    ) -> Debate:
+    ) -> DebateState:
         """Store a debate that is planned, or partly held, and run the rest."""
         record = await rules.admit(self, invocation, plan, log, pace)
         logger.info("Debate %s (%s) starts in %s", record.id, plan.format, record.scope.key)
         await self.dispatcher.wake(self.lives.hold(record))
         return record.debate()
 
-    async def find(self, place: Place, id: str | None = None) -> Debate:
+    async def find(self, place: Place, id: str | None = None) -> DebateState:
         record = await locate(self, place, id, reading=True)
         return record.debate(await self.voting.count(record))
 
-    async def live(self, id: str) -> Live:
+    async def live(self, id: str) -> DebateLog:
         live = await self.lives.open(id)
         if live is None:
             raise NotFound(NO_SUCH_DEBATE, "id")
@@ -141,7 +147,7 @@ class Bot:
         await live.add(lambda now: Resumption() if now.status in HALTED else None)
         await self.dispatcher.wake(live)
 
-    async def follow(self, id: str, after: int = 0) -> AsyncIterator[Entry | Partial]:
+    async def follow(self, id: str, after: int = 0) -> AsyncIterator[Entry | SpeechPreview]:
         """The running order from position `after`, until the debate ends or is halted."""
         live = await self.live(id)
         async for event in live.follow(after):
@@ -156,7 +162,7 @@ class Bot:
                 return
             await asyncio.sleep(POLL_SECONDS / 4)
 
-    def attach(self, platform: str, surface: Surface) -> None:
+    def attach(self, platform: str, surface: ChatPlatform) -> None:
         self.surfaces.attach(platform, surface)
 
     async def first_sight(self, key: str) -> bool:

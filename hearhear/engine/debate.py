@@ -18,7 +18,7 @@ class Votes(Frozen):
     after: dict[str, int] = {}
 
 
-class Debate(Frozen):
+class DebateState(Frozen):
     id: str
     created_at: datetime
     plan: Plan

@@ -79,7 +79,7 @@ class Completion:
 
 
 @dataclass(frozen=True)
-class Filled(Generic[Shape]):
+class ParsedReply(Generic[Shape]):
     value: Shape
     model: str
     """The one that answered, which may be the fallback."""
@@ -99,7 +99,7 @@ class Caller(Protocol):
     ) -> Completion:
         """Prose, never empty."""
 
-    async def fill(self, spec: str, request: Request, shape: type[Shape]) -> Filled[Shape]:
+    async def fill(self, spec: str, request: Request, shape: type[Shape]) -> ParsedReply[Shape]:
         """A validated `shape`, whose JSON Schema is sent with the request."""
 
     def billed(self, charge: Callable[[Usage], None]) -> "Caller":

@@ -11,7 +11,7 @@ from hearhear.engine.state.log import Abstention, Halt
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps import take
 from hearhear.engine.steps.procedure import not_before
-from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.values import Usage
 
 
@@ -20,7 +20,7 @@ async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None
 
     A person's speech or a note is a reason to call again sooner.
     """
-    run = _Run(Sitting(plan, journal, tools))
+    run = _Run(StepContext(plan, journal, tools))
     try:
         return await run.until_idle()
     finally:
@@ -29,14 +29,14 @@ async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None
 
 class _Failure(NamedTuple):
     step: Step
-    sitting: Sitting
+    sitting: StepContext
     error: HearhearError
 
 
 class _Run:
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: StepContext) -> None:
         self.sitting = sitting
-        self.tasks: dict[str, tuple[Step, Sitting, asyncio.Task[None]]] = {}
+        self.tasks: dict[str, tuple[Step, StepContext, asyncio.Task[None]]] = {}
         self.failures: dict[str, _Failure] = {}
         self.listener: asyncio.Task[None] | None = None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.judging.forms import CRITERIA, TOP_MARK
 from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
@@ -22,12 +22,12 @@ NO_VERDICT = "There is no verdict."
 _BRIEF_REASON = 700
 
 
-def headline(debate: Debate) -> str:
+def headline(debate: DebateState) -> str:
     """The result on one line."""
     return _Writer(debate, lambda _: None).headline(debate.verdict)
 
 
-def brief(debate: Debate, link: Link) -> str:
+def brief(debate: DebateState, link: Link) -> str:
     writer, verdict = _Writer(debate, link), debate.verdict
     if verdict is None:
         return NO_VERDICT
@@ -41,7 +41,7 @@ def brief(debate: Debate, link: Link) -> str:
     )
 
 
-def full(debate: Debate, link: Link) -> str:
+def full(debate: DebateState, link: Link) -> str:
     writer, verdict = _Writer(debate, link), debate.verdict
     if verdict is None:
         return NO_VERDICT
@@ -57,7 +57,7 @@ def full(debate: Debate, link: Link) -> str:
     return _paragraphs(*parts, _section(writer.words["earlier"], earlier))
 
 
-def answer_text(debate: Debate, answer: Answer, link: Link) -> str:
+def answer_text(debate: DebateState, answer: Answer, link: Link) -> str:
     writer = _Writer(debate, link, ENGLISH)
     return _paragraphs(
         writer.prose(answer.text),
@@ -69,7 +69,9 @@ def answer_text(debate: Debate, answer: Answer, link: Link) -> str:
 class _Writer:
     """Whatever a member or a model wrote is escaped here, the translated headings too."""
 
-    def __init__(self, debate: Debate, link: Link, words: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, debate: DebateState, link: Link, words: Mapping[str, str] | None = None
+    ) -> None:
         self._debate, self._link, self._speeches = debate, link, debate.speeches
         ballots = [entry for entry in debate.log if isinstance(entry, Ballot) and entry.headings]
         words = words or headings(ballots[0] if ballots else None)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from unicodedata import combining, normalize
 
 from hearhear.bot.platform.chat_platform import File
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.results.scores import RunningScore, running_score
 from hearhear.render.markdown import one_line
 
@@ -23,7 +23,7 @@ _COLOURS = (
 )  # fmt: skip
 
 
-def score_chart(debate: Debate) -> File | None:
+def score_chart(debate: DebateState) -> File | None:
     """None where no judge scored the debate as it went."""
     score = running_score(debate.plan, debate.log)
     if score is None:
@@ -62,7 +62,7 @@ def _draw_axes(draw: "ImageDraw", score: RunningScore, steps: int) -> None:
     draw.text(((_LEFT + _RIGHT) / 2, _BOTTOM + 84), unit, _INK, anchor="mm")
 
 
-def _legible(debate: Debate, id: str) -> str:
+def _legible(debate: DebateState, id: str) -> str:
     """Pillow's own font has little beyond ASCII, and draws the rest as boxes."""
     side = debate.plan.side(id)
     decomposed = normalize("NFKD", side.label)

@@ -2,7 +2,7 @@
 
 import math
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.results.scores import FOR, running_score
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import (
@@ -17,8 +17,8 @@ from hearhear.engine.state.log import (
     Resumption,
     Score,
     Speech,
-    Summons,
     Tally,
+    TurnCall,
 )
 from hearhear.engine.state.order import running_order
 from hearhear.render.markdown import counted, literal, one_line
@@ -26,7 +26,7 @@ from hearhear.render.markdown import counted, literal, one_line
 _CHECKS = {"facts": "fact check", "protocol": "protocol check"}
 
 
-def narrate(debate: Debate, entry: Entry) -> str | None:  # noqa: C901
+def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
     """Markdown, or None where there is nothing to tell."""
     match entry:
         case Announcement():
@@ -42,7 +42,7 @@ def narrate(debate: Debate, entry: Entry) -> str | None:  # noqa: C901
         case Forfeit():
             fate = "is disqualified" if entry.cause == "disqualified" else "forfeits"
             return f"**{name_of(debate, entry.seat)} {fate}.** {literal(entry.reason)}"
-        case Summons():
+        case TurnCall():
             return _summons(debate, entry)
         case Poll():
             lasts = duration((entry.closes - entry.at).total_seconds())
@@ -57,11 +57,11 @@ def narrate(debate: Debate, entry: Entry) -> str | None:  # noqa: C901
     return None
 
 
-def name_of(debate: Debate, seat: str) -> str:
+def name_of(debate: DebateState, seat: str) -> str:
     return literal(persona(debate.plan, debate.log, seat).name)
 
 
-def is_fact_checked(debate: Debate, speech: Speech) -> bool:
+def is_fact_checked(debate: DebateState, speech: Speech) -> bool:
     """A speech with no claim to check passes too, but has not earned the label."""
     if not speech.validated:
         return False
@@ -70,7 +70,7 @@ def is_fact_checked(debate: Debate, speech: Speech) -> bool:
     return next((bool(check.findings) for check in own), False)
 
 
-def tally(debate: Debate, votes: dict[str, int]) -> str:
+def tally(debate: DebateState, votes: dict[str, int]) -> str:
     if not any(votes.values()):
         return "no votes"
     sides = debate.plan.sides
@@ -84,7 +84,7 @@ def duration(seconds: float) -> str:
     return counted(math.floor(seconds / 60 + 0.5), "minute")
 
 
-def _check(debate: Debate, check: Check) -> str | None:
+def _check(debate: DebateState, check: Check) -> str | None:
     what, name = _CHECKS[check.check], name_of(debate, check.seat)
     if check.outcome == "passed":
         return None
@@ -95,7 +95,7 @@ def _check(debate: Debate, check: Check) -> str | None:
     return f"🔎 A draft of {name}'s {literal(check.stage)} failed the {what}. {why}".rstrip()
 
 
-def _score(debate: Debate, score: Score) -> str:
+def _score(debate: DebateState, score: Score) -> str:
     marks = ", ".join(_mark(debate, score, seat) for seat in score.scores)
     lines = [f"{name_of(debate, score.seat)} scores {marks}. {literal(score.reason)}".strip()]
     order = running_order(debate.plan, debate.log)
@@ -106,7 +106,7 @@ def _score(debate: Debate, score: Score) -> str:
     return "\n".join(lines)
 
 
-def _mark(debate: Debate, score: Score, seat: str) -> str:
+def _mark(debate: DebateState, score: Score, seat: str) -> str:
     name, mark = name_of(debate, seat), score.scores[seat]
     if score.scale == "merit":
         return f"{name} **{mark}**"
@@ -115,7 +115,7 @@ def _mark(debate: Debate, score: Score, seat: str) -> str:
     return f"{name}'s speech **{mark}**, {leans}"
 
 
-def _summons(debate: Debate, summons: Summons) -> str:
+def _summons(debate: DebateState, summons: TurnCall) -> str:
     left = duration((summons.deadline - summons.at).total_seconds())
     name, stage = name_of(debate, summons.seat), literal(summons.stage)
     if summons.reminder:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hearhear.transcripts.labels import TIME, Label, read_label
 from hearhear.transcripts.sides import key, side_named
-from hearhear.transcripts.transcript import CON, PRO, Said, Transcript
+from hearhear.transcripts.transcript import CON, PRO, ImportedSpeech, Transcript
 
 _TOPIC_KEYS = (
     "topic", "motion", "resolution", "resolved", "question", "subject", "title", "debate",
@@ -60,7 +60,7 @@ def read_dialogue(text: str, known: Collection[str], *, settled: bool) -> Transc
         else:
             header.append((line, label))
     speeches = (
-        Said(label.name, _body(body), cast.get(key(label.name), label.side))
+        ImportedSpeech(label.name, _body(body), cast.get(key(label.name), label.side))
         for label, body in turns
     )
     return replace(_from_header(header), speeches=tuple(said for said in speeches if said.text))

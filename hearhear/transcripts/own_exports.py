@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from hearhear.engine.state.plan import Side
 from hearhear.transcripts.sides import side_named
-from hearhear.transcripts.transcript import NO_SIDE, Said, Transcript
+from hearhear.transcripts.transcript import NO_SIDE, ImportedSpeech, Transcript
 
 Spoken = tuple[str, str, str, str]
 """The speaker, the side's label, the stage and the text."""
@@ -91,7 +91,9 @@ def _transcript(
         sides[label] = Side(id=id if free else f"side-{len(sides) + 1}", label=label, claim=claim)
     return Transcript(
         speeches=tuple(
-            Said(name, text.strip(), sides[side].id if side in sides else NO_SIDE, stage.strip())
+            ImportedSpeech(
+                name, text.strip(), sides[side].id if side in sides else NO_SIDE, stage.strip()
+            )
             for name, side, stage, text in spoken
         ),
         topic=topic.strip(),

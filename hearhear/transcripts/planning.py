@@ -11,7 +11,7 @@ from hearhear.engine.state.log import Entry, Log, Note, Speech
 from hearhear.engine.state.options import Human, Options
 from hearhear.engine.state.plan import Plan, Seat, Side, Step
 from hearhear.engine.values import Persona
-from hearhear.transcripts.transcript import CON, PRO, Said, Transcript
+from hearhear.transcripts.transcript import CON, PRO, ImportedSpeech, Transcript
 
 FORMAT = "transcript"
 
@@ -101,7 +101,7 @@ def _groups(transcript: Transcript, catalog: Catalog) -> Iterator[int]:
     known = (format for format in catalog.formats() if format.name == transcript.format)
     together = {table.stage for format in known for table in format.steps if table.together}
     group = 0
-    current: list[Said] = []
+    current: list[ImportedSpeech] = []
     for said in transcript.speeches:
         beside = all(each.stage == said.stage and each.speaker != said.speaker for each in current)
         if not (said.stage in together and beside):

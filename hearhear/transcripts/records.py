@@ -10,7 +10,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.plan import Side
 from hearhear.transcripts.sides import key, side_named
-from hearhear.transcripts.transcript import NO_SIDE, Said, Transcript
+from hearhear.transcripts.transcript import NO_SIDE, ImportedSpeech, Transcript
 
 _SHAPE = '{"motion": "…", "speeches": [{"side": "pro", "text": "…"}, …]}'
 _SPACE = re.compile(r"(?:\s|(?:#|//)[^\n]*+)*+")
@@ -107,13 +107,13 @@ def _tidy_keys(pairs: dict[str, Any]) -> dict[str, Any]:
 def _transcript(record: _Record) -> Transcript:
     own = {side.id for side in record.sides}
 
-    def said(speech: _Speech) -> Said:
+    def said(speech: _Speech) -> ImportedSpeech:
         speaker = (speech.speaker or "").strip() or (speech.side or "").strip().capitalize()
         if own:
             side: str | None = speech.side if speech.side in own else NO_SIDE
         else:
             side = side_named(speech.side or speaker)
-        return Said(speaker or "(unnamed)", speech.text.strip(), side, speech.stage or "")
+        return ImportedSpeech(speaker or "(unnamed)", speech.text.strip(), side, speech.stage or "")
 
     return Transcript(
         speeches=tuple(said(speech) for speech in record.speeches if speech.text.strip()),

@@ -9,7 +9,7 @@ NO_SIDE = ""
 
 
 @dataclass(frozen=True)
-class Said:
+class ImportedSpeech:
     speaker: str
     text: str
     side: str | None = None
@@ -19,7 +19,7 @@ class Said:
 
 @dataclass(frozen=True)
 class Transcript:
-    speeches: tuple[Said, ...]
+    speeches: tuple[ImportedSpeech, ...]
     topic: str = ""
     context: str = ""
     sides: tuple[Side, ...] = ()

@@ -9,11 +9,11 @@ import pytest
 from hearhear.adapters import discord, slack
 from hearhear.bot.platform.chat_platform import (
     Button,
+    ChatPlatform,
     File,
-    Message,
     MessageGone,
+    OutgoingMessage,
     PlaceGone,
-    Surface,
     TryAgain,
 )
 from hearhear.bot.platform.scope import Place, Scope
@@ -26,14 +26,14 @@ from testkit.standins.slack import SlackStandin
 from testkit.standins.slack.state import TEAM
 
 ADA = Persona(name="Ada", avatar="🦉")
-SPEECH = Message("Cars cost cities more than they bring.", ADA, mark="debate:speech:1")
+SPEECH = OutgoingMessage("Cars cost cities more than they bring.", ADA, mark="debate:speech:1")
 PINGS = "@everyone @here <!channel> <!here> <@{member}> <@&123>"
 
 
 @dataclass
 class Stage:
     chat: ChatStandin
-    surface: Surface
+    surface: ChatPlatform
     channel: Place
     thread: Place
     restart: object
@@ -65,7 +65,7 @@ async def stage(request, monkeypatch):
         workspace = chat.server() if on_discord else TEAM
         general = chat.channel("general") if on_discord else chat.channel("general", joined=True)
         channel = Place(Scope(chat.platform, workspace, general))
-        topic = await surface.post(channel, Message("Ban cars?", mark="debate:topic"))
+        topic = await surface.post(channel, OutgoingMessage("Ban cars?", mark="debate:topic"))
         thread = await surface.open_thread(channel, topic, "Ban cars?")
         yield Stage(chat, surface, channel, thread, restart)
 
@@ -91,7 +91,7 @@ async def test_a_persona_posts_in_the_thread_with_its_name_and_face(stage):
 async def test_buttons_and_files_arrive(stage, persona):
     buttons = (Button("Ask the judge", "ask", {"id": "abc"}), Button("Export", "export"))
     file = File("chart.png", b"\x89PNG", "image/png")
-    id = await stage.post(Message("The ballot", persona, buttons, (file,), mark="m"))
+    id = await stage.post(OutgoingMessage("The ballot", persona, buttons, (file,), mark="m"))
     assert stage.seen(id).buttons == ["Ask the judge", "Export"]
     assert [each.files for each in stage.standing if each.files] == [{"chart.png": b"\x89PNG"}]
 
@@ -104,7 +104,7 @@ async def test_a_message_at_the_stated_limit_arrives_whole(stage, unit):
 
 @pytest.mark.parametrize("persona", [None, ADA])
 async def test_neither_a_post_nor_an_edit_pings(stage, persona):
-    message = Message(PINGS.format(member=stage.chat.member("ann")), persona, mark="m")
+    message = OutgoingMessage(PINGS.format(member=stage.chat.member("ann")), persona, mark="m")
     id = await stage.post(message)
     await stage.surface.edit(stage.thread, id, replace(message, text=f"Again {message.text}"))
     assert "Again" in stage.seen(id).text
@@ -113,7 +113,7 @@ async def test_neither_a_post_nor_an_edit_pings(stage, persona):
 
 async def test_a_message_calls_only_the_member_that_it_is_meant_to(stage):
     text = PINGS.format(member=stage.chat.member("ann"))
-    id = await stage.post(Message(text, ping=stage.chat.member("bob"), mark="m"))
+    id = await stage.post(OutgoingMessage(text, ping=stage.chat.member("bob"), mark="m"))
     assert stage.seen(id).pinged == {stage.chat.member("bob")}
 
 
@@ -171,7 +171,9 @@ async def test_find_goes_by_the_mark_and_not_by_the_words(stage):
     copies = [await stage.post(replace(SPEECH, text="Cars co")), await stage.post()]
     assert list(await stage.surface.find(stage.thread, SPEECH, too_early)) == copies
     assert (
-        list(await stage.surface.find(stage.thread, Message("", mark=SPEECH.mark), too_early))
+        list(
+            await stage.surface.find(stage.thread, OutgoingMessage("", mark=SPEECH.mark), too_early)
+        )
         == copies
     )
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from hearhear.bot.platform.scope import Place, Scope
 from hearhear.bot.store.debates import Allowance
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.state.options import Options
@@ -19,7 +19,7 @@ CATALOG = Catalog()
 async def planned(topic="Cats beat dogs", scope=HERE, starter="ann", days_ago=0):
     plan = await make_plan(Options(topic=topic, rounds=1), CATALOG, scripted_caller(None))
     created = datetime.now(UTC) - timedelta(days=days_ago)
-    return Record(secrets.token_hex(4), Place(scope), starter, starter.title(), created, plan)
+    return StoredDebate(secrets.token_hex(4), Place(scope), starter, starter.title(), created, plan)
 
 
 async def stored(store, *arguments, **details):

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from markdown_it import MarkdownIt
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.results.headings import WARNING
 from hearhear.engine.state.log import Abstention, Forfeit, Note, Tally
@@ -29,7 +29,7 @@ def link(number):
 
 
 def debate_of(plan, log, *entries):
-    return Debate(id="d", created_at=datetime.now(UTC), plan=plan, log=appended(log, *entries))
+    return DebateState(id="d", created_at=datetime.now(UTC), plan=plan, log=appended(log, *entries))
 
 
 async def judged(judge, texts=TEXTS, **options):

@@ -1,6 +1,6 @@
 import pytest
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Check, Score
 from hearhear.render.narration import narrate
 from tests.engine.judging.debates import appended, spoken
@@ -9,7 +9,7 @@ from tests.engine.judging.debates import appended, spoken
 async def told(entry):
     plan, log = await spoken(format="judged", rounds=1)
     log = appended(log, entry)
-    return narrate(Debate(id="d", created_at=entry.at, plan=plan, log=log), log[-1])
+    return narrate(DebateState(id="d", created_at=entry.at, plan=plan, log=log), log[-1])
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.due import due
 from hearhear.engine.state.order import conclusions
 from hearhear.render.exports import KINDS, export
@@ -24,7 +24,7 @@ async def test_only_the_ballot_is_due_and_the_judge_sees_no_names(tmp_path):
     assert plan.notice == "Speeches read: Chair (no side) 1, Zelda (Pro) 1, Quintus (Con) 1."
     model = ScriptedModel(favouring("errs"))
     log = appended(log, await ruled(plan, log, model))
-    debate = Debate(id="d", created_at=datetime.now(UTC), plan=plan, log=log)
+    debate = DebateState(id="d", created_at=datetime.now(UTC), plan=plan, log=log)
     assert (debate.status, debate.verdict.winner) == ("completed", "con")
     assert [speech.speaker for speech in debate.speeches] == ["Chair", "Zelda", "Quintus"]
     assert not any(name in prompt for prompt in model.prompts for name in ("Zelda", "Quintus"))
@@ -39,7 +39,7 @@ async def test_our_own_export_is_judged_as_the_debate_itself_was(tmp_path, kind,
     )
     first, again = (ScriptedModel(lambda request: form(request, "A")) for _ in range(2))
     log = appended(log, await ruled(plan, log, first))
-    file = export(Debate(id="d", created_at=datetime.now(UTC), plan=plan, log=log), kind)
+    file = export(DebateState(id="d", created_at=datetime.now(UTC), plan=plan, log=log), kind)
     (tmp_path / file.name).write_bytes(file.content)
     await ruled(*await planned(tmp_path / file.name), again)
     assert sorted(each.turns[0].text for each in again.requests) == sorted(
@@ -50,7 +50,9 @@ async def test_our_own_export_is_judged_as_the_debate_itself_was(tmp_path, kind,
 @pytest.mark.parametrize("format", ["judged", "panel", "decision"])
 async def test_the_conclusions_in_an_export_do_not_reach_the_new_judge(tmp_path, format):
     hall = await Hall.held(format=format, rounds=1)
-    file = export(Debate(id="d", created_at=datetime.now(UTC), plan=hall.plan, log=hall.log), "md")
+    file = export(
+        DebateState(id="d", created_at=datetime.now(UTC), plan=hall.plan, log=hall.log), "md"
+    )
     (tmp_path / file.name).write_bytes(file.content)
     _, log = await planned(tmp_path / file.name)
 

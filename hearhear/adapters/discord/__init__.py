@@ -7,7 +7,7 @@ from hearhear.settings import Settings
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
-    from hearhear.bot.platform.chat_platform import Surface
+    from hearhear.bot.platform.chat_platform import ChatPlatform
 
 
 def configured(settings: Settings) -> bool:

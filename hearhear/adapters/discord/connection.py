@@ -12,7 +12,7 @@ from hearhear.adapters.discord import faults
 from hearhear.adapters.discord.incoming.shards import shard_ids
 from hearhear.adapters.discord.invitation import invite_link
 from hearhear.adapters.discord.places import PLATFORM
-from hearhear.adapters.discord.platform import DiscordSurface
+from hearhear.adapters.discord.platform import DiscordPlatform
 from hearhear.adapters.discord.retries import own_retries
 from hearhear.bot.platform.chat_platform import TryAgain
 from hearhear.engine.errors import HearhearError, InputError
@@ -61,14 +61,14 @@ async def sign_in(client: discord.Client, settings: Settings, tries: int = 6) ->
         raise HearhearError(faults.BAD_TOKEN) from None
 
 
-def attach(bot: "Bot", client: discord.Client) -> DiscordSurface:
-    surface = DiscordSurface(client, bot.settings, bot.first_sight)
+def attach(bot: "Bot", client: discord.Client) -> DiscordPlatform:
+    surface = DiscordPlatform(client, bot.settings, bot.first_sight)
     bot.attach(PLATFORM, surface)
     return surface
 
 
 @asynccontextmanager
-async def posting(bot: "Bot") -> AsyncIterator[DiscordSurface]:
+async def posting(bot: "Bot") -> AsyncIterator[DiscordPlatform]:
     async with discord.Client(**client_options()) as client:
         await sign_in(client, bot.settings)
         yield attach(bot, client)

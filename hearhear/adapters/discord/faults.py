@@ -11,12 +11,12 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from hearhear.adapters.discord.retries import Interrupted
+from hearhear.adapters.discord.retries import CallFailed
 from hearhear.bot.platform.chat_platform import (
     MessageGone,
     PlaceGone,
+    PlatformError,
     Rejected,
-    SurfaceError,
     TryAgain,
 )
 
@@ -54,7 +54,7 @@ class Code(IntEnum):
 
 
 WEBHOOK_GONE = (Code.UNKNOWN_WEBHOOK, Code.BAD_WEBHOOK_TOKEN)
-_MEANINGS: dict[int, tuple[type[SurfaceError], str]] = {
+_MEANINGS: dict[int, tuple[type[PlatformError], str]] = {
     Code.UNKNOWN_CHANNEL: (PlaceGone, "The thread or channel was deleted."),
     Code.UNKNOWN_SERVER: (PlaceGone, "I was removed from the server."),
     Code.UNKNOWN_MESSAGE: (MessageGone, "The message was deleted."),
@@ -75,13 +75,13 @@ def translated() -> Iterator[None]:
         yield
     except discord.HTTPException as error:
         raise _meaning(error) from None
-    except Interrupted as error:
+    except CallFailed as error:
         raise TryAgain(str(error)) from None
     except _PASSING as error:
         raise TryAgain(f"Discord did not answer ({type(error).__name__}).") from None
 
 
-def _meaning(error: discord.HTTPException) -> SurfaceError:
+def _meaning(error: discord.HTTPException) -> PlatformError:
     if error.code in _MEANINGS:
         kind, text = _MEANINGS[error.code]
         return kind(text)

@@ -16,16 +16,16 @@ from hearhear.adapters.discord.faults import Code, persist, translated
 from hearhear.adapters.discord.invitation import ATTACH, OPEN_THREADS, SEND, SEND_IN_THREADS
 from hearhear.adapters.discord.places import channel_id
 from hearhear.adapters.discord.recent import Recent
-from hearhear.adapters.discord.senders import BotVoice, PersonaVoice, WebhookGone
+from hearhear.adapters.discord.senders import BotSender, PersonaSender, WebhookGone
 from hearhear.adapters.discord.webhooks import Webhooks
 from hearhear.bot.platform.chat_platform import (
     Limits,
-    Message,
     MessageGone,
+    OutgoingMessage,
     PlaceGone,
+    PlatformError,
     Reaction,
     Rejected,
-    SurfaceError,
     TryAgain,
 )
 from hearhear.bot.platform.scope import Place
@@ -45,7 +45,7 @@ class _Turns:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-class DiscordSurface:
+class DiscordPlatform:
     def __init__(
         self,
         client: discord.Client,
@@ -57,7 +57,7 @@ class DiscordSurface:
         self._settings = settings
         self._first_sight = first_sight
         self._webhooks = Webhooks(client)
-        self._voices: Recent[int, BotVoice | PersonaVoice] = Recent(4096)
+        self._voices: Recent[int, BotSender | PersonaSender] = Recent(4096)
         self._turns: Recent[str, _Turns] = Recent(4096)
 
     def measure(self, text: str) -> int:
@@ -92,7 +92,7 @@ class DiscordSurface:
                 return replace(place, thread=message)
         return place
 
-    async def post(self, place: Place, message: Message) -> str:
+    async def post(self, place: Place, message: OutgoingMessage) -> str:
         if not (message.text.strip() or message.files or message.buttons):
             raise Rejected("The message is empty.")
         with self._calling():
@@ -105,7 +105,7 @@ class DiscordSurface:
                         id = await self._post_as(message.persona, place, message)
             return str(id or await self._post_as_bot(place, message))
 
-    async def edit(self, place: Place, id: str, message: Message) -> None:
+    async def edit(self, place: Place, id: str, message: OutgoingMessage) -> None:
         await self._take_turn(place)
         with self._calling():
             voice = await self._voice_of(place, int(id))
@@ -117,12 +117,14 @@ class DiscordSurface:
                 await (await self._voice_of(place, int(id))).delete(int(id))
             except WebhookGone:
                 # This works only where the bot happens to have Manage Messages.
-                await BotVoice(self._channel(place)).delete(int(id))
+                await BotSender(self._channel(place)).delete(int(id))
 
         with suppress(MessageGone), self._calling():
             await self._awake(place, remove)
 
-    async def find(self, place: Place, message: Message, after: str | None) -> Sequence[str]:
+    async def find(
+        self, place: Place, message: OutgoingMessage, after: str | None
+    ) -> Sequence[str]:
         signature = rendering.signature(message.mark)
         since = discord.Object(int(after)) if after else None
         found = []
@@ -157,7 +159,9 @@ class DiscordSurface:
                     ]
         return found
 
-    async def _post_as(self, persona: Persona, place: Place, message: Message) -> int | None:
+    async def _post_as(
+        self, persona: Persona, place: Place, message: OutgoingMessage
+    ) -> int | None:
         channel = int(place.scope.channel)
         webhook = await self._webhooks.current(channel)
         if webhook is None:
@@ -169,8 +173,8 @@ class DiscordSurface:
             self._voices.put(id, voice)
         return id
 
-    async def _post_as_bot(self, place: Place, message: Message) -> int:
-        voice = BotVoice(self._channel(place))
+    async def _post_as_bot(self, place: Place, message: OutgoingMessage) -> int:
+        voice = BotSender(self._channel(place))
         try:
             id = await voice.post(message)
         except discord.Forbidden as error:
@@ -188,15 +192,15 @@ class DiscordSurface:
         """Once a channel, and never at the cost of the post that it is about."""
         if not await self._first_sight(f"advice:{place.scope.key}:{remedy}"):
             return
-        advice = Message(f"-# {remedy}, and {gain}.")
+        advice = OutgoingMessage(f"-# {remedy}, and {gain}.")
         # Discord stores one message for one nonce, so this can be repeated blindly.
-        send = partial(BotVoice(self._channel(place)).post, advice, secrets.token_hex(8))
+        send = partial(BotSender(self._channel(place)).post, advice, secrets.token_hex(8))
         try:
             await persist(send, self._settings.hearhear_retry_seconds, tries=3)
-        except SurfaceError as error:
+        except PlatformError as error:
             logger.warning("%s (in %s): %s", remedy, self.link(place), error)
 
-    async def _voice_of(self, place: Place, id: int) -> BotVoice | PersonaVoice:
+    async def _voice_of(self, place: Place, id: int) -> BotSender | PersonaSender:
         """Only the one who posted a message may change it."""
         if known := self._voices.get(id):
             return known
@@ -204,9 +208,9 @@ class DiscordSurface:
             id, await self._poster(place, await self._channel(place).fetch_message(id))
         )
 
-    async def _poster(self, place: Place, message: discord.Message) -> BotVoice | PersonaVoice:
+    async def _poster(self, place: Place, message: discord.Message) -> BotSender | PersonaSender:
         if message.webhook_id is None:
-            return BotVoice(self._channel(place))
+            return BotSender(self._channel(place))
         webhook = await self._webhooks.with_id(int(place.scope.channel), message.webhook_id)
         if webhook is None:
             raise WebhookGone
@@ -217,13 +221,13 @@ class DiscordSurface:
             return message.content
         with suppress(MessageGone), translated():
             voice = await self._poster(place, message)
-            if isinstance(voice, PersonaVoice):
+            if isinstance(voice, PersonaSender):
                 return await voice.read(message.id)
         return ""
 
-    def _through(self, webhook: discord.Webhook, place: Place) -> PersonaVoice:
+    def _through(self, webhook: discord.Webhook, place: Place) -> PersonaSender:
         forget = partial(self._webhooks.forget, int(place.scope.channel), webhook)
-        return PersonaVoice(webhook, channel_id(place), forget)
+        return PersonaSender(webhook, channel_id(place), forget)
 
     async def _take_turn(self, place: Place) -> None:
         channel = place.scope.channel
@@ -258,7 +262,7 @@ class DiscordSurface:
     def _channel(self, place: Place) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(channel_id(place))
 
-    def _may_be(self, standing: discord.Message, message: Message) -> bool:
+    def _may_be(self, standing: discord.Message, message: OutgoingMessage) -> bool:
         """Narrows a search, since reading a persona's message takes a call of its own."""
         if standing.webhook_id is None:
             return self._client.user is not None and standing.author.id == self._client.user.id

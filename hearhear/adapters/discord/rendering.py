@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import discord
 
-from hearhear.bot.platform.chat_platform import Button, File, Message, Reaction
+from hearhear.bot.platform.chat_platform import Button, File, OutgoingMessage, Reaction
 from hearhear.engine.values import Persona
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.splitting import split
@@ -45,7 +45,7 @@ def unsigned(text: str) -> str:
     return re.sub(f" ?[{_WIDTHLESS}]{{16}}", "", text).strip()
 
 
-def content(message: Message, *, named: bool) -> str:
+def content(message: OutgoingMessage, *, named: bool) -> str:
     """`named` puts the persona's name in the text, for when the bot posts as itself."""
     text = message.text.rstrip()
     if message.ping and f"<@{message.ping}>" not in text:

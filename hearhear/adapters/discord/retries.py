@@ -11,7 +11,7 @@ import time
 import aiohttp
 
 
-class Interrupted(aiohttp.ClientError):
+class CallFailed(aiohttp.ClientError):
     """The call failed for now, and whoever made it decides on repeating it."""
 
 
@@ -31,7 +31,7 @@ def own_retries() -> aiohttp.TraceConfig:
         elif status < 500:
             return
         call.response.close()
-        raise Interrupted(f"Discord is overloaded or failing ({status}).")
+        raise CallFailed(f"Discord is overloaded or failing ({status}).")
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(before)

@@ -10,7 +10,7 @@ import discord
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import WEBHOOK_GONE, Code
-from hearhear.bot.platform.chat_platform import Message, MessageGone
+from hearhear.bot.platform.chat_platform import MessageGone, OutgoingMessage
 from hearhear.engine.values import Persona
 from hearhear.render.avatars import avatar_url
 
@@ -23,10 +23,10 @@ class WebhookGone(MessageGone):
 
 
 @dataclass(frozen=True)
-class BotVoice:
+class BotSender:
     channel: discord.PartialMessageable
 
-    async def post(self, message: Message, nonce: str | None = None) -> int:
+    async def post(self, message: OutgoingMessage, nonce: str | None = None) -> int:
         sent = await self.channel.send(
             rendering.content(message, named=True),
             view=rendering.view(message.buttons),
@@ -37,7 +37,7 @@ class BotVoice:
         )
         return sent.id
 
-    async def edit(self, id: int, message: Message) -> None:
+    async def edit(self, id: int, message: OutgoingMessage) -> None:
         await self.channel.get_partial_message(id).edit(**_changes(message, named=True))
 
     async def delete(self, id: int) -> None:
@@ -45,12 +45,12 @@ class BotVoice:
 
 
 @dataclass(frozen=True)
-class PersonaVoice:
+class PersonaSender:
     webhook: discord.Webhook
     channel: int
     on_gone: Callable[[], None]
 
-    async def post(self, message: Message, persona: Persona) -> int | None:
+    async def post(self, message: OutgoingMessage, persona: Persona) -> int | None:
         """None if Discord takes no form of the persona's name."""
         for name in rendering.usernames(persona):
             try:
@@ -72,7 +72,7 @@ class PersonaVoice:
                     raise
         return None
 
-    async def edit(self, id: int, message: Message) -> None:
+    async def edit(self, id: int, message: OutgoingMessage) -> None:
         with self._aimed() as thread:
             await self.webhook.edit_message(id, thread=thread, **_changes(message, named=False))
 
@@ -98,7 +98,7 @@ class PersonaVoice:
             raise WebhookGone from None
 
 
-def _changes(message: Message, *, named: bool) -> dict[str, Any]:
+def _changes(message: OutgoingMessage, *, named: bool) -> dict[str, Any]:
     return {
         "content": rendering.content(message, named=named),
         "view": rendering.view(message.buttons),

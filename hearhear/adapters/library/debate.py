@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 from pydantic import ValidationError
 
 from hearhear.adapters.library.events import Event
-from hearhear.adapters.library.journal import Sitting
+from hearhear.adapters.library.journal import MemoryJournal
 from hearhear.adapters.library.own_model import FunctionModel, ModelFunction
 from hearhear.adapters.library.streams import Stream
 from hearhear.engine.errors import InputError
@@ -63,7 +63,7 @@ class Debate:
         self._settings = load_settings()
         self._catalog = Catalog(self._settings.hearhear_prompts)
         self._functions: dict[str, ModelFunction] = {}
-        self._sitting: Sitting | None = None
+        self._sitting: MemoryJournal | None = None
         if isinstance(format, PathLike) or str(format).endswith(".toml"):
             self._catalog, format = self._catalog.with_file(Path(format))
         if isinstance(judge_models, str) or not isinstance(judge_models, Iterable):
@@ -181,7 +181,7 @@ class Debate:
         async with self._tools() as tools:
             if self._sitting is None:
                 plan = await make_plan(self._options, self._catalog, tools.models)
-                self._sitting = Sitting(plan)
+                self._sitting = MemoryJournal(plan)
                 if plan.notice:
                     logger.warning("%s", plan.notice)
             async with aclosing(self._sitting.hold(tools)) as events:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from secrets import token_hex
 
 from hearhear.adapters.library.events import Event, Narration, Partial
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import ModelError
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
@@ -17,11 +17,11 @@ from hearhear.engine.state.plan import Plan
 from hearhear.render.narration import narrate
 
 
-class Sitting:
+class MemoryJournal:
     """Implements `Journal`."""
 
     def __init__(self, plan: Plan) -> None:
-        self.debate = Debate(id=token_hex(4), created_at=datetime.now(UTC), plan=plan)
+        self.debate = DebateState(id=token_hex(4), created_at=datetime.now(UTC), plan=plan)
         self._previews: dict[str, str] = {}
         self._news = asyncio.Event()
 

@@ -14,7 +14,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from hearhear.adapters.slack.failures import BadToken, Refusal, Throttled, throttled, translated
 from hearhear.adapters.slack.lookups import Lookups
-from hearhear.adapters.slack.setup.installations import Installations, Shelf, Workspace
+from hearhear.adapters.slack.setup.installations import Installations, TokenStore, Workspace
 from hearhear.bot.platform.chat_platform import PlaceGone, TryAgain
 from hearhear.settings import Settings
 
@@ -36,7 +36,7 @@ def sdk_logger() -> logging.Logger:
 
 
 @asynccontextmanager
-async def open_api(settings: Settings, shelf: Shelf | None = None) -> AsyncIterator["Api"]:
+async def open_api(settings: Settings, shelf: TokenStore | None = None) -> AsyncIterator["Api"]:
     installations = Installations(settings, shelf) if shelf and settings.slack_client_id else None
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30)) as session:
         yield Api(settings, session, installations)

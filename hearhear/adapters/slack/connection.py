@@ -12,7 +12,7 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from hearhear.adapters.slack.api import Api, Json, open_api, sdk_logger
 from hearhear.adapters.slack.failures import BadToken
 from hearhear.adapters.slack.incoming.listeners import Listeners
-from hearhear.adapters.slack.platform import PLATFORM, SlackSurface
+from hearhear.adapters.slack.platform import PLATFORM, SlackPlatform
 from hearhear.adapters.slack.setup.checkup import complete, home_workspace, socket_address
 from hearhear.bot.platform.chat_platform import TryAgain
 
@@ -26,7 +26,7 @@ _CONNECT_SECONDS = 30
 logger = logging.getLogger(__name__)
 
 
-class Serving(SlackSurface):
+class Serving(SlackPlatform):
     """The surface of a process that also takes commands. The HTTP endpoints find it attached."""
 
     def __init__(self, api: Api, bot: "Bot") -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import Refusal, closed, lacking
 from hearhear.adapters.slack.lookups import Lookups
-from hearhear.bot.platform.chat_platform import PlaceGone, Rejected, SurfaceError
+from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError, Rejected
 from hearhear.bot.platform.scope import Member, Scope
 
 # How long a change of name or role may go unnoticed. A bot stays a bot.
@@ -27,19 +27,19 @@ class Directory:
     async def member(self, scope: Scope, id: str, name: str = "") -> Member:
         """Slack tells only Enterprise admin apps who manages a channel, so its creator does."""
         user: Json = {}
-        with suppress(SurfaceError):
+        with suppress(PlatformError):
             user = await self._user(scope.workspace, id, _ROLE_SECONDS)
         # In a shared channel, another organisation's admin is not ours.
         at_home = user.get("team_id") in (None, scope.workspace)
         manages = id in self._managers or (at_home and user.get("admin", False))
         if not manages:
-            with suppress(SurfaceError):
+            with suppress(PlatformError):
                 channel = await self._channel(scope, _ROLE_SECONDS)
                 manages = id == channel["user" if channel["is_im"] else "creator"]
         return Member(id, user.get("name") or name or id, manages)
 
     async def name(self, team: str, id: str) -> str:
-        with suppress(SurfaceError):
+        with suppress(PlatformError):
             return str((await self._user(team, id, _ROLE_SECONDS))["name"])
         return id
 
@@ -51,7 +51,7 @@ class Directory:
         return False
 
     async def enter(self, scope: Scope) -> None:
-        """Joins a public channel if need be; raises `SurfaceError` where the bot cannot post."""
+        """Joins a public channel if need be; raises `PlatformError` where the bot cannot post."""
         workspace = await self._api.workspace(scope.workspace)
         if workspace.lacks("chat:write"):
             raise lacking("chat:write")

@@ -5,8 +5,8 @@ from slack_sdk.errors import SlackApiError
 from hearhear.bot.platform.chat_platform import (
     MessageGone,
     PlaceGone,
+    PlatformError,
     Rejected,
-    SurfaceError,
     TryAgain,
 )
 
@@ -62,7 +62,7 @@ def lacking(scope: str) -> Refusal:
     return Refusal(f"The Slack app lacks the scope `{scope}`. {remedy}", "missing_scope")
 
 
-def translated(error: SlackApiError) -> SurfaceError:
+def translated(error: SlackApiError) -> PlatformError:
     response = error.response
     body = getattr(response, "data", None)
     body = body if isinstance(body, dict) else {}

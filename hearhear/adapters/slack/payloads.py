@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from hearhear.adapters.slack.rich_text import plain, rich_text, section
-from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, Message
+from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, OutgoingMessage
 from hearhear.engine.values import Persona
 from hearhear.render.avatars import avatar_url
 from hearhear.render.markdown import one_line
@@ -27,7 +27,7 @@ def label(text: str, limit: int) -> dict[str, str]:
 
 
 def payload(
-    message: Message, *, signed: bool, styled: bool = True, shared: Sequence[str] = ()
+    message: OutgoingMessage, *, signed: bool, styled: bool = True, shared: Sequence[str] = ()
 ) -> dict[str, Any]:
     """`signed` names the persona in the text; without `styled` the Markdown stays as typed."""
     elements = rich_text(message.text) if styled else []
@@ -53,7 +53,7 @@ def payload(
     return {"text": called + fallback or "…", "blocks": blocks, "parse": "none"}
 
 
-def metadata(message: Message) -> dict[str, Any] | None:
+def metadata(message: OutgoingMessage) -> dict[str, Any] | None:
     mark = {"mark": _short(message.mark)}
     return {"event_type": _MARK_EVENT, "event_payload": mark} if message.mark else None
 

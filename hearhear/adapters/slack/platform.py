@@ -23,11 +23,11 @@ from hearhear.adapters.slack.payloads import (
 from hearhear.adapters.slack.reaction_names import name_of, reaction
 from hearhear.bot.platform.chat_platform import (
     Limits,
-    Message,
     MessageGone,
+    OutgoingMessage,
+    PlatformError,
     Reaction,
     Rejected,
-    SurfaceError,
 )
 from hearhear.bot.platform.scope import Place
 
@@ -50,14 +50,14 @@ def seconds_ago(seconds: float) -> str:
 
 
 @asynccontextmanager
-async def posting(bot: "Bot") -> AsyncIterator["SlackSurface"]:
+async def posting(bot: "Bot") -> AsyncIterator["SlackPlatform"]:
     async with open_api(bot.settings, bot.store.installations) as api:
-        surface = SlackSurface(api)
+        surface = SlackPlatform(api)
         bot.attach(PLATFORM, surface)
         yield surface
 
 
-class SlackSurface:
+class SlackPlatform:
     limits = Limits(characters=CHARACTERS, edit_seconds=None)
 
     def __init__(self, api: Api) -> None:
@@ -77,18 +77,20 @@ class SlackSurface:
         """A thread begins with its first reply, has no title, and holds no threads."""
         return Place(place.scope, place.thread or message)
 
-    async def post(self, place: Place, message: Message) -> str:
+    async def post(self, place: Place, message: OutgoingMessage) -> str:
         # Files go first, so that a message which `find` sees is known to be whole.
         shared = await self._share_once(place, message) if message.files else []
         posted = await self._post_as_persona(place, message, shared)
         if place.thread and "thread_ts" not in posted.get("message", {"thread_ts": None}):
             # Slack puts a reply to a deleted message in the channel.
-            with suppress(SurfaceError):
+            with suppress(PlatformError):
                 await self.delete(place, posted["ts"])
             raise closed("thread_not_found")
         return str(posted["ts"])
 
-    async def _post_as_persona(self, place: Place, message: Message, shared: list[str]) -> Json:
+    async def _post_as_persona(
+        self, place: Place, message: OutgoingMessage, shared: list[str]
+    ) -> Json:
         """Where Slack will not have the persona, the bot posts as itself and names it."""
         workspace = await self.api.workspace(place.scope.workspace)
         post = partial(self._write, place, "chat.postMessage", message, shared, once=True, **_QUIET)
@@ -100,7 +102,7 @@ class SlackSurface:
         return await post(thread_ts=place.thread)
 
     async def _write(
-        self, place: Place, method: str, message: Message, shared: list[str], **options: Any
+        self, place: Place, method: str, message: OutgoingMessage, shared: list[str], **options: Any
     ) -> Json:
         content = partial(payload, message, signed="username" not in options, shared=shared)
         options["metadata"] = metadata(message)
@@ -111,7 +113,7 @@ class SlackSurface:
                 raise
         return await self._call(place, method, **content(styled=False), **options)
 
-    async def _share_once(self, place: Place, message: Message) -> list[str]:
+    async def _share_once(self, place: Place, message: OutgoingMessage) -> list[str]:
         """A share takes no mark. One from an earlier try is the last thing that the bot posted."""
         with suppress(Rejected):
             for latest in (await self._own(place, seconds_ago(_DAY)))[-1:]:
@@ -119,7 +121,7 @@ class SlackSurface:
                     return [file["id"] for file in latest["files"]]
         return await files.share(self.api, place, message.files)
 
-    async def edit(self, place: Place, id: str, message: Message) -> None:
+    async def edit(self, place: Place, id: str, message: OutgoingMessage) -> None:
         await self._write(place, "chat.update", message, [], ts=id, link_names=False)
 
     async def delete(self, place: Place, id: str) -> None:
@@ -131,7 +133,9 @@ class SlackSurface:
         with suppress(MessageGone):
             await self._call(place, "chat.delete", ts=id)
 
-    async def find(self, place: Place, message: Message, after: str | None) -> Sequence[str]:
+    async def find(
+        self, place: Place, message: OutgoingMessage, after: str | None
+    ) -> Sequence[str]:
         ours = await self._own(place, after)
         return [posted["ts"] for posted in ours if bears_mark(posted, message.mark)]
 

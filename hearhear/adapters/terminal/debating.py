@@ -17,8 +17,8 @@ from hearhear.bot.commands.validation import validated
 from hearhear.bot.debates.debate_log import GOING
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.platform.scope import TERMINAL
-from hearhear.bot.store.records import Record
-from hearhear.engine.debate import Debate
+from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.order import running_order
 
@@ -70,7 +70,7 @@ async def resume(session: Session, id: str | None) -> None:
         report(session, debate)
 
 
-async def follow(session: Session, watcher: Watcher, after: int = 0) -> Debate:
+async def follow(session: Session, watcher: Watcher, after: int = 0) -> DebateState:
     try:
         return await watcher.watch(after)
     except asyncio.CancelledError:
@@ -78,7 +78,7 @@ async def follow(session: Session, watcher: Watcher, after: int = 0) -> Debate:
         raise
 
 
-def report(session: Session, debate: Debate) -> None:
+def report(session: Session, debate: DebateState) -> None:
     """Raises if the debate failed or was stopped."""
     if session.as_json:
         print_json(debate.to_json())
@@ -88,16 +88,16 @@ def report(session: Session, debate: Debate) -> None:
         raise halted(debate)
 
 
-def halted(debate: Debate) -> HearhearError:
+def halted(debate: DebateState) -> HearhearError:
     happened = "was stopped" if debate.status == "stopped" else "failed"
     return HearhearError(f"The debate {happened}. {debate.halt_reason} {_how_to_resume(debate)}")
 
 
-def _how_to_resume(debate: Debate) -> str:
+def _how_to_resume(debate: DebateState) -> str:
     return f"`hearhear resume {debate.id}` goes on from here."
 
 
-async def _to_resume(bot: "Bot", id: str | None) -> Record:
+async def _to_resume(bot: "Bot", id: str | None) -> StoredDebate:
     """Whoever is at the terminal is the operator, and so may resume a debate of any scope."""
     archive = bot.store.archive
     if id:

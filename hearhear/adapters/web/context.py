@@ -10,10 +10,10 @@ from fastapi import Depends, Path, Request
 from hearhear.adapters.web.bodies import Storable
 from hearhear.bot.app import Bot
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.debates.debate_log import Partial
+from hearhear.bot.debates.debate_log import SpeechPreview
 from hearhear.bot.debates.lookup import locate, reads_chat
 from hearhear.bot.platform.scope import WEB, Invocation, Member, Place
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Entry
 
 PLACE = Place(WEB)
@@ -32,22 +32,22 @@ def invocation(
 
 
 @dataclass(frozen=True)
-class _Visit:
+class _RequestContext:
     bot: Bot
     closing: asyncio.Event
 
     async def run(self, command: str, by: Invocation | None = None, **arguments: object) -> Reply:
         return await self.bot.run(command, by or invocation(), arguments)
 
-    async def find(self, id: str) -> Debate:
+    async def find(self, id: str) -> DebateState:
         return await self.bot.find(PLACE, id)
 
-    async def is_a_channels(self, debate: Debate) -> bool:
+    async def is_a_channels(self, debate: DebateState) -> bool:
         if not reads_chat(self.bot, WEB):
             return False
         return (await locate(self.bot, PLACE, debate.id, reading=True)).scope.is_chat
 
-    async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Entry | Partial, None]:
+    async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Entry | SpeechPreview, None]:
         """As `Bot.follow`, but it ends when the server is closing."""
         closed = asyncio.create_task(self.closing.wait())
         events = self.bot.follow(id, after)
@@ -64,15 +64,17 @@ class _Visit:
             coming.cancel()
 
 
-async def _visit(request: Request) -> _Visit:
-    return _Visit(request.app.state.bot, request.app.state.closing)
+async def _visit(request: Request) -> _RequestContext:
+    return _RequestContext(request.app.state.bot, request.app.state.closing)
 
 
-Visit = Annotated[_Visit, Depends(_visit)]
+RequestContext = Annotated[_RequestContext, Depends(_visit)]
 
 
-async def _found(visit: Visit, id: Annotated[Storable, Path(description="The debate.")]) -> Debate:
+async def _found(
+    visit: RequestContext, id: Annotated[Storable, Path(description="The debate.")]
+) -> DebateState:
     return await visit.find(id)
 
 
-Found = Annotated[Debate, Depends(_found)]
+Found = Annotated[DebateState, Depends(_found)]

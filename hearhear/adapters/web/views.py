@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, Config
 from hearhear.bot.commands.play.vote import open_phase
-from hearhear.engine.debate import Debate, Votes
+from hearhear.engine.debate import DebateState, Votes
 from hearhear.engine.results.scores import RunningScore, running_score
 from hearhear.engine.state.due import Status
 from hearhear.engine.state.human_turns import awaited
@@ -72,7 +72,7 @@ class Prose(View):
         return cls(text=text, html=to_html(text), **more)
 
 
-def debate_view(debate: Debate, *, read_only: bool = False) -> DebateView:
+def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
     plan, options, verdict = debate.plan, debate.plan.options, debate.verdict
     summons = awaited(plan, debate.log)
     config = Config.model_construct(
@@ -100,7 +100,7 @@ def debate_view(debate: Debate, *, read_only: bool = False) -> DebateView:
     )
 
 
-def messages(debate: Debate) -> list[Message]:
+def messages(debate: DebateState) -> list[Message]:
     return [
         Message(
             speaker=speech.side or speech.seat,
@@ -116,7 +116,7 @@ def entry_json(entry: Entry) -> dict[str, Any]:
     return entry.model_dump(mode="json", exclude={"member", "saw", "attempt"})
 
 
-def entry_html(debate: Debate, entry: Entry) -> str:
+def entry_html(debate: DebateState, entry: Entry) -> str:
     if isinstance(entry, Ballot):
         return ""
     return to_html(entry.text if isinstance(entry, Speech) else narrate(debate, entry) or "")

@@ -11,7 +11,7 @@ import psycopg
 from procrastinate.exceptions import ProcrastinateException
 from procrastinate.schema import SchemaManager
 
-from hearhear.bot.debates.debate_log import Live
+from hearhear.bot.debates.debate_log import DebateLog
 from hearhear.bot.platform.scope import TERMINAL
 from hearhear.bot.running.dispatch import InProcess
 from hearhear.bot.store.sql.database import StoreError
@@ -32,7 +32,7 @@ class Queue:
         self.app = app
         self._bot, self._here = bot, InProcess(bot)
 
-    async def wake(self, live: Live) -> None:
+    async def wake(self, live: DebateLog) -> None:
         if live.now.record.scope == TERMINAL:
             await self._here.wake(live)
         else:

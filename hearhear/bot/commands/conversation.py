@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hearhear.bot.store.chats import Exchange
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import TooLong
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.ports import Caller, ModelInfo, Request, Turn
@@ -21,7 +21,7 @@ _REPLY_TOKENS, _SMALL_REPLY_TOKENS = 900, 200
 @dataclass(frozen=True)
 class Speaker:
     persona: Persona = ASSISTANT
-    debate: Debate | None = None
+    debate: DebateState | None = None
     seat: str | None = None
 
 
@@ -77,7 +77,7 @@ def _said(exchange: Exchange) -> Turn:
     return Turn("user", f"{inline(exchange.name)}: {exchange.message}")
 
 
-def _debate(debate: Debate, seat: str | None, room: int) -> str:
+def _debate(debate: DebateState, seat: str | None, room: int) -> str:
     speeches: list[str] = []
     for speech in reversed(debate.speeches):
         text = quoted("speech", speech.text, by=speech.speaker, stage=speech.stage)

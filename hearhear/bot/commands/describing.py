@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from hearhear.bot.delivery.links import speech_links, thread_link
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
 from hearhear.render.ballot_text import Link
@@ -14,17 +14,17 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-def title(bot: "Bot", record: Record, limit: int = 200) -> str:
+def title(bot: "Bot", record: StoredDebate, limit: int = 200) -> str:
     address = thread_link(record, bot.surfaces.get(record.scope.platform))
     return f"**{linked(one_line(record.plan.topic, limit), address)}**"
 
 
-async def links(bot: "Bot", record: Record) -> Link:
+async def links(bot: "Bot", record: StoredDebate) -> Link:
     surface = bot.surfaces.get(record.scope.platform)
     return speech_links(record, await bot.store.posts.of(record.id) if surface else (), surface)
 
 
-def standing(record: Record) -> str:
+def standing(record: StoredDebate) -> str:
     """Why there is no result yet."""
     debate, plan = record.debate(), record.plan
     if debate.halt_reason is not None:

@@ -20,11 +20,11 @@ _MENTION = re.compile(r"<@[!&]?(\w+)(?:\|([^>]*))?>")
 _QUOTES = " \t\n\"“”'‘’"
 
 
-class OneDebate(Arguments):
+class DebateIdArguments(Arguments):
     id: Id = None
 
 
-class Nothing(Arguments):
+class NoArguments(Arguments):
     pass
 
 

@@ -2,7 +2,7 @@
 
 from hearhear.bot.commands.command import NotAllowed
 from hearhear.bot.platform.scope import Member
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 
 
 def require_manager(member: Member, deed: str) -> None:
@@ -10,7 +10,7 @@ def require_manager(member: Member, deed: str) -> None:
         raise NotAllowed(f"Only those who manage this channel may {deed}.")
 
 
-def require_starter(member: Member, record: Record, verb: str) -> None:
+def require_starter(member: Member, record: StoredDebate, verb: str) -> None:
     if not member.manager and member.id != record.starter:
         raise NotAllowed(
             f"Only the member who started a debate, or one who manages the channel, may {verb} it."

@@ -11,7 +11,7 @@ from hearhear.engine.values import Frozen
 EVERYONE, MANAGERS = "everyone", "managers"
 
 
-class Channel(Frozen):
+class ChannelSettings(Frozen):
     """Stored. A field may be added, with a default; none may be renamed or removed."""
 
     format: str | None = None

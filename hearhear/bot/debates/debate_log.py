@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 
 from hearhear.bot.commands.command import NotFound
 from hearhear.bot.store import Store
-from hearhear.bot.store.ownership import Progress, Superseded
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.ownership import RunState, Superseded
+from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.state.due import Status, status
 from hearhear.engine.state.log import Entry, Log
@@ -27,7 +27,7 @@ class ChannelFull(Exception):
 
 
 @dataclass(frozen=True)
-class Partial:
+class SpeechPreview:
     """A speech as far as it is written. A preview only: the log is the truth."""
 
     step: str
@@ -37,10 +37,10 @@ class Partial:
 
 
 @dataclass(frozen=True)
-class Moment:
+class Snapshot:
     """A debate at one length of its log, with each view of it worked out once."""
 
-    record: Record
+    record: StoredDebate
 
     @cached_property
     def status(self) -> Status:
@@ -55,16 +55,16 @@ class Moment:
         return on_floor(self.record.plan, self.record.log) if self.status == "running" else None
 
 
-class Live:
-    def __init__(self, store: Store, record: Record) -> None:
+class DebateLog:
+    def __init__(self, store: Store, record: StoredDebate) -> None:
         self.id = record.id
-        self.now = Moment(record)
+        self.now = Snapshot(record)
         self.epoch = 0
         """The highest that has been seen."""
         self.gone = False
         self.additions = 0
         """Counts the times that someone other than the owner added to the log."""
-        self.tend: Callable[[Live, Progress | None], None] | None = None
+        self.tend: Callable[[DebateLog, RunState | None], None] | None = None
         """Is told the stored progress, or None once deleted, while anyone holds this debate."""
         self._store = store
         self._previews: dict[str, str] = {}
@@ -76,11 +76,11 @@ class Live:
     def log(self) -> Log:
         return self.now.record.log
 
-    def partial(self) -> Partial | None:
+    def partial(self) -> SpeechPreview | None:
         self._watched = True
         step = self.now.floor
         text = self._previews.get(step.id) if step else None
-        return Partial(step.id, step.seat, step.stage, text) if step and text else None
+        return SpeechPreview(step.id, step.seat, step.stage, text) if step and text else None
 
     def preview(self, step: str, text: str) -> None:
         self._previews[step] = text
@@ -100,7 +100,7 @@ class Live:
                 while not condition():
                     await self._change.wait()
 
-    async def add(self, write: Callable[[Moment], Entry | None], at_once: int = 0) -> None:
+    async def add(self, write: Callable[[Snapshot], Entry | None], at_once: int = 0) -> None:
         """Append an entry from outside the engine. `write` sees the very log that it will follow.
 
         Raises `ChannelFull` if it would set the debate going again beside `at_once` others.
@@ -133,7 +133,7 @@ class Live:
         async with self._appending:
             await self._refresh()
 
-    async def observe(self, progress: Progress | None) -> None:
+    async def observe(self, progress: RunState | None) -> None:
         if progress and progress.length > len(self.log) and not self._appending.locked():
             await self.refresh()
         if progress is None:
@@ -145,8 +145,8 @@ class Live:
         if self.tend:
             self.tend(self, progress)
 
-    async def follow(self, after: int) -> AsyncIterator[Entry | Partial]:
-        shown: Partial | None = None
+    async def follow(self, after: int) -> AsyncIterator[Entry | SpeechPreview]:
+        shown: SpeechPreview | None = None
         while not self.gone:
             now, change, partial = self.now, self._change, self.partial()
             for entry in now.order[after:]:
@@ -168,11 +168,11 @@ class Live:
         elif progress.length > len(self.log):
             entries = await self._store.archive.entries_after(self.id, len(self.log))
             self.additions += 1
-            self._move(Moment(replace(self.now.record, log=self.log + entries)))
+            self._move(Snapshot(replace(self.now.record, log=self.log + entries)))
 
     async def _store_next(self, entry: Entry, epoch: int | None, at_once: int = 0) -> bool:
         numbered = entry.model_copy(update={"number": len(self.log) + 1})
-        then = Moment(replace(self.now.record, log=(*self.log, numbered)))
+        then = Snapshot(replace(self.now.record, log=(*self.log, numbered)))
         if self.gone:
             raise Superseded
         reopens = at_once and self.now.status not in GOING and then.status in GOING
@@ -183,7 +183,7 @@ class Live:
             self._move(then)
         return stored
 
-    def _move(self, moment: Moment) -> None:
+    def _move(self, moment: Snapshot) -> None:
         self.now = moment
         if moment.status not in GOING:
             self._previews.clear()
@@ -196,23 +196,23 @@ def _same(entry: Entry, stored: Entry) -> bool:
     return (entry.step, entry.attempt) == (stored.step, stored.attempt)
 
 
-class Lives:
-    """One `Live` for each debate that anyone here holds. One query keeps them all up to date."""
+class OpenDebates:
+    """One `DebateLog` for each debate that anyone here holds. One query keeps them all up to date."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._held: WeakValueDictionary[str, Live] = WeakValueDictionary()
+        self._held: WeakValueDictionary[str, DebateLog] = WeakValueDictionary()
         self._polling: asyncio.Task[None] | None = None
 
-    async def open(self, id: str) -> Live | None:
+    async def open(self, id: str) -> DebateLog | None:
         if live := self._held.get(id):
             await live.refresh()
             return None if live.gone else live
         record = await self._store.archive.get(id)
         return self.hold(record) if record else None
 
-    def hold(self, record: Record) -> Live:
-        live = self._held.setdefault(record.id, Live(self._store, record))
+    def hold(self, record: StoredDebate) -> DebateLog:
+        live = self._held.setdefault(record.id, DebateLog(self._store, record))
         if self._polling is None or self._polling.done():
             self._polling = asyncio.create_task(self._poll())
         return live

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import NotFound
 from hearhear.bot.platform.scope import TERMINAL, WEB, Place, Scope
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.casting import persona
 from hearhear.engine.values import Persona
 
@@ -23,7 +23,7 @@ async def locate(
     prefer: tuple[str, ...] = (),
     member: str | None = None,
     reading: bool = False,
-) -> Record:
+) -> StoredDebate:
     """By id; or this thread's; or the latest with the first of the `prefer`red statuses.
 
     Of those, a `member`'s own come first.
@@ -57,7 +57,7 @@ def reads_chat(bot: "Bot", scope: Scope) -> bool:
     return scope == WEB and bot.settings.hearhear_api_shows_chat
 
 
-def _may_read(bot: "Bot", scope: Scope, record: Record) -> bool:
+def _may_read(bot: "Bot", scope: Scope, record: StoredDebate) -> bool:
     return reads_chat(bot, scope) and record.scope.is_chat
 
 
@@ -69,7 +69,7 @@ async def personas_here(bot: "Bot", place: Place, id: str | None = None) -> list
     return [*seated, *bot.catalog.personas().values()]
 
 
-def seated_personas(record: Record) -> dict[str, Persona]:
+def seated_personas(record: StoredDebate) -> dict[str, Persona]:
     """By seat. People's seats are left out, so that no member is impersonated."""
     plan = record.plan
     return {seat.id: persona(plan, record.log, seat.id) for seat in plan.seats if not seat.human}

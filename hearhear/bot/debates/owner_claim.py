@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from hearhear.bot.debates.debate_log import Live
+from hearhear.bot.debates.debate_log import DebateLog
 from hearhear.bot.store import Store
 
 
 @dataclass(frozen=True)
-class Tenure:
+class OwnerClaim:
     store: Store
-    live: Live
+    live: DebateLog
     epoch: int
     first_pause: float
     """After a passing fault, in seconds."""

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from hearhear.bot.platform.chat_platform import Reaction, SurfaceError
-from hearhear.bot.platform.registry import Surfaces
+from hearhear.bot.platform.chat_platform import PlatformError, Reaction
+from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store import Store
 from hearhear.bot.store.erasure import DAY
 from hearhear.bot.store.posts import HEADLINE, Post
-from hearhear.bot.store.records import Record
-from hearhear.bot.store.votes import Box, Vote
+from hearhear.bot.store.records import StoredDebate
+from hearhear.bot.store.votes import VoteRow, VoteTarget
 from hearhear.engine.debate import Votes
 from hearhear.engine.state.plan import Plan
 
@@ -33,14 +33,14 @@ def emoji_by_side(plan: Plan) -> dict[str, str]:
     return dict(zip((side.id for side in plan.sides), _NUMBERS, strict=False))
 
 
-def place_of(record: Record, post: Post) -> Place:
+def place_of(record: StoredDebate, post: Post) -> Place:
     return record.origin if post.key == HEADLINE else record.home
 
 
-def _vote(plan: Plan, reaction: Reaction) -> Vote | None:
+def _vote(plan: Plan, reaction: Reaction) -> VoteRow | None:
     sides: Mapping[str, str] = {_bare(emoji): side for side, emoji in emoji_by_side(plan).items()}
     side = sides.get(_bare(reaction.emoji))
-    return Vote(reaction.member, side, reaction.variant) if side else None
+    return VoteRow(reaction.member, side, reaction.variant) if side else None
 
 
 def _bare(emoji: str) -> str:
@@ -48,7 +48,7 @@ def _bare(emoji: str) -> str:
 
 
 class Voting:
-    def __init__(self, store: Store, surfaces: Surfaces) -> None:
+    def __init__(self, store: Store, surfaces: PlatformRegistry) -> None:
         self._store, self._surfaces = store, surfaces
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -62,10 +62,10 @@ class Voting:
                     votes = self._store.votes
                     await (votes.add(box, vote) if added else votes.remove(box, vote))
 
-    async def count(self, record: Record) -> Votes:
+    async def count(self, record: StoredDebate) -> Votes:
         return (await self._store.votes.count([record.id]))[record.id]
 
-    async def recount(self, record: Record) -> Votes:
+    async def recount(self, record: StoredDebate) -> Votes:
         """Ask the platform first, since events are lost while the bot is down."""
         if self._surfaces.get(record.scope.platform):
             posts = await self._store.posts.of(record.id)
@@ -87,24 +87,26 @@ class Voting:
 
     async def _boxes(
         self, platform: str, message: str, channel: str | None
-    ) -> list[tuple[Record, Box]]:
+    ) -> list[tuple[StoredDebate, VoteTarget]]:
         boxes = []
         for post in await self._store.posts.with_messages([message]):
             if post.phase and (record := await self._store.archive.get(post.debate)):
                 here = channel in (None, record.scope.channel, record.home.thread)
                 if here and record.scope.platform == platform:
-                    boxes.append((record, Box(record.id, post.phase, message)))
+                    boxes.append((record, VoteTarget(record.id, post.phase, message)))
         return boxes
 
-    async def _reconcile(self, record: Record, post: Post) -> None:
+    async def _reconcile(self, record: StoredDebate, post: Post) -> None:
         surface = self._surfaces.get(record.scope.platform)
         if not (surface and post.phase and post.message):
             return
         as_of = time.time_ns()
         try:
             reactions = await surface.reactions(place_of(record, post), post.message)
-        except SurfaceError as error:
+        except PlatformError as error:
             logger.info("Debate %s keeps its stored votes: %s", record.id, error)
             return
         standing = [vote for reaction in reactions if (vote := _vote(record.plan, reaction))]
-        await self._store.votes.reconcile(Box(record.id, post.phase, post.message), standing, as_of)
+        await self._store.votes.reconcile(
+            VoteTarget(record.id, post.phase, post.message), standing, as_of
+        )

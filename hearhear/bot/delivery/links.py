@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from hearhear.bot.delivery.wording import key_of
-from hearhear.bot.platform.chat_platform import Surface
+from hearhear.bot.platform.chat_platform import ChatPlatform
 from hearhear.bot.store.posts import Post
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Speech
 from hearhear.render.ballot_text import Link
 
 
-def speech_links(record: Record, posts: Iterable[Post], surface: Surface | None) -> Link:
+def speech_links(record: StoredDebate, posts: Iterable[Post], surface: ChatPlatform | None) -> Link:
     """From the number of a speech's entry to its first message."""
     messages = {post.key: post.message for post in posts if post.part == 0}
 
@@ -24,5 +24,5 @@ def speech_links(record: Record, posts: Iterable[Post], surface: Surface | None)
     return link
 
 
-def thread_link(record: Record, surface: Surface | None) -> str | None:
+def thread_link(record: StoredDebate, surface: ChatPlatform | None) -> str | None:
     return surface.link(record.home) if surface else None

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from hearhear.bot.debates.voting import emoji_by_side
-from hearhear.bot.delivery.sender import Courier
+from hearhear.bot.delivery.sender import MessageSender
 from hearhear.bot.delivery.wording import Item
-from hearhear.bot.platform.chat_platform import Message, Rejected, Surface, TryAgain
+from hearhear.bot.platform.chat_platform import ChatPlatform, OutgoingMessage, Rejected, TryAgain
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.log import Phase
 from hearhear.render.markdown import literal
@@ -22,20 +22,22 @@ _MOST_MISHAPS = 3
 logger = logging.getLogger(__name__)
 
 
-def messages(item: Item, surface: Surface, spare: int = 0) -> list[Message]:
+def messages(item: Item, surface: ChatPlatform, spare: int = 0) -> list[OutgoingMessage]:
     *early, last = split(item.text, surface.limits.characters - spare, surface.measure)
     return [
-        *(Message(text, item.persona) for text in early),
-        Message(last, item.persona, item.buttons, item.files, ping=item.ping),
+        *(OutgoingMessage(text, item.persona) for text in early),
+        OutgoingMessage(last, item.persona, item.buttons, item.files, ping=item.ping),
     ]
 
 
 class Poster:
-    def __init__(self, courier: Courier, surface: Surface) -> None:
+    def __init__(self, courier: MessageSender, surface: ChatPlatform) -> None:
         self._courier, self._surface = courier, surface
         self._mishaps: Counter[tuple[str, int]] = Counter()
 
-    async def post(self, record: Record, items: Iterable[Item], place: Place | None = None) -> None:
+    async def post(
+        self, record: StoredDebate, items: Iterable[Item], place: Place | None = None
+    ) -> None:
         """Whatever stands already is left as it is."""
         place = place or record.home
         for item in items:
@@ -55,7 +57,7 @@ class Poster:
                 await self._courier.finish(item.key, part)
 
     async def _show(
-        self, place: Place, key: str, part: int, message: Message, phase: Phase | None
+        self, place: Place, key: str, part: int, message: OutgoingMessage, phase: Phase | None
     ) -> str:
         """A fault that no adapter foresaw may pass. If it does not, it counts as a refusal."""
         try:
@@ -69,7 +71,7 @@ class Poster:
             logger.exception("A message could not be sent")
             raise Rejected("Something went wrong in hearhear itself.") from error
 
-    async def _report(self, record: Record, item: Item, error: Rejected) -> None:
+    async def _report(self, record: StoredDebate, item: Item, error: Rejected) -> None:
         logger.warning("Debate %s: a message was refused: %s", record.id, error)
         if item.key != _TROUBLE:
             text = (

@@ -4,29 +4,31 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from hearhear.bot.debates.debate_log import Partial
-from hearhear.bot.debates.owner_claim import Tenure
+from hearhear.bot.debates.debate_log import SpeechPreview
+from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery import wording
 from hearhear.bot.delivery.poster import messages
-from hearhear.bot.delivery.sender import Courier
-from hearhear.bot.platform.chat_platform import Message, PlaceGone, Rejected, Surface
+from hearhear.bot.delivery.sender import MessageSender
+from hearhear.bot.platform.chat_platform import ChatPlatform, OutgoingMessage, PlaceGone, Rejected
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.plan import Step
 
 _CURSOR = " ▍"
 
 
 class Previews:
-    def __init__(self, tenure: Tenure, courier: Courier, surface: Surface) -> None:
+    def __init__(self, tenure: OwnerClaim, courier: MessageSender, surface: ChatPlatform) -> None:
         self._tenure, self._live = tenure, tenure.live
         self._courier, self._surface = courier, surface
         self._next_at = 0.0
-        self._heard: Partial | None = None
-        self._shown: Message | None = None
+        self._heard: SpeechPreview | None = None
+        self._shown: OutgoingMessage | None = None
 
-    async def stream(self, record: Record, not_before: float, moved: Callable[[], bool]) -> None:
+    async def stream(
+        self, record: StoredDebate, not_before: float, moved: Callable[[], bool]
+    ) -> None:
         """Returns when the debate has `moved`, or sooner where previews cannot be shown."""
         live, pause = self._live, self._surface.limits.edit_seconds
         while pause is not None:
@@ -48,10 +50,10 @@ class Previews:
         coming = wording.speech_key(floor.id) if floor else None
         for post in list(self._courier.posts.values()):
             if not post.done and post.key != coming and post.key.startswith(wording.SPEECH):
-                await self._courier.withdraw(place, post, Message(_CURSOR))
+                await self._courier.withdraw(place, post, OutgoingMessage(_CURSOR))
                 self._heard = self._shown = None
 
-    async def _show(self, record: Record, partial: Partial) -> None:
+    async def _show(self, record: StoredDebate, partial: SpeechPreview) -> None:
         key = wording.speech_key(partial.step)
         item = wording.spoken(record.debate(), key, partial.seat, partial.stage, partial.text)
         first = messages(item, self._surface, spare=len(_CURSOR))[0]

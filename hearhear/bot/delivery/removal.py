@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.backoff import pauses
 from hearhear.bot.debates.voting import place_of
-from hearhear.bot.platform.chat_platform import SurfaceError, TryAgain
+from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
 from hearhear.bot.store.posts import Post
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
@@ -19,7 +19,7 @@ _ATTEMPTS = 6
 _SUSPENDED_SECONDS = 900
 
 
-async def remove_debate(bot: "Bot", record: Record) -> None:
+async def remove_debate(bot: "Bot", record: StoredDebate) -> None:
     """Messages go first: if the bot stops half-way, the debate is still there to delete again."""
     store, id = bot.store, record.id
     live = await bot.live(id)
@@ -35,7 +35,7 @@ async def remove_debate(bot: "Bot", record: Record) -> None:
     await _take_down(bot, record, later)
 
 
-async def _take_down(bot: "Bot", record: Record, posts: list[Post]) -> None:
+async def _take_down(bot: "Bot", record: StoredDebate, posts: list[Post]) -> None:
     surface, pause = bot.surfaces.get(record.scope.platform), bot.settings.hearhear_retry_seconds
     if surface is None:
         return
@@ -46,6 +46,6 @@ async def _take_down(bot: "Bot", record: Record, posts: list[Post]) -> None:
             except TryAgain as error:
                 await asyncio.sleep(error.seconds or seconds)
                 continue
-            except SurfaceError:
+            except PlatformError:
                 pass  # It is gone already, or out of the bot's reach.
             break

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from hearhear.bot.debates.owner_claim import Tenure
-from hearhear.bot.platform.chat_platform import Message, MessageGone, Rejected, Surface
+from hearhear.bot.debates.owner_claim import OwnerClaim
+from hearhear.bot.platform.chat_platform import ChatPlatform, MessageGone, OutgoingMessage, Rejected
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.engine.state.log import Phase
 
 
-class Courier:
-    def __init__(self, tenure: Tenure, surface: Surface, posts: list[Post]) -> None:
+class MessageSender:
+    def __init__(self, tenure: OwnerClaim, surface: ChatPlatform, posts: list[Post]) -> None:
         self.posts = {(post.key, post.part): post for post in posts}
         self._tenure, self._surface, self._debate = tenure, surface, tenure.live.id
         self._stored = tenure.store.posts
@@ -26,7 +26,12 @@ class Courier:
         return post is not None and post.done
 
     async def show(
-        self, place: Place, key: str, part: int, message: Message, phase: Phase | None = None
+        self,
+        place: Place,
+        key: str,
+        part: int,
+        message: OutgoingMessage,
+        phase: Phase | None = None,
     ) -> str:
         """Send the message, or bring the one that stands up to date. Returns its id."""
         message = replace(message, mark=self._mark(key, part))
@@ -47,7 +52,7 @@ class Courier:
             return await self._send(place, await self._save(replace(post, message=None)), message)
         return id
 
-    async def rewrite(self, place: Place, key: str, message: Message) -> None:
+    async def rewrite(self, place: Place, key: str, message: OutgoingMessage) -> None:
         """Edit the first message of an item, if it was ever sent."""
         post = self.posts.get((key, 0))
         if post and post.message:
@@ -63,7 +68,7 @@ class Courier:
             await self._discard(place, post.message)
             await self._save(replace(post, message=None))
 
-    async def withdraw(self, place: Place, post: Post, like: Message) -> None:
+    async def withdraw(self, place: Place, post: Post, like: OutgoingMessage) -> None:
         """Take down a preview whose speech will not come."""
         like = replace(like, mark=self._mark(post.key, post.part))
         await self._tenure.confirm()
@@ -75,7 +80,7 @@ class Courier:
     def _mark(self, key: str, part: int) -> str:
         return f"{self._debate}:{key}:{part}"
 
-    async def _send(self, place: Place, post: Post, message: Message) -> str:
+    async def _send(self, place: Place, post: Post, message: OutgoingMessage) -> str:
         sent = await self._surface.post(place, message)
         id = await self._keep_one(place, post, [sent])
         if id != sent and self._surface.limits.edit_seconds is not None:
@@ -83,7 +88,7 @@ class Courier:
             await self._surface.edit(place, id, message)
         return id
 
-    async def _recover(self, place: Place, post: Post, message: Message) -> str | None:
+    async def _recover(self, place: Place, post: Post, message: OutgoingMessage) -> str | None:
         """Look for the message that an interrupted send may have left."""
         earlier = [
             each

@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from hearhear.bot.debates.debate_log import GOING, Moment
-from hearhear.bot.debates.owner_claim import Tenure
+from hearhear.bot.debates.debate_log import GOING, Snapshot
+from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery import wording
 from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.delivery.poster import Poster
 from hearhear.bot.delivery.previews import Previews
-from hearhear.bot.delivery.sender import Courier
+from hearhear.bot.delivery.sender import MessageSender
 from hearhear.bot.delivery.wording import Item
-from hearhear.bot.platform.chat_platform import Message, PlaceGone, Rejected, Surface
+from hearhear.bot.platform.chat_platform import ChatPlatform, OutgoingMessage, PlaceGone, Rejected
 from hearhear.bot.store.posts import HEADLINE, Post
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Halt, Speech
 from hearhear.engine.state.options import MAX_TOPIC
 
@@ -24,32 +24,34 @@ logger = logging.getLogger(__name__)
 
 
 class Thread:
-    def __init__(self, tenure: Tenure, surface: Surface, id: str | None, posts: list[Post]) -> None:
+    def __init__(
+        self, tenure: OwnerClaim, surface: ChatPlatform, id: str | None, posts: list[Post]
+    ) -> None:
         self.position = 0
         """How much of the running order is known to stand."""
         self.id = id
-        """As `Record.thread`."""
+        """As `StoredDebate.thread`."""
         self._tenure, self._surface = tenure, surface
-        self._courier = Courier(tenure, surface, posts)
+        self._courier = MessageSender(tenure, surface, posts)
         self._poster = Poster(self._courier, surface)
         self._previews = Previews(tenure, self._courier, surface)
         self._next_speech_at = 0.0
         self._result = ""
 
     @classmethod
-    async def load(cls, tenure: Tenure, surface: Surface) -> Self:
+    async def load(cls, tenure: OwnerClaim, surface: ChatPlatform) -> Self:
         store, debate = tenure.store, tenure.live.id
         posts = await store.posts.of(debate)
         return cls(tenure, surface, await store.archive.thread(debate), posts)
 
-    async def catch_up(self, now: Moment) -> None:
+    async def catch_up(self, now: Snapshot) -> None:
         try:
             await self._post_log(now)
         except PlaceGone as error:
             await self._stop(str(error))
         await self._show_result(self._record(now))
 
-    async def stream(self, now: Moment) -> None:
+    async def stream(self, now: Snapshot) -> None:
         """Show the speech on the floor as it is written, until the debate has moved past `now`."""
         tenure = self._tenure
 
@@ -60,10 +62,10 @@ class Thread:
             await self._previews.stream(self._record(now), self._next_speech_at, moved)
         await tenure.live.until(moved)
 
-    def _record(self, now: Moment) -> Record:
+    def _record(self, now: Snapshot) -> StoredDebate:
         return replace(now.record, thread=self.id)
 
-    async def _post_log(self, now: Moment) -> None:
+    async def _post_log(self, now: Snapshot) -> None:
         if self.id is None:
             self.id = await self._open(now.record)
         record, debate = self._record(now), now.record.debate()
@@ -83,7 +85,7 @@ class Thread:
             link = speech_links(record, self._courier.posts.values(), self._surface)
             await self._poster.post(record, wording.ending(debate, link))
 
-    async def _open(self, record: Record) -> str:
+    async def _open(self, record: StoredDebate) -> str:
         await self._poster.post(record, [self._headline(record)], record.origin)
         message = self._courier.posts[HEADLINE, 0].message
         if message is None:
@@ -95,7 +97,7 @@ class Thread:
         await self._tenure.store.debates.set_thread(record.id, home.thread or "")
         return home.thread or ""
 
-    def _headline(self, record: Record) -> Item:
+    def _headline(self, record: StoredDebate) -> Item:
         """One message, however much escaping the topic needs; the moderator states it whole."""
         for topic_limit in range(MAX_TOPIC, 0, -100):
             item = wording.headline(record, topic_limit)
@@ -110,14 +112,14 @@ class Thread:
             self._next_speech_at - time.monotonic(),
         )
 
-    async def _show_result(self, record: Record) -> None:
+    async def _show_result(self, record: StoredDebate) -> None:
         if record.debate().status in GOING and not any(e.kind == "halt" for e in record.log):
             return
         text = self._headline(record).text
         if text != self._result:
             await self._tenure.confirm()
             with suppress(Rejected, PlaceGone):
-                await self._courier.rewrite(record.origin, HEADLINE, Message(text))
+                await self._courier.rewrite(record.origin, HEADLINE, OutgoingMessage(text))
             self._result = text
 
     async def _stop(self, reason: str) -> None:

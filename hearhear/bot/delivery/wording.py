@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from hearhear.bot.debates.voting import emoji_by_side
 from hearhear.bot.platform.chat_platform import Button, File
 from hearhear.bot.store.posts import HEADLINE
-from hearhear.bot.store.records import Record
-from hearhear.engine.debate import Debate
+from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.casting import persona
-from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Phase, Poll, Score, Speech, Summons
+from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Phase, Poll, Score, Speech, TurnCall
 from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Persona
 from hearhear.render import ballot_text
@@ -39,7 +39,7 @@ def speech_key(step: str | None, attempt: int = 0) -> str:
     return f"{SPEECH}{step}:{attempt}"
 
 
-def key_of(debate: Debate, speech: Speech) -> str:
+def key_of(debate: DebateState, speech: Speech) -> str:
     """A speech keeps the key of its preview; only one that is given again needs another."""
     again = sum(
         isinstance(entry, Speech) and entry.step == speech.step
@@ -53,7 +53,7 @@ def ending_key(log: Log) -> str:
     return f"ending:{max(rulings, default=0)}"
 
 
-def headline(record: Record, topic_limit: int) -> Item:
+def headline(record: StoredDebate, topic_limit: int) -> Item:
     """The topic's message in the channel, which shows the result once there is one."""
     debate, plan = record.debate(), record.plan
     starter = literal(one_line(record.starter_name, 40))
@@ -85,13 +85,13 @@ def notice(plan: Plan) -> Iterator[Item]:
         yield Item("notice", literal(plan.notice))
 
 
-def spoken(debate: Debate, key: str, seat: str, stage: str, text: str) -> Item:
+def spoken(debate: DebateState, key: str, seat: str, stage: str, text: str) -> Item:
     title = debate.plan.seat(seat).title
     heading = " · ".join(filter(None, [title, stage[:1].upper() + stage[1:]]))
     return Item(key, f"**{literal(heading)}**\n{text}", persona(debate.plan, debate.log, seat))
 
 
-def items(debate: Debate, entry: Entry) -> Iterator[Item]:
+def items(debate: DebateState, entry: Entry) -> Iterator[Item]:
     if isinstance(entry, Speech):
         yield from _speech(debate, entry)
         return
@@ -104,7 +104,7 @@ def items(debate: Debate, entry: Entry) -> Iterator[Item]:
             yield Item(key, text, persona(plan, debate.log, entry.seat))
         case Poll():
             yield Item(key, f"{text}\n{legend(plan)}", plan.moderator, phase=entry.phase)
-        case Summons():
+        case TurnCall():
             human = plan.seat(entry.seat).human
             buttons = (Button("Speak", "speak", this),)
             yield Item(key, text, buttons=buttons, ping=human.member if human else None)
@@ -114,7 +114,7 @@ def items(debate: Debate, entry: Entry) -> Iterator[Item]:
             yield Item(key, text, plan.moderator)
 
 
-def ending(debate: Debate, link: Link) -> Iterator[Item]:
+def ending(debate: DebateState, link: Link) -> Iterator[Item]:
     """The ballot, or where there is none, a last word that carries the vote and the buttons."""
     plan, verdict = debate.plan, debate.verdict
     ballots = [entry for entry in debate.log if isinstance(entry, Ballot)]
@@ -131,7 +131,7 @@ def ending(debate: Debate, link: Link) -> Iterator[Item]:
     yield Item(key, text, judge, buttons(debate), phase="after" if plan.votable else None)
 
 
-def buttons(debate: Debate) -> tuple[Button, ...]:
+def buttons(debate: DebateState) -> tuple[Button, ...]:
     this = {"id": debate.id}
     checked = any(entry.kind == "check" for entry in debate.log)
     return (
@@ -143,7 +143,7 @@ def buttons(debate: Debate) -> tuple[Button, ...]:
     )
 
 
-def _speech(debate: Debate, speech: Speech) -> Iterator[Item]:
+def _speech(debate: DebateState, speech: Speech) -> Iterator[Item]:
     key = key_of(debate, speech)
     sources = [
         f"\\[{number}\\] {linked(one_line(source.title or source.url, 80), source.url)}"

@@ -6,10 +6,15 @@ from dataclasses import replace
 
 from hearhear.bot.background import Background
 from hearhear.bot.backoff import pauses
-from hearhear.bot.debates.owner_claim import Tenure
+from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.thread import Thread
-from hearhear.bot.platform.chat_platform import Message, Surface, SurfaceError, TryAgain
-from hearhear.bot.platform.registry import Surfaces
+from hearhear.bot.platform.chat_platform import (
+    ChatPlatform,
+    OutgoingMessage,
+    PlatformError,
+    TryAgain,
+)
+from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import StoreError
@@ -20,7 +25,9 @@ logger = logging.getLogger(__name__)
 
 
 class Delivery:
-    def __init__(self, tenure: Tenure, surfaces: Surfaces, background: Background) -> None:
+    def __init__(
+        self, tenure: OwnerClaim, surfaces: PlatformRegistry, background: Background
+    ) -> None:
         self._tenure, self._live = tenure, tenure.live
         self._surfaces, self._background = surfaces, background
         self._scope, self._home = tenure.live.now.record.scope, tenure.live.now.record.home
@@ -67,7 +74,7 @@ class Delivery:
             text = f"This debate is held up, and goes on by itself once this is mended: {error}"
             self._background.start(_tell(surface, self._home, text))
 
-    async def _catch_up_and_stream(self, surface: Surface) -> None:
+    async def _catch_up_and_stream(self, surface: ChatPlatform) -> None:
         now = self._live.now
         self._thread = self._thread or await Thread.load(self._tenure, surface)
         await self._thread.catch_up(now)
@@ -77,6 +84,6 @@ class Delivery:
         await self._thread.stream(now)
 
 
-async def _tell(surface: Surface, place: Place, text: str) -> None:
-    with suppress(SurfaceError):
-        await surface.post(place, Message(literal(text)))
+async def _tell(surface: ChatPlatform, place: Place, text: str) -> None:
+    with suppress(PlatformError):
+        await surface.post(place, OutgoingMessage(literal(text)))

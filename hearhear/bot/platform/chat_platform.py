@@ -39,7 +39,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Message:
+class OutgoingMessage:
     text: str
     """Markdown, from members and models too. Nothing in it may ping anyone."""
     persona: Persona | None = None
@@ -47,7 +47,7 @@ class Message:
     buttons: tuple[Button, ...] = ()
     files: tuple[File, ...] = ()
     mark: str = ""
-    """Unique to this message, for `Surface.find`."""
+    """Unique to this message, for `ChatPlatform.find`."""
     ping: str | None = None
     """The one member whom the message is meant to call."""
 
@@ -64,16 +64,16 @@ class Reaction:
 @dataclass(frozen=True)
 class Limits:
     characters: int
-    """Of one message's text, as `Surface.measure` counts it."""
+    """Of one message's text, as `ChatPlatform.measure` counts it."""
     edit_seconds: float | None
     """The pause between edits of a streamed speech; None where an edit would lose the persona."""
 
 
-class SurfaceError(HearhearError):
+class PlatformError(HearhearError):
     """The platform did not do as asked."""
 
 
-class TryAgain(SurfaceError):
+class TryAgain(PlatformError):
     """A passing fault. A message that was being sent may have arrived all the same."""
 
     def __init__(self, message: str, seconds: float | None = None) -> None:
@@ -81,7 +81,7 @@ class TryAgain(SurfaceError):
         self.seconds = seconds
 
 
-class Rejected(SurfaceError):
+class Rejected(PlatformError):
     """This call can never succeed, though others in the same place may."""
 
 
@@ -89,12 +89,12 @@ class MessageGone(Rejected):
     """The message to edit, read or start a thread from was deleted."""
 
 
-class PlaceGone(SurfaceError):
+class PlaceGone(PlatformError):
     """The thread or channel is deleted, locked, or closed to the bot."""
 
 
-class Surface(Protocol):
-    """Methods raise only `SurfaceError`s. Message ids are strings."""
+class ChatPlatform(Protocol):
+    """Methods raise only `PlatformError`s. Message ids are strings."""
 
     limits: Limits
 
@@ -107,15 +107,17 @@ class Surface(Protocol):
     async def open_thread(self, place: Place, message: str, title: str) -> Place:
         """The thread under a message, made if need be; `place` itself if it can have none."""
 
-    async def post(self, place: Place, message: Message) -> str:
+    async def post(self, place: Place, message: OutgoingMessage) -> str:
         """If this returns, the message stands exactly once."""
 
-    async def edit(self, place: Place, id: str, message: Message) -> None: ...
+    async def edit(self, place: Place, id: str, message: OutgoingMessage) -> None: ...
 
     async def delete(self, place: Place, id: str) -> None:
         """A message that is already gone is no error."""
 
-    async def find(self, place: Place, message: Message, after: str | None) -> Sequence[str]:
+    async def find(
+        self, place: Place, message: OutgoingMessage, after: str | None
+    ) -> Sequence[str]:
         """Our messages later than `after` that are, or may be, `message`; oldest first."""
 
     async def react(self, place: Place, id: str, emoji: str) -> None: ...

@@ -7,16 +7,15 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-from hearhear.bot.debates.debate_log import Live
-from hearhear.bot.debates.owner_claim import Tenure
+from hearhear.bot.debates.debate_log import DebateLog
+from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.platform.scope import TERMINAL
 from hearhear.bot.store import sqlite_path
-from hearhear.bot.store.ownership import Progress, Superseded
+from hearhear.bot.store.ownership import RunState, Superseded
 from hearhear.bot.store.sql.database import StoreError
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
-    from hearhear.bot.running.process_locks import Presence
 
 SWEEP_SECONDS = 1
 _PAUSE_AFTER_A_BUG = 30
@@ -24,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 class Dispatcher(Protocol):
-    async def wake(self, live: Live) -> None:
+    async def wake(self, live: DebateLog) -> None:
         """The debate has work due."""
 
     async def keep_running(self) -> None:
@@ -33,14 +32,14 @@ class Dispatcher(Protocol):
     async def aclose(self) -> None: ...
 
 
-def is_due(bot: "Bot", live: Live, progress: Progress) -> bool:
+def is_due(bot: "Bot", live: DebateLog, progress: RunState) -> bool:
     """Whether it has steps to run, or posts that this process can make."""
     posts_here = live.now.record.scope.platform in bot.surfaces.platforms
     steps_due = progress.wake_at is not None and progress.wake_at <= time.time()
     return steps_due or (posts_here and progress.delivered < progress.length)
 
 
-async def own(bot: "Bot", live: Live, owner: str, epoch: int) -> None:
+async def own(bot: "Bot", live: DebateLog, owner: str, epoch: int) -> None:
     """Take the debate from whoever had it at `epoch`, and run it until it comes to rest."""
     from hearhear.bot.running.runner import Run
 
@@ -50,7 +49,7 @@ async def own(bot: "Bot", live: Live, owner: str, epoch: int) -> None:
     live.epoch = max(live.epoch, taken)
     bot.activity["debates", "owned"] += 1
     try:
-        tenure = Tenure(bot.store, live, taken, bot.settings.hearhear_retry_seconds)
+        tenure = OwnerClaim(bot.store, live, taken, bot.settings.hearhear_retry_seconds)
         await Run(bot, tenure).to_rest()
     except Superseded:
         logger.info("Debate %s was deleted or taken over", live.id)
@@ -67,10 +66,10 @@ class InProcess:
     def __init__(self, bot: "Bot") -> None:
         self._bot = bot
         self._busy: set[str] = set()
-        self._elsewhere: set[Live] = set()
+        self._elsewhere: set[DebateLog] = set()
         """Held so that they are tended, in case their owner dies."""
 
-    async def wake(self, live: Live) -> None:
+    async def wake(self, live: DebateLog) -> None:
         live.tend = self._tend
         self._start(live)
 
@@ -92,10 +91,14 @@ class InProcess:
     @cached_property
     def _presence(self) -> "Presence | None":
         """With PostgreSQL only a terminal's debates run here, and `resume` simply takes them."""
-        from hearhear.bot.running.process_locks import Presence
+        from hearhear.bot.running.process_locks import ProcessLocks
 
         settings = self._bot.settings
-        return None if settings.uses_postgres else Presence(sqlite_path(settings.hearhear_database))
+        return (
+            None
+            if settings.uses_postgres
+            else ProcessLocks(sqlite_path(settings.hearhear_database))
+        )
 
     async def _take_up(self, id: str) -> None:
         with suppress(StoreError):  # One that cannot be read must not hold up the others.
@@ -103,24 +106,24 @@ class InProcess:
             if progress and self._is_free(progress) and (live := await self._bot.lives.open(id)):
                 await self.wake(live)
 
-    def _tend(self, live: Live, progress: Progress | None) -> None:
+    def _tend(self, live: DebateLog, progress: RunState | None) -> None:
         self._elsewhere.discard(live)
         due = progress and is_due(self._bot, live, progress)
         if progress and due and (self._presence or progress.owner is None):
             self._start(live)
 
-    def _is_free(self, progress: Progress) -> bool:
+    def _is_free(self, progress: RunState) -> bool:
         presence = self._presence
         if presence is None or progress.owner in (None, presence.name):
             return True
         return not presence.is_alive(progress.owner or "")
 
-    def _start(self, live: Live) -> None:
+    def _start(self, live: DebateLog) -> None:
         if live.id not in self._busy:
             self._busy.add(live.id)
             self._bot.background.start(self._run(live))
 
-    async def _run(self, live: Live) -> None:
+    async def _run(self, live: DebateLog) -> None:
         presence = self._presence
         try:
             if presence:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hearhear.bot.backoff import patiently
-from hearhear.bot.debates.owner_claim import Tenure
+from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.worker import Delivery
 from hearhear.bot.store.ownership import Superseded
 from hearhear.engine.state.log import Entry, Halt, Log, Phase, Poll, Speech
@@ -31,7 +31,7 @@ def read_by(log: Log, pace: float) -> float:
 
 
 class StoredJournal:
-    def __init__(self, bot: "Bot", tenure: Tenure, delivery: Delivery) -> None:
+    def __init__(self, bot: "Bot", tenure: OwnerClaim, delivery: Delivery) -> None:
         self._bot, self._tenure, self._delivery = bot, tenure, delivery
         self._live, self._pace = tenure.live, tenure.live.now.record.pace
         self._additions_seen = tenure.live.additions

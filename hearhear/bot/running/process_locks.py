@@ -12,7 +12,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from hearhear.bot.store.sql.database import StoreError
 
 
-class Presence:
+class ProcessLocks:
     def __init__(self, database: Path) -> None:
         self.name = secrets.token_hex(8)
         self._folder = database.with_name(f"{database.name}-owners")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hearhear.bot.backoff import patiently
 from hearhear.bot.debates.debate_log import GOING
-from hearhear.bot.debates.owner_claim import Tenure
+from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.worker import Delivery
 from hearhear.bot.running.journal import StoredJournal
 from hearhear.bot.store.ownership import Superseded
@@ -23,7 +23,7 @@ _GRACE_SECONDS = 15
 
 
 class Run:
-    def __init__(self, bot: "Bot", tenure: Tenure) -> None:
+    def __init__(self, bot: "Bot", tenure: OwnerClaim) -> None:
         self._bot, self._tenure, self._live = bot, tenure, tenure.live
         self._scope = tenure.live.now.record.scope
         self._delivery = Delivery(tenure, bot.surfaces, bot.background)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 from hearhear.bot.commands.command import NotAllowed, OverLimit
 from hearhear.bot.debates.budget import Budget
-from hearhear.bot.debates.channel_settings import Channel
-from hearhear.bot.debates.debate_log import GOING, ChannelFull, Live, Moment
+from hearhear.bot.debates.channel_settings import ChannelSettings
+from hearhear.bot.debates.debate_log import GOING, ChannelFull, DebateLog, Snapshot
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Scope
 from hearhear.bot.store.debates import HOUR, Allowance
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.state.log import Entry, Log
@@ -32,7 +32,7 @@ _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 
 def with_defaults(
-    bot: "Bot", scope: Scope, channel: Channel, options: Options, catalog: Catalog
+    bot: "Bot", scope: Scope, channel: ChannelSettings, options: Options, catalog: Catalog
 ) -> Options:
     """Fill in what the member left open, from the channel's settings and the operator's."""
     settings = bot.settings
@@ -53,7 +53,7 @@ def with_defaults(
     return options.model_copy(update=left_open)
 
 
-def check(bot: "Bot", invocation: Invocation, channel: Channel, options: Options) -> None:
+def check(bot: "Bot", invocation: Invocation, channel: ChannelSettings, options: Options) -> None:
     if options.search and bot.search is None:
         raise InputError("Search is off. The operator can set HEARHEAR_SEARCH.", "search")
     if not channel.lets_start(invocation.member):
@@ -92,14 +92,16 @@ def allowed_models(bot: "Bot") -> list[str]:
     return list(dict.fromkeys([bot.models.resolve(None), *further]))
 
 
-async def admit(bot: "Bot", invocation: Invocation, plan: Plan, log: Log, pace: float) -> Record:
+async def admit(
+    bot: "Bot", invocation: Invocation, plan: Plan, log: Log, pace: float
+) -> StoredDebate:
     """Store the debate within the limits, or return the one that this request already made."""
     scope, member = invocation.scope, invocation.member
     allowance = _allowance(bot, scope)
     while True:
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
-        record = Record(id, invocation.place, member.id, member.name, now, plan, log, pace)
+        record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)
         if await bot.store.debates.create(record, invocation.key, allowance):
             return record
         if earlier := await repeated(bot, invocation):
@@ -115,7 +117,7 @@ async def admit(bot: "Bot", invocation: Invocation, plan: Plan, log: Log, pace: 
             )
 
 
-async def repeated(bot: "Bot", invocation: Invocation) -> Record | None:
+async def repeated(bot: "Bot", invocation: Invocation) -> StoredDebate | None:
     archive = bot.store.archive
     id = invocation.key and await archive.latest(invocation.scope, request=invocation.key)
     return await archive.get(id) if id else None
@@ -125,7 +127,7 @@ async def require_tokens(bot: "Bot", scope: Scope, options: Options) -> None:
     await Budget(bot, scope).require(_LEAST_TOKENS + estimate_tokens(options.context))
 
 
-async def reopen(bot: "Bot", live: Live, write: Callable[[Moment], Entry]) -> None:
+async def reopen(bot: "Bot", live: DebateLog, write: Callable[[Snapshot], Entry]) -> None:
     """Add a member's entry that may set an ended debate going again, within the limits."""
     record = live.now.record
     allowance = _allowance(bot, record.scope)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from hearhear.bot.platform.scope import TERMINAL, Place, Scope
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Database, Statement, StoreError, marks
 from hearhear.engine.state.log import Log, read_entry
@@ -30,9 +30,9 @@ def _parsed(read: Callable[[str], Value], body: str) -> Value:
         ) from error
 
 
-def _record(row: tuple[Any, ...], entries: list[str]) -> Record:
+def _record(row: tuple[Any, ...], entries: list[str]) -> StoredDebate:
     id, scope, origin, starter, name, created_at, plan, pace, thread = row
-    return Record(
+    return StoredDebate(
         id,
         Place(Scope.from_key(scope), origin),
         starter,
@@ -49,11 +49,11 @@ class Archive:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def get(self, id: str) -> Record | None:
+    async def get(self, id: str) -> StoredDebate | None:
         found = (await self._stored([id])).get(id)
         return _record(*found) if found else None
 
-    async def load(self, ids: Sequence[str]) -> list[Record]:
+    async def load(self, ids: Sequence[str]) -> list[StoredDebate]:
         """In the order given, without those that are gone. One that is damaged hides no others."""
         stored, records = await self._stored(ids), []
         for id in filter(stored.__contains__, ids):

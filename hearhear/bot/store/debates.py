@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from hearhear.bot.platform.scope import Scope
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Database, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Speech
@@ -28,7 +28,7 @@ class Debates:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, record: Record, request: str | None, allowance: Allowance) -> bool:
+    async def create(self, record: StoredDebate, request: str | None, allowance: Allowance) -> bool:
         """False if its id or request was stored before, or the allowance is used up."""
         scope, now = record.scope, time.time()
         values = {
@@ -81,7 +81,7 @@ class Debates:
         return [at for (at,) in rows]
 
     async def append(
-        self, record: Record, status: str, epoch: int | None, at_once: int = 0
+        self, record: StoredDebate, status: str, epoch: int | None, at_once: int = 0
     ) -> bool:
         """Store the last entry of `record.log`. The debate then has work due.
 
@@ -109,7 +109,7 @@ class Debates:
         lock = scope.server if at_once else None
         return bool(await self._database.write(guard, *then, lock=lock))
 
-    def _index(self, record: Record) -> Statement:
+    def _index(self, record: StoredDebate) -> Statement:
         speeches = (entry.text for entry in record.log if isinstance(entry, Speech))
         text = " ".join([record.id, record.plan.topic, *speeches])
         return search.index(self._database.dialect, record.id, record.scope, text)
@@ -131,7 +131,7 @@ def _principal(id: str, member: str) -> Statement:
     return ("INSERT INTO principals VALUES (?, ?) ON CONFLICT DO NOTHING", id, member)
 
 
-def _outcome(record: Record) -> Statement:
+def _outcome(record: StoredDebate) -> Statement:
     from hearhear.bot.store.ratings import outcome
 
     result = outcome(record.debate())

@@ -5,7 +5,7 @@ import time
 from hearhear.bot.store.sql.database import Database
 
 
-class Documents:
+class KeyValueTable:
     """A text for each key."""
 
     def __init__(self, database: Database, table: str, key: str) -> None:
@@ -25,7 +25,7 @@ class Documents:
         await self._database.write((f"DELETE FROM {self._table} WHERE {self._key} = ?", key))
 
 
-class Sightings:
+class SeenEvents:
     """Events seen lately, since platforms deliver some more than once."""
 
     def __init__(self, database: Database) -> None:

@@ -18,7 +18,7 @@ class Superseded(Exception):
 
 
 @dataclass(frozen=True)
-class Progress:
+class RunState:
     length: int
     delivered: int
     epoch: int
@@ -30,17 +30,17 @@ class Ownership:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def progress(self, ids: Sequence[str]) -> dict[str, Progress]:
+    async def progress(self, ids: Sequence[str]) -> dict[str, RunState]:
         """Deleted debates are left out."""
-        found: dict[str, Progress] = {}
+        found: dict[str, RunState] = {}
         for start in range(0, len(ids), _IDS_A_QUERY):
             some = ids[start : start + _IDS_A_QUERY]
             sql = f"""SELECT id, length, delivered, epoch, owner, wake_at FROM debates
                       WHERE id IN ({marks(some)})"""
-            found |= {row[0]: Progress(*row[1:]) for row in await self._database.read(sql, *some)}
+            found |= {row[0]: RunState(*row[1:]) for row in await self._database.read(sql, *some)}
         return found
 
-    async def of(self, id: str) -> Progress | None:
+    async def of(self, id: str) -> RunState | None:
         return (await self.progress([id])).get(id)
 
     async def due(self, posting_to: Collection[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.results.ranking import leader
 from hearhear.engine.state.plan import TIE
 from hearhear.engine.values import Frozen
@@ -55,7 +55,7 @@ class Leaderboard(Frozen):
         return self.model_dump(mode="json")
 
 
-def outcome(debate: Debate) -> dict[str, Any] | None:
+def outcome(debate: DebateState) -> dict[str, Any] | None:
     """What ratings need of a debate, or None if it counts in none."""
     verdict = debate.verdict
     if verdict is None or verdict.demonstration or len(verdict.ranks) < 2:
@@ -65,7 +65,7 @@ def outcome(debate: Debate) -> dict[str, Any] | None:
     return Outcome(sides=sides, judged=verdict.judges_winner if ruled else None).model_dump()
 
 
-def _entrant(debate: Debate, side: str, rank: int) -> Entrant:
+def _entrant(debate: DebateState, side: str, rank: int) -> Entrant:
     """Goes by who spoke: a fallback model, or the member who took an open seat."""
     speeches = [speech for speech in debate.speeches if speech.side == side]
     by_models = [speech for speech in speeches if speech.model and not speech.member]

@@ -5,14 +5,14 @@ from datetime import datetime
 from typing import Self
 
 from hearhear.bot.platform.scope import Place, Scope
-from hearhear.engine.debate import Debate, Votes
+from hearhear.engine.debate import DebateState, Votes
 from hearhear.engine.state.due import status
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan
 
 
 @dataclass(frozen=True)
-class Record:
+class StoredDebate:
     id: str
     origin: Place
     """Where it was asked for, and where its topic's message stands."""
@@ -42,8 +42,8 @@ class Record:
                 return replace(self, log=self.log[:length])
         return None
 
-    def debate(self, votes: Votes | None = None) -> Debate:
-        return Debate.model_construct(
+    def debate(self, votes: Votes | None = None) -> DebateState:
+        return DebateState.model_construct(
             id=self.id,
             created_at=self.created_at,
             plan=self.plan,

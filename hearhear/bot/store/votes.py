@@ -13,7 +13,7 @@ _AT = "debate = ? AND phase = ? AND message = ?"
 _THIS = f"{_AT} AND member = ? AND side = ? AND variant = ?"
 
 
-class Box(NamedTuple):
+class VoteTarget(NamedTuple):
     """Where votes are cast: a message, or with an empty one, the `vote` command."""
 
     debate: str
@@ -21,7 +21,7 @@ class Box(NamedTuple):
     message: str = ""
 
 
-class Vote(NamedTuple):
+class VoteRow(NamedTuple):
     member: str
     side: str
     variant: str = ""
@@ -31,19 +31,19 @@ class StoredVotes:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, box: Box, vote: Vote) -> None:
+    async def add(self, box: VoteTarget, vote: VoteRow) -> None:
         await self._database.write(_insert(box, vote, "DO UPDATE SET at = excluded.at"))
 
-    async def remove(self, box: Box, vote: Vote) -> None:
+    async def remove(self, box: VoteTarget, vote: VoteRow) -> None:
         await self._database.write((f"DELETE FROM votes WHERE {_THIS}", *box, *vote))
 
-    async def withdraw(self, box: Box, member: str) -> None:
+    async def withdraw(self, box: VoteTarget, member: str) -> None:
         await self._database.write((f"DELETE FROM votes WHERE {_AT} AND member = ?", *box, member))
 
-    async def reconcile(self, box: Box, standing: Sequence[Vote], as_of: int) -> None:
+    async def reconcile(self, box: VoteTarget, standing: Sequence[VoteRow], as_of: int) -> None:
         """Make the box hold what stood on its message at `as_of`, keeping the known order."""
         sql = f"SELECT member, side, variant FROM votes WHERE {_AT}"
-        stored = {Vote(*row) for row in await self._database.read(sql, *box)}
+        stored = {VoteRow(*row) for row in await self._database.read(sql, *box)}
         changes = [
             *(_insert(box, vote, "DO NOTHING") for vote in standing if vote not in stored),
             *(
@@ -65,7 +65,7 @@ class StoredVotes:
         return defaultdict(Votes, {id: Votes.model_validate(by) for id, by in counts.items()})
 
 
-def _insert(box: Box, vote: Vote, on_conflict: str) -> Statement:
+def _insert(box: VoteTarget, vote: VoteRow, on_conflict: str) -> Statement:
     sql = f"""INSERT INTO votes SELECT id, ?, ?, ?, ?, ?, ? FROM debates WHERE id = ?
               ON CONFLICT (debate, phase, message, member, side, variant) {on_conflict}"""
     return (sql, box.phase, box.message, *vote, time.time_ns(), box.debate)

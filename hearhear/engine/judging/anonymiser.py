@@ -36,7 +36,7 @@ _AFTER_A = re.compile(
 )
 
 
-class Blindfold:
+class Anonymiser:
     """One reading's labels. Each `turn` moves the next side to the front, as [A]."""
 
     def __init__(self, plan: Plan, log: Log, turn: int = 0) -> None:

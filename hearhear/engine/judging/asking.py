@@ -1,9 +1,9 @@
 """The judge answers a question from the transcript."""
 
 from hearhear.engine.errors import InputError, Unreadable
-from hearhear.engine.judging.blind_transcript import Passage, Record, Stage
-from hearhear.engine.judging.forms import TOP_MARK, Reply, ShortReply
-from hearhear.engine.judging.prompt import Hearing, hear
+from hearhear.engine.judging.blind_transcript import BlindTranscript, Passage, Stage
+from hearhear.engine.judging.forms import TOP_MARK, AnswerForm, ShortAnswerForm
+from hearhear.engine.judging.prompt import JudgePrompt, hear
 from hearhear.engine.judging.quotations import Verifier, quoted_spans, speech_quoted
 from hearhear.engine.ports import Caller
 from hearhear.engine.results.headings import needs_translation
@@ -40,9 +40,9 @@ async def answer(
         raise InputError("Nobody has spoken yet. Ask again after the first speech.", "question")
     judges = (plan.seat(step.seat).model for step in plan.steps if step.returns == "ballot")
     info = await caller.prepare(model or next(judges, None))
-    record = Record(plan, public)
+    record = BlindTranscript(plan, public)
     asked = quoted("question", record.blindfold.mask(question))
-    hearing = Hearing(
+    hearing = JudgePrompt(
         system=plan.prompts["judge/points-rules" if info.demonstration else "judge/rules"],
         heading=record.heading(named=True),
         stages=[*record.stages(), *_result(record, log)],
@@ -50,7 +50,9 @@ async def answer(
         notes_task=f"{plan.prompts['judge/notes']}\n{asked}",
         max_tokens=400 if info.demonstration else 1_000,
     )
-    filled = await hear(hearing, ShortReply if info.demonstration else Reply, info, caller)
+    filled = await hear(
+        hearing, ShortAnswerForm if info.demonstration else AnswerForm, info, caller
+    )
     reply, verifier = filled.value, Verifier(plan, public, record.blindfold)
     text = verifier.prose(reply.answer)
     if reply.covered and not text:
@@ -69,7 +71,7 @@ async def answer(
     )
 
 
-def _result(record: Record, log: Log) -> list[Stage]:
+def _result(record: BlindTranscript, log: Log) -> list[Stage]:
     """So that "why did Con lose?" has an answer."""
     ruled = verdict(record.plan, log)
     if ruled is None:
@@ -82,7 +84,7 @@ def _result(record: Record, log: Log) -> list[Stage]:
     return [passages]
 
 
-def _marks(record: Record, ballot: Ballot) -> str:
+def _marks(record: BlindTranscript, ballot: Ballot) -> str:
     """The rest of what the audience can read on the ballot, and so may ask about."""
     sides = {side: f"[{label}]" for side, label in record.blindfold.side_labels.items()}
     seats, most = record.blindfold.seat_labels, TOP_MARK * len(ballot.readings)

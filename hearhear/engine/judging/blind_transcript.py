@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from hearhear.engine.judging.anonymiser import Blindfold
+from hearhear.engine.judging.anonymiser import Anonymiser
 from hearhear.engine.state.log import Forfeit, Log, Note, Speech
 from hearhear.engine.state.plan import Plan
 from hearhear.engine.text.untrusted import quoted
@@ -42,12 +42,12 @@ class Passage:
 Stage = Sequence[Passage]
 
 
-class Record:
+class BlindTranscript:
     """No name, model, time or entry number is in it: each could tell a human from a model."""
 
     def __init__(self, plan: Plan, log: Log, turn: int = 0) -> None:
         self.plan, self.log, self.turn = plan, log, turn
-        self.blindfold = Blindfold(plan, log, turn)
+        self.blindfold = Anonymiser(plan, log, turn)
         self._steps = {step.id: (step.group, index) for index, step in enumerate(plan.steps)}
         speeches = [entry for entry in log if isinstance(entry, Speech)]
         self._speeches = sorted(speeches, key=self._place)

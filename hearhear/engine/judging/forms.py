@@ -42,13 +42,13 @@ class Marks(Form):
     clarity: Mark
 
 
-class Reply(Form):
+class AnswerForm(Form):
     covered: bool
     speeches: list[int]
     answer: str
 
 
-class ShortReply(Reply):
+class ShortAnswerForm(AnswerForm):
     """A small model never closes a list or a string that has no limit."""
 
     speeches: list[int] = Field(json_schema_extra={"maxItems": 3})

@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from hearhear.engine.judging.blind_transcript import Record
+from hearhear.engine.judging.blind_transcript import BlindTranscript
 from hearhear.engine.judging.forms import CRITERIA, Form, ballot_form, points_form
-from hearhear.engine.judging.prompt import Hearing, hear
+from hearhear.engine.judging.prompt import JudgePrompt, hear
 from hearhear.engine.judging.quotations import Verifier
-from hearhear.engine.ports import Caller, Filled, ModelInfo
+from hearhear.engine.ports import Caller, ModelInfo, ParsedReply
 from hearhear.engine.results import headings
 from hearhear.engine.state.log import Clash, Remark, Speech
 from hearhear.engine.state.plan import Plan, Seat
@@ -23,7 +23,7 @@ _MOST_QUOTATIONS = 2
 
 
 @dataclass(frozen=True)
-class Reading:
+class JudgePass:
     """Sides and seats are by id. A reading for points has none of the prose."""
 
     model: str
@@ -43,7 +43,7 @@ class Reading:
     dropped: int = 0
 
 
-async def read(record: Record, seat: Seat, model: ModelInfo, caller: Caller) -> Reading:
+async def read(record: BlindTranscript, seat: Seat, model: ModelInfo, caller: Caller) -> JudgePass:
     plan, log = record.plan, record.log
     blindfold, language = record.blindfold, plan.options.language
     speeches = [entry for entry in log if isinstance(entry, Speech) and entry.side]
@@ -60,7 +60,7 @@ async def read(record: Record, seat: Seat, model: ModelInfo, caller: Caller) -> 
         "headings": json.dumps(headings.ENGLISH) if translated else None,
     }
     addenda = [quoted("instruction", text, gives=name) for name, text in asides.items() if text]
-    hearing = Hearing(
+    hearing = JudgePrompt(
         system=plan.prompts["judge/rules"],
         heading=record.heading(),
         stages=record.stages(),
@@ -84,9 +84,9 @@ def _own_criteria(plan: Plan, seat: Seat) -> str:
     )
 
 
-async def read_for_points(record: Record, model: ModelInfo, caller: Caller) -> Reading:
+async def read_for_points(record: BlindTranscript, model: ModelInfo, caller: Caller) -> JudgePass:
     labels, prompts = record.blindfold.side_labels, record.plan.prompts
-    hearing = Hearing(
+    hearing = JudgePrompt(
         system=prompts["judge/points-rules"],
         heading=record.heading(),
         stages=[[passage.bare() for passage in stage] for stage in record.stages()],
@@ -98,10 +98,10 @@ async def read_for_points(record: Record, model: ModelInfo, caller: Caller) -> R
     filled = await hear(hearing, points_form(tuple(labels.values())), model, caller)
     marks = filled.value.model_dump()
     points = {side: marks[labels[side]] for side in labels}
-    return Reading(filled.model, filled.usage, points, filled.demonstration)
+    return JudgePass(filled.model, filled.usage, points, filled.demonstration)
 
 
-def _findings(record: Record, filled: Filled[Form]) -> Reading:
+def _findings(record: BlindTranscript, filled: ParsedReply[Form]) -> JudgePass:
     blindfold, form = record.blindfold, filled.value.model_dump()
     verifier = Verifier(record.plan, record.log, blindfold)
     prose = verifier.prose
@@ -125,7 +125,7 @@ def _findings(record: Record, filled: Filled[Form]) -> Reading:
 
     marks = {side: form["sides"][label] for side, label in blindfold.side_labels.items()}
     criteria = {side: {name: marks[side][name] for name in CRITERIA} for side in marks}
-    return Reading(
+    return JudgePass(
         model=filled.model,
         usage=filled.usage,
         demonstration=filled.demonstration,

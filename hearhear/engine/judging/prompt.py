@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from hearhear.engine.errors import TooLong
 from hearhear.engine.judging.blind_transcript import Stage
-from hearhear.engine.ports import Caller, Filled, ModelInfo, Request, Shape, Turn
+from hearhear.engine.ports import Caller, ModelInfo, ParsedReply, Request, Shape, Turn
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Usage, estimate_tokens
 
@@ -22,7 +22,7 @@ _FRAMING = 40
 
 
 @dataclass(frozen=True)
-class Hearing:
+class JudgePrompt:
     system: str
     heading: str
     """Leads every call."""
@@ -41,8 +41,8 @@ class Hearing:
 
 
 async def hear(
-    hearing: Hearing, shape: type[Shape], model: ModelInfo, caller: Caller
-) -> Filled[Shape]:
+    hearing: JudgePrompt, shape: type[Shape], model: ModelInfo, caller: Caller
+) -> ParsedReply[Shape]:
     for _ in range(SQUEEZES):
         try:
             return await _hear(hearing, shape, model, caller)
@@ -59,8 +59,8 @@ async def hear(
 
 
 async def _hear(
-    hearing: Hearing, shape: type[Shape], model: ModelInfo, caller: Caller
-) -> Filled[Shape]:
+    hearing: JudgePrompt, shape: type[Shape], model: ModelInfo, caller: Caller
+) -> ParsedReply[Shape]:
     max_tokens = min(hearing.max_tokens, model.context_tokens // 3)
     room = model.context_tokens - max_tokens - _fixed(hearing, shape)
     material = "\n\n".join(passage.shown for stage in hearing.stages for passage in stage)
@@ -73,7 +73,7 @@ async def _hear(
 
 
 async def _take_notes(
-    hearing: Hearing, room: int, model: ModelInfo, caller: Caller
+    hearing: JudgePrompt, room: int, model: ModelInfo, caller: Caller
 ) -> tuple[str, Usage]:
     """Notes on the whole record that fit `room`. The last stage is noted like the others, so that
     it does not outweigh them by being the only one in front of the judge."""
@@ -114,7 +114,7 @@ def _size(stage: Stage) -> int:
     return sum(estimate_tokens(passage.shown) + 1 for passage in stage)
 
 
-def _fixed(hearing: Hearing, shape: type[Shape]) -> int:
+def _fixed(hearing: JudgePrompt, shape: type[Shape]) -> int:
     return hearing.overhead(hearing.task) + _schema_tokens(shape)
 
 

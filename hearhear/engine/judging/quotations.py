@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from hearhear.engine.judging.anonymiser import Blindfold
+from hearhear.engine.judging.anonymiser import Anonymiser
 from hearhear.engine.judging.attribution import credited_side
 from hearhear.engine.state.log import Log, Note, Quotation, Speech
 from hearhear.engine.state.plan import Plan
@@ -81,7 +81,7 @@ def _inside_word(text: str, at: int) -> bool:
 class Verifier:
     """Checks what a blindfolded judge wrote, and counts the quotations that it meets."""
 
-    def __init__(self, plan: Plan, log: Log, blindfold: Blindfold) -> None:
+    def __init__(self, plan: Plan, log: Log, blindfold: Anonymiser) -> None:
         self._plan, self._log, self._blindfold = plan, log, blindfold
         self._texts: Sequence[str] = [
             *(entry.text for entry in log if isinstance(entry, Speech | Note)),
@@ -147,4 +147,4 @@ class Verifier:
 
 def vetted(plan: Plan, log: Log, prose: str) -> str:
     """What a judge wrote of speeches that were masked but not lettered, made fit to show."""
-    return Verifier(plan, log, Blindfold(plan, log)).prose(prose, labelled=False)
+    return Verifier(plan, log, Anonymiser(plan, log)).prose(prose, labelled=False)

@@ -7,9 +7,9 @@ from itertools import zip_longest
 from typing import Any
 
 from hearhear.engine.errors import TooLong
-from hearhear.engine.judging.blind_transcript import Record
+from hearhear.engine.judging.blind_transcript import BlindTranscript
 from hearhear.engine.judging.forms import CRITERIA
-from hearhear.engine.judging.judge_pass import MOST_CLASHES, Reading, read, read_for_points
+from hearhear.engine.judging.judge_pass import MOST_CLASHES, JudgePass, read, read_for_points
 from hearhear.engine.ports import Caller
 from hearhear.engine.results import ranking
 from hearhear.engine.results.headings import ENGLISH
@@ -24,7 +24,7 @@ async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Call
     """A ballot needs every reading: fewer would favour a seat. So one failure fails it."""
     judge = plan.seat(seat) if isinstance(seat, str) else seat
     model = await caller.prepare(judge.model)
-    records = [Record(plan, log, turn) for turn in range(len(plan.sides))]
+    records = [BlindTranscript(plan, log, turn) for turn in range(len(plan.sides))]
     if not model.demonstration:
         # The speeches are paid for, so a judge that is short of room still gives what it can.
         with suppress(TooLong):
@@ -37,7 +37,7 @@ async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Call
     return ballot.model_copy(update={"justification": f"{ballot.justification} {_NO_ROOM}"})
 
 
-async def _all(readings: Iterable[Coroutine[Any, Any, Reading]]) -> list[Reading]:
+async def _all(readings: Iterable[Coroutine[Any, Any, JudgePass]]) -> list[JudgePass]:
     tasks = [asyncio.create_task(reading) for reading in readings]
     try:
         return await asyncio.gather(*tasks)
@@ -47,7 +47,7 @@ async def _all(readings: Iterable[Coroutine[Any, Any, Reading]]) -> list[Reading
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-def _summed(plan: Plan, log: Log, readings: Sequence[Reading], seat: str, ruling: int) -> Ballot:
+def _summed(plan: Plan, log: Log, readings: Sequence[JudgePass], seat: str, ruling: int) -> Ballot:
     sides = [side.id for side in plan.sides]
     barred = ranking.barred(plan, log)
     points = {side: sum(each.points[side] for each in readings) for side in sides}
@@ -92,7 +92,7 @@ def _from_points(
     plan: Plan,
     points: Mapping[str, int],
     barred: Collection[str],
-    chief: Reading,
+    chief: JudgePass,
     words: Mapping[str, str],
 ) -> str:
     """Where no reading argues for the summed result: the points, and what earned them."""
@@ -109,7 +109,7 @@ def _from_points(
     return " ".join([f"{result} ({totals}).", *strengths])
 
 
-def _pooled_clashes(readings: Sequence[Reading]) -> tuple[Clash, ...]:
+def _pooled_clashes(readings: Sequence[JudgePass]) -> tuple[Clash, ...]:
     """No one reading speaks for the result, so each gives its foremost clashes in turn."""
     pooled: dict[str, Clash] = {}
     for rank in zip_longest(*(each.clashes for each in readings)):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from hearhear.engine.state.log import Entry, Halt, Log, Summons
+from hearhear.engine.state.log import Entry, Halt, Log, TurnCall
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.state.progress import Progress
 
@@ -34,7 +34,7 @@ def halt(log: Log) -> Halt | None:
     return None
 
 
-def summons(log: Log, step: Step) -> Summons | None:
+def summons(log: Log, step: Step) -> TurnCall | None:
     """The latest call for a person to take the step. A resumed debate calls afresh."""
     key = part(step, "summons")
     for entry in reversed(log):

@@ -2,12 +2,12 @@
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.due import due, summons
-from hearhear.engine.state.log import Log, Speech, Summons
+from hearhear.engine.state.log import Log, Speech, TurnCall
 from hearhear.engine.state.options import MAX_SPEECH
 from hearhear.engine.state.plan import Plan, Seat
 
 
-def awaited(plan: Plan, log: Log) -> Summons | None:
+def awaited(plan: Plan, log: Log) -> TurnCall | None:
     """The call to speak that is still unanswered."""
     return next(filter(None, (summons(log, step) for step in due(plan, log))), None)
 

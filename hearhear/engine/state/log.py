@@ -162,7 +162,7 @@ class Forfeit(Recorded):
     reason: str
 
 
-class Summons(Recorded):
+class TurnCall(Recorded):
     """A human seat has the floor until `deadline`."""
 
     kind: Literal["summons"] = "summons"
@@ -252,7 +252,7 @@ Entry = Annotated[
     | Abstention
     | Note
     | Forfeit
-    | Summons
+    | TurnCall
     | Poll
     | Tally
     | Halt

@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 
 from hearhear.engine.state.plan import Returns, Step
 from hearhear.engine.steps import evidence, judges, memos, names, procedure, profiles, speaking
-from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.context import StepContext
 
-_ABILITIES: dict[Returns, Callable[[Sitting, Step], Awaitable[None]]] = {
+_ABILITIES: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
     "announcement": procedure.announce,
     "ballot": judges.write_ballot,
     "casting": names.cast,
@@ -21,7 +21,7 @@ _ABILITIES: dict[Returns, Callable[[Sitting, Step], Awaitable[None]]] = {
 }
 
 
-async def take(sitting: Sitting, step: Step) -> None:
+async def take(sitting: StepContext, step: Step) -> None:
     """Append the step's answer or, for a person's step, the next call to give one."""
     human = step.seat and sitting.plan.seat(step.seat).human
     await (procedure.summon if human else _ABILITIES[step.returns])(sitting, step)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from hearhear.engine.errors import ModelError
-from hearhear.engine.ports import Filled, Request, Shape, Turn
+from hearhear.engine.ports import ParsedReply, Request, Shape, Turn
 from hearhear.engine.state.log import Check, Finding
 from hearhear.engine.state.plan import CheckName, Step
 from hearhear.engine.steps.evidence import look_up
 from hearhear.engine.steps.shared import prompting
-from hearhear.engine.steps.shared.context import Sitting
-from hearhear.engine.steps.shared.forms import Reply, few, short
+from hearhear.engine.steps.shared.context import StepContext
+from hearhear.engine.steps.shared.forms import StepForm, few, short
 from hearhear.engine.text import prose
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
@@ -19,7 +19,7 @@ from hearhear.engine.values import Source
 _MOST_CLAIMS = 5
 
 
-class Claim(Reply):
+class Claim(StepForm):
     claim: Annotated[str, short(200, "The figure or citation, in the speaker's words.")]
     reason: Annotated[str, short(240, "What is known about it, in one sentence.")]
     result: Literal["supported", "unverified", "false"]
@@ -27,16 +27,16 @@ class Claim(Reply):
     query: Annotated[str, short(80, "A few keywords that would find the truth on the web.")]
 
 
-class Review(Reply):
+class Review(StepForm):
     claims: Annotated[list[Claim], few(_MOST_CLAIMS, "Empty if the draft has nothing to check.")]
 
 
-class Protocol(Reply):
+class Protocol(StepForm):
     reason: Annotated[str, short(300, "The words at fault and why, or that there are none.")]
     result: Literal["passed", "failed"]
 
 
-async def check(sitting: Sitting, step: Step, name: CheckName, text: str) -> Check:
+async def check(sitting: StepContext, step: Step, name: CheckName, text: str) -> Check:
     blank = Check(check=name, seat=step.seat, stage=step.stage, outcome="unavailable")
     try:
         return await (_facts if name == "facts" else _protocol)(sitting, blank, text)
@@ -44,7 +44,7 @@ async def check(sitting: Sitting, step: Step, name: CheckName, text: str) -> Che
         return blank.model_copy(update={"reason": str(error)})
 
 
-async def _protocol(sitting: Sitting, blank: Check, text: str) -> Check:
+async def _protocol(sitting: StepContext, blank: Check, text: str) -> Check:
     material = [quoted("topic", sitting.plan.topic), quoted("draft", text)]
     reply = await _ask(sitting, "protocol/check", material, Protocol, 200)
     reason = prose.with_known_links(reply.value.reason, ())
@@ -52,14 +52,14 @@ async def _protocol(sitting: Sitting, blank: Check, text: str) -> Check:
     return blank.model_copy(update=found)
 
 
-async def _facts(sitting: Sitting, blank: Check, text: str) -> Check:
+async def _facts(sitting: StepContext, blank: Check, text: str) -> Check:
     plan, log = sitting.plan, sitting.log
     model = await sitting.tools.models.prepare(plan.checker)
     tokens = min(1_200, model.context_tokens // 5)
     known = [quoted("topic", plan.topic), *prompting.notes(log)]
     known += [quoted("context", plan.options.context)] if plan.options.context else []
 
-    async def review(sources: Sequence[Source]) -> Filled[Review]:
+    async def review(sources: Sequence[Source]) -> ParsedReply[Review]:
         material = [*known, *([prompting.numbered(sources)] if sources else [])]
         return await _ask(
             sitting, "facts/check", [*material, quoted("draft", text)], Review, tokens
@@ -101,8 +101,8 @@ def _finding(claim: Claim, sources: Sequence[Source], demonstration: bool) -> Fi
 
 
 async def _ask(
-    sitting: Sitting, prompt: str, material: Sequence[str], shape: type[Shape], tokens: int
-) -> Filled[Shape]:
+    sitting: StepContext, prompt: str, material: Sequence[str], shape: type[Shape], tokens: int
+) -> ParsedReply[Shape]:
     plan = sitting.plan
     system = fill(plan.prompts[prompt], language=prompting.language(plan))
     request = Request(system, tuple(Turn("user", text) for text in material), tokens)

@@ -11,7 +11,7 @@ from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.state.progress import heard
 from hearhear.engine.steps.shared import prompting
 from hearhear.engine.steps.shared.asking import ask_for_prose, is_judge
-from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text import prose
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
@@ -21,7 +21,7 @@ _TOKENS_A_WORD = 4
 _CODE_TOKENS = 6_000
 
 
-async def draft(sitting: Sitting, step: Step, objections: str = "") -> Draft:
+async def draft(sitting: StepContext, step: Step, objections: str = "") -> Draft:
     """Its citations have the numbers of the debate's evidence."""
     plan, log = sitting.plan, sitting.log
     tidy = _tidier(plan, log, step)
@@ -43,7 +43,7 @@ async def draft(sitting: Sitting, step: Step, objections: str = "") -> Draft:
 
 
 async def _write(
-    sitting: Sitting,
+    sitting: StepContext,
     log: Log,
     step: Step,
     objections: str,

@@ -9,8 +9,8 @@ from hearhear.engine.errors import SearchError, Unreadable
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.state.log import Announcement, Evidence
 from hearhear.engine.state.plan import Step
-from hearhear.engine.steps.shared.context import Sitting
-from hearhear.engine.steps.shared.forms import Reply, few, short
+from hearhear.engine.steps.shared.context import StepContext
+from hearhear.engine.steps.shared.forms import StepForm, few, short
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Source, estimate_tokens
@@ -22,13 +22,13 @@ _DOWN = "search"
 """The key of the one announcement that search is down."""
 
 
-class Queries(Reply):
+class Queries(StepForm):
     queries: Annotated[
         list[Annotated[str, short(80, "Two to six keywords.")]], few(_MOST_QUERIES, "Searches.")
     ]
 
 
-async def research(sitting: Sitting, step: Step) -> None:
+async def research(sitting: StepContext, step: Step) -> None:
     plan, models, saw = sitting.plan, sitting.tools.models, len(sitting.log)
     if sitting.tools.search is None:
         await _say_search_is_down(sitting)
@@ -48,7 +48,7 @@ async def research(sitting: Sitting, step: Step) -> None:
     await sitting.answer(step, Evidence(sources=sources, model=model), saw)
 
 
-async def look_up(sitting: Sitting, queries: Sequence[str], most: int) -> tuple[Source, ...]:
+async def look_up(sitting: StepContext, queries: Sequence[str], most: int) -> tuple[Source, ...]:
     """The best results of each query in turn. If search is down there are none, and it is said."""
     search = sitting.tools.search
 
@@ -75,6 +75,6 @@ def _shortened(source: Source) -> Source:
     return Source(title=title[:150], url=source.url, snippet=snippet)
 
 
-async def _say_search_is_down(sitting: Sitting) -> None:
+async def _say_search_is_down(sitting: StepContext) -> None:
     text = fill(sitting.plan.prompts["evidence/down"])
     await sitting.journal.append(Announcement(step=_DOWN, text=text))

@@ -11,31 +11,31 @@ from hearhear.engine.state.log import Score
 from hearhear.engine.state.plan import Step
 from hearhear.engine.state.progress import heard
 from hearhear.engine.steps.shared.asking import ask_for_shape
-from hearhear.engine.steps.shared.context import Sitting
-from hearhear.engine.steps.shared.forms import Reply, one_each, short
+from hearhear.engine.steps.shared.context import StepContext
+from hearhear.engine.steps.shared.forms import StepForm, one_each, short
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import inline
 
 Mark = Annotated[int, Field(ge=0, le=100)]
 
 
-class Leaning(Reply):
+class Leaning(StepForm):
     reason: Annotated[str, short(300, "One or two sentences.")]
     score: Annotated[Mark, Field(description="0 is wholly against the topic, 100 wholly for it.")]
 
 
-async def write_ballot(sitting: Sitting, step: Step) -> None:
+async def write_ballot(sitting: StepContext, step: Step) -> None:
     plan, log = sitting.plan, sitting.log
     ballot = await rule(plan, log, plan.seat(step.seat), step.ruling, sitting.tools.models)
     await sitting.answer(step, ballot, len(log))
 
 
-async def score(sitting: Sitting, step: Step) -> None:
+async def score(sitting: StepContext, step: Step) -> None:
     plan, log = sitting.plan, sitting.log
     seats = [plan.seat(each.seat) for each in heard(plan, log, step) if each.step in step.about]
     if plan.scale == "leaning":
         instruction = fill(plan.prompts["score/leaning"], speaker=inline(seats[0].title))
-        shape: type[Reply] = Leaning
+        shape: type[StepForm] = Leaning
     else:
         keys = ", ".join(f"{seat.id} is {inline(seat.title)}" for seat in seats)
         instruction = fill(plan.prompts["score/merit"], keys=keys, round=step.round)
@@ -55,10 +55,10 @@ async def score(sitting: Sitting, step: Step) -> None:
 
 
 @lru_cache(maxsize=64)
-def _marks_for(seats: tuple[str, ...]) -> type[Reply]:
+def _marks_for(seats: tuple[str, ...]) -> type[StepForm]:
     return create_model(
         "Marks",
-        __base__=Reply,
+        __base__=StepForm,
         reason=(str, short(500, "Two or three sentences.")),
         scores=(one_each("Scores", seats, Mark), ...),
     )

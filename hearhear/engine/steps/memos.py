@@ -9,14 +9,14 @@ from hearhear.engine.state.log import Memo
 from hearhear.engine.state.plan import Step
 from hearhear.engine.steps.shared import prompting
 from hearhear.engine.steps.shared.asking import ask_for_prose, ask_for_shape
-from hearhear.engine.steps.shared.context import Sitting
-from hearhear.engine.steps.shared.forms import Reply, one_each, short
+from hearhear.engine.steps.shared.context import StepContext
+from hearhear.engine.steps.shared.forms import StepForm, one_each, short
 from hearhear.engine.text.prose import whole_sentences
 
 Relationship = Literal["ally", "partner", "neutral", "rival", "adversary"]
 
 
-async def write_memo(sitting: Sitting, step: Step) -> None:
+async def write_memo(sitting: StepContext, step: Step) -> None:
     log = sitting.log
     instruction = prompting.worded(sitting.plan, step, step.prompt)
     reply = await ask_for_prose(sitting, log, step, instruction, step.words * 4 + 50)
@@ -25,7 +25,7 @@ async def write_memo(sitting: Sitting, step: Step) -> None:
     await sitting.answer(step, memo, len(log))
 
 
-async def update_strategy(sitting: Sitting, step: Step) -> None:
+async def update_strategy(sitting: StepContext, step: Step) -> None:
     """One call reads all the other sides, so that calls grow with the sides, not their square."""
     plan, log = sitting.plan, sitting.log
     others = [side for side in plan.sides if side.id != plan.seat(step.seat).side]
@@ -40,10 +40,10 @@ async def update_strategy(sitting: Sitting, step: Step) -> None:
 
 
 @lru_cache(maxsize=256)
-def _strategy_towards(others: tuple[str, ...]) -> type[Reply]:
+def _strategy_towards(others: tuple[str, ...]) -> type[StepForm]:
     return create_model(
         "Strategy",
-        __base__=Reply,
+        __base__=StepForm,
         reading=(str, short(700, "What the others want, have offered, and may concede.")),
         relationships=(one_each("Relationships", others, Relationship), ...),
         plan=(str, short(450, "What to seek, offer and refuse next.")),

@@ -7,7 +7,7 @@ from hearhear.engine.state.log import Casting
 from hearhear.engine.state.plan import Step
 from hearhear.engine.steps.shared import prompting
 from hearhear.engine.steps.shared.asking import is_judge
-from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.steps.shared.forms import one_each, short
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import inline, quoted
@@ -15,7 +15,7 @@ from hearhear.engine.text.untrusted import inline, quoted
 _LONGEST_NAME = 40
 
 
-async def cast(sitting: Sitting, step: Step) -> None:
+async def cast(sitting: StepContext, step: Step) -> None:
     plan, saw = sitting.plan, len(sitting.log)
     countries = {side.id for side in plan.sides if side.country}
     seats = [

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 from hearhear.engine.state import casting
 from hearhear.engine.state.due import part, summons
-from hearhear.engine.state.log import Announcement, Forfeit, Log, Phase, Poll, Summons, Tally
+from hearhear.engine.state.log import Announcement, Forfeit, Log, Phase, Poll, Tally, TurnCall
 from hearhear.engine.state.plan import Plan, Step
-from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text.templates import fill
 
 
@@ -19,7 +19,7 @@ def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:
     return None
 
 
-async def announce(sitting: Sitting, step: Step) -> None:
+async def announce(sitting: StepContext, step: Step) -> None:
     plan, log = sitting.plan, sitting.log
     seated = {each.seat for each in plan.steps if each.returns == "speech"}
     names = ((s.title, casting.persona(plan, log, s.id).name) for s in plan.seats if s.id in seated)
@@ -28,19 +28,19 @@ async def announce(sitting: Sitting, step: Step) -> None:
     await sitting.answer(step, Announcement(text=text), len(log))
 
 
-async def open_poll(sitting: Sitting, step: Step) -> None:
+async def open_poll(sitting: StepContext, step: Step) -> None:
     closes = datetime.now(UTC) + timedelta(seconds=step.seconds)
     await sitting.answer(step, Poll(phase=_phase(step), closes=closes), len(sitting.log))
 
 
-async def close_poll(sitting: Sitting, step: Step) -> None:
+async def close_poll(sitting: StepContext, step: Step) -> None:
     audience = sitting.tools.audience
     counted = await audience.count(_phase(step)) if audience else {}
     votes = {side.id: counted.get(side.id, 0) for side in sitting.plan.sides}
     await sitting.answer(step, Tally(phase=_phase(step), votes=votes), len(sitting.log))
 
 
-async def summon(sitting: Sitting, step: Step) -> None:
+async def summon(sitting: StepContext, step: Step) -> None:
     """Call, then remind, then move on."""
     plan, log, now = sitting.plan, sitting.log, datetime.now(UTC)
     last = summons(log, step)
@@ -56,7 +56,7 @@ async def summon(sitting: Sitting, step: Step) -> None:
         deadline = last.deadline if now < last.deadline else now + _turn(plan) / 2
     key = part(step, "summons")
     await sitting.journal.append(
-        Summons(
+        TurnCall(
             step=key,
             attempt=sum(entry.step == key for entry in log),
             saw=len(log),

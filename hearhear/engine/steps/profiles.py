@@ -20,8 +20,8 @@ from hearhear.engine.state.log import Memo
 from hearhear.engine.state.plan import Step
 from hearhear.engine.steps.evidence import look_up
 from hearhear.engine.steps.shared import prompting
-from hearhear.engine.steps.shared.context import Sitting
-from hearhear.engine.steps.shared.forms import Reply, short
+from hearhear.engine.steps.shared.context import StepContext
+from hearhear.engine.steps.shared.forms import StepForm, short
 from hearhear.engine.text.decoding import read_text
 from hearhear.engine.text.templates import fill
 from hearhear.engine.values import Frozen, Source
@@ -68,7 +68,7 @@ class Profile(Frozen):
         return "\n".join([*lines, f"This profile{dated} rests on {self.rests_on}."])
 
 
-async def brief_delegate(sitting: Sitting, step: Step) -> None:
+async def brief_delegate(sitting: StepContext, step: Step) -> None:
     plan, saw = sitting.plan, len(sitting.log)
     seat = plan.seat(step.seat)
     side = plan.side(seat.side or "")
@@ -91,7 +91,7 @@ async def brief_delegate(sitting: Sitting, step: Step) -> None:
 
 
 async def _build(
-    sitting: Sitting, model: str, country: str, begun: Profile | None
+    sitting: StepContext, model: str, country: str, begun: Profile | None
 ) -> tuple[Profile, bool]:
     """The whole profile, and whether a demonstration model had a hand in it."""
     plan, demonstration = sitting.plan, False
@@ -119,12 +119,12 @@ async def _build(
 
 
 @lru_cache(maxsize=32)
-def _shape(keys: tuple[str, ...]) -> type[Reply]:
+def _shape(keys: tuple[str, ...]) -> type[StepForm]:
     fields: dict[str, Any] = {key: (str, short(280, FIELDS[key])) for key in keys}
     return create_model("Profile", __base__=_Partial, **fields)
 
 
-class _Partial(Reply):
+class _Partial(StepForm):
     """A field that is left out is asked for again by itself, so it does not void the rest."""
 
     @model_validator(mode="before")

@@ -11,7 +11,7 @@ from hearhear.engine.steps import checking
 from hearhear.engine.steps.code_files import code_file
 from hearhear.engine.steps.drafting import draft
 from hearhear.engine.steps.shared import prompting
-from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text import prose
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
@@ -19,7 +19,7 @@ from hearhear.engine.text.untrusted import quoted
 _PROTOCOL_REWRITES = 2
 
 
-async def speak(sitting: Sitting, step: Step) -> None:
+async def speak(sitting: StepContext, step: Step) -> None:
     if not step.checks:
         return await _deliver(sitting, step, await draft(sitting, step), validated=False)
     plan, objections = sitting.plan, ""
@@ -43,7 +43,7 @@ async def speak(sitting: Sitting, step: Step) -> None:
         objections, attempt = _objections(plan, written, failures), attempt + 1
 
 
-async def _stored_draft(sitting: Sitting, step: Step, attempt: int, objections: str) -> Draft:
+async def _stored_draft(sitting: StepContext, step: Step, attempt: int, objections: str) -> Draft:
     key = part(step, "draft")
     for entry in sitting.log:
         if entry.kind == "draft" and (entry.step, entry.attempt) == (key, attempt):
@@ -54,7 +54,7 @@ async def _stored_draft(sitting: Sitting, step: Step, attempt: int, objections: 
     return written
 
 
-async def _stored_checks(sitting: Sitting, step: Step, written: Draft) -> list[Check]:
+async def _stored_checks(sitting: StepContext, step: Step, written: Draft) -> list[Check]:
     async def stored(name: CheckName) -> Check:
         if earlier := _find_check(sitting.log, part(step, name), written.attempt):
             return earlier
@@ -85,7 +85,7 @@ def _objections(plan: Plan, written: Draft, failures: Sequence[Check]) -> str:
     )
 
 
-async def _deliver(sitting: Sitting, step: Step, written: Draft, *, validated: bool) -> None:
+async def _deliver(sitting: StepContext, step: Step, written: Draft, *, validated: bool) -> None:
     plan, log = sitting.plan, sitting.log
     text, sources = written.text, prompting.evidence(log)
     if plan.options.search:
@@ -112,7 +112,7 @@ def _final_code(log: Log, step: Step, text: str) -> Attachment | None:
     return next(filter(None, map(code_file, (text, *earlier))), None)
 
 
-async def _disqualify(sitting: Sitting, step: Step, strikes: Sequence[Check]) -> None:
+async def _disqualify(sitting: StepContext, step: Step, strikes: Sequence[Check]) -> None:
     drafts = "The speech" if len(strikes) == 1 else f"{len(strikes)} drafts of the speech"
     reason = f"{drafts} failed the fact check. {strikes[-1].reason}"
     forfeit = Forfeit(seat=step.seat, cause="disqualified", reason=reason)

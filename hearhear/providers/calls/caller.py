@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater, TooLong
-from hearhear.engine.ports import Completion, Filled, Meter, ModelInfo, Preview, Request, Shape
+from hearhear.engine.ports import Completion, Meter, ModelInfo, ParsedReply, Preview, Request, Shape
 from hearhear.engine.values import Usage
 from hearhear.providers.calls.retrying import Call, Value
 from hearhear.providers.replies.parsing import read_prose, read_shape
@@ -54,14 +54,14 @@ class PoolCaller:
         text, model = await self._run(spec, call)
         return Completion(text, model.spec, call.usage, call.cut)
 
-    async def fill(self, spec: str, request: Request, shape: type[Shape]) -> Filled[Shape]:
+    async def fill(self, spec: str, request: Request, shape: type[Shape]) -> ParsedReply[Shape]:
         schema = self.pool.schema_of(shape)
         call = self._call(
             replace(request, schema=request.schema or schema),
             lambda text, cut: read_shape(text, shape, schema, cut=cut),
         )
         value, model = await self._run(spec, call)
-        return Filled(value, model.spec, call.usage, model.demonstration)
+        return ParsedReply(value, model.spec, call.usage, model.demonstration)
 
     def _call(
         self, request: Request, read: Callable[[str, bool], Value], preview: Preview | None = None

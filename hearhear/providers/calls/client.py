@@ -20,7 +20,7 @@ _KNOWN_TO_OPEN_UNMARKED = re.compile(r"deepseek-r1|qwq|thinking", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """Seconds for a whole call, for its first sign of life, and between later ones."""
 
     call: float
@@ -29,7 +29,7 @@ class Patience:
 
 
 @dataclass
-class Heard:
+class ReceivedReply:
     """What one attempt has brought so far."""
 
     text: str = ""
@@ -38,11 +38,11 @@ class Heard:
 
 
 @dataclass(eq=False)
-class Line:
+class ModelClient:
     spec: str
     provider: Provider
     gate: FairGate
-    patience: Patience | None
+    patience: Timeouts | None
     """None for the embedded model, which is slow but never gone."""
     context_tokens: int | None = None
     """The operator's word on the context's size."""
@@ -95,7 +95,9 @@ class Line:
         self.info = replace(info, spec=self.spec, context_tokens=size)
         return self.info
 
-    async def attempt(self, request: Request, heard: Heard, preview: Preview | None) -> Finish:
+    async def attempt(
+        self, request: Request, heard: ReceivedReply, preview: Preview | None
+    ) -> Finish:
         """Stream one reply into `heard`, which keeps what came even if the attempt fails."""
         try:
             async with asyncio.timeout(None) as timeout:
@@ -120,7 +122,11 @@ class Line:
         return heard.finish
 
     async def _listen(
-        self, request: Request, heard: Heard, preview: Preview | None, feed: Callable[[], None]
+        self,
+        request: Request,
+        heard: ReceivedReply,
+        preview: Preview | None,
+        feed: Callable[[], None],
     ) -> None:
         shown, unmarked = "", self._opens_unmarked
         stream = self.provider.stream(request)
@@ -158,7 +164,7 @@ class Line:
 class _Watchdog:
     """Expires a timeout on silence. A chunk costs one look at the clock, not a new timer."""
 
-    def __init__(self, timeout: asyncio.Timeout, patience: Patience | None) -> None:
+    def __init__(self, timeout: asyncio.Timeout, patience: Timeouts | None) -> None:
         self._loop = asyncio.get_running_loop()
         self._timeout = timeout
         self._patience = patience

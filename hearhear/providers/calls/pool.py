@@ -18,7 +18,7 @@ from hearhear.providers.apis.endpoints import (
 )
 from hearhear.providers.apis.faults import Adjusted
 from hearhear.providers.calls.caller import PoolCaller
-from hearhear.providers.calls.client import Heard, Line, Patience
+from hearhear.providers.calls.client import ModelClient, ReceivedReply, Timeouts
 from hearhear.providers.calls.fairness import FairGate
 from hearhear.providers.redaction import redact
 from hearhear.settings import Settings
@@ -42,8 +42,8 @@ class ModelPool:
         self._default = settings.hearhear_model or default_provider(settings)
         self._secrets = set(settings.secrets())
         self._registered: set[str] = set()
-        self._lines: dict[str, Line] = {}
-        self._retired: list[Line] = []
+        self._lines: dict[str, ModelClient] = {}
+        self._retired: list[ModelClient] = []
         self._gates: dict[str, FairGate] = {}
         self._opening = asyncio.Lock()
         self._switched: dict[str, Endpoint] = {}
@@ -101,7 +101,7 @@ class ModelPool:
             info = await line.prepare()
             while True:
                 try:
-                    await line.attempt(request, Heard(), None)
+                    await line.attempt(request, ReceivedReply(), None)
                 except Adjusted:
                     continue
                 return info
@@ -122,7 +122,7 @@ class ModelPool:
         return endpoint_for(spec, self.settings, api_key, base_url)
 
     @asynccontextmanager
-    async def _trial(self, spec: str, endpoint: Endpoint | None) -> AsyncIterator[Line]:
+    async def _trial(self, spec: str, endpoint: Endpoint | None) -> AsyncIterator[ModelClient]:
         """A line to try out. One opened for `endpoint` is closed again unless it was adopted."""
         fresh = await self._connect(endpoint) if endpoint else None
         try:
@@ -136,7 +136,7 @@ class ModelPool:
             if fresh is not None and self._lines.get(spec) is not fresh:
                 await fresh.close()
 
-    def _adopt(self, endpoint: Endpoint, line: Line) -> None:
+    def _adopt(self, endpoint: Endpoint, line: ModelClient) -> None:
         self._secrets.add(endpoint.key)
         self._switched[endpoint.provider] = endpoint
         # A new key serves all models at that address. Debates on another server stay there.
@@ -145,13 +145,13 @@ class ModelPool:
                 self._retired.append(self._lines.pop(spec))
         self._install(line)
 
-    def _install(self, line: Line) -> None:
+    def _install(self, line: ModelClient) -> None:
         if line.spec in self._lines:
             self._retired.append(self._lines[line.spec])
         self._lines[line.spec] = line
 
     @asynccontextmanager
-    async def use(self, spec: str) -> AsyncIterator[Line]:
+    async def use(self, spec: str) -> AsyncIterator[ModelClient]:
         """The line to `spec`, which stays open meanwhile even if a switch replaces it."""
         line = self._lines.get(spec) or await self._open(spec)
         line.calls_under_way += 1
@@ -168,13 +168,13 @@ class ModelPool:
                 self._lines.setdefault(line.info.spec, line)
             await self._close_idle()
 
-    async def _open(self, spec: str) -> Line:
+    async def _open(self, spec: str) -> ModelClient:
         async with self._opening:
             if spec not in self._lines:
                 self._lines[spec] = await self._new_line(spec)
             return self._lines[spec]
 
-    async def _new_line(self, spec: str) -> Line:
+    async def _new_line(self, spec: str) -> ModelClient:
         provider, _, name = spec.partition(":")
         if provider == "local":
             from hearhear.providers.local import LocalModel
@@ -184,17 +184,17 @@ class ModelPool:
             return await self._connect(replace(switched, name=name))
         return await self._connect(endpoint_for(spec, self.settings))
 
-    async def _connect(self, endpoint: Endpoint) -> Line:
+    async def _connect(self, endpoint: Endpoint) -> ModelClient:
         module, name = _CLASSES[endpoint.provider]
         # Importing an SDK takes a second or more, in which commands must still be answered.
         loaded = await asyncio.to_thread(import_module, f"hearhear.providers.{module}")
         return self._line(endpoint.spec, getattr(loaded, name)(endpoint, self.settings), endpoint)
 
-    def _line(self, spec: str, provider: Provider, endpoint: Endpoint | None = None) -> Line:
+    def _line(self, spec: str, provider: Provider, endpoint: Endpoint | None = None) -> ModelClient:
         kind, settings = spec.partition(":")[0], self.settings
         if kind == "local":
             # It writes one reply at a time, so the queue is here, where it is fair.
-            return Line(spec, provider, self._gates.setdefault(kind, FairGate(1)), None)
+            return ModelClient(spec, provider, self._gates.setdefault(kind, FairGate(1)), None)
         places = settings.hearhear_concurrent_calls
         if kind == "ollama" and "hearhear_concurrent_calls" not in settings.model_fields_set:
             places = _OLLAMA_PLACES
@@ -202,9 +202,11 @@ class ModelPool:
         call, stall = settings.hearhear_call_seconds, settings.hearhear_stall_seconds
         if kind == "ollama":
             # It is silent while it loads a model or serves another call, and sets its own context.
-            return Line(spec, provider, gate, Patience(call, call, stall), None, endpoint)
-        patience = Patience(call, stall, stall)
-        return Line(spec, provider, gate, patience, settings.hearhear_context_tokens, endpoint)
+            return ModelClient(spec, provider, gate, Timeouts(call, call, stall), None, endpoint)
+        patience = Timeouts(call, stall, stall)
+        return ModelClient(
+            spec, provider, gate, patience, settings.hearhear_context_tokens, endpoint
+        )
 
     async def _close_idle(self) -> None:
         while idle := next((line for line in self._retired if not line.calls_under_way), None):

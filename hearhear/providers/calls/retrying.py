@@ -12,7 +12,7 @@ from hearhear.engine.ports import Meter, Preview, Request, Turn
 from hearhear.engine.values import Usage, estimate_tokens
 from hearhear.providers.apis.faults import Adjusted, TimedOut
 from hearhear.providers.apis.prompting import schema_in_words
-from hearhear.providers.calls.client import THINKING_ROOM, Heard, Line
+from hearhear.providers.calls.client import THINKING_ROOM, ModelClient, ReceivedReply
 from hearhear.providers.replies.reasoning import without_reasoning
 
 logger = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Call(Generic[Value]):
     """Of every attempt, as each may be billed."""
     cut: bool = False
 
-    async def run(self, line: Line) -> Value:
+    async def run(self, line: ModelClient) -> Value:
         request, extra, problem = self.request, line.thinking_room, ""
         for remaining in reversed(range(BAD_REPLIES)):
             heard, asked = await self._whole_reply(line, request, extra)
@@ -64,7 +64,9 @@ class Call(Generic[Value]):
             "retry, or change the model."
         )
 
-    async def _whole_reply(self, line: Line, request: Request, extra: int) -> tuple[Heard, int]:
+    async def _whole_reply(
+        self, line: ModelClient, request: Request, extra: int
+    ) -> tuple[ReceivedReply, int]:
         """A reply that reached its end, and the limit that it was given."""
         faults = 0
         while True:
@@ -97,8 +99,8 @@ class Call(Generic[Value]):
         logger.warning("%s Trying again in %.1f s.", self.redact(str(error)), seconds)
         await asyncio.sleep(seconds)
 
-    async def _attempt(self, line: Line, request: Request) -> Heard:
-        heard, reserved = Heard(), None
+    async def _attempt(self, line: ModelClient, request: Request) -> ReceivedReply:
+        heard, reserved = ReceivedReply(), None
         if self.preview is not None and self.usage.calls:
             self.preview("")
         await line.gate.enter(self.tenant)
@@ -126,12 +128,12 @@ def _prompt_tokens(request: Request) -> int:
     return estimate_tokens(request.system) + sum(estimate_tokens(t.text) for t in request.turns)
 
 
-def _room(line: Line, request: Request) -> int:
+def _room(line: ModelClient, request: Request) -> int:
     """The most that a reply to `request` could take of the context."""
     return (line.info.context_tokens if line.info else 0) - _prompt_tokens(request)
 
 
-def _spent(request: Request, heard: Heard) -> Usage:
+def _spent(request: Request, heard: ReceivedReply) -> Usage:
     """The server's count, or an estimate where it gave none."""
     if heard.finish and heard.finish.usage.tokens:
         usage = heard.finish.usage
@@ -142,7 +144,7 @@ def _spent(request: Request, heard: Heard) -> Usage:
     return Usage(calls=1, input_tokens=_prompt_tokens(request), output_tokens=output)
 
 
-def _mostly_thought(heard: Heard, wanted: int) -> bool:
+def _mostly_thought(heard: ReceivedReply, wanted: int) -> bool:
     """Whether reasoning, and not the answer, is what took a cut reply to its limit."""
     shown = without_reasoning(heard.text)
     spent = (heard.finish.usage.output_tokens if heard.finish else 0) or wanted

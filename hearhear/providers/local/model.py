@@ -13,7 +13,7 @@ from hearhear.engine.errors import RetryLater
 from hearhear.engine.ports import Finish, LoadProgress, ModelInfo, Request
 from hearhear.providers.local import choice, names, protocol
 from hearhear.providers.local.messages import Order
-from hearhear.providers.local.process import Worker, start_worker
+from hearhear.providers.local.process import ModelProcess, start_worker
 from hearhear.settings import Settings
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def resolve_name(name: str | None, settings: Settings) -> str:
 
 @dataclass(frozen=True)
 class _Loaded:
-    worker: Worker
+    worker: ModelProcess
     session: "aiohttp.ClientSession"
     info: ModelInfo
 
@@ -93,7 +93,7 @@ def models_folder(settings: Settings) -> Path:
     return settings.hearhear_cache.expanduser().absolute() / "models"
 
 
-async def _connect(worker: Worker, key: str) -> _Loaded:
+async def _connect(worker: ModelProcess, key: str) -> _Loaded:
     import aiohttp
 
     session = aiohttp.ClientSession(

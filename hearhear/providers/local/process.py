@@ -19,7 +19,7 @@ _EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "numpy")
 
 
 @dataclass(frozen=True)
-class Worker:
+class ModelProcess:
     process: asyncio.subprocess.Process
     name: str
     address: str
@@ -32,7 +32,7 @@ class Worker:
         await _kill(self.process)
 
 
-async def start_worker(order: Order, progress: LoadProgress | None) -> Worker:
+async def start_worker(order: Order, progress: LoadProgress | None) -> ModelProcess:
     """Returns once the model is loaded. Cancelling it ends the download or the load at once."""
     if not all(map(find_spec, _EXTRA)):
         raise Misconfigured(
@@ -54,7 +54,7 @@ async def start_worker(order: Order, progress: LoadProgress | None) -> Worker:
             complaints.seek(0)
             logger.debug("llama.cpp said: %s", complaints.read()[-4000:].decode(errors="replace"))
             raise
-    return Worker(process, ready.text, ready.address)
+    return ModelProcess(process, ready.text, ready.address)
 
 
 async def _follow(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from hearhear.bot.platform.chat_platform import File
 
 if TYPE_CHECKING:
-    from hearhear.engine.debate import Debate
+    from hearhear.engine.debate import DebateState
 
 Kind = Literal["md", "html", "json", "txt"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -24,9 +24,9 @@ MEDIA_TYPES: dict[Kind, str] = {
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def export(debate: "Debate", kind: Kind, redact: Callable[[str], str] | None = None) -> File:
+def export(debate: "DebateState", kind: Kind, redact: Callable[[str], str] | None = None) -> File:
     """`redact` takes out any key that someone pasted into a topic, a context or a note."""
-    from hearhear.engine.debate import Debate
+    from hearhear.engine.debate import DebateState
 
     def clean(value: object) -> object:
         if isinstance(value, dict):
@@ -40,13 +40,13 @@ def export(debate: "Debate", kind: Kind, redact: Callable[[str], str] | None = N
 
     # Cleaned before any markup is added: escaping would disguise a key, and removing a
     # character afterwards could join two harmless pieces into a tag.
-    text = _write(Debate.model_validate(clean(debate.model_dump())), kind)
+    text = _write(DebateState.model_validate(clean(debate.model_dump())), kind)
     slug = "-".join(re.findall(r"[a-z0-9]+", str(clean(debate.topic)).lower())[:8])[:60]
     name = f"{slug or 'debate'}-{debate.id}.{kind}"
     return File(name, text.encode(errors="replace"), MEDIA_TYPES[kind])
 
 
-def _write(debate: "Debate", kind: Kind) -> str:
+def _write(debate: "DebateState", kind: Kind) -> str:
     if kind == "json":
         text = json.dumps(debate.to_json(), ensure_ascii=False, indent=2)
         return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"

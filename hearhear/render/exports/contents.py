@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Ballot, Speech
 from hearhear.engine.state.order import running_order
 from hearhear.render import ballot_text
@@ -28,7 +28,7 @@ class Aside:
     markdown: str
 
 
-def facts(debate: Debate) -> list[tuple[str, str]]:
+def facts(debate: DebateState) -> list[tuple[str, str]]:
     """Pairs of plain text, each on one line."""
     options, usage = debate.plan.options, debate.usage
     planned = [seat.model for seat in debate.plan.seats if not seat.human]
@@ -47,7 +47,7 @@ def facts(debate: Debate) -> list[tuple[str, str]]:
     return [(one_line(name), one_line(value)) for name, value in pairs]
 
 
-def transcript(debate: Debate) -> Iterator[Spoken | Aside]:
+def transcript(debate: DebateState) -> Iterator[Spoken | Aside]:
     labels = {side.id: side.label for side in debate.plan.sides}
     position = 0
     for entry in running_order(debate.plan, debate.log):
@@ -59,19 +59,19 @@ def transcript(debate: Debate) -> Iterator[Spoken | Aside]:
             yield Aside(entry.at, text)
 
 
-def ballot(debate: Debate, *, linked: bool = True) -> str | None:
+def ballot(debate: DebateState, *, linked: bool = True) -> str | None:
     """Markdown, whose quotations link to `#speech-<position>`."""
     if debate.verdict is None:
         return None
     return ballot_text.full(debate, anchors(debate).get if linked else lambda _: None)
 
 
-def anchors(debate: Debate) -> dict[int, str]:
+def anchors(debate: DebateState) -> dict[int, str]:
     """By entry number."""
     return {speech.number: f"#speech-{n}" for n, speech in enumerate(debate.speeches, 1)}
 
 
-def votes(debate: Debate) -> list[tuple[str, str]]:
+def votes(debate: DebateState) -> list[tuple[str, str]]:
     phases = {"Before": debate.votes.before, "After": debate.votes.after}
     sides = debate.plan.sides
     return [

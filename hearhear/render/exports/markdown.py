@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.values import Source
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import inert, is_safe_link
 
 
-def write(debate: Debate) -> str:
+def write(debate: DebateState) -> str:
     return "\n\n".join(_blocks(debate)) + "\n"
 
 
-def _blocks(debate: Debate) -> Iterator[str]:
+def _blocks(debate: DebateState) -> Iterator[str]:
     yield f"# {_plain(debate.topic)}"
     yield _list(contents.facts(debate))
     if context := debate.plan.options.context:

@@ -6,13 +6,13 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.render.chart import score_chart
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import is_safe_link, to_html
 
 
-def write(debate: Debate) -> str:
+def write(debate: DebateState) -> str:
     chart = score_chart(debate)
     return _template().render(
         debate=debate,

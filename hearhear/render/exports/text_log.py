@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from datetime import datetime
 from textwrap import indent
 
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import to_plain
 
 
-def write(debate: Debate) -> str:
+def write(debate: DebateState) -> str:
     return "\n\n".join(_blocks(debate)) + "\n"
 
 
-def _blocks(debate: Debate) -> Iterator[str]:
+def _blocks(debate: DebateState) -> Iterator[str]:
     yield _pairs([("Topic", contents.one_line(debate.topic)), *contents.facts(debate)])
     if context := debate.plan.options.context:
         yield _aside(debate.created_at, "Context", context)

@@ -6,13 +6,13 @@ import logging
 import pytest
 
 from hearhear.adapters.discord import posting
-from hearhear.bot.platform.chat_platform import File, Message, PlaceGone, Rejected, TryAgain
+from hearhear.bot.platform.chat_platform import File, OutgoingMessage, PlaceGone, Rejected, TryAgain
 from hearhear.bot.platform.scope import Place, Scope
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 
-SPEECH = Message("Hear me.", Persona(name="Ada"), mark="1")
+SPEECH = OutgoingMessage("Hear me.", Persona(name="Ada"), mark="1")
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def place(discord):
     ],
 )
 async def test_a_name_that_discord_refuses_is_made_safe(discord, surface, place, name, shown):
-    message = Message("Hear me.", Persona(name=name), mark="1")
+    message = OutgoingMessage("Hear me.", Persona(name=name), mark="1")
     id = await surface.post(place, message)
     assert [each.author for each in discord.messages("general")] == [shown]
     assert await surface.find(place, message, None) == [id]
@@ -54,7 +54,7 @@ async def test_the_fullest_message_fits_with_all_that_is_added_to_it(discord, su
     discord.deny("general", "manage_webhooks")
     text = "x" * surface.limits.characters
     persona = Persona(name="*" * 200, avatar="👨‍👩‍👧‍👦" * 9)
-    await surface.post(place, Message(text, persona, ping=discord.member("ann"), mark="1"))
+    await surface.post(place, OutgoingMessage(text, persona, ping=discord.member("ann"), mark="1"))
     assert discord.messages("general")[-1].text.endswith(text)
 
 
@@ -89,7 +89,7 @@ async def test_another_apps_webhook_is_never_used(discord, surface, place):
 
 
 async def test_a_blocked_title_gives_way_to_a_plain_one(discord, surface, place):
-    id = await surface.post(place, Message("A topic"))
+    id = await surface.post(place, OutgoingMessage("A topic"))
     discord.world.blocked_words.add("balderdash")
     assert await surface.open_thread(place, id, "Is it balderdash?") == Place(place.scope, id)
     assert discord.world.channels[id].name == "Debate"
@@ -98,7 +98,9 @@ async def test_a_blocked_title_gives_way_to_a_plain_one(discord, surface, place)
 async def test_without_attach_files_the_words_still_go_and_the_reason_once(discord, surface, place):
     discord.deny("general", "attach_files")
     for _ in range(2):
-        await surface.post(place, Message("The chart", files=(File("a.png", b"a", "image/png"),)))
+        await surface.post(
+            place, OutgoingMessage("The chart", files=(File("a.png", b"a", "image/png"),))
+        )
     advice, *posts = [each.text for each in discord.messages("general")]
     assert '"Attach Files"' in advice
     assert posts == ["The chart"] * 2
@@ -107,12 +109,12 @@ async def test_without_attach_files_the_words_still_go_and_the_reason_once(disco
 async def test_a_lost_permission_is_named(discord, surface, place):
     discord.deny("general", "send_messages")
     with pytest.raises(PlaceGone, match="Send Messages"):
-        await surface.post(place, Message("Hello"))
+        await surface.post(place, OutgoingMessage("Hello"))
 
 
 async def test_an_empty_message_is_not_disguised_by_its_mark(surface, place):
     with pytest.raises(Rejected):
-        await surface.post(place, Message(" \n", mark="1"))
+        await surface.post(place, OutgoingMessage(" \n", mark="1"))
 
 
 async def test_a_closed_surface_asks_to_try_again(bot, place):
@@ -137,24 +139,24 @@ async def test_no_token_reaches_the_log_even_at_debug(discord, new_process, capl
 async def test_a_call_cancelled_during_a_global_limit_holds_up_no_other(discord, surface, place):
     discord.traffic.pace = 0.2
     discord.fail_next("global 429")
-    limited = asyncio.create_task(surface.post(place, Message("First")))
+    limited = asyncio.create_task(surface.post(place, OutgoingMessage("First")))
     refusal = await discord.until(lambda: [c for c in discord.traffic.calls if c.status == 429])
     await asyncio.sleep(0.02)
     limited.cancel()
     await asyncio.gather(limited, return_exceptions=True)
-    await asyncio.wait_for(surface.post(place, Message("Second")), 30)
+    await asyncio.wait_for(surface.post(place, OutgoingMessage("Second")), 30)
     assert discord.traffic.calls[-1].at - refusal[0].at >= 0.19
 
 
 @pytest.mark.parametrize("text", ["**Pro**\n```py\nx = 1\n```", "```py\nx = 1\n```"])
 async def test_the_mark_stays_out_of_code(discord, surface, place, text):
-    id = await surface.post(place, Message(text, mark="1"))
+    id = await surface.post(place, OutgoingMessage(text, mark="1"))
     assert "```py\nx = 1\n```" in discord.world.messages[id].content
-    assert await surface.find(place, Message("", mark="1"), None) == [id]
+    assert await surface.find(place, OutgoingMessage("", mark="1"), None) == [id]
 
 
 async def test_a_lost_post_is_found_however_much_was_said_before_it(discord, surface, place):
-    before = await surface.post(place, Message("Earlier", mark="0"))
+    before = await surface.post(place, OutgoingMessage("Earlier", mark="0"))
     for number in range(1_100):
         discord.say(f"Chatter {number}", channel="general")
     id = await surface.post(place, SPEECH)

@@ -6,7 +6,7 @@ import pytest
 from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.api import open_api
 from hearhear.adapters.slack.incoming.request import place_of
-from hearhear.adapters.slack.platform import SlackSurface
+from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.wiring import open_bot
 from testkit.standins.scripted import SPEC, ScriptedModel
 from testkit.standins.slack import SlackStandin
@@ -34,7 +34,7 @@ def place(slack):
 @pytest.fixture
 async def surface(slack):
     async with open_api(settings_for(slack)) as api:
-        yield SlackSurface(api)
+        yield SlackPlatform(api)
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pytest
 
 from hearhear.adapters.slack.api import open_api
 from hearhear.adapters.slack.incoming.request import place_of
-from hearhear.adapters.slack.platform import SlackSurface
+from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.bot.platform.chat_platform import (
     File,
-    Message,
+    OutgoingMessage,
     PlaceGone,
     Reaction,
     Rejected,
@@ -21,13 +21,17 @@ from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import settings_for
 
 ADA = Persona(name="Ada", avatar="🦉")
-SPEECH = Message("Cars must go.", ADA, mark="d:speech:1")
-CHART = Message("The score", ADA, files=(File("score.png", b"PNG", "image/png"),), mark="d:chart")
+SPEECH = OutgoingMessage("Cars must go.", ADA, mark="d:speech:1")
+CHART = OutgoingMessage(
+    "The score", ADA, files=(File("score.png", b"PNG", "image/png"),), mark="d:chart"
+)
 
 
 @pytest.fixture
 async def thread(surface, place):
-    return await surface.open_thread(place, await surface.post(place, Message("Topic")), "Topic")
+    return await surface.open_thread(
+        place, await surface.post(place, OutgoingMessage("Topic")), "Topic"
+    )
 
 
 def standing(slack, place):
@@ -55,7 +59,7 @@ async def test_a_post_is_found_on_a_later_page_and_without_metadata(slack, surfa
     slack.page_size, slack.keeps_metadata = 2, False
     for _ in range(5):
         slack.say("Cars must go.", channel=thread.scope.channel, thread=thread.thread)
-    await surface.post(thread, Message(SPEECH.text, ADA, mark="d:speech:10"))
+    await surface.post(thread, OutgoingMessage(SPEECH.text, ADA, mark="d:speech:10"))
     id = await surface.post(thread, SPEECH)
     assert await surface.find(thread, SPEECH, None) == [id]
     assert await surface.find(thread, SPEECH, id) == []
@@ -66,14 +70,14 @@ async def test_a_burst_over_the_rate_limit_is_posted_once_and_in_order():
         place = place_of(TEAM, slack.channel("floor", joined=True))
         slack.fail_next("chat.postMessage", None, "429", "429")
         for number in range(8):
-            await SlackSurface(api).post(place, Message(f"Speech {number}"))
+            await SlackPlatform(api).post(place, OutgoingMessage(f"Speech {number}"))
         assert [m.text for m in standing(slack, place)] == [f"Speech {n}" for n in range(8)]
 
 
 async def test_a_long_retry_after_is_handed_to_the_caller():
     async with SlackStandin(speed=0.01) as slack, open_api(settings_for(slack)) as api:
         place = place_of(TEAM, slack.channel("floor", joined=True))
-        posts = [SlackSurface(api).post(place, SPEECH) for _ in range(6)]
+        posts = [SlackPlatform(api).post(place, SPEECH) for _ in range(6)]
         outcomes = await asyncio.gather(*posts, return_exceptions=True)
         assert [error.seconds for error in outcomes if isinstance(error, TryAgain)] == [100]
 
@@ -87,7 +91,7 @@ async def test_a_refused_persona_is_named_in_the_message(slack, cause):
         slack.ignores_personas = cause == "scope, silently"
     place = place_of(TEAM, slack.channel("floor", joined=True))
     async with open_api(settings_for(slack)) as api:
-        await SlackSurface(api).post(place, Message("<!channel> Go.", ADA))
+        await SlackPlatform(api).post(place, OutgoingMessage("<!channel> Go.", ADA))
     (seen,) = standing(slack, place)
     assert (seen.author, seen.text, seen.pinged) == (
         "hearhear",
@@ -97,14 +101,14 @@ async def test_a_refused_persona_is_named_in_the_message(slack, cause):
 
 
 async def test_an_unruly_name_is_made_safe(slack, surface, place):
-    await surface.post(place, Message("Hello", Persona(name="<!here>\n" + "n" * 200)))
+    await surface.post(place, OutgoingMessage("Hello", Persona(name="<!here>\n" + "n" * 200)))
     assert standing(slack, place)[0].author == "!here " + "n" * 73 + "…"
 
 
 async def test_text_whose_styles_slack_refuses_is_posted_as_typed(slack, surface, place):
     slack.fail_next("chat.postMessage", "invalid_blocks")
     text = "# Heading <!channel>"
-    await surface.post(place, Message(text, ADA))
+    await surface.post(place, OutgoingMessage(text, ADA))
     (seen,) = standing(slack, place)
     assert (seen.author, seen.text, seen.pinged) == ("Ada", text, set())
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from hearhear.adapters.slack.payloads import payload
 from hearhear.adapters.slack.rich_text import plain, rich_text
-from hearhear.bot.platform.chat_platform import Message
+from hearhear.bot.platform.chat_platform import OutgoingMessage
 from hearhear.render.markdown import literal
 from testkit.standins.slack import blocks
 
@@ -14,7 +14,7 @@ PIECES += ["https://a.example/x", "javascript:x", "word", " ", "👍", "&#60;!he
 
 
 def shown(markdown):
-    return blocks.on_screen(payload(Message(markdown), signed=False))
+    return blocks.on_screen(payload(OutgoingMessage(markdown), signed=False))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_link_that_is_not_a_web_address_is_only_text():
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.booleans())
 def test_any_text_is_accepted_by_slack_and_pings_no_one(text, styled):
-    sent = payload(Message(text), signed=False, styled=styled)
+    sent = payload(OutgoingMessage(text), signed=False, styled=styled)
     blocks.check_message(sent["blocks"])
     assert sent["text"]
     assert blocks.pinged(sent) == set()
@@ -64,12 +64,12 @@ def test_a_members_words_stay_as_they_were(text):
     "text", ["**a** b " * 370 + "end", "*" * 1490 + "end" + "*" * 1490, "- " * 99 + "end"]
 )
 def test_text_too_tangled_to_style_arrives_as_typed(text):
-    blocks.check_message(payload(Message(text), signed=False)["blocks"])
+    blocks.check_message(payload(OutgoingMessage(text), signed=False)["blocks"])
     assert shown(text) == text
 
 
 def test_only_the_member_who_is_called_is_pinged():
-    sent = payload(Message("<@U2> <!here>, your turn", ping="U1"), signed=False)
+    sent = payload(OutgoingMessage("<@U2> <!here>, your turn", ping="U1"), signed=False)
     assert blocks.pinged(sent) == {"U1"}
 
 

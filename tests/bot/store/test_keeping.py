@@ -6,7 +6,7 @@ import time
 from hearhear.bot.platform.scope import Place, Scope
 from hearhear.bot.store import open_store
 from hearhear.bot.store.chats import Exchange
-from hearhear.bot.store.votes import Box, Vote
+from hearhear.bot.store.votes import VoteRow, VoteTarget
 from hearhear.engine.state.log import Halt, Note
 from hearhear.engine.values import Usage
 from tests.bot.records import HERE, THERE, followed_by, stored
@@ -14,12 +14,12 @@ from tests.bot.records import HERE, THERE, followed_by, stored
 
 async def test_a_recount_keeps_the_known_order_and_a_vote_cast_meanwhile(store):
     id = (await stored(store)).id
-    box = Box(id, "after", "message")
-    for vote in (Vote("ann", "con"), Vote("ann", "pro"), Vote("bob", "con")):
+    box = VoteTarget(id, "after", "message")
+    for vote in (VoteRow("ann", "con"), VoteRow("ann", "pro"), VoteRow("bob", "con")):
         await store.votes.add(box, vote)
     as_of = time.time_ns()
-    await store.votes.add(box, Vote("cat", "pro"))
-    await store.votes.reconcile(box, [Vote("ann", "pro"), Vote("ann", "con")], as_of)
+    await store.votes.add(box, VoteRow("cat", "pro"))
+    await store.votes.reconcile(box, [VoteRow("ann", "pro"), VoteRow("ann", "con")], as_of)
     assert (await store.votes.count([id]))[id].after == {"pro": 2}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hearhear.engine.judging.anonymiser import Blindfold
+from hearhear.engine.judging.anonymiser import Anonymiser
 from tests.engine.judging.debates import spoken
 
 
@@ -18,7 +18,7 @@ from tests.engine.judging.debates import spoken
 )
 async def test_names_are_masked_and_ordinary_words_are_not(name, text, masked):
     plan, log = await spoken([text], names={"pro": name})
-    assert Blindfold(plan, log).mask(text) == masked
+    assert Anonymiser(plan, log).mask(text) == masked
 
 
 @pytest.mark.parametrize(
@@ -39,9 +39,9 @@ async def test_names_are_masked_and_ordinary_words_are_not(name, text, masked):
 )
 async def test_labels_become_sides_however_they_are_written(prose, shown):
     plan, log = await spoken(["We need a Plan B."])
-    assert Blindfold(plan, log, turn=1).unmask(prose) == shown
+    assert Anonymiser(plan, log, turn=1).unmask(prose) == shown
 
 
 async def test_countries_stay_in_the_speeches_of_a_summit():
     plan, log = await spoken(format="summit", seats=("France", "Japan"), rounds=1)
-    assert Blindfold(plan, log).mask("France thanks Japan.") == "France thanks Japan."
+    assert Anonymiser(plan, log).mask("France thanks Japan.") == "France thanks Japan."

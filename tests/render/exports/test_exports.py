@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from hearhear.adapters.library.journal import Sitting
+from hearhear.adapters.library.journal import MemoryJournal
 from hearhear.engine.debate import Votes
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan
@@ -32,7 +32,7 @@ HOSTILE = (
 async def held(topic=TOPIC, **options):
     caller = scripted_caller()
     chosen = Options(topic=topic, **{"format": "quick"} | options)
-    sitting = Sitting(await make_plan(chosen, Catalog(), caller))
+    sitting = MemoryJournal(await make_plan(chosen, Catalog(), caller))
     async for _ in sitting.hold(Tools(caller)):
         pass
     return sitting.debate

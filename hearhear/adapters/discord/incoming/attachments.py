@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import discord
 
 from hearhear.adapters.discord.faults import persist
-from hearhear.bot.platform.chat_platform import SurfaceError
+from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.engine.errors import InputError
 from hearhear.transcripts.documents import check_size, read_document
 
@@ -40,7 +40,7 @@ async def with_files(
         check_size(file.name, file.size)
         try:
             data = await persist(partial(client.http.get_from_cdn, file.url), pause, tries=3)
-        except SurfaceError:
+        except PlatformError:
             raise InputError(f"I couldn't download {file.name}. Attach it again.") from None
         texts.append(await asyncio.to_thread(read_document, file.name, data))
     return {**arguments, "context": "\n\n".join(filter(None, texts))}

@@ -23,7 +23,7 @@ from hearhear.adapters.discord.places import PLATFORM
 from hearhear.bot.app import Bot
 from hearhear.bot.backoff import pauses
 from hearhear.bot.commands import COMMANDS, SUGGESTED
-from hearhear.bot.platform.chat_platform import SurfaceError, TryAgain
+from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
 from hearhear.engine.errors import HearhearError
 
 Result = TypeVar("Result")
@@ -151,7 +151,7 @@ class Listener(discord.AutoShardedClient):
         self._handlers_at_work.add(task)
         try:
             yield
-        except SurfaceError as error:
+        except PlatformError as error:
             logger.warning("An answer did not reach Discord. %s", error)
         finally:
             self._handlers_at_work.discard(task)

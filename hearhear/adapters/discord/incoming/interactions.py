@@ -13,8 +13,12 @@ from discord.app_commands import Choice
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.incoming import forms, tree
 from hearhear.adapters.discord.incoming.attachments import Attached
-from hearhear.adapters.discord.incoming.requests import Request, Requests, with_opponent_named
-from hearhear.adapters.discord.incoming.responder import Answer, acknowledge
+from hearhear.adapters.discord.incoming.requests import (
+    DiscordRequest,
+    Requests,
+    with_opponent_named,
+)
+from hearhear.adapters.discord.incoming.responder import Responder, acknowledge
 from hearhear.adapters.discord.places import invocation_of
 from hearhear.adapters.discord.recent import Recent
 from hearhear.bot.app import Bot
@@ -47,8 +51,8 @@ class Interactions:
         else:
             await self._run(interaction, _typed(data))
 
-    async def _run(self, interaction: discord.Interaction, request: Request | None) -> None:
-        answer = Answer(
+    async def _run(self, interaction: discord.Interaction, request: DiscordRequest | None) -> None:
+        answer = Responder(
             interaction, self._requests.parts, self._bot.settings.hearhear_retry_seconds
         )
         command = COMMANDS.get(request.command) if request else None
@@ -76,7 +80,7 @@ class Interactions:
     ) -> None:
         """A message is seldom a good topic as it stands, so the member sees it in a form first."""
         attached = map(Attached.from_payload, message.get("attachments", []))
-        request = Request("debate", files=[file for file in attached if not file.is_media])
+        request = DiscordRequest("debate", files=[file for file in attached if not file.is_media])
         text = rendering.unsigned(message["content"])
         filled = {"topic": text}
         if len(text) > MAX_TOPIC or "\n" in text:
@@ -102,15 +106,15 @@ class Interactions:
         await acknowledge(partial(interaction.response.autocomplete, choices[:25]))
 
 
-def _typed(data: Mapping[str, Any]) -> Request:
+def _typed(data: Mapping[str, Any]) -> DiscordRequest:
     name, options = tree.called(data)
     users = data.get("resolved", {}).get("users", {})
     names = {id: user.get("global_name") or user["username"] for id, user in users.items()}
     arguments = with_opponent_named({each["name"]: each["value"] for each in options}, names)
     if tree.FILE not in arguments:
-        return Request(name, arguments)
+        return DiscordRequest(name, arguments)
     file = Attached.from_payload(data["resolved"]["attachments"][arguments.pop(tree.FILE)])
-    return Request(name, arguments, [file])
+    return DiscordRequest(name, arguments, [file])
 
 
 def _invocation(interaction: discord.Interaction) -> Invocation:

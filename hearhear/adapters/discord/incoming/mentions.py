@@ -12,14 +12,18 @@ import discord
 
 from hearhear.adapters.discord.faults import persist, translated
 from hearhear.adapters.discord.incoming.attachments import Attached
-from hearhear.adapters.discord.incoming.requests import Request, Requests, with_opponent_named
+from hearhear.adapters.discord.incoming.requests import (
+    DiscordRequest,
+    Requests,
+    with_opponent_named,
+)
 from hearhear.adapters.discord.incoming.responder import send_part
 from hearhear.adapters.discord.places import invocation_of, require_room
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import NotAllowed, Reply
 from hearhear.bot.commands.parser import parse_mention
-from hearhear.bot.platform.chat_platform import SurfaceError
+from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.engine.errors import HearhearError
 from hearhear.render.markdown import error_text
 
@@ -86,13 +90,13 @@ class Mentions:
 async def _show_typing(channel: discord.abc.Messageable) -> None:
     """Quick answers go without. Discord shows it for ten seconds at a time."""
     await asyncio.sleep(TYPING_AFTER_SECONDS)
-    with suppress(SurfaceError), translated():
+    with suppress(PlatformError), translated():
         while True:
             await channel.typing()
             await asyncio.sleep(8)
 
 
-def _read(text: str, message: discord.Message) -> Request:
+def _read(text: str, message: discord.Message) -> DiscordRequest:
     name, arguments = parse_mention(text)
     files = [
         Attached(each.filename, each.size, each.url, each.content_type or "")
@@ -100,4 +104,4 @@ def _read(text: str, message: discord.Message) -> Request:
     ]
     documents = [file for file in files if name == "debate" and not file.is_media]
     names = {str(user.id): user.display_name for user in message.mentions}
-    return Request(name, with_opponent_named(arguments, names), documents)
+    return DiscordRequest(name, with_opponent_named(arguments, names), documents)

@@ -26,7 +26,7 @@ _HELD = "held:"
 
 
 @dataclass(frozen=True)
-class Request:
+class DiscordRequest:
     command: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
     files: Sequence[Attached] = ()
@@ -49,10 +49,14 @@ class Requests:
     def __init__(self, bot: Bot, client: discord.Client) -> None:
         self._bot, self._client = bot, client
         self._pause = bot.settings.hearhear_retry_seconds
-        self._held: Recent[str, Request] = Recent(1024)
+        self._held: Recent[str, DiscordRequest] = Recent(1024)
 
     async def run(
-        self, request: Request, invocation: Invocation, channel: Any, granted: discord.Permissions
+        self,
+        request: DiscordRequest,
+        invocation: Invocation,
+        channel: Any,
+        granted: discord.Permissions,
     ) -> Reply | None:
         """None if it has been answered already. `granted` is what the bot may do in the channel."""
         if not await self._bot.first_sight(str(invocation.key)):
@@ -73,12 +77,12 @@ class Requests:
     def parts(self, reply: Reply) -> list[Part]:
         *early, last = rendering.parts(reply.text, reply.persona)
         buttons = tuple(
-            (button.label, self.id_of(Request(button.command, button.arguments)))
+            (button.label, self.id_of(DiscordRequest(button.command, button.arguments)))
             for button in reply.buttons
         )
         return [*map(Part, early), Part(last, buttons, reply.files)]
 
-    def id_of(self, request: Request) -> str:
+    def id_of(self, request: DiscordRequest) -> str:
         """For a button or a form. What does not fit in an id is held until the next restart."""
         id = Button("", request.command, request.arguments).id
         if request.files or len(id) > rendering.BUTTON_ID_CHARACTERS:
@@ -86,11 +90,11 @@ class Requests:
             self._held.put(id, request)
         return id
 
-    def with_id(self, id: str) -> Request | None:
+    def with_id(self, id: str) -> DiscordRequest | None:
         if id.startswith(_HELD):
             return self._held.get(id)
         button = Button.from_id(id)
-        return Request(button.command, button.arguments)
+        return DiscordRequest(button.command, button.arguments)
 
     async def _require_entry(self, channel: Any) -> None:
         """Commands reach the bot even from a private thread that it has not been added to."""

@@ -50,7 +50,7 @@ async def acknowledge(call: Callable[[], Awaitable[object]]) -> None:
     await persist(attempt, ACKNOWLEDGE_AGAIN_SECONDS)
 
 
-class Answer:
+class Responder:
     def __init__(
         self,
         interaction: discord.Interaction,

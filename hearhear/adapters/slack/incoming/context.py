@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.incoming.composer import as_read, as_typed, unnamed_members
-from hearhear.adapters.slack.platform import SlackSurface
+from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.bot.platform.scope import Scope
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT
@@ -15,7 +15,7 @@ _PICTURES_AND_SOUND = ("image/", "video/", "audio/")
 
 
 @dataclass(frozen=True)
-class Said:
+class ContextMessage:
     author: str
     text: str
     attachments: Sequence[str]
@@ -24,22 +24,22 @@ class Said:
         return "\n".join([f"{self.author}: {self.text}", *self.attachments])
 
 
-async def typed_text(surface: SlackSurface, team: str, text: str) -> str:
+async def typed_text(surface: SlackPlatform, team: str, text: str) -> str:
     names = {id: await surface.directory.name(team, id) for id in unnamed_members(text)}
     return as_typed(text, names)
 
 
-async def of_files(surface: SlackSurface, team: str, attached: Sequence[Json]) -> list[str]:
+async def of_files(surface: SlackPlatform, team: str, attached: Sequence[Json]) -> list[str]:
     return [await files.read(surface.api, team, file) for file in attached]
 
 
 async def of_messages(
-    surface: SlackSurface,
+    surface: SlackPlatform,
     scope: Scope,
     thread: str,
     only: str | None = None,
     until: str | None = None,
-) -> list[Said]:
+) -> list[ContextMessage]:
     """The one message `only` of a thread, or else all that came before `until`."""
     team, size, passages = scope.workspace, 0, []
     query = {"channel": scope.channel, "ts": thread, "oldest": only, "latest": only}
@@ -59,7 +59,7 @@ async def of_messages(
     return passages
 
 
-async def _said(surface: SlackSurface, team: str, posted: Json) -> Said:
+async def _said(surface: SlackPlatform, team: str, posted: Json) -> ContextMessage:
     author = posted.get("username") or await surface.directory.name(team, posted.get("user", ""))
     attachments = [
         await _attachment(surface, team, file)
@@ -67,10 +67,10 @@ async def _said(surface: SlackSurface, team: str, posted: Json) -> Said:
         if not file.get("mimetype", "").startswith(_PICTURES_AND_SOUND)
     ]
     text = await typed_text(surface, team, posted.get("text", ""))
-    return Said(author, as_read(text), attachments)
+    return ContextMessage(author, as_read(text), attachments)
 
 
-async def _attachment(surface: SlackSurface, team: str, file: Json) -> str:
+async def _attachment(surface: SlackPlatform, team: str, file: Json) -> str:
     """Nobody chose this file as context, so one that cannot be read stops nothing."""
     try:
         return await files.read(surface.api, team, file)

@@ -20,7 +20,7 @@ _LONGEST_SELECT = 100
 
 
 @dataclass(frozen=True)
-class Errand:
+class FormState:
     """What a form is for. It travels in the form, which therefore outlives a restart."""
 
     command: str
@@ -33,12 +33,12 @@ class Errand:
     source_thread: str | None = None
 
     @classmethod
-    def of(cls, view: Json) -> "Errand":
+    def of(cls, view: Json) -> "FormState":
         return cls(**json.loads(view["private_metadata"]))
 
 
 @dataclass(frozen=True)
-class Filled:
+class SubmittedForm:
     arguments: dict[str, str]
     more: str
     """Further options, as they would be typed after the command."""
@@ -48,7 +48,7 @@ class Filled:
 
 def form(
     command: Command[Any],
-    errand: Errand,
+    errand: FormState,
     choices: Mapping[str, Sequence[str]],
     initial: Mapping[str, str],
 ) -> Json:
@@ -104,7 +104,7 @@ def _input(id: str, title: str, element: Json, hint: str = "") -> Json:
     return block | ({"hint": label(hint, 2000)} if hint else {})
 
 
-def filled(view: Json) -> Filled:
+def filled(view: Json) -> SubmittedForm:
     entries = {id: block["value"] for id, block in view["state"]["values"].items()}
     files = entries.pop(FILES, {}).get("files") or []
     whole_thread = bool(entries.pop(WHOLE_THREAD, {}).get("selected_options"))
@@ -112,17 +112,19 @@ def filled(view: Json) -> Filled:
         id: (entry.get("selected_option") or entry).get("value") for id, entry in entries.items()
     }
     more = values.pop(MORE, None) or ""
-    return Filled({id: value for id, value in values.items() if value}, more, files, whole_thread)
+    return SubmittedForm(
+        {id: value for id, value in values.items() if value}, more, files, whole_thread
+    )
 
 
-def arguments(errand: Errand, entered: Filled) -> dict[str, str]:
+def arguments(errand: FormState, entered: SubmittedForm) -> dict[str, str]:
     more = parser.parse(COMMANDS[errand.command], entered.more)
     if twice := sorted(more.keys() & entered.arguments.keys()):
         raise InputError(f"`{twice[0]}` has a field of its own. Type options here as name:value.")
     return {**errand.given, **more, **entered.arguments}
 
 
-def mistakes(errand: Errand, entered: Filled, view: Json) -> dict[str, str]:
+def mistakes(errand: FormState, entered: SubmittedForm, view: Json) -> dict[str, str]:
     """By field. Found before the form closes, they can be mended in it."""
     fields = view["state"]["values"]
     try:

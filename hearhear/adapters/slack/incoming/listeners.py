@@ -15,12 +15,12 @@ from hearhear.adapters.slack.api import Api, Json, sdk_logger
 from hearhear.adapters.slack.failures import BadToken
 from hearhear.adapters.slack.incoming import forms
 from hearhear.adapters.slack.incoming.request import from_interaction, from_message, place_of
-from hearhear.adapters.slack.incoming.router import Desk
-from hearhear.adapters.slack.platform import PLATFORM, SlackSurface
+from hearhear.adapters.slack.incoming.router import CommandRouter
+from hearhear.adapters.slack.platform import PLATFORM, SlackPlatform
 from hearhear.adapters.slack.reaction_names import reaction
 from hearhear.adapters.slack.setup.manifest import SHORTCUT
 from hearhear.bot.background import Background
-from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, Button, PlaceGone, SurfaceError
+from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, Button, PlaceGone, PlatformError
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
@@ -33,8 +33,8 @@ logger = logging.getLogger(__name__)
 class Listeners:
     """Bolt passes a listener what its parameters are named after."""
 
-    def __init__(self, bot: "Bot", surface: SlackSurface) -> None:
-        self._bot, self._surface, self._desk = bot, surface, Desk(bot, surface)
+    def __init__(self, bot: "Bot", surface: SlackPlatform) -> None:
+        self._bot, self._surface, self._desk = bot, surface, CommandRouter(bot, surface)
         self.background = Background()
         """Bolt's own tasks would outlive the store at shutdown."""
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -76,7 +76,7 @@ class Listeners:
         self.background.start(self._desk.debate_this(request, body["message"]))
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, body: Json, view: Json) -> None:
-        errand, filled = forms.Errand.of(view), forms.filled(view)
+        errand, filled = forms.FormState.of(view), forms.filled(view)
         if mistakes := forms.mistakes(errand, filled, view):
             await ack(response_action="errors", errors=mistakes)
             return
@@ -144,7 +144,7 @@ class _Authorizer(AsyncAuthorize):
     async def __call__(self, *, team_id: str | None, **_: Any) -> AuthorizeResult | None:
         try:
             workspace = await self._api.workspace(team_id or "")
-        except SurfaceError as error:
+        except PlatformError as error:
             logger.warning("Ignoring a request from workspace %s: %s", team_id, error)
             return None
         return AuthorizeResult(

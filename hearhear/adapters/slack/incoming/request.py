@@ -8,7 +8,7 @@ from hearhear.bot.platform.scope import Place, Scope
 
 
 @dataclass(frozen=True)
-class Request:
+class SlackRequest:
     place: Place
     user: str
     key: str
@@ -29,14 +29,14 @@ def place_of(team: str, channel: str, thread: str | None = None) -> Place:
     return Place(Scope(PLATFORM, team, channel), thread)
 
 
-def from_message(team: str, event: Json) -> Request:
+def from_message(team: str, event: Json) -> SlackRequest:
     place = place_of(team, event["channel"], event.get("thread_ts"))
-    return Request(place, event["user"], f"slack:{event['channel']}:{event['ts']}")
+    return SlackRequest(place, event["user"], f"slack:{event['channel']}:{event['ts']}")
 
 
-def from_interaction(place: Place, body: Json) -> Request:
+def from_interaction(place: Place, body: Json) -> SlackRequest:
     """A slash command, a button, a shortcut or a form."""
     user = body.get("user") or {"id": body["user_id"], "username": body.get("user_name", "")}
     trigger = body["trigger_id"]
     name, url = user.get("username", ""), body.get("response_url")
-    return Request(place, user["id"], f"slack:{trigger}", name, url, trigger)
+    return SlackRequest(place, user["id"], f"slack:{trigger}", name, url, trigger)

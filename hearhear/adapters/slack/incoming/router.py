@@ -11,12 +11,12 @@ from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.incoming import context, forms
 from hearhear.adapters.slack.incoming.answers import answer, whisper
 from hearhear.adapters.slack.incoming.composer import as_read
-from hearhear.adapters.slack.incoming.request import Request
-from hearhear.adapters.slack.platform import SlackSurface
+from hearhear.adapters.slack.incoming.request import SlackRequest
+from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.adapters.slack.setup.slash_names import UMBRELLA, renamed, slash_names
 from hearhear.bot.commands import COMMANDS, POSTS_A_DEBATE, parser
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.platform.chat_platform import Button, Message, SurfaceError
+from hearhear.bot.platform.chat_platform import Button, OutgoingMessage, PlatformError
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_TOPIC
@@ -33,14 +33,14 @@ _LONGEST_BUTTON = 2000
 logger = logging.getLogger(__name__)
 
 
-class Desk:
+class CommandRouter:
     """Each public method ends in an answer or a form, whatever fails."""
 
-    def __init__(self, bot: "Bot", surface: SlackSurface) -> None:
+    def __init__(self, bot: "Bot", surface: SlackPlatform) -> None:
         self._bot, self._surface = bot, surface
         self._names = slash_names(bot.settings.hearhear_slack_commands)
 
-    async def slash(self, request: Request, slash: str, text: str) -> None:
+    async def slash(self, request: SlackRequest, slash: str, text: str) -> None:
         async with self._answering(request):
             text = await context.typed_text(self._surface, request.team, text)
             name = self._command_called(slash)
@@ -49,12 +49,12 @@ class Desk:
                 name, text = self._command_called(word, umbrella=False), "".join(rest)
             await self._run_or_ask(request, name, parser.parse(COMMANDS[name], text))
 
-    async def press(self, request: Request, button: Button) -> None:
+    async def press(self, request: SlackRequest, button: Button) -> None:
         async with self._answering(request):
             name = self._command_called(button.command, umbrella=False, ours_first=True)
             await self._run_or_ask(request, name, button.arguments)
 
-    async def mention(self, request: Request, text: str, message: Json) -> None:
+    async def mention(self, request: SlackRequest, text: str, message: Json) -> None:
         async with self._answering(request):
             surface, place = self._surface, request.place
             ts, attached = message["ts"], message.get("files", ())
@@ -72,7 +72,7 @@ class Desk:
                 raise InputError("I read files only as a debate's context: `debate` and a topic.")
             await self._run_or_ask(request, name, _with_context(arguments, passages))
 
-    async def debate_this(self, request: Request, message: Json) -> None:
+    async def debate_this(self, request: SlackRequest, message: Json) -> None:
         async with self._answering(request):
             topic = await context.typed_text(self._surface, request.team, message.get("text", ""))
             errand = replace(
@@ -82,7 +82,9 @@ class Desk:
             )
             await self._open(request, errand, {"topic": one_line(as_read(topic), MAX_TOPIC)})
 
-    async def submit(self, request: Request, errand: forms.Errand, filled: forms.Filled) -> None:
+    async def submit(
+        self, request: SlackRequest, errand: forms.FormState, filled: forms.SubmittedForm
+    ) -> None:
         """The form is closed by now, so a failure hands back what was written in it."""
         written = "\n".join(f"- {key}: {literal(text)}" for key, text in filled.arguments.items())
         async with self._answering(request, f"\n\nYou wrote:\n{written}" if written else ""):
@@ -105,7 +107,7 @@ class Desk:
             raise InputError(f"There is no command “{word[:40]}”. `/hearhear help` lists them.")
         return known[word]
 
-    async def _run_or_ask(self, request: Request, name: str, given: Mapping[str, str]) -> None:
+    async def _run_or_ask(self, request: SlackRequest, name: str, given: Mapping[str, str]) -> None:
         given = {k: text if k in _MEMBER_ARGUMENTS else as_read(text) for k, text in given.items()}
         missing = [p.name for p in COMMANDS[name].parameters if p.required and p.name not in given]
         # A form or a button has little room for what is given already.
@@ -120,7 +122,7 @@ class Desk:
             await self._say(request, Reply(text, buttons=(button,)))
 
     async def _open(
-        self, request: Request, errand: forms.Errand, initial: Mapping[str, str]
+        self, request: SlackRequest, errand: forms.FormState, initial: Mapping[str, str]
     ) -> None:
         choices = {"format": [format.name for format in self._bot.catalog.formats()]}
         view = forms.form(COMMANDS[errand.command], errand, choices, initial)
@@ -128,7 +130,7 @@ class Desk:
             request.team, "views.open", trigger_id=request.trigger, view=view
         )
 
-    async def _run(self, request: Request, name: str, arguments: Mapping[str, str]) -> None:
+    async def _run(self, request: SlackRequest, name: str, arguments: Mapping[str, str]) -> None:
         scope, directory = request.place.scope, self._surface.directory
         if name in POSTS_A_DEBATE:
             await directory.enter(scope)
@@ -137,15 +139,15 @@ class Desk:
         reply = await self._bot.run(name, invocation, arguments)
         await self._say(request, reply, public=COMMANDS[name].public and not reply.private)
 
-    async def _say(self, request: Request, reply: Reply, public: bool = False) -> None:
+    async def _say(self, request: SlackRequest, reply: Reply, public: bool = False) -> None:
         reply = replace(reply, text=renamed(reply.text, self._names))
         try:
             await answer(self._surface, request, reply, public=public)
-        except SurfaceError as error:
+        except PlatformError as error:
             logger.warning("An answer did not reach %s: %s", request.place.scope.channel, error)
 
     @asynccontextmanager
-    async def _answering(self, request: Request, postscript: str = "") -> AsyncIterator[None]:
+    async def _answering(self, request: SlackRequest, postscript: str = "") -> AsyncIterator[None]:
         request = replace(request, replaces=False)
         reassurance = asyncio.create_task(self._reassure(request))
         try:
@@ -156,16 +158,16 @@ class Desk:
         finally:
             reassurance.cancel()
 
-    async def _reassure(self, request: Request) -> None:
+    async def _reassure(self, request: SlackRequest) -> None:
         """Slack shows no sign that a command is being worked on."""
         await asyncio.sleep(_SILENCE_SECONDS)
-        with suppress(SurfaceError):
-            await whisper(self._surface, request, Message("Working on it…"))
+        with suppress(PlatformError):
+            await whisper(self._surface, request, OutgoingMessage("Working on it…"))
 
 
-def _errand(request: Request, command: str) -> forms.Errand:
+def _errand(request: SlackRequest, command: str) -> forms.FormState:
     place = request.place
-    return forms.Errand(command, place.scope.channel, place.thread, request.response_url)
+    return forms.FormState(command, place.scope.channel, place.thread, request.response_url)
 
 
 def _with_context(arguments: Mapping[str, str], passages: Sequence[str]) -> dict[str, str]:

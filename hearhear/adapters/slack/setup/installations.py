@@ -33,7 +33,7 @@ class Workspace:
         return bool(self.scopes) and scope not in self.scopes.replace(" ", "").split(",")
 
 
-class Shelf(Protocol):
+class TokenStore(Protocol):
     async def put(self, team: str, text: str, /) -> None: ...
 
     async def get(self, team: str, /) -> str | None: ...
@@ -57,7 +57,7 @@ def cipher(settings: Settings) -> "MultiFernet":
 
 
 class Installations:
-    def __init__(self, settings: Settings, shelf: Shelf) -> None:
+    def __init__(self, settings: Settings, shelf: TokenStore) -> None:
         self._cipher, self._shelf = cipher(settings), shelf
 
     async def save(self, workspace: Workspace) -> None:

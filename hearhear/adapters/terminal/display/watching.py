@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, or_file
 from hearhear.adapters.terminal.session import Session
-from hearhear.bot.debates.debate_log import Partial
+from hearhear.bot.debates.debate_log import SpeechPreview
 from hearhear.bot.platform.scope import Place
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
 from hearhear.engine.results.scores import FOR, running_score
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
-from hearhear.engine.state.log import Entry, Speech, Summons
+from hearhear.engine.state.log import Entry, Speech, TurnCall
 from hearhear.engine.state.order import running_order
 from hearhear.render import ballot_text
 from hearhear.render.markdown import counted
@@ -29,7 +29,7 @@ _BARS = "▁▂▃▄▅▆▇█"
 
 class Watcher:
     def __init__(
-        self, session: Session, bot: "Bot", place: Place, debate: Debate, *, takes_turns: bool
+        self, session: Session, bot: "Bot", place: Place, debate: DebateState, *, takes_turns: bool
     ) -> None:
         self._session, self._screen, self._bot, self._place = session, session.screen, bot, place
         self.debate = debate
@@ -37,19 +37,19 @@ class Watcher:
         self._heard = 0
         self._keyboard: Keyboard | None = None
 
-    async def watch(self, after: int = 0) -> Debate:
+    async def watch(self, after: int = 0) -> DebateState:
         """Until the debate ends, or waits for a speech that cannot be typed here."""
         earlier = running_order(self.debate.plan, self.debate.log)[:after]
         self._heard = sum(entry.kind == "speech" for entry in earlier)
         self._introduce(announced=not after)
         async with aclosing(self._bot.follow(self.debate.id, after)) as events:  # type: ignore[type-var]
             async for event in events:
-                if isinstance(event, Partial):
+                if isinstance(event, SpeechPreview):
                     self._preview(event)
                     continue
                 await self._catch_up()
                 self._show(event)
-                if isinstance(event, Summons) and not await self._take_turn(event):
+                if isinstance(event, TurnCall) and not await self._take_turn(event):
                     break
                 self._show_progress()
         self._screen.idle()
@@ -97,7 +97,7 @@ class Watcher:
         for number, source in enumerate(speech.sources, 1):
             screen.line(f"[{number}] {source.title}: {source.url}", "dim")
 
-    def _preview(self, partial: Partial) -> None:
+    def _preview(self, partial: SpeechPreview) -> None:
         name = persona(self.debate.plan, self.debate.log, partial.seat).name
         doing = f"{name}  {self._detail(partial.seat, partial.stage)}  {self._count()}"
         self._screen.busy(doing, partial.text, self._colour(partial.seat))
@@ -125,7 +125,7 @@ class Watcher:
         camps = list(dict.fromkeys(seat.side or seat.id for seat in plan.seats))
         return _COLOURS[camps.index(plan.seat(seat_id).side or seat_id) % len(_COLOURS)]
 
-    async def _take_turn(self, summons: Summons) -> bool:
+    async def _take_turn(self, summons: TurnCall) -> bool:
         """False if the turn is open and cannot be taken here."""
         while (
             turn := awaited(self.debate.plan, self.debate.log)
@@ -164,7 +164,7 @@ class Watcher:
         screen.line(f"{counted(usage.calls, 'call')}, {counted(usage.tokens, 'token')}.", "dim")
 
 
-def score_chart(debate: Debate) -> str:
+def score_chart(debate: DebateState) -> str:
     """The running score, one line a series."""
     running = running_score(debate.plan, debate.log)
     if running is None:

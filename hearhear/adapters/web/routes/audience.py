@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from hearhear.adapters.web.bodies import ChatMessage, Question, Text, Vote
-from hearhear.adapters.web.context import Found, Visit, invocation
+from hearhear.adapters.web.context import Found, RequestContext, invocation
 from hearhear.adapters.web.views import DebateView, Prose, debate_view
 from hearhear.engine.debate import Votes
 from hearhear.engine.judging.asking import Answer
@@ -26,7 +26,7 @@ class ChatReply(Prose):
 
 
 @router.post("/debates/{id}/vote")
-async def vote(visit: Visit, debate: Found, body: Vote) -> Votes:
+async def vote(visit: RequestContext, debate: Found, body: Vote) -> Votes:
     """One vote for each member. The latest counts."""
     by = invocation(body.member, body.name)
     reply = await visit.run("vote", by, id=debate.id, side=body.side or "none", phase=body.phase)
@@ -34,7 +34,7 @@ async def vote(visit: Visit, debate: Found, body: Vote) -> Votes:
 
 
 @router.post("/debates/{id}/ask")
-async def ask(visit: Visit, debate: Found, body: Question) -> JudgesAnswer:
+async def ask(visit: RequestContext, debate: Found, body: Question) -> JudgesAnswer:
     """The judge answers from the transcript."""
     by = invocation(body.member, body.name)
     answer = Answer(**(await visit.run("ask", by, id=debate.id, question=body.question)).data)
@@ -43,21 +43,21 @@ async def ask(visit: Visit, debate: Found, body: Question) -> JudgesAnswer:
 
 
 @router.post("/debates/{id}/note")
-async def note(visit: Visit, debate: Found, body: Text) -> DebateView:
+async def note(visit: RequestContext, debate: Found, body: Text) -> DebateView:
     """Add a fact for the later speakers and the judge. After the ballot, the judge rules again."""
     await visit.run("note", invocation(body.member, body.name), id=debate.id, text=body.text)
     return debate_view(await visit.find(debate.id))
 
 
 @router.post("/debates/{id}/speak")
-async def speak(visit: Visit, debate: Found, body: Text) -> DebateView:
+async def speak(visit: RequestContext, debate: Found, body: Text) -> DebateView:
     """Give the speech that the debate is `awaiting`."""
     await visit.run("speak", invocation(body.member, body.name), id=debate.id, text=body.text)
     return debate_view(await visit.find(debate.id))
 
 
 @router.post("/chat")
-async def chat(visit: Visit, body: ChatMessage) -> ChatReply:
+async def chat(visit: RequestContext, body: ChatMessage) -> ChatReply:
     """Talk with the assistant, or with a persona."""
     by = invocation(body.member, body.name, thread=body.conversation)
     reply = await visit.run("chat", by, message=body.message, persona=body.persona)

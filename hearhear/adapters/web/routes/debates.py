@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import JSONResponse
 
 from hearhear.adapters.web.bodies import NewDebate, Storable
-from hearhear.adapters.web.context import Found, Visit, invocation
+from hearhear.adapters.web.context import Found, RequestContext, invocation
 from hearhear.adapters.web.views import DebateView, View, debate_view
 from hearhear.bot.commands.command import Conflict
 from hearhear.bot.debates.debate_log import GOING
@@ -42,7 +42,7 @@ class Listing(View):
     responses={202: {"model": DebateView, "description": "The debate is under way."}},
 )
 async def start_debate(
-    visit: Visit,
+    visit: RequestContext,
     body: NewDebate,
     response: Response,
     wait: Annotated[bool, Query(description="False answers 202 at once.")] = True,
@@ -81,7 +81,7 @@ async def start_debate(
 
 @router.get("")
 async def list_debates(
-    visit: Visit,
+    visit: RequestContext,
     search: Annotated[
         Storable, Query(max_length=200, description="Words from the topic or the speeches.")
     ] = "",
@@ -97,25 +97,25 @@ async def list_debates(
 
 
 @router.get("/{id}")
-async def get_debate(visit: Visit, debate: Found) -> DebateView:
+async def get_debate(visit: RequestContext, debate: Found) -> DebateView:
     return debate_view(debate, read_only=await visit.is_a_channels(debate))
 
 
 @router.post("/{id}/stop")
-async def stop_debate(visit: Visit, debate: Found) -> DebateView:
+async def stop_debate(visit: RequestContext, debate: Found) -> DebateView:
     await visit.run("stop", id=debate.id)
     return debate_view(await visit.find(debate.id))
 
 
 @router.post("/{id}/retry")
-async def retry_debate(visit: Visit, debate: Found) -> DebateView:
+async def retry_debate(visit: RequestContext, debate: Found) -> DebateView:
     """Go on with a debate that failed or was stopped."""
     await visit.run("retry", id=debate.id)
     return debate_view(await visit.find(debate.id))
 
 
 @router.delete("/{id}", status_code=204)
-async def delete_debate(visit: Visit, debate: Found) -> None:
+async def delete_debate(visit: RequestContext, debate: Found) -> None:
     await visit.run("delete", id=debate.id)
 
 

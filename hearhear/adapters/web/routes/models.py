@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from fastapi import APIRouter
 
 from hearhear.adapters.web.bodies import ModelChoice
-from hearhear.adapters.web.context import Visit
+from hearhear.adapters.web.context import RequestContext
 from hearhear.adapters.web.views import View
 from hearhear.engine.errors import InputError, ModelError
 from hearhear.engine.formats.catalog import Catalog
@@ -58,32 +58,32 @@ class Personas(View):
 
 
 @router.post("/set_model")
-async def set_model(visit: Visit, choice: ModelChoice) -> CurrentModel:
+async def set_model(visit: RequestContext, choice: ModelChoice) -> CurrentModel:
     """Switch the default model, if it can be called. Nothing changes if it cannot."""
     models = visit.bot.models
     return await _tried(models.switch(choice.model, api_key=choice.key, base_url=choice.base_url))
 
 
 @router.post("/api/v1/model/test")
-async def test_model(visit: Visit, choice: ModelChoice) -> CurrentModel:
+async def test_model(visit: RequestContext, choice: ModelChoice) -> CurrentModel:
     """Make one tiny call, and change nothing."""
     models = visit.bot.models
     return await _tried(models.probe(choice.model, api_key=choice.key, base_url=choice.base_url))
 
 
 @router.get("/api/v1/model")
-async def get_model(visit: Visit) -> CurrentModel:
+async def get_model(visit: RequestContext) -> CurrentModel:
     return CurrentModel(model=visit.bot.models.resolve(None))
 
 
 @router.get("/api/v1/formats")
-async def list_formats(visit: Visit) -> Formats:
+async def list_formats(visit: RequestContext) -> Formats:
     catalog = visit.bot.catalog
     return Formats(formats=[_format_view(format, catalog) for format in catalog.formats()])
 
 
 @router.get("/api/v1/personas")
-async def list_personas(visit: Visit) -> Personas:
+async def list_personas(visit: RequestContext) -> Personas:
     personas = visit.bot.catalog.personas().values()
     return Personas(personas=[PersonaView(name=each.name, avatar=each.avatar) for each in personas])
 

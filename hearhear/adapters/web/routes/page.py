@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from hearhear.adapters.web.context import Visit, api_token
+from hearhear.adapters.web.context import RequestContext, api_token
 from hearhear.adapters.web.guard import COOKIE, browser_pass, has_token, same
 from hearhear.adapters.web.views import View
 
@@ -26,20 +26,20 @@ class Health(View):
 
 @router.head("/health", include_in_schema=False)
 @router.get("/health", tags=["server"])
-async def health(visit: Visit) -> Health:
+async def health(visit: RequestContext) -> Health:
     """Needs no token."""
     return Health(model_configured=visit.bot.models.configured())
 
 
 @router.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
-async def page(request: Request, visit: Visit) -> Response:
+async def page(request: Request, visit: RequestContext) -> Response:
     if not has_token(request, api_token(visit.bot)):
         return _door()
     return HTMLResponse((STATIC / "index.html").read_bytes())
 
 
 @router.post("/", include_in_schema=False)
-async def log_in(request: Request, visit: Visit) -> Response:
+async def log_in(request: Request, visit: RequestContext) -> Response:
     """The form posts to its own address, whose query may name a debate."""
     entered = RedirectResponse(f"/?{request.url.query}".removesuffix("?"), 303)
     if (token := api_token(visit.bot)) is None:

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Query, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from hearhear.adapters.web.context import Found, Visit
+from hearhear.adapters.web.context import Found, RequestContext
 from hearhear.adapters.web.views import Message, Prose, View, entry_html, entry_json, messages
 from hearhear.bot.commands.command import NotFound
-from hearhear.bot.debates.debate_log import Partial
-from hearhear.engine.debate import Debate
+from hearhear.bot.debates.debate_log import SpeechPreview
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Check
 from hearhear.engine.state.order import running_order
@@ -72,7 +72,7 @@ async def get_ballot(debate: Found) -> Prose:
     responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
 async def export(
-    visit: Visit, debate: Found, kind: Annotated[Kind, Query(alias="as")] = "md"
+    visit: RequestContext, debate: Found, kind: Annotated[Kind, Query(alias="as")] = "md"
 ) -> Response:
     [file] = (await visit.run("export", id=debate.id, kind=kind)).files
     disposition = f'attachment; filename="{file.name}"'
@@ -83,7 +83,7 @@ async def export(
     "/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
 )
 async def follow_events(
-    visit: Visit,
+    visit: RequestContext,
     debate: Found,
     after: Annotated[int, Query(ge=0, description="Stands in for `Last-Event-ID`.")] = 0,
     last_event_id: Annotated[int | None, Header(ge=0)] = None,
@@ -94,11 +94,13 @@ async def follow_events(
     return EventSourceResponse(_events(visit, debate, position))
 
 
-async def _events(visit: Visit, debate: Debate, position: int) -> AsyncIterator[ServerSentEvent]:
+async def _events(
+    visit: RequestContext, debate: DebateState, position: int
+) -> AsyncIterator[ServerSentEvent]:
     try:
         async with aclosing(visit.follow(debate.id, position)) as events:
             async for event in events:
-                if isinstance(event, Partial):
+                if isinstance(event, SpeechPreview):
                     yield _event("partial", _partial_json(debate, event))
                     continue
                 if event.number > len(debate.log):
@@ -113,7 +115,7 @@ async def _events(visit: Visit, debate: Debate, position: int) -> AsyncIterator[
         yield _event("end", {"status": "stopped", "reason": "The debate was deleted."})
 
 
-def _partial_json(debate: Debate, partial: Partial) -> dict[str, str]:
+def _partial_json(debate: DebateState, partial: SpeechPreview) -> dict[str, str]:
     return {
         "step": partial.step,
         "seat": partial.seat,

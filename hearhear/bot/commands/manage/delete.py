@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import OneDebate
+from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.rights import require_starter
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.delivery.removal import remove_debate
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-async def delete(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+async def delete(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id)
     require_starter(invocation.member, record, "delete")
     if not arguments.id:
@@ -28,4 +28,4 @@ async def delete(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Re
     return Reply(f"Deleted **{topic}**.", data={"deleted": record.id})
 
 
-COMMAND = Command("delete", "Delete a debate and its messages.", OneDebate, delete)
+COMMAND = Command("delete", "Delete a debate and its messages.", DebateIdArguments, delete)

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-class Forgetting(Arguments):
+class ForgetArguments(Arguments):
     member: Short | None = Field(
         None, description="Whose data: a mention or an id. Default: yours."
     )
     confirm: bool = Field(False, description="Yes, delete it for good.")
 
 
-async def forget(bot: "Bot", invocation: Invocation, arguments: Forgetting) -> Reply:
+async def forget(bot: "Bot", invocation: Invocation, arguments: ForgetArguments) -> Reply:
     """Members reach their own data in the server; a manager, anyone's in the channel; the
     operator, at the terminal, anyone's everywhere."""
     scope, typed = invocation.scope, arguments.member
@@ -53,4 +53,6 @@ async def forget(bot: "Bot", invocation: Invocation, arguments: Forgetting) -> R
     return Reply(text, data={"debates": debates})
 
 
-COMMAND = Command("forget", "Delete your data, or as a manager, a member's.", Forgetting, forget)
+COMMAND = Command(
+    "forget", "Delete your data, or as a manager, a member's.", ForgetArguments, forget
+)

@@ -8,7 +8,7 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, Command, Reply
 from hearhear.bot.commands.fields import Short
 from hearhear.bot.commands.rights import require_manager
-from hearhear.bot.debates.channel_settings import Channel
+from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.platform.scope import Invocation
 from hearhear.bot.starting import rules
 from hearhear.engine.errors import InputError
@@ -21,15 +21,15 @@ if TYPE_CHECKING:
 _KEY = re.compile(r"sk-[\w-]{16,}|AIza[\w-]{16,}|x(?:ox[a-z]|app)-")
 
 
-class Switching(Arguments):
+class ModelArguments(Arguments):
     model: Short | None = Field(
         None, description="provider:name, or default. Leave out to see the choices."
     )
 
 
-async def model(bot: "Bot", invocation: Invocation, arguments: Switching) -> Reply:
+async def model(bot: "Bot", invocation: Invocation, arguments: ModelArguments) -> Reply:
     scope, typed = invocation.scope, arguments.model
-    channel = await Channel.of(bot.store, invocation)
+    channel = await ChannelSettings.of(bot.store, invocation)
     if typed:
         require_manager(invocation.member, "switch its model")
         if _KEY.search(typed):
@@ -38,7 +38,9 @@ async def model(bot: "Bot", invocation: Invocation, arguments: Switching) -> Rep
             )
         spec = None if typed.lower() == "default" else rules.allowed_model(bot, scope, typed)
         await bot.caller(scope).prepare(spec)
-        channel = (await Channel.of(bot.store, invocation)).model_copy(update={"model": spec})
+        channel = (await ChannelSettings.of(bot.store, invocation)).model_copy(
+            update={"model": spec}
+        )
         await channel.save(bot.store, scope)
     current = bot.models.resolve(rules.still_allowed(bot, scope, channel.model))
     allowed = rules.allowed_models(bot)
@@ -48,4 +50,4 @@ async def model(bot: "Bot", invocation: Invocation, arguments: Switching) -> Rep
     return Reply(text, data={"model": current, "allowed": allowed})
 
 
-COMMAND = Command("model", "Show or switch this channel's model.", Switching, model)
+COMMAND = Command("model", "Show or switch this channel's model.", ModelArguments, model)

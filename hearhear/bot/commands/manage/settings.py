@@ -7,7 +7,7 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, Command, Reply
 from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
 from hearhear.bot.commands.rights import require_manager
-from hearhear.bot.debates.channel_settings import EVERYONE, MANAGERS, Channel
+from hearhear.bot.debates.channel_settings import EVERYONE, MANAGERS, ChannelSettings
 from hearhear.bot.platform.scope import Invocation, Member
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Language, Rounds
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _CLEARED = ("default", "none", "off")
 
 
-class Choosing(Arguments):
+class SettingsArguments(Arguments):
     format: Short | None = Field(None, description="The default format.")
     rounds: Rounds | None = Field(None, description="The default number of rounds.")
     language: Language | None = Field(None, description="The default language, or none.")
@@ -43,9 +43,9 @@ class Choosing(Arguments):
     reset: bool | None = Field(None, description="Go back to the defaults first.")
 
 
-async def settings(bot: "Bot", invocation: Invocation, arguments: Choosing) -> Reply:
+async def settings(bot: "Bot", invocation: Invocation, arguments: SettingsArguments) -> Reply:
     scope, given = invocation.scope, arguments.model_dump(exclude_none=True)
-    channel = await Channel.of(bot.store, invocation)
+    channel = await ChannelSettings.of(bot.store, invocation)
     if given:
         require_manager(invocation.member, "change its settings")
         kept = {} if given.pop("reset", False) else channel.model_dump()
@@ -53,7 +53,7 @@ async def settings(bot: "Bot", invocation: Invocation, arguments: Choosing) -> R
             kept.pop(name, None)
             if not (isinstance(value, str) and value.lower() in _CLEARED and name != "starters"):
                 kept[name] = _read(bot, name, value)
-        channel = Channel.model_validate(kept)
+        channel = ChannelSettings.model_validate(kept)
         await channel.save(bot.store, scope)
     heading = "**Settings saved**" if arguments.model_fields_set else "**Settings**"
     lines = [f"- `{name}` {value}" for name, value in _shown(channel, invocation.member).items()]
@@ -92,7 +92,7 @@ def _names(bot: "Bot", typed: str) -> dict[str, str]:
     return names
 
 
-def _shown(channel: Channel, member: Member) -> dict[str, str]:
+def _shown(channel: ChannelSettings, member: Member) -> dict[str, str]:
     chosen = len(channel.starters)
     named = channel.starters[0] in (EVERYONE, MANAGERS)
     # Showing everyone the blocked words would show them what to get round.
@@ -116,5 +116,5 @@ def _shown(channel: Channel, member: Member) -> dict[str, str]:
 
 
 COMMAND = Command(
-    "settings", "Show or change this channel's defaults and rules.", Choosing, settings
+    "settings", "Show or change this channel's defaults and rules.", SettingsArguments, settings
 )

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from hearhear.bot.commands.command import Command, Reply
-from hearhear.bot.commands.fields import Nothing
+from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import TERMINAL, Invocation
 from hearhear.engine.values import Usage
 from hearhear.render.markdown import counted, literal
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _PERIODS = {"today": ("Today (UTC)", 1), "month": ("Last 30 days", 30)}
 
 
-async def usage(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+async def usage(bot: "Bot", invocation: Invocation, arguments: NoArguments) -> Reply:
     """A chat server sees its own; the operator, at the terminal, sees all."""
     scope = invocation.scope
     server = None if scope == TERMINAL else scope.payer
@@ -50,4 +50,4 @@ def _line(spent: Usage, cost: Decimal | None) -> str:
     return f"{counted(spent.calls, 'call')}, {tokens}, {price}"
 
 
-COMMAND = Command("usage", "Show calls, tokens and cost.", Nothing, usage)
+COMMAND = Command("usage", "Show calls, tokens and cost.", NoArguments, usage)

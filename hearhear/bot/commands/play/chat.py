@@ -8,12 +8,12 @@ from pydantic import Field, StringConstraints
 from hearhear.bot.commands.command import Arguments, Command, NotFound, Reply
 from hearhear.bot.commands.conversation import Speaker, converse
 from hearhear.bot.commands.fields import Id, Short
-from hearhear.bot.debates.channel_settings import Channel
+from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.debates.lookup import locate, seated_personas
 from hearhear.bot.platform.scope import Invocation, Place
 from hearhear.bot.starting.rules import still_allowed
 from hearhear.bot.store.chats import Exchange
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.toml_files import choose_from
 from hearhear.render.markdown import literal, one_line
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _REMEMBERED = 100
 
 
-class Chatting(Arguments):
+class ChatArguments(Arguments):
     message: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)
     ] = Field(description="What you want to say.")
@@ -35,12 +35,12 @@ class Chatting(Arguments):
     id: Id = None
 
 
-async def chat(bot: "Bot", invocation: Invocation, arguments: Chatting) -> Reply:
+async def chat(bot: "Bot", invocation: Invocation, arguments: ChatArguments) -> Reply:
     place, member = invocation.place, invocation.member
     speaker = await _speaker(bot, place, arguments)
     earlier = await bot.store.chats.latest(place, _REMEMBERED)
     asked = Exchange(member.id, member.name, arguments.message, speaker.persona.name, "")
-    channel = await Channel.of(bot.store, invocation)
+    channel = await ChannelSettings.of(bot.store, invocation)
     model = still_allowed(bot, place.scope, channel.model)
     text = await converse(bot.caller(place.scope), model, bot.catalog, speaker, earlier, asked)
     await bot.store.chats.add(place, asked._replace(reply=text))
@@ -50,7 +50,7 @@ async def chat(bot: "Bot", invocation: Invocation, arguments: Chatting) -> Reply
     return Reply(text, persona=speaker.persona if arguments.persona else None, data=data)
 
 
-async def _speaker(bot: "Bot", place: Place, arguments: Chatting) -> Speaker:
+async def _speaker(bot: "Bot", place: Place, arguments: ChatArguments) -> Speaker:
     record = await _debate_at_hand(bot, place, arguments)
     if not arguments.persona:
         return Speaker(debate=record.debate() if record else None)
@@ -66,7 +66,9 @@ async def _speaker(bot: "Bot", place: Place, arguments: Chatting) -> Speaker:
     raise InputError(f'There is no persona called "{arguments.persona}". {remedy}', "persona")
 
 
-async def _debate_at_hand(bot: "Bot", place: Place, arguments: Chatting) -> Record | None:
+async def _debate_at_hand(
+    bot: "Bot", place: Place, arguments: ChatArguments
+) -> StoredDebate | None:
     """The assistant knows a debate in its thread only; a persona knows the latest."""
     if arguments.id:
         return await locate(bot, place, arguments.id)
@@ -80,7 +82,7 @@ async def _debate_at_hand(bot: "Bot", place: Place, arguments: Chatting) -> Reco
 COMMAND = Command(
     "chat",
     "Talk with the assistant, or with one of the personas.",
-    Chatting,
+    ChatArguments,
     chat,
     public=True,
     top_level=True,

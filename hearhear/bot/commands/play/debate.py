@@ -8,9 +8,9 @@ from hearhear.bot.commands.command import Arguments, Command, Reply
 from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.commands.validation import validated
-from hearhear.bot.debates.channel_settings import Channel
+from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.platform.scope import Invocation, Member
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import (
     Context,
@@ -37,7 +37,7 @@ _PASSED_ON = {
 }  # fmt: skip
 
 
-class Debating(Arguments):
+class DebateArguments(Arguments):
     topic: Topic = Field(description="What to debate.")
     rounds: Rounds | None = Field(
         None, description="Rounds before the closing. Default: by format."
@@ -80,7 +80,7 @@ class Debating(Arguments):
     )
 
 
-async def debate(bot: "Bot", invocation: Invocation, arguments: Debating) -> Reply:
+async def debate(bot: "Bot", invocation: Invocation, arguments: DebateArguments) -> Reply:
     if arguments.names or arguments.generate_names:
         require_manager(invocation.member, "name personas")
     chosen = arguments.model_dump(include=_PASSED_ON, exclude_none=True) | {
@@ -93,20 +93,22 @@ async def debate(bot: "Bot", invocation: Invocation, arguments: Debating) -> Rep
     return started(await bot.start_debate(invocation, validated(Options, chosen)))
 
 
-def started(debate: Debate) -> Reply:
+def started(debate: DebateState) -> Reply:
     topic = literal(one_line(debate.topic, 200))
     text = f"Starting the debate on **{topic}** (`{debate.id}`)."
     return Reply(text, data=debate.to_json(), debate=debate.id)
 
 
-async def _humans(bot: "Bot", invocation: Invocation, arguments: Debating) -> dict[str, Human]:
+async def _humans(
+    bot: "Bot", invocation: Invocation, arguments: DebateArguments
+) -> dict[str, Human]:
     member, side = invocation.member, arguments.play or ("pro" if arguments.opponent else None)
     if side is None:
         return {}
     humans = {side: Human(member=member.id, name=member.name)}
     if not arguments.opponent:
         return humans
-    channel = await Channel.of(bot.store, invocation)
+    channel = await ChannelSettings.of(bot.store, invocation)
     sides = bot.catalog.format(arguments.format or channel.format or "standard").fixed_sides
     others = [
         each.id for each in sides if side.lower() not in (each.id, (each.label or "").lower())
@@ -126,5 +128,9 @@ def _opponent(typed: str, member: Member) -> Human:
 
 
 COMMAND = Command(
-    "debate", "Have personas debate a topic before a judge.", Debating, debate, top_level=True
+    "debate",
+    "Have personas debate a topic before a judge.",
+    DebateArguments,
+    debate,
+    top_level=True,
 )

@@ -7,7 +7,7 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, Command, OverLimit, Reply
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, Sentences
-from hearhear.bot.debates.debate_log import GOING, Moment
+from hearhear.bot.debates.debate_log import GOING, Snapshot
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.platform.scope import Invocation
 from hearhear.bot.starting import rules
@@ -21,16 +21,16 @@ if TYPE_CHECKING:
 MOST_NOTES, MOST_A_MEMBER = 20, 5
 
 
-class Noting(Arguments):
+class NoteArguments(Arguments):
     text: Sentences = Field(description="The fact that the speakers and the judge should know.")
     id: Id = None
 
 
-async def note(bot: "Bot", invocation: Invocation, arguments: Noting) -> Reply:
+async def note(bot: "Bot", invocation: Invocation, arguments: NoteArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id, prefer=GOING)
     member = invocation.member
 
-    def write(now: Moment) -> Note:
+    def write(now: Snapshot) -> Note:
         writers = [entry.member for entry in now.record.log if isinstance(entry, Note)]
         if len(writers) >= MOST_NOTES:
             raise OverLimit(f"That debate has reached its limit of {MOST_NOTES} notes.")
@@ -50,5 +50,5 @@ async def note(bot: "Bot", invocation: Invocation, arguments: Noting) -> Reply:
 
 
 COMMAND = Command(
-    "note", "Add a fact to a debate. After the ballot, the judge rules again.", Noting, note
+    "note", "Add a fact to a debate. After the ballot, the judge rules again.", NoteArguments, note
 )

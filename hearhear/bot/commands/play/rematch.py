@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, NotAllowed, Reply
-from hearhear.bot.commands.fields import OneDebate
+from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.play.debate import started
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.platform.scope import Invocation
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-async def rematch(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+async def rematch(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id, prefer=("completed",))
     options = record.plan.options
     seated = {human.member for human in options.humans.values()}
@@ -24,5 +24,8 @@ async def rematch(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> R
 
 
 COMMAND = Command(
-    "rematch", "Debate it again, with the models and personas changing sides.", OneDebate, rematch
+    "rematch",
+    "Debate it again, with the models and personas changing sides.",
+    DebateIdArguments,
+    rematch,
 )

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Conflict, NotAllowed, OverLimit, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import OneDebate
+from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.play.stop import BY_A_MANAGER
 from hearhear.bot.commands.rights import require_starter
-from hearhear.bot.debates.channel_settings import Channel
-from hearhear.bot.debates.debate_log import HALTED, Moment
+from hearhear.bot.debates.channel_settings import ChannelSettings
+from hearhear.bot.debates.debate_log import HALTED, Snapshot
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.delivery.wording import ending_key
 from hearhear.bot.platform.scope import Invocation, Member
 from hearhear.bot.starting import rules
 from hearhear.bot.store.debates import HOUR
-from hearhear.bot.store.records import Record
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Resumption
 from hearhear.render.markdown import counted
 
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-async def retry(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+async def retry(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id, prefer=HALTED)
-    member, channel = invocation.member, await Channel.of(bot.store, invocation)
+    member, channel = invocation.member, await ChannelSettings.of(bot.store, invocation)
     if member.id != record.starter and not channel.lets_start(member):
         raise NotAllowed("You may not start a debate in this channel, so you may not retry one.")
 
-    def resume(now: Moment) -> Resumption:
+    def resume(now: Snapshot) -> Resumption:
         if now.status not in HALTED:
             raise Conflict(f"There is nothing to retry: that debate is {now.status}.")
         if not member.manager:
@@ -46,7 +46,7 @@ async def retry(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Rep
     return Reply(f"Going on with {title(bot, record)}.", data=debate.to_json(), debate=record.id)
 
 
-def _check(now: Moment, member: Member, per_hour: int) -> None:
+def _check(now: Snapshot, member: Member, per_hour: int) -> None:
     if now.record.debate().halt_reason == BY_A_MANAGER:
         raise NotAllowed("A manager stopped that debate, so only a manager may go on with it.")
     if now.status == "stopped":
@@ -60,10 +60,12 @@ def _check(now: Moment, member: Member, per_hour: int) -> None:
         )
 
 
-async def _lacks_posts(bot: "Bot", record: Record) -> bool:
+async def _lacks_posts(bot: "Bot", record: StoredDebate) -> bool:
     """As when its thread was locked just before the ballot."""
     done = {post.key for post in await bot.store.posts.of(record.id) if post.done}
     return record.scope.is_chat and ending_key(record.log) not in done
 
 
-COMMAND = Command("retry", "Go on with a debate that failed or was stopped.", OneDebate, retry)
+COMMAND = Command(
+    "retry", "Go on with a debate that failed or was stopped.", DebateIdArguments, retry
+)

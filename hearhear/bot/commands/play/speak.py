@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-class Speaking(Arguments):
+class SpeakArguments(Arguments):
     text: str = Field(max_length=MAX_SPEECH, description="Your speech.")
     id: Id = None
 
 
-async def speak(bot: "Bot", invocation: Invocation, arguments: Speaking) -> Reply:
+async def speak(bot: "Bot", invocation: Invocation, arguments: SpeakArguments) -> Reply:
     member, prefer = invocation.member, ("waiting", "running")
     record = await locate(bot, invocation.place, arguments.id, prefer=prefer, member=member.id)
     live = await bot.live(record.id)
@@ -35,4 +35,4 @@ async def speak(bot: "Bot", invocation: Invocation, arguments: Speaking) -> Repl
     return Reply(f"Your speech is in {title(bot, record)}.", data=data, debate=record.id)
 
 
-COMMAND = Command("speak", "Give your speech when the floor is yours.", Speaking, speak)
+COMMAND = Command("speak", "Give your speech when the floor is yours.", SpeakArguments, speak)

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Conflict, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import OneDebate
+from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.rights import require_starter
-from hearhear.bot.debates.debate_log import GOING, Moment
+from hearhear.bot.debates.debate_log import GOING, Snapshot
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.state.log import Halt
@@ -18,12 +18,12 @@ BY_A_MANAGER = "A manager stopped it."
 """`retry` knows such a halt by these words, which are stored: keep them as they are."""
 
 
-async def stop(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+async def stop(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
     member = invocation.member
     record = await locate(bot, invocation.place, arguments.id, prefer=GOING, member=member.id)
     require_starter(member, record, "stop")
 
-    def halt(now: Moment) -> Halt:
+    def halt(now: Snapshot) -> Halt:
         if now.status not in GOING:
             raise Conflict(f"That debate is not running: it is {now.status}.")
         reason = "Its starter stopped it." if member.id == record.starter else BY_A_MANAGER
@@ -36,4 +36,4 @@ async def stop(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Repl
     return Reply(text, data=live.now.record.debate().to_json(), debate=record.id)
 
 
-COMMAND = Command("stop", "Stop a debate.", OneDebate, stop)
+COMMAND = Command("stop", "Stop a debate.", DebateIdArguments, stop)

@@ -9,8 +9,8 @@ from hearhear.bot.commands.fields import Id, Short
 from hearhear.bot.commands.read.verdict import vote_text
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.platform.scope import Invocation
-from hearhear.bot.store.votes import Box, Vote
-from hearhear.engine.debate import Debate
+from hearhear.bot.store.votes import VoteRow, VoteTarget
+from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.log import Phase, Poll
 from hearhear.render.markdown import literal
@@ -22,21 +22,21 @@ if TYPE_CHECKING:
 _WITHDRAWN = "none"
 
 
-class Voting(Arguments):
+class VoteArguments(Arguments):
     side: Short = Field(description="The side, such as pro or con; none takes your vote away.")
     id: Id = None
     phase: Phase | None = Field(None, description="Which vote. Default: the one that is open.")
 
 
-async def vote(bot: "Bot", invocation: Invocation, arguments: Voting) -> Reply:
+async def vote(bot: "Bot", invocation: Invocation, arguments: VoteArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id)
     plan, typed, member = record.plan, arguments.side.casefold(), invocation.member.id
     if not plan.votable:
         raise Conflict("That kind of debate has no sides to vote for.")
-    box = Box(record.id, arguments.phase or open_phase(record.debate()))
+    box = VoteTarget(record.id, arguments.phase or open_phase(record.debate()))
     side = next((each for each in plan.sides if typed in (each.id, each.label.casefold())), None)
     if side:
-        await bot.store.votes.add(box, Vote(member, side.id))
+        await bot.store.votes.add(box, VoteRow(member, side.id))
         done = f"Your vote {box.phase} the debate is for {literal(side.label)}."
     elif typed == _WITHDRAWN:
         await bot.store.votes.withdraw(box, member)
@@ -50,7 +50,7 @@ async def vote(bot: "Bot", invocation: Invocation, arguments: Voting) -> Reply:
     return Reply(f"{done}\n\n{vote_text(debate)}", data=debate.votes.model_dump(), debate=record.id)
 
 
-def open_phase(debate: Debate) -> Phase:
+def open_phase(debate: DebateState) -> Phase:
     """The vote in which a member would take part now."""
     closing = any(
         entry.kind == "ballot" or (isinstance(entry, Poll) and entry.phase == "after")
@@ -59,4 +59,4 @@ def open_phase(debate: Debate) -> Phase:
     return "after" if closing or debate.status == "completed" else "before"
 
 
-COMMAND = Command("vote", "Vote for a side, as a reaction does.", Voting, vote)
+COMMAND = Command("vote", "Vote for a side, as a reaction does.", VoteArguments, vote)

@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-class Asking(Arguments):
+class AskArguments(Arguments):
     question: Sentences = Field(description="What you want to know about the debate.")
     id: Id = None
 
 
-async def ask(bot: "Bot", invocation: Invocation, arguments: Asking) -> Reply:
+async def ask(bot: "Bot", invocation: Invocation, arguments: AskArguments) -> Reply:
     from hearhear.engine.judging.asking import answer
 
     record = await locate(bot, invocation.place, arguments.id, prefer=("completed",))
@@ -47,4 +47,6 @@ async def ask(bot: "Bot", invocation: Invocation, arguments: Asking) -> Reply:
     return Reply(text, persona=persona(plan, record.log, judge), data=data, debate=record.id)
 
 
-COMMAND = Command("ask", "Ask the judge about a debate.", Asking, ask, public=True, top_level=True)
+COMMAND = Command(
+    "ask", "Ask the judge about a debate.", AskArguments, ask, public=True, top_level=True
+)

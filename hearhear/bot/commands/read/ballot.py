@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Reply
 from hearhear.bot.commands.describing import links, standing, title
-from hearhear.bot.commands.fields import OneDebate
+from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.platform.scope import Invocation
 from hearhear.render import ballot_text
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-async def ballot(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+async def ballot(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id, prefer=("completed",), reading=True)
     debate = record.debate()
     if verdict := debate.verdict:
@@ -25,5 +25,8 @@ async def ballot(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Re
 
 
 COMMAND = Command(
-    "ballot", "Show the whole ballot: clashes, quotations, points and advice.", OneDebate, ballot
+    "ballot",
+    "Show the whole ballot: clashes, quotations, points and advice.",
+    DebateIdArguments,
+    ballot,
 )

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Reply
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import OneDebate
-from hearhear.bot.debates.debate_log import Moment
+from hearhear.bot.commands.fields import DebateIdArguments
+from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.platform.scope import Invocation
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Check, Finding
 from hearhear.render.markdown import linked, literal, one_line
 from hearhear.render.narration import name_of
@@ -21,16 +21,16 @@ _RESULTS = {"supported": "✅ Supported", "false": "❌ False", "unverified": "�
 _OUTCOMES = {"passed": "passed", "failed": "failed", "unavailable": "could not be checked"}
 
 
-async def checks(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+async def checks(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id, reading=True)
-    made = [entry for entry in Moment(record).order if isinstance(entry, Check)]
+    made = [entry for entry in Snapshot(record).order if isinstance(entry, Check)]
     sections = [_check(record.debate(), check) for check in made]
     none = ["No speech of it has been checked. Ask for `fact_check` when you start a debate."]
     text = "\n\n".join([title(bot, record), *(sections or none)])
     return Reply(text, data=[check.model_dump(mode="json") for check in made], debate=record.id)
 
 
-def _check(debate: Debate, check: Check) -> str:
+def _check(debate: DebateState, check: Check) -> str:
     heading = f"**{name_of(debate, check.seat)}, {literal(check.stage)}** ({check.check}): "
     outcome = f"{_OUTCOMES[check.outcome]}. {literal(check.reason)}".rstrip()
     return "\n".join([heading + outcome, *map(_finding, check.findings)])
@@ -43,5 +43,5 @@ def _finding(finding: Finding) -> str:
 
 
 COMMAND = Command(
-    "checks", "Show the claims that were checked, and what was found.", OneDebate, checks
+    "checks", "Show the claims that were checked, and what was found.", DebateIdArguments, checks
 )

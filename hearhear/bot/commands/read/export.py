@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-class Exporting(Arguments):
+class ExportArguments(Arguments):
     id: Id = None
     kind: exports.Kind = Field("md", description="Markdown, one web page, JSON or a text log.")
 
 
-async def export(bot: "Bot", invocation: Invocation, arguments: Exporting) -> Reply:
+async def export(bot: "Bot", invocation: Invocation, arguments: ExportArguments) -> Reply:
     record = await locate(bot, invocation.place, arguments.id, reading=True)
     debate = record.debate(await bot.voting.recount(record))
     file = exports.export(debate, arguments.kind, bot.models.redact)
@@ -33,4 +33,4 @@ async def export(bot: "Bot", invocation: Invocation, arguments: Exporting) -> Re
     return Reply(title(bot, record), others, (file,), debate=record.id)
 
 
-COMMAND = Command("export", "Download a debate.", Exporting, export)
+COMMAND = Command("export", "Download a debate.", ExportArguments, export)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Reply
-from hearhear.bot.commands.fields import Nothing
+from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import Invocation
 from hearhear.render.markdown import literal
 
@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-async def formats(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+async def formats(bot: "Bot", invocation: Invocation, arguments: NoArguments) -> Reply:
     offered = bot.catalog.formats()
     text = "\n".join(f"- `{each.name}` {literal(each.summary)}" for each in offered)
     data = [each.model_dump(include={"name", "summary", "rounds", "words"}) for each in offered]
     return Reply(text, data=data)
 
 
-COMMAND = Command("formats", "List the kinds of debate.", Nothing, formats)
+COMMAND = Command("formats", "List the kinds of debate.", NoArguments, formats)

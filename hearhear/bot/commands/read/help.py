@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Reply
-from hearhear.bot.commands.fields import Nothing
+from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import Invocation
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 
-async def help(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+async def help(bot: "Bot", invocation: Invocation, arguments: NoArguments) -> Reply:
     from hearhear.bot.commands import COMMANDS
 
     commands = [command for command in COMMANDS.values() if command.in_chat]
@@ -27,4 +27,4 @@ async def help(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
     return Reply("\n".join(lines))
 
 
-COMMAND = Command("help", "List the commands.", Nothing, help, in_terminal=False)
+COMMAND = Command("help", "List the commands.", NoArguments, help, in_terminal=False)

@@ -10,7 +10,7 @@ from hearhear.bot.commands.fields import Short
 from hearhear.bot.debates.lookup import how_to_start, reads_chat
 from hearhear.bot.platform.chat_platform import Button
 from hearhear.bot.platform.scope import Invocation, Scope
-from hearhear.engine.debate import Debate
+from hearhear.engine.debate import DebateState
 from hearhear.render import ballot_text
 from hearhear.render.markdown import literal
 
@@ -22,7 +22,7 @@ _CHAT_PAGE, _PAGE = 10, 50
 _BUTTON_ID_CHARACTERS = 100
 
 
-class Listing(Arguments):
+class HistoryArguments(Arguments):
     search: Short = Field("", description="Words from the topic or the speeches.")
     page: int = Field(1, ge=1, le=100_000, description="Which page to show.")
     size: int | None = Field(
@@ -30,7 +30,7 @@ class Listing(Arguments):
     )
 
 
-async def history(bot: "Bot", invocation: Invocation, arguments: Listing) -> Reply:
+async def history(bot: "Bot", invocation: Invocation, arguments: HistoryArguments) -> Reply:
     scope, search, page = invocation.scope, arguments.search, arguments.page
     size = arguments.size or (_CHAT_PAGE if scope.is_chat else _PAGE)
     within = None if reads_chat(bot, scope) else scope
@@ -60,13 +60,13 @@ async def history(bot: "Bot", invocation: Invocation, arguments: Listing) -> Rep
     return Reply("\n".join(lines), buttons, data=[_listed(debate) for debate in debates])
 
 
-def _state(debate: Debate) -> str:
+def _state(debate: DebateState) -> str:
     if debate.status == "completed" and debate.verdict:
         return ballot_text.headline(debate).replace("**", "")
     return debate.status.capitalize()
 
 
-def _listed(debate: Debate) -> dict[str, Any]:
+def _listed(debate: DebateState) -> dict[str, Any]:
     return {
         key: value for key, value in debate.to_json().items() if key not in ("speeches", "context")
     }
@@ -81,5 +81,5 @@ def _nothing(scope: Scope, search: str, page: int) -> str:
 
 
 COMMAND = Command(
-    "history", "List or search this channel's debates.", Listing, history, top_level=True
+    "history", "List or search this channel's debates.", HistoryArguments, history, top_level=True
 )

@@ -4,7 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Reply
-from hearhear.bot.commands.fields import Nothing
+from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import Invocation
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _LATEST = 2000
 
 
-async def leaderboard(bot: "Bot", invocation: Invocation, arguments: Nothing) -> Reply:
+async def leaderboard(bot: "Bot", invocation: Invocation, arguments: NoArguments) -> Reply:
     from hearhear.bot.store import ratings
 
     outcomes = await bot.store.archive.outcomes(invocation.scope.server, _LATEST)
@@ -25,5 +25,5 @@ async def leaderboard(bot: "Bot", invocation: Invocation, arguments: Nothing) ->
 
 
 COMMAND = Command(
-    "leaderboard", "Rate this server's models, personas and members.", Nothing, leaderboard
+    "leaderboard", "Rate this server's models, personas and members.", NoArguments, leaderboard
 )

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from hearhear.bot.commands.command import Command, Reply
 from hearhear.bot.commands.describing import links, standing, title
-from hearhear.bot.commands.fields import OneDebate
+from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.delivery.wording import buttons
 from hearhear.bot.platform.scope import Invocation
-from hearhear.bot.store.records import Record
-from hearhear.engine.debate import Debate
+from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.order import conclusions
 from hearhear.render import ballot_text
 from hearhear.render.markdown import counted, linked, literal, one_line
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _CONCLUSION_CHARACTERS = 1200
 
 
-async def verdict(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> Reply:
+async def verdict(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
     # A terminal's latest debate is the one meant, even while it is unfinished.
     prefer = ("completed",) if invocation.scope.is_chat else ()
     record = await locate(bot, invocation.place, arguments.id, prefer=prefer, reading=True)
@@ -41,7 +41,7 @@ async def verdict(bot: "Bot", invocation: Invocation, arguments: OneDebate) -> R
     )
 
 
-async def _result(bot: "Bot", record: Record) -> str:
+async def _result(bot: "Bot", record: StoredDebate) -> str:
     debate, link = record.debate(), await links(bot, record)
     if debate.verdict:
         return ballot_text.brief(debate, link)
@@ -54,7 +54,7 @@ async def _result(bot: "Bot", record: Record) -> str:
     return "\n\n".join(lines) or "It has ended. It had no judge."
 
 
-def vote_text(debate: Debate) -> str:
+def vote_text(debate: DebateState) -> str:
     if not debate.plan.votable:
         return ""
     before, after = debate.votes.before, debate.votes.after
@@ -83,7 +83,7 @@ def _share(votes: dict[str, int], side: str) -> float:
 COMMAND = Command(
     "verdict",
     "Show the ballot beside the members' vote.",
-    OneDebate,
+    DebateIdArguments,
     verdict,
     public=True,
     top_level=True,

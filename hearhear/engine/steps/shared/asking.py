@@ -9,15 +9,15 @@ from pydantic import BaseModel
 
 from hearhear.engine.demo import small_models
 from hearhear.engine.errors import TooLong
-from hearhear.engine.judging.anonymiser import Blindfold
+from hearhear.engine.judging.anonymiser import Anonymiser
 from hearhear.engine.judging.prompt import SQUEEZES
-from hearhear.engine.ports import Completion, Filled, Preview, Request, Shape, Turn
+from hearhear.engine.ports import Completion, ParsedReply, Preview, Request, Shape, Turn
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.state.progress import heard
 from hearhear.engine.steps.shared import prompting
-from hearhear.engine.steps.shared.context import Sitting
-from hearhear.engine.steps.shared.fitting import Recollection, no_room, recall, size
+from hearhear.engine.steps.shared.context import StepContext
+from hearhear.engine.steps.shared.fitting import FittedTranscript, no_room, recall, size
 from hearhear.engine.text.templates import fill
 
 Reply = TypeVar("Reply")
@@ -30,7 +30,7 @@ def is_judge(plan: Plan, seat: str) -> bool:
 
 
 async def ask_for_prose(
-    sitting: Sitting,
+    sitting: StepContext,
     log: Log,
     step: Step,
     instruction: str,
@@ -40,7 +40,7 @@ async def ask_for_prose(
     plan, models = sitting.plan, sitting.tools.models
     model = await models.prepare(plan.seat(step.seat).model)
 
-    def write(request: Request, recalled: Recollection) -> Awaitable[Completion]:
+    def write(request: Request, recalled: FittedTranscript) -> Awaitable[Completion]:
         if model.demonstration:
             request = small_models.speech_request(plan, step, recalled.speeches, request)
         return models.write(plan.seat(step.seat).model, request, preview)
@@ -49,31 +49,31 @@ async def ask_for_prose(
 
 
 async def ask_for_shape(
-    sitting: Sitting, log: Log, step: Step, instruction: str, tokens: int, shape: type[Shape]
-) -> Filled[Shape]:
+    sitting: StepContext, log: Log, step: Step, instruction: str, tokens: int, shape: type[Shape]
+) -> ParsedReply[Shape]:
     spec, models = sitting.plan.seat(step.seat).model, sitting.tools.models
     window = (await models.prepare(spec)).context_tokens
 
-    def fill_in(request: Request, _: Recollection) -> Awaitable[Filled[Shape]]:
+    def fill_in(request: Request, _: FittedTranscript) -> Awaitable[ParsedReply[Shape]]:
         return models.fill(spec, request, shape)
 
     return await _ask(sitting, log, step, instruction, tokens, window, _size_of(shape), fill_in)
 
 
 async def _ask(
-    sitting: Sitting,
+    sitting: StepContext,
     log: Log,
     step: Step,
     instruction: str,
     tokens: int,
     window: int,
     schema_size: int,
-    call: Callable[[Request, Recollection], Awaitable[Reply]],
+    call: Callable[[Request, FittedTranscript], Awaitable[Reply]],
 ) -> Reply:
     plan, model = sitting.plan, sitting.plan.seat(step.seat).model
     judging = is_judge(plan, step.seat)
     system = fill(plan.prompts["frame/rules"], language=prompting.language(plan))
-    mask: Callable[[str], str] = Blindfold(plan, log).mask if judging else str
+    mask: Callable[[str], str] = Anonymiser(plan, log).mask if judging else str
     brief = mask(prompting.brief(plan, log))
     task = "\n\n".join(
         [*map(mask, prompting.notes(log)), prompting.task(plan, log, step, instruction)]

@@ -10,7 +10,7 @@ from hearhear.engine.values import Usage
 
 
 @dataclass(frozen=True)
-class Sitting:
+class StepContext:
     plan: Plan
     journal: Journal
     tools: Tools
@@ -25,7 +25,7 @@ class Sitting:
     def log(self) -> Log:
         return self.journal.log
 
-    def for_one_step(self) -> "Sitting":
+    def for_one_step(self) -> "StepContext":
         """The same sitting, with a bill of its own."""
         bill: list[Usage] = []
         tools = replace(self.tools, models=self.tools.models.billed(bill.append))

@@ -8,7 +8,7 @@ from hearhear.engine.errors import TooLong
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.state.log import Speech, Summary
 from hearhear.engine.steps.shared import prompting
-from hearhear.engine.steps.shared.context import Sitting
+from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text.prose import whole_sentences
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
@@ -20,7 +20,7 @@ _TURN_TOKENS = 5
 
 
 @dataclass(frozen=True)
-class Recollection:
+class FittedTranscript:
     blocks: list[str]
     """The summary, if any, and then each speech that is whole."""
     speeches: Sequence[Speech]
@@ -31,18 +31,18 @@ def size(*texts: str) -> int:
 
 
 async def recall(
-    sitting: Sitting, speeches: Sequence[Speech], model: str, window: int, room: int
-) -> Recollection:
+    sitting: StepContext, speeches: Sequence[Speech], model: str, window: int, room: int
+) -> FittedTranscript:
     """`speeches` in at most `room` tokens, for a model whose whole context is `window`."""
     sources = prompting.evidence(sitting.log)
     blocks = [prompting.spoken(sitting.plan, speech, sources) for speech in speeches]
     if size(*blocks) <= room:
-        return Recollection(blocks, speeches)
+        return FittedTranscript(blocks, speeches)
     numbers = tuple(speech.number for speech in speeches)
 
-    def after(summary: Summary) -> Recollection:
+    def after(summary: Summary) -> FittedTranscript:
         done = len(summary.covers)
-        return Recollection([quoted("earlier", summary.text), *blocks[done:]], speeches[done:])
+        return FittedTranscript([quoted("earlier", summary.text), *blocks[done:]], speeches[done:])
 
     async with sitting.summarising:
         summaries = (entry for entry in sitting.log if entry.kind == "summary")
@@ -70,7 +70,7 @@ def no_room(model: str) -> TooLong:
     )
 
 
-def _cut(sitting: Sitting, speeches: Sequence[Speech], blocks: Sequence[str], room: int) -> int:
+def _cut(sitting: StepContext, speeches: Sequence[Speech], blocks: Sequence[str], room: int) -> int:
     """How many speeches to summarise.
 
     Half of the room is freed, so that one summary, and the cache behind it, serves several steps.
@@ -85,7 +85,7 @@ def _cut(sitting: Sitting, speeches: Sequence[Speech], blocks: Sequence[str], ro
 
 
 async def _summarise(
-    sitting: Sitting,
+    sitting: StepContext,
     base: Summary | None,
     blocks: Sequence[str],
     covers: tuple[int, ...],

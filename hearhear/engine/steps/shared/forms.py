@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 
-class Reply(BaseModel):
+class StepForm(BaseModel):
     model_config = ConfigDict(defer_build=True, str_strip_whitespace=True)
 
 
@@ -20,7 +20,7 @@ def few(items: int, description: str) -> Any:
     return Field(description=description, json_schema_extra={"maxItems": items})
 
 
-def one_each(name: str, keys: Sequence[str], value: Any) -> type[Reply]:
+def one_each(name: str, keys: Sequence[str], value: Any) -> type[StepForm]:
     """An object with a required property for each key, whatever the keys are called."""
     fields: dict[str, Any] = {f"key{n}": (value, Field(alias=key)) for n, key in enumerate(keys)}
-    return create_model(name, __base__=Reply, **fields)
+    return create_model(name, __base__=StepForm, **fields)

@@ -20,7 +20,7 @@ def options(bot, general):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_a_form_that_slack_accepts(name):
-    blocks.check_view(forms.form(COMMANDS[name], forms.Errand(name, "C1"), {}, {}))
+    blocks.check_view(forms.form(COMMANDS[name], forms.FormState(name, "C1"), {}, {}))
 
 
 async def test_a_bare_debate_opens_a_form(slack, options, general):

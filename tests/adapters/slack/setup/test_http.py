@@ -16,7 +16,7 @@ from starlette.routing import Mount
 from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.adapters.slack.setup.manifest import SCOPES
-from hearhear.bot.platform.chat_platform import Message, TryAgain
+from hearhear.bot.platform.chat_platform import OutgoingMessage, TryAgain
 from hearhear.wiring import open_bot
 from testkit.standins.slack.envelopes import SIGNING_SECRET, signed
 from testkit.standins.slack.server import CLIENT_ID, CLIENT_SECRET
@@ -116,7 +116,7 @@ async def test_a_worker_opens_the_token_with_the_key_or_a_former_one(slack, site
     async def post_with(key):
         settings = settings_for(slack, **OVER_HTTP | {"hearhear_slack_token_key": key})
         async with open_bot(settings) as worker, adapter.posting(worker):
-            await worker.surfaces.get("slack").post(place, Message("Hello"))
+            await worker.surfaces.get("slack").post(place, OutgoingMessage("Hello"))
 
     await post_with(f"{'n' * 32}, {KEY}")
     with pytest.raises(TryAgain, match="HEARHEAR_SLACK_TOKEN_KEY"):

@@ -12,7 +12,7 @@ from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.adapters.slack.setup.manifest import SCOPES
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.platform.chat_platform import Message
+from hearhear.bot.platform.chat_platform import OutgoingMessage
 from hearhear.engine.errors import HearhearError
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
@@ -116,7 +116,7 @@ async def test_serve_waits_for_a_slack_that_is_down(slack, serving, general):
 async def test_a_worker_posts_with_the_bot_token_alone_and_opens_no_socket(slack):
     channel = slack.channel("general", joined=True)
     async with open_bot(settings_for(slack, slack_app_token=None)) as bot, adapter.posting(bot):
-        await bot.surfaces.get("slack").post(place_of(TEAM, channel), Message("Hello"))
+        await bot.surfaces.get("slack").post(place_of(TEAM, channel), OutgoingMessage("Hello"))
     assert [seen.text for seen in slack.messages(channel)] == ["Hello"]
     assert slack.envelopes.connections == 0
 
