@@ -15,8 +15,8 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from benchmarks.members import Members
-from benchmarks.soak import PLATFORMS
 from hearhear.bot.store import open_store
+from testkit.platforms import PLATFORMS
 from testkit.processes import NO_LIMITS, Hearhear, environment, model_standin
 from testkit.standins.postgres import fresh_database
 

@@ -9,11 +9,8 @@ from contextlib import AsyncExitStack
 
 from benchmarks.members import Members
 from hearhear.bot.store import open_store
+from testkit.platforms import PLATFORMS
 from testkit.processes import NO_LIMITS, Hearhear, environment, model_standin
-from testkit.standins.discord import DiscordStandin
-from testkit.standins.slack import SlackStandin
-
-PLATFORMS = {"discord": DiscordStandin, "slack": SlackStandin}
 
 
 async def soak(platform, folder, debates=200, kills=20, failing=0.1, seed=1):

@@ -5,10 +5,11 @@ from contextlib import AsyncExitStack, closing
 from statistics import median
 
 from benchmarks.speed.bench import require
-from benchmarks.speed.debates import hold, member_in, timed
+from benchmarks.speed.debates import hold, timed
 from benchmarks.speed.figures import slowdown
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
+from testkit.members import member_in
 
 BUSY, QUIET = member_in("server", "busy"), member_in("server", "quiet")
 _TOPICS = ("Should cities ban cars?", "Should schools ban homework?")

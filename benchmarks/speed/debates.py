@@ -4,19 +4,15 @@ import time
 
 from benchmarks.speed.bench import CHARACTERS, require
 from hearhear.bot.debates.debate_log import GOING
-from hearhear.bot.platform.scope import Invocation, Member, Place, Scope
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
+from testkit.members import member_in
 
 TOPIC = "Should cities ban cars downtown?"
 
 
 def bot_from_environment():
     return open_bot(Settings())
-
-
-def member_in(server, channel="general"):
-    return Invocation(Place(Scope("discord", str(server), str(channel))), Member("1", "Sam"))
 
 
 async def hold(bot, invocation, topic=TOPIC, **arguments):

@@ -3,8 +3,9 @@
 import asyncio
 
 from benchmarks.speed.bench import require
-from benchmarks.speed.debates import bot_from_environment, hold, member_in, timed
+from benchmarks.speed.debates import bot_from_environment, hold, timed
 from benchmarks.speed.figures import slowdown
+from testkit.members import member_in
 
 _CROWD = 50
 

@@ -1,7 +1,8 @@
 """Each format, beside the longest chain of calls that wait for one another in its plan."""
 
-from benchmarks.speed.debates import bot_from_environment, hold, member_in, timed
+from benchmarks.speed.debates import bot_from_environment, hold, timed
 from benchmarks.speed.figures import slowdown
+from testkit.members import member_in
 
 _NO_CALL = ("announcement", "poll", "tally")
 _SEATS = {"summit": "France, India, Brazil", "decision": "Ban them, Charge them, Leave them"}

@@ -3,8 +3,9 @@
 import asyncio
 
 from benchmarks.speed.bench import megabytes
-from benchmarks.speed.debates import TOPIC, bot_from_environment, hold, member_in
+from benchmarks.speed.debates import TOPIC, bot_from_environment, hold
 from benchmarks.speed.figures import Figure
+from testkit.members import member_in
 
 _AT_ONCE = 50
 

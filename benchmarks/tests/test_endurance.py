@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.members import Audit
-from benchmarks.soak import PLATFORMS, soak
+from benchmarks.soak import soak
+from testkit.platforms import PLATFORMS
 
 
 @pytest.mark.slow

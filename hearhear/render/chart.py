@@ -4,10 +4,10 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 from unicodedata import combining, normalize
 
-from hearhear.bot.platform.chat_platform import File
 from hearhear.engine.debate import DebateState
 from hearhear.engine.results.scores import RunningScore, running_score
 from hearhear.render.markdown import one_line
+from hearhear.render.messages import File
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw

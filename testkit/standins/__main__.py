@@ -13,11 +13,11 @@ import threading
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-from benchmarks.soak import PLATFORMS
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.parser import parse
 from hearhear.engine.errors import HearhearError
 from hearhear.settings import load_settings
+from testkit.platforms import PLATFORMS
 from testkit.processes import Hearhear
 from testkit.standins.models import ModelStandin
 

@@ -7,17 +7,10 @@ from dataclasses import dataclass, replace
 import pytest
 
 from hearhear.adapters import discord, slack
-from hearhear.bot.platform.chat_platform import (
-    Button,
-    ChatPlatform,
-    File,
-    MessageGone,
-    OutgoingMessage,
-    PlaceGone,
-    TryAgain,
-)
+from hearhear.bot.platform.chat_platform import ChatPlatform, MessageGone, PlaceGone, TryAgain
 from hearhear.bot.platform.scope import Place, Scope
 from hearhear.engine.values import Persona
+from hearhear.render.messages import Button, File, OutgoingMessage
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 from testkit.standins.chat import ChatStandin

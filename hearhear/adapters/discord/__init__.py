@@ -21,7 +21,7 @@ async def serve(bot: "Bot") -> None:
     await gateway.serve(bot)
 
 
-def posting(bot: "Bot") -> "AbstractAsyncContextManager[Surface]":
+def posting(bot: "Bot") -> "AbstractAsyncContextManager[ChatPlatform]":
     """Post debates without connecting to the gateway, and so without taking commands."""
     from hearhear.adapters.discord import connection
 

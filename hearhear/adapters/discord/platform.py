@@ -21,7 +21,6 @@ from hearhear.adapters.discord.webhooks import Webhooks
 from hearhear.bot.platform.chat_platform import (
     Limits,
     MessageGone,
-    OutgoingMessage,
     PlaceGone,
     PlatformError,
     Reaction,
@@ -30,6 +29,7 @@ from hearhear.bot.platform.chat_platform import (
 )
 from hearhear.bot.platform.scope import Place
 from hearhear.engine.values import Persona
+from hearhear.render.messages import OutgoingMessage
 from hearhear.settings import Settings
 
 logger = logging.getLogger(__name__)

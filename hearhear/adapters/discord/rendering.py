@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 
 import discord
 
-from hearhear.bot.platform.chat_platform import Button, File, OutgoingMessage, Reaction
+from hearhear.bot.platform.chat_platform import Reaction
 from hearhear.engine.values import Persona
 from hearhear.render.markdown import literal, one_line
+from hearhear.render.messages import Button, File, OutgoingMessage
 from hearhear.render.splitting import split
 
 # Of Discord's 2,000, the rest is kept for a persona's name, a ping, a mark and a part's number.

@@ -10,9 +10,10 @@ import discord
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import WEBHOOK_GONE, Code
-from hearhear.bot.platform.chat_platform import MessageGone, OutgoingMessage
+from hearhear.bot.platform.chat_platform import MessageGone
 from hearhear.engine.values import Persona
 from hearhear.render.avatars import avatar_url
+from hearhear.render.messages import OutgoingMessage
 
 
 class WebhookGone(MessageGone):

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import Refusal
-from hearhear.bot.platform.chat_platform import File
 from hearhear.bot.platform.scope import Place
 from hearhear.engine.errors import InputError
+from hearhear.render.messages import File
 from hearhear.transcripts.documents import MAX_BYTES, check_size, read_document
 
 

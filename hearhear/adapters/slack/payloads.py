@@ -7,10 +7,10 @@ from hashlib import sha256
 from typing import Any
 
 from hearhear.adapters.slack.rich_text import plain, rich_text, section
-from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, OutgoingMessage
 from hearhear.engine.values import Persona
 from hearhear.render.avatars import avatar_url
 from hearhear.render.markdown import one_line
+from hearhear.render.messages import BUTTON_PREFIX, OutgoingMessage
 
 CHARACTERS = 3000
 # Slack refuses blocks of about 13,200 characters in all. The rest is room for buttons.

@@ -24,12 +24,12 @@ from hearhear.adapters.slack.reaction_names import name_of, reaction
 from hearhear.bot.platform.chat_platform import (
     Limits,
     MessageGone,
-    OutgoingMessage,
     PlatformError,
     Reaction,
     Rejected,
 )
 from hearhear.bot.platform.scope import Place
+from hearhear.render.messages import OutgoingMessage
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -8,8 +8,8 @@ import click
 
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Command, Parameter
-from hearhear.bot.platform.chat_platform import Button
 from hearhear.engine.errors import InputError
+from hearhear.render.messages import Button
 
 TAKES_A_FILE = ("context", "text")
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, get_args, get_
 
 from pydantic import BaseModel, ConfigDict
 
-from hearhear.bot.platform.chat_platform import Button, File
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.values import Persona
+from hearhear.render.messages import Button, File
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

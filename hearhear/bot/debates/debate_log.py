@@ -197,7 +197,7 @@ def _same(entry: Entry, stored: Entry) -> bool:
 
 
 class OpenDebates:
-    """One `DebateLog` for each debate that anyone here holds. One query keeps them all up to date."""
+    """Keeps one `DebateLog` for each debate in use here, and refreshes them in one query."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -8,13 +8,14 @@ from contextlib import suppress
 from hearhear.bot.debates.voting import emoji_by_side
 from hearhear.bot.delivery.sender import MessageSender
 from hearhear.bot.delivery.wording import Item
-from hearhear.bot.platform.chat_platform import ChatPlatform, OutgoingMessage, Rejected, TryAgain
+from hearhear.bot.platform.chat_platform import ChatPlatform, Rejected, TryAgain
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.log import Phase
 from hearhear.render.markdown import literal
+from hearhear.render.messages import OutgoingMessage
 from hearhear.render.splitting import split
 
 _TROUBLE = "trouble"

@@ -9,11 +9,12 @@ from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery import wording
 from hearhear.bot.delivery.poster import messages
 from hearhear.bot.delivery.sender import MessageSender
-from hearhear.bot.platform.chat_platform import ChatPlatform, OutgoingMessage, PlaceGone, Rejected
+from hearhear.bot.platform.chat_platform import ChatPlatform, PlaceGone, Rejected
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.plan import Step
+from hearhear.render.messages import OutgoingMessage
 
 _CURSOR = " ▍"
 

@@ -8,11 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hearhear.bot.debates.owner_claim import OwnerClaim
-from hearhear.bot.platform.chat_platform import ChatPlatform, MessageGone, OutgoingMessage, Rejected
+from hearhear.bot.platform.chat_platform import ChatPlatform, MessageGone, Rejected
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.engine.state.log import Phase
+from hearhear.render.messages import OutgoingMessage
 
 
 class MessageSender:

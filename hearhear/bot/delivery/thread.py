@@ -14,11 +14,12 @@ from hearhear.bot.delivery.poster import Poster
 from hearhear.bot.delivery.previews import Previews
 from hearhear.bot.delivery.sender import MessageSender
 from hearhear.bot.delivery.wording import Item
-from hearhear.bot.platform.chat_platform import ChatPlatform, OutgoingMessage, PlaceGone, Rejected
+from hearhear.bot.platform.chat_platform import ChatPlatform, PlaceGone, Rejected
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Halt, Speech
 from hearhear.engine.state.options import MAX_TOPIC
+from hearhear.render.messages import OutgoingMessage
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hearhear.bot.debates.voting import emoji_by_side
-from hearhear.bot.platform.chat_platform import Button, File
 from hearhear.bot.store.posts import HEADLINE
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
@@ -15,6 +14,7 @@ from hearhear.engine.values import Persona
 from hearhear.render import ballot_text
 from hearhear.render.ballot_text import Link
 from hearhear.render.markdown import counted, linked, literal, one_line
+from hearhear.render.messages import Button, File
 from hearhear.render.narration import is_fact_checked, narrate
 
 SPEECH = "speech:"

@@ -8,17 +8,13 @@ from hearhear.bot.background import Background
 from hearhear.bot.backoff import pauses
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.thread import Thread
-from hearhear.bot.platform.chat_platform import (
-    ChatPlatform,
-    OutgoingMessage,
-    PlatformError,
-    TryAgain,
-)
+from hearhear.bot.platform.chat_platform import ChatPlatform, PlatformError, TryAgain
 from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import StoreError
 from hearhear.render.markdown import literal
+from hearhear.render.messages import OutgoingMessage
 
 _PAUSES_AFTER_A_BUG = 60
 logger = logging.getLogger(__name__)

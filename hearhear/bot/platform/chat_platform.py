@@ -1,55 +1,12 @@
 """The way out to a chat platform."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol, Self
-from urllib.parse import parse_qsl, urlencode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
 from hearhear.bot.platform.scope import Place
 from hearhear.engine.errors import HearhearError
-from hearhear.engine.values import Persona
-
-BUTTON_PREFIX = "hearhear:"
-
-
-@dataclass(frozen=True)
-class Button:
-    """Runs a command. If that lacks a required argument, the adapter asks for it in a form."""
-
-    label: str
-    command: str
-    arguments: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def id(self) -> str:
-        """Holds all that a press needs, so that buttons outlive a restart."""
-        return f"{BUTTON_PREFIX}{self.command}?{urlencode(self.arguments)}"
-
-    @classmethod
-    def from_id(cls, id: str) -> Self:
-        command, _, query = id.removeprefix(BUTTON_PREFIX).partition("?")
-        return cls("", command, dict(parse_qsl(query)))
-
-
-@dataclass(frozen=True)
-class File:
-    name: str
-    content: bytes
-    media_type: str
-
-
-@dataclass(frozen=True)
-class OutgoingMessage:
-    text: str
-    """Markdown, from members and models too. Nothing in it may ping anyone."""
-    persona: Persona | None = None
-    """None is the bot under its own name."""
-    buttons: tuple[Button, ...] = ()
-    files: tuple[File, ...] = ()
-    mark: str = ""
-    """Unique to this message, for `ChatPlatform.find`."""
-    ping: str | None = None
-    """The one member whom the message is meant to call."""
+from hearhear.render.messages import OutgoingMessage
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from hearhear.bot.debates.debate_log import DebateLog
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.platform.scope import TERMINAL
+from hearhear.bot.running.process_locks import ProcessLocks
 from hearhear.bot.store import sqlite_path
 from hearhear.bot.store.ownership import RunState, Superseded
 from hearhear.bot.store.sql.database import StoreError
@@ -89,7 +90,7 @@ class InProcess:
             presence.leave()
 
     @cached_property
-    def _presence(self) -> "Presence | None":
+    def _presence(self) -> "ProcessLocks | None":
         """With PostgreSQL only a terminal's debates run here, and `resume` simply takes them."""
         from hearhear.bot.running.process_locks import ProcessLocks
 

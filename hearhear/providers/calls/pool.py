@@ -187,7 +187,7 @@ class ModelPool:
     async def _connect(self, endpoint: Endpoint) -> ModelClient:
         module, name = _CLASSES[endpoint.provider]
         # Importing an SDK takes a second or more, in which commands must still be answered.
-        loaded = await asyncio.to_thread(import_module, f"hearhear.providers.{module}")
+        loaded = await asyncio.to_thread(import_module, f"hearhear.providers.apis.{module}")
         return self._line(endpoint.spec, getattr(loaded, name)(endpoint, self.settings), endpoint)
 
     def _line(self, spec: str, provider: Provider, endpoint: Endpoint | None = None) -> ModelClient:

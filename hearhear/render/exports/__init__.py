@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, get_args
 
-from hearhear.bot.platform.chat_platform import File
+from hearhear.render.messages import File
 
 if TYPE_CHECKING:
     from hearhear.engine.debate import DebateState

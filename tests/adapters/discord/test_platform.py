@@ -6,9 +6,10 @@ import logging
 import pytest
 
 from hearhear.adapters.discord import posting
-from hearhear.bot.platform.chat_platform import File, OutgoingMessage, PlaceGone, Rejected, TryAgain
+from hearhear.bot.platform.chat_platform import PlaceGone, Rejected, TryAgain
 from hearhear.bot.platform.scope import Place, Scope
 from hearhear.engine.values import Persona
+from hearhear.render.messages import File, OutgoingMessage
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 

@@ -7,15 +7,9 @@ import pytest
 from hearhear.adapters.slack.api import open_api
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.adapters.slack.platform import SlackPlatform
-from hearhear.bot.platform.chat_platform import (
-    File,
-    OutgoingMessage,
-    PlaceGone,
-    Reaction,
-    Rejected,
-    TryAgain,
-)
+from hearhear.bot.platform.chat_platform import PlaceGone, Reaction, Rejected, TryAgain
 from hearhear.engine.values import Persona
+from hearhear.render.messages import File, OutgoingMessage
 from testkit.standins.slack import SlackStandin
 from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import settings_for

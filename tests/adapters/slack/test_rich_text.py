@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from hearhear.adapters.slack.payloads import payload
 from hearhear.adapters.slack.rich_text import plain, rich_text
-from hearhear.bot.platform.chat_platform import OutgoingMessage
 from hearhear.render.markdown import literal
+from hearhear.render.messages import OutgoingMessage
 from testkit.standins.slack import blocks
 
 PIECES = ["<!channel>", "<@U1>", "@here", "&lt;", "&", "**", "*", "_", "`", "```", "~~", "\\"]

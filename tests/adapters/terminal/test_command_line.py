@@ -5,7 +5,7 @@ import pytest
 from hearhear.adapters.terminal import options
 from hearhear.adapters.terminal.command_line import hearhear
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.platform.chat_platform import Button
+from hearhear.render.messages import Button
 
 PROMISED = {
     "debate": "--topic --rounds --format --context --language --words --model --judge-model"

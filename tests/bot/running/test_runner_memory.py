@@ -1,8 +1,8 @@
 import gc
 import weakref
 
-from benchmarks.speed.debates import member_in
 from hearhear.wiring import open_bot
+from testkit.members import member_in
 from testkit.standins.models import ModelStandin
 from tests.providers.samples import until
 

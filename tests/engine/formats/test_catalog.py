@@ -16,7 +16,7 @@ from hearhear.engine.planning.step_graph import count_calls
 from hearhear.engine.results.verdict import verdict
 from tests.engine.hall import CATALOG, Hall, well_behaved
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 GUIDE = (DOCS / "your-own-format.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"(?s)```toml\n(.*?)```", GUIDE)[1]
 

@@ -17,10 +17,11 @@ from hearhear.adapters.discord.recent import Recent
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import POSTS_A_DEBATE
 from hearhear.bot.commands.command import NotAllowed, Reply
-from hearhear.bot.platform.chat_platform import Button, PlaceGone
+from hearhear.bot.platform.chat_platform import PlaceGone
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError
 from hearhear.render.markdown import error_text
+from hearhear.render.messages import Button
 
 _HELD = "held:"
 

@@ -12,7 +12,7 @@ from discord.http import Route, handle_message_parameters
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import Code, persist
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.platform.chat_platform import File
+from hearhear.render.messages import File
 
 HEAD_START_SECONDS = 0.25
 """Who sees an answer is fixed when the command is acknowledged, and most errors come at once."""

@@ -10,7 +10,8 @@ from hearhear.adapters.slack.incoming.request import SlackRequest, place_of
 from hearhear.adapters.slack.payloads import payload
 from hearhear.adapters.slack.platform import SlackPlatform, seconds_ago
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.platform.chat_platform import File, OutgoingMessage, PlatformError, TryAgain
+from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
+from hearhear.render.messages import File, OutgoingMessage
 from hearhear.render.splitting import split
 
 # Our clock and Slack's may differ.

@@ -20,7 +20,8 @@ from hearhear.adapters.slack.platform import PLATFORM, SlackPlatform
 from hearhear.adapters.slack.reaction_names import reaction
 from hearhear.adapters.slack.setup.manifest import SHORTCUT
 from hearhear.bot.background import Background
-from hearhear.bot.platform.chat_platform import BUTTON_PREFIX, Button, PlaceGone, PlatformError
+from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError
+from hearhear.render.messages import BUTTON_PREFIX, Button
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

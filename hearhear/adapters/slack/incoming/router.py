@@ -16,11 +16,12 @@ from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.adapters.slack.setup.slash_names import UMBRELLA, renamed, slash_names
 from hearhear.bot.commands import COMMANDS, POSTS_A_DEBATE, parser
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.platform.chat_platform import Button, OutgoingMessage, PlatformError
+from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_TOPIC
 from hearhear.render.markdown import error_text, literal, one_line
+from hearhear.render.messages import Button, OutgoingMessage
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

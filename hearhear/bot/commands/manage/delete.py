@@ -8,9 +8,9 @@ from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.rights import require_starter
 from hearhear.bot.debates.lookup import locate
 from hearhear.bot.delivery.removal import remove_debate
-from hearhear.bot.platform.chat_platform import Button
 from hearhear.bot.platform.scope import Invocation
 from hearhear.render.markdown import literal, one_line
+from hearhear.render.messages import Button
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

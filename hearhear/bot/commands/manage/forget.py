@@ -7,10 +7,10 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, Command, Reply
 from hearhear.bot.commands.fields import Short, mentions
 from hearhear.bot.commands.rights import require_manager
-from hearhear.bot.platform.chat_platform import Button
 from hearhear.bot.platform.scope import TERMINAL, Invocation
 from hearhear.engine.errors import InputError
 from hearhear.render.markdown import counted
+from hearhear.render.messages import Button
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -8,9 +8,9 @@ from hearhear.bot.commands.command import Arguments, Command, Reply
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id
 from hearhear.bot.debates.lookup import locate
-from hearhear.bot.platform.chat_platform import Button
 from hearhear.bot.platform.scope import Invocation
 from hearhear.render import exports
+from hearhear.render.messages import Button
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -8,11 +8,11 @@ from hearhear.bot.commands.command import Arguments, Command, Reply
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Short
 from hearhear.bot.debates.lookup import how_to_start, reads_chat
-from hearhear.bot.platform.chat_platform import Button
 from hearhear.bot.platform.scope import Invocation, Scope
 from hearhear.engine.debate import DebateState
 from hearhear.render import ballot_text
 from hearhear.render.markdown import literal
+from hearhear.render.messages import Button
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from hearhear.adapters.slack.incoming import router
 from hearhear.adapters.slack.incoming.request import place_of
 from testkit.standins.slack import SlackStandin
 from testkit.standins.slack.state import TEAM
@@ -94,7 +95,7 @@ async def test_renamed_commands_work_and_all_are_under_the_umbrella(serving):
 async def test_a_command_is_acknowledged_while_the_model_is_still_thinking(
     slack, bot, model, general, monkeypatch
 ):
-    monkeypatch.setattr(desk, "_SILENCE_SECONDS", 0)
+    monkeypatch.setattr(router, "_SILENCE_SECONDS", 0)
     thought = asyncio.Event()
 
     async def slowly(request):

@@ -16,7 +16,8 @@ from starlette.routing import Mount
 from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.adapters.slack.setup.manifest import SCOPES
-from hearhear.bot.platform.chat_platform import OutgoingMessage, TryAgain
+from hearhear.bot.platform.chat_platform import TryAgain
+from hearhear.render.messages import OutgoingMessage
 from hearhear.wiring import open_bot
 from testkit.standins.slack.envelopes import SIGNING_SECRET, signed
 from testkit.standins.slack.server import CLIENT_ID, CLIENT_SECRET

@@ -12,15 +12,15 @@ from hearhear.adapters import slack as adapter
 from hearhear.adapters.slack.incoming.request import place_of
 from hearhear.adapters.slack.setup.manifest import SCOPES
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.platform.chat_platform import OutgoingMessage
 from hearhear.engine.errors import HearhearError
+from hearhear.render.messages import OutgoingMessage
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 from testkit.standins.slack.server import APP_TOKEN, BOT_TOKEN
 from testkit.standins.slack.state import TEAM
 from tests.adapters.slack.debates import held, settings_for
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[4]
 
 
 def printed_manifest(**settings):
