@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Protocol
 from hearhear.bot.debates.debate_log import DebateLog
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.platform.scope import TERMINAL
-from hearhear.bot.running.process_locks import ProcessLocks
 from hearhear.bot.store import sqlite_path
 from hearhear.bot.store.ownership import RunState, Superseded
 from hearhear.bot.store.sql.database import StoreError
 
 if TYPE_CHECKING:
     from hearhear.bot.app import Bot
+    from hearhear.bot.running.process_locks import ProcessLocks
 
 SWEEP_SECONDS = 1
 _PAUSE_AFTER_A_BUG = 30

@@ -110,7 +110,7 @@ async def test_a_key_pasted_with_quotation_marks_is_wrong_input(open_pool):
 
 def test_naming_a_model_imports_no_sdk():
     code = (
-        "import sys; from hearhear.providers.pool import ModelPool;"
+        "import sys; from hearhear.providers.calls.pool import ModelPool;"
         "from hearhear.providers.search import open_search; from hearhear.settings import Settings;"
         "ModelPool(Settings()).resolve('openai');"
         "print({'openai', 'anthropic', 'google.genai', 'httpx2', 'genai_prices'} & {*sys.modules})"
