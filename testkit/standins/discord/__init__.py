@@ -129,10 +129,10 @@ class DiscordStandin:
             self._channels[user] = self.world.add_channel(made).id
         return self._channels[user]
 
-    def member(self, name, *, bot=False):
+    def member(self, name, *, bot=False, id=None):
         world = self.world
         if name not in self._members:
-            id = self._members[name] = world.new_id()
+            id = self._members[name] = id or world.new_id()
             world.users[id] = world.bot | {"id": id, "username": name, "bot": bot}
             world.member_roles[id] = [world.roles["mod"]] if name == "mod" else []
         return self._members[name]

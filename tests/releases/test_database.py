@@ -1,19 +1,10 @@
-"""What any release stored opens whole."""
+"""What a release stored opens whole, and exports as it did."""
 
-import gzip
 import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
-import pytest
+from tests.releases.make import ANN, export_finished, hold
 
-from hearhear.bot.store.sql.migrations import MIGRATIONS
-from hearhear.wiring import open_bot
-from testkit.standins.models import ModelStandin
-from tests.bot.store.released.make import ANN, hold
-
-RELEASED = Path(__file__).with_name("released")
+COUNTED = ("debates", "entries", "posts", "votes", "chats", "channels", "spending")
 
 
 def keeps(now, then):
@@ -25,17 +16,20 @@ def keeps(now, then):
     return now == then
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
-async def test_a_released_database_is_read_searched_and_carried_on(version, tmp_path):
-    path = tmp_path / "hearhear.db"
-    path.write_bytes(gzip.decompress((RELEASED / f"{version}.db.gz").read_bytes()))
-    with closing(sqlite3.connect(path)) as file:
-        plans = file.execute("SELECT debate, body FROM plans").fetchall()
-        entries = file.execute("SELECT debate, number, body FROM entries").fetchall()
+def row_counts(install):
+    return {table: install.sql(f"SELECT COUNT(*) FROM {table}")[0][0] for table in COUNTED}
 
-    async with ModelStandin() as model, open_bot(model.settings()) as bot:
+
+async def test_it_is_read_searched_and_carried_on(install, model):
+    plans = install.sql("SELECT debate, body FROM plans")
+    entries = install.sql("SELECT debate, number, body FROM entries")
+    counts = row_counts(install)
+    assert all(counts.values())
+
+    async with install.open() as bot:
+        assert row_counts(install) == counts
         records = {id: await bot.store.archive.get(id) for id, _ in plans}
-        assert len(records) == 5
+        assert len(records) == 16
         for id, body in plans:
             assert keeps(records[id].plan.model_dump(mode="json"), json.loads(body))
         for id, number, body in entries:
@@ -52,3 +46,15 @@ async def test_a_released_database_is_read_searched_and_carried_on(version, tmp_
         await hold(bot, "retry", id=failed["id"])
         assert (await bot.find(ANN.place, failed["id"])).verdict is not None
         assert len(model.requests) == 2
+
+
+async def test_its_finished_debates_export_as_they_did(install):
+    released = json.loads(install.unpacked("exports.json.gz"))
+    async with install.open() as bot:
+        exports = await export_finished(bot)
+    assert exports.keys() == released.keys()
+    for name, then in released.items():
+        if name.endswith(".json"):
+            assert keeps(json.loads(exports[name]), json.loads(then)), name
+        else:
+            assert exports[name] == then, name
