@@ -156,7 +156,7 @@ class Bot:
     async def delivered(self, id: str) -> None:
         """Wait until the debate's posts stand, if this process can post them."""
         live = await self.live(id)
-        while live.now.record.scope.platform in self.surfaces.platforms:
+        while live.now.record.scope.platform in self.surfaces.names:
             progress = await self.store.ownership.of(id)
             if progress is None or progress.delivered >= progress.length:
                 return

@@ -102,7 +102,7 @@ class Worker:
         """Debates whose time has come, or whose job has ended before they did."""
         bot = self._bot
         sql = "SELECT lock FROM procrastinate_jobs WHERE status IN ('todo', 'doing')"
-        due = await bot.store.ownership.due(bot.surfaces.platforms)
+        due = await bot.store.ownership.due(bot.surfaces.names)
         queued = {id for (id,) in await bot.store.database.read(sql)}
         for id, platform in due.items():
             if id not in queued and platform != TERMINAL.platform:

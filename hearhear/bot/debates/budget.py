@@ -6,9 +6,8 @@ from collections import defaultdict
 from functools import partial
 from typing import TYPE_CHECKING
 
-from hearhear.bot.backoff import patiently
 from hearhear.bot.platform.scope import Scope
-from hearhear.bot.store.sql.database import StoreError
+from hearhear.bot.store.sql.database import StoreError, retry_store
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.values import Usage
 
@@ -54,4 +53,4 @@ class Budget:
             await record()
         except StoreError:
             # Raising here would throw away a reply that has been paid for.
-            self._bot.background.start(patiently(record, self._settings.hearhear_retry_seconds))
+            self._bot.background.start(retry_store(record, self._settings.hearhear_retry_seconds))

@@ -1,14 +1,14 @@
 """Deleting a debate, and taking its messages down."""
 
-import asyncio
 import time
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 from typing import TYPE_CHECKING
 
-from hearhear.bot.backoff import pauses
 from hearhear.bot.debates.voting import place_of
 from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
+from hearhear.bot.retry import retry
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import StoredDebate
 
@@ -40,12 +40,7 @@ async def _take_down(bot: "Bot", record: StoredDebate, posts: list[Post]) -> Non
     if surface is None:
         return
     for post in reversed(posts):
-        for seconds in islice(pauses(pause), _ATTEMPTS if post.message else 0):
-            try:
-                await surface.delete(place_of(record, post), post.message or "")
-            except TryAgain as error:
-                await asyncio.sleep(error.seconds or seconds)
-                continue
-            except PlatformError:
-                pass  # It is gone already, or out of the bot's reach.
-            break
+        if post.message:
+            delete = partial(surface.delete, place_of(record, post), post.message)
+            with suppress(PlatformError):  # It is gone already, or out of the bot's reach.
+                await retry(delete, TryAgain, pause, attempts=_ATTEMPTS)

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hearhear.bot.background import Background
-from hearhear.bot.backoff import pauses
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.thread import Thread
 from hearhear.bot.platform.chat_platform import ChatPlatform, PlatformError, TryAgain
 from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.platform.scope import Place
+from hearhear.bot.retry import backoff
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import StoreError
 from hearhear.render.markdown import literal
@@ -33,7 +33,7 @@ class Delivery:
         self._warned = False
 
     def can_post(self) -> bool:
-        return self._scope.platform in self._surfaces.platforms
+        return self._scope.platform in self._surfaces.names
 
     def is_level(self) -> bool:
         """Whether nothing is left to post."""
@@ -42,7 +42,7 @@ class Delivery:
     async def follow(self) -> None:
         """Until cancelled, or the tenure is over."""
         tenure, surface = self._tenure, await self._surfaces.wait(self._scope.platform)
-        waits, reached = pauses(tenure.first_pause), 0
+        failures, reached = 0, 0
         while not tenure.is_over():
             seconds = None
             try:
@@ -54,14 +54,15 @@ class Delivery:
                 logger.info("Debate %s waits to be posted: %s", self._live.id, error)
                 seconds = error.seconds
                 if self._thread and self._thread.position != reached:
-                    waits, reached = pauses(tenure.first_pause), self._thread.position
+                    failures, reached = 0, self._thread.position
             except StoreError as error:
                 logger.info("Debate %s waits to be posted: %s", self._live.id, error)
                 self._thread = None  # A write that failed may have been committed all the same.
             except Exception:
                 logger.exception("Debate %s goes on, but cannot be posted", self._live.id)
                 self._thread, seconds = None, tenure.first_pause * _PAUSES_AFTER_A_BUG
-            await self._live.until(tenure.is_over, seconds or next(waits))
+            failures += not seconds
+            await self._live.until(tenure.is_over, seconds or backoff(tenure.first_pause, failures))
 
     def warn(self, error: StoreError) -> None:
         """Tell the members, once, of a fault that keeps the store from recording even this."""

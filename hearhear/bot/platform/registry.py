@@ -8,21 +8,23 @@ from hearhear.bot.platform.chat_platform import ChatPlatform
 
 
 class PlatformRegistry:
+    """Finds a connected platform by its name, such as "discord"."""
+
     def __init__(self) -> None:
-        self._surfaces: dict[str, ChatPlatform] = {}
+        self._platforms: dict[str, ChatPlatform] = {}
         self._attached: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
 
     @property
-    def platforms(self) -> Collection[str]:
-        return self._surfaces.keys()
+    def names(self) -> Collection[str]:
+        return self._platforms.keys()
 
-    def attach(self, platform: str, surface: ChatPlatform) -> None:
-        self._surfaces[platform] = surface
-        self._attached[platform].set()
+    def attach(self, name: str, platform: ChatPlatform) -> None:
+        self._platforms[name] = platform
+        self._attached[name].set()
 
-    def get(self, platform: str) -> ChatPlatform | None:
-        return self._surfaces.get(platform)
+    def get(self, name: str) -> ChatPlatform | None:
+        return self._platforms.get(name)
 
-    async def wait(self, platform: str) -> ChatPlatform:
-        await self._attached[platform].wait()
-        return self._surfaces[platform]
+    async def wait(self, name: str) -> ChatPlatform:
+        await self._attached[name].wait()
+        return self._platforms[name]

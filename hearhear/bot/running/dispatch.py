@@ -35,7 +35,7 @@ class Dispatcher(Protocol):
 
 def is_due(bot: "Bot", live: DebateLog, progress: RunState) -> bool:
     """Whether it has steps to run, or posts that this process can make."""
-    posts_here = live.now.record.scope.platform in bot.surfaces.platforms
+    posts_here = live.now.record.scope.platform in bot.surfaces.names
     steps_due = progress.wake_at is not None and progress.wake_at <= time.time()
     return steps_due or (posts_here and progress.delivered < progress.length)
 
@@ -78,7 +78,7 @@ class InProcess:
         bot, starting = self._bot, True
         while True:
             with suppress(StoreError):
-                for id, platform in (await bot.store.ownership.due(bot.surfaces.platforms)).items():
+                for id, platform in (await bot.store.ownership.due(bot.surfaces.names)).items():
                     # A terminal runs its own debates, with its own keys, unless it died earlier.
                     if id not in self._busy and (starting or platform != TERMINAL.platform):
                         await self._take_up(id)

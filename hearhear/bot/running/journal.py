@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from hearhear.bot.backoff import patiently
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.worker import Delivery
 from hearhear.bot.store.ownership import Superseded
+from hearhear.bot.store.sql.database import retry_store
 from hearhear.engine.state.log import Entry, Halt, Log, Phase, Poll, Speech
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class StoredJournal:
         if isinstance(entry, Poll) and self._delivery.can_post():
             entry = await self._once_posted(entry)
         store = partial(self._live.append, entry, self._tenure.epoch)
-        await patiently(store, self._tenure.first_pause, self._delivery.warn)
+        await retry_store(store, self._tenure.first_pause, self._delivery.warn)
         self._bot.activity["entries", entry.kind] += 1
         if isinstance(entry, Halt):
             logger.warning("Debate %s %s: %s", self._live.id, entry.status, entry.reason)

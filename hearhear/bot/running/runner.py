@@ -5,13 +5,12 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hearhear.bot.backoff import patiently
 from hearhear.bot.debates.debate_log import GOING
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.worker import Delivery
 from hearhear.bot.running.journal import StoredJournal
 from hearhear.bot.store.ownership import Superseded
-from hearhear.bot.store.sql.database import StoreError
+from hearhear.bot.store.sql.database import StoreError, retry_store
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
 from hearhear.engine.state.log import Halt
@@ -33,7 +32,7 @@ class Run:
         """Raises `Superseded`."""
         tenure, live = self._tenure, self._live
         while True:
-            await patiently(live.refresh, tenure.first_pause)
+            await retry_store(live.refresh, tenure.first_pause)
             wake_at = await self._work()
             release = partial(
                 tenure.store.ownership.release,
@@ -43,7 +42,7 @@ class Run:
                 wake_at,
                 delivered=self._delivery.is_level(),
             )
-            if not self._has_news() and await patiently(release, tenure.first_pause):
+            if not self._has_news() and await retry_store(release, tenure.first_pause):
                 return
 
     async def _work(self) -> float | None:
@@ -69,7 +68,9 @@ class Run:
     async def _debate(self) -> float | None:
         """Members and the clock move a debate on even while its posts lag behind."""
         while True:
-            wake_at = await patiently(self._advance, self._tenure.first_pause, self._delivery.warn)
+            wake_at = await retry_store(
+                self._advance, self._tenure.first_pause, self._delivery.warn
+            )
             seconds = None if wake_at is None else wake_at - time.time()
             await self._live.until(lambda: self._has_news() or self._may_rest(), seconds)
             if self._may_rest() and not self._has_news():

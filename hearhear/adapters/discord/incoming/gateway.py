@@ -21,9 +21,9 @@ from hearhear.adapters.discord.incoming.requests import Requests
 from hearhear.adapters.discord.incoming.tree import tree
 from hearhear.adapters.discord.places import PLATFORM
 from hearhear.bot.app import Bot
-from hearhear.bot.backoff import pauses
 from hearhear.bot.commands import COMMANDS, SUGGESTED
 from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
+from hearhear.bot.retry import retry
 from hearhear.engine.errors import HearhearError
 
 Result = TypeVar("Result")
@@ -135,14 +135,16 @@ class Listener(discord.AutoShardedClient):
 
     async def _patiently(self, call: Callable[[], Awaitable[Result]]) -> Result:
         """An outage of Discord's must not end a process that serves other platforms too."""
-        waits = pauses(self._bot.settings.hearhear_retry_seconds)
-        while True:
-            try:
-                with translated():
-                    return await call()
-            except TryAgain as fault:
-                logger.warning("%s I keep trying.", fault)
-                await asyncio.sleep(fault.seconds or next(waits))
+
+        async def attempt() -> Result:
+            with translated():
+                return await call()
+
+        def report(fault: TryAgain, _: int) -> None:
+            logger.warning("%s I keep trying.", fault)
+
+        pause = self._bot.settings.hearhear_retry_seconds
+        return await retry(attempt, TryAgain, pause, report=report)
 
     @contextmanager
     def _handling(self) -> Iterator[None]:

@@ -1,14 +1,18 @@
 """The small interface behind which SQLite and PostgreSQL look alike. Parameters are `?`."""
 
-from collections.abc import Collection
+import logging
+from collections.abc import Awaitable, Callable, Collection
 from typing import Any, Literal, Protocol
 
+from hearhear.bot.retry import Result, retry
 from hearhear.engine.errors import HearhearError
 
 Dialect = Literal["sqlite", "postgres"]
 Rows = list[tuple[Any, ...]]
 Statement = tuple[Any, ...]
 """SQL, followed by its parameters."""
+_LASTING_FAILURES = 5
+logger = logging.getLogger(__name__)
 
 
 class StoreError(HearhearError):
@@ -29,6 +33,22 @@ class Database(Protocol):
         """
 
     async def close(self) -> None: ...
+
+
+async def retry_store(
+    call: Callable[[], Awaitable[Result]],
+    first_pause: float,
+    warn: Callable[[StoreError], None] | None = None,
+) -> Result:
+    """Retry through a full disk, a lock or a restart. `warn` is told of a fault that lasts."""
+
+    def report(error: StoreError, failures: int) -> None:
+        if failures == 1:
+            logger.warning("%s Nothing is lost: I keep trying.", error)
+        if failures == _LASTING_FAILURES and warn:
+            warn(error)
+
+    return await retry(call, StoreError, first_pause, report=report)
 
 
 def marks(values: Collection[object]) -> str:

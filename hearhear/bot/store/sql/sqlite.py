@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import aiosqlite
 
+from hearhear.bot.retry import retry
 from hearhear.bot.store.sql.database import Dialect, Rows, Statement, StoreError
 
 BUSY_SECONDS = 5.0
@@ -131,14 +132,13 @@ def _create(path: Path) -> None:
 
 async def _switch_to_wal(connection: aiosqlite.Connection) -> None:
     # The switch ignores the busy time-out, and two processes may make a new database at once.
-    for attempts_left in range(20, -1, -1):
-        try:
-            await _rows(connection, ("PRAGMA journal_mode = WAL",))
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not attempts_left:
-                raise
-            await asyncio.sleep(0.05)
+    await retry(
+        lambda: _rows(connection, ("PRAGMA journal_mode = WAL",)),
+        sqlite3.OperationalError,
+        0.01,
+        attempts=11,
+        unless=lambda error: error.sqlite_errorcode != sqlite3.SQLITE_BUSY,
+    )
 
 
 async def _rows(connection: aiosqlite.Connection, statement: Statement) -> Rows:
