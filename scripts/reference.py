@@ -37,11 +37,11 @@ None is required. Start from a copy of [.env.example](../.env.example), and test
 `hearhear doctor`.
 
 A line of `.env` is `NAME=value`. Quotes and spaces around the value are dropped, and a blank value
-leaves the default. A backslash or a `$` stands for itself. The file may be UTF-8, UTF-16 or
-Windows-1252. A wrong value stops the command with a sentence that names the setting.
+leaves the default. A backslash or a `$` stands for itself. A wrong value
+stops the command with a sentence that names the setting.
 """
 _COMMANDS = """\
-<!-- Written by `./run docs` from hearhear/bot/commands/ and the terminal's grammar. -->
+<!-- Written by `./run docs` from hearhear/bot/commands/ and the terminal's command line. -->
 # Commands
 
 For a walk through them, see [chat](chat.md) and [the terminal](terminal.md).
@@ -112,18 +112,16 @@ def _takes(parameter: Parameter) -> str:
 
 def _in_terminal() -> Iterator[str]:
     yield "## In a terminal\n"
+    yield "Options mean what they do in chat. `hearhear COMMAND --help` describes each one.\n"
+    yield "| Command | Does | Options |\n|---|---|---|"
     for name, command in hearhear.commands.items():
         if command.hidden:
             continue
         context = click.Context(command)
         usage = [piece for piece in command.collect_usage_pieces(context) if piece != "[OPTIONS]"]
-        yield f"### `{' '.join(['hearhear', name, *usage])}`\n\n{command.help}\n"
-        if options := [each for each in command.params if isinstance(each, click.Option)]:
-            yield "| Option | Meaning |\n|---|---|"
-            for option in options:
-                flags, _ = option.get_help_record(context)
-                yield _row(f"`{flags}`", option.help)
-            yield ""
+        flags = (f"`{each.opts[0]}`" for each in command.params if isinstance(each, click.Option))
+        summary = " ".join(command.help.split())
+        yield _row(f"`{' '.join([name, *usage])}`", summary, ", ".join(flags))
 
 
 def _row(*cells: str) -> str:
