@@ -1,4 +1,4 @@
-"""Every setting, once. They come from the environment, or else from a `.env` file."""
+"""Declares every setting, and reads them from the environment or else from a `.env` file."""
 
 import logging
 import os

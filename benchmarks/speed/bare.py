@@ -13,7 +13,7 @@ import httpx2
 import openai
 
 from benchmarks.speed.bench import megabytes, require
-from hearhear.providers.apis.connections import SpreadClient
+from hearhear.providers.apis.connections import PooledClient
 from hearhear.providers.apis.event_stream import json_events
 
 
@@ -21,7 +21,7 @@ async def run(path, debates, lean):
     """The file holds a debate's requests, in groups that are sent at once."""
     groups = json.loads(Path(path).read_text())
     call = _lean_call if lean else _usual_call
-    async with openai.AsyncOpenAI(http_client=SpreadClient(), timeout=None) as client:
+    async with openai.AsyncOpenAI(http_client=PooledClient(), timeout=None) as client:
 
         async def debate():
             replies = []

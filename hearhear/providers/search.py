@@ -39,20 +39,20 @@ def open_search(settings: Settings) -> Search | None:
     raise InputError("HEARHEAR_SEARCH must be off, duckduckgo, wikipedia, or a SearXNG URL.")
 
 
-class _Service(ABC):
+class _SearchService(ABC):
     name: str
 
     def __init__(self, url: str = "", seconds: float = SECONDS) -> None:
         self._url = url
         self._seconds = seconds
-        self._places = asyncio.Semaphore(AT_ONCE)
+        self._slots = asyncio.Semaphore(AT_ONCE)
 
     async def search(self, query: str, limit: int) -> Sequence[Source]:
         query = _plain(query, _LONGEST_QUERY)
         if not query or limit < 1:
             return ()
         try:
-            async with self._places, asyncio.timeout(self._seconds):
+            async with self._slots, asyncio.timeout(self._seconds):
                 return _sources(await self._results(query, limit))[:limit]
         except SearchError:
             raise
@@ -86,7 +86,7 @@ class _Service(ABC):
             raise SearchError(f"{self.name} turned the search down (HTTP {status}).")
 
 
-class Wikipedia(_Service):
+class Wikipedia(_SearchService):
     name = "Wikipedia"
 
     async def _results(self, query: str, limit: int) -> Iterable[Result]:
@@ -117,7 +117,7 @@ class Wikipedia(_Service):
         )
 
 
-class SearXNG(_Service):
+class SearXNG(_SearchService):
     name = "SearXNG"
 
     async def _results(self, query: str, limit: int) -> Iterable[Result]:
@@ -135,7 +135,7 @@ class SearXNG(_Service):
         super()._check(status)
 
 
-class DuckDuckGo(_Service):
+class DuckDuckGo(_SearchService):
     name = "DuckDuckGo"
 
     async def _results(self, query: str, limit: int) -> Iterable[Result]:

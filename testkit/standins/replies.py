@@ -1,4 +1,4 @@
-"""What scripted models say when a test has no opinion: varied prose, or JSON that fits a schema."""
+"""The default replies of scripted models: varied prose, or JSON that fits a schema."""
 
 import json
 import math

@@ -21,7 +21,7 @@ class Mark(BaseModel):
 MARK = {"side": "con", "points": 64, "why": "Con met the point on rents."}
 
 
-class Ledger:
+class RecordingMeter:
     """A Meter that remembers."""
 
     def __init__(self, budget=10**9):

@@ -11,9 +11,8 @@ import pytest
 
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.text.prose import ends_whole
-from hearhear.providers.local import LocalModel
 from hearhear.providers.local.fetching import fetch
-from hearhear.providers.local.model import models_folder
+from hearhear.providers.local.model import LocalModel, models_folder
 from hearhear.providers.local.names import TINY
 from hearhear.settings import Settings
 

@@ -12,14 +12,14 @@ from hearhear.engine.values import Usage
 from hearhear.providers.apis import faults
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.prompting import turns_of
-from hearhear.providers.apis.remote import NO_KEY, TIMEOUT, Remote
+from hearhear.providers.apis.remote import NO_KEY, TIMEOUT, RemoteModel
 from hearhear.providers.replies.schemas import Schema, strict_schema
 from hearhear.settings import Settings
 
 _CUT = ("max_tokens", "model_context_window_exceeded")
 
 
-class AnthropicModel(Remote):
+class AnthropicModel(RemoteModel):
     optional = {
         "temperature": "temperature",
         "output_config": "output.(config|format)|schema|structured output|grammar",
@@ -39,14 +39,13 @@ class AnthropicModel(Remote):
     async def prepare(self) -> ModelInfo:
         try:
             model = await self._client.models.retrieve(self.endpoint.name)
+            return self.info(getattr(model, "max_input_tokens", None))
         except anthropic.APIStatusError as error:
-            self.check_lookup(_complaint(error))
+            self.check_lookup(_error_reply(error))
         except anthropic.APIConnectionError as error:
             raise faults.unreachable(self.endpoint) from error
         except ValueError:
             pass
-        else:
-            return self.info(getattr(model, "max_input_tokens", None))
         return self.info(None)
 
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
@@ -77,7 +76,7 @@ class AnthropicModel(Remote):
                         counts |= event.usage.to_dict(exclude_none=True)
                         reason = event.delta.stop_reason or reason
         except anthropic.APIStatusError as error:
-            raise self.failure(_complaint(error), sent, limit) from error
+            raise self.failure(_error_reply(error), sent, limit) from error
         except (anthropic.APIConnectionError, httpx2.TransportError) as error:
             raise self.lost(error) from error
         if reason == "refusal":
@@ -108,8 +107,8 @@ def _output_config(schema: Schema | None) -> dict[str, Any] | None:
         return None
 
 
-def _complaint(error: anthropic.APIStatusError) -> faults.Complaint:
-    return faults.complaint(error.status_code, error.body, error.response.headers)
+def _error_reply(error: anthropic.APIStatusError) -> faults.ErrorReply:
+    return faults.read_error(error.status_code, error.body, error.response.headers)
 
 
 def _usage(counts: dict[str, Any]) -> Usage:

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx2
 
-LANE_WIDTH = 32
+POOL_SIZE = 32
 
 
 @cache
@@ -18,12 +18,12 @@ def ssl_context() -> ssl.SSLContext:
 
 
 @dataclass
-class _Lane:
+class _ConnectionPool:
     client: httpx2.AsyncClient
     open: int = 0
 
 
-class SpreadClient(httpx2.AsyncClient):
+class PooledClient(httpx2.AsyncClient):
     """Sends through as many small connection pools as the load needs.
 
     One pool looks at every connection whenever any request starts or ends. With a thousand open,
@@ -31,43 +31,45 @@ class SpreadClient(httpx2.AsyncClient):
     """
 
     def __init__(self, **options: Any) -> None:
-        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=LANE_WIDTH)
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=POOL_SIZE)
         self._options = {"verify": ssl_context(), "limits": limits, **options}
-        self._lanes: list[_Lane] = []
+        self._pools: list[_ConnectionPool] = []
         super().__init__(**self._options)
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
-        lane = next((lane for lane in self._lanes if lane.open < LANE_WIDTH), None)
-        if lane is None:
-            self._lanes.append(lane := _Lane(httpx2.AsyncClient(**self._options)))
-        lane.open += 1
+        pool = next((pool for pool in self._pools if pool.open < POOL_SIZE), None)
+        if pool is None:
+            self._pools.append(pool := _ConnectionPool(httpx2.AsyncClient(**self._options)))
+        pool.open += 1
         try:
-            response = await lane.client.send(request, **options)
+            response = await pool.client.send(request, **options)
         except BaseException:
-            lane.open -= 1
+            pool.open -= 1
             raise
         if isinstance(response.stream, httpx2.AsyncByteStream) and not response.is_closed:
-            response.stream = _Counted(response.stream, lane)
+            response.stream = _CountedStream(response.stream, pool)
         else:
-            lane.open -= 1
+            pool.open -= 1
         return response
 
     async def aclose(self) -> None:
-        for lane in self._lanes:
-            await lane.client.aclose()
+        for pool in self._pools:
+            await pool.client.aclose()
         await super().aclose()
 
 
-class _Counted(httpx2.AsyncByteStream):
-    def __init__(self, stream: httpx2.AsyncByteStream, lane: _Lane) -> None:
+class _CountedStream(httpx2.AsyncByteStream):
+    """A response's body, which counts as open in its pool until it is closed."""
+
+    def __init__(self, stream: httpx2.AsyncByteStream, pool: _ConnectionPool) -> None:
         self._stream = stream
-        self._lane: _Lane | None = lane
+        self._pool: _ConnectionPool | None = pool
 
     def __aiter__(self) -> AsyncIterator[bytes]:
         return aiter(self._stream)
 
     async def aclose(self) -> None:
-        if self._lane is not None:
-            self._lane.open -= 1
-            self._lane = None
+        if self._pool is not None:
+            self._pool.open -= 1
+            self._pool = None
         await self._stream.aclose()

@@ -1,4 +1,4 @@
-"""From a model's name and the settings to an address and a key."""
+"""Works out a model's address and key from its name and the settings."""
 
 import re
 from dataclasses import dataclass, field
@@ -15,6 +15,8 @@ class Service:
     """A kind of model server. `key`, `url` and `model` name fields of the settings."""
 
     label: str
+    model_class: str
+    """Its module in this package and its class, which are imported on first use."""
     key: str | None
     url: str
     model: str | None = None
@@ -26,6 +28,7 @@ class Service:
 SERVICES = {
     "openai": Service(
         "OpenAI",
+        "openai.OpenAIModel",
         "openai_api_key",
         "openai_base_url",
         "openai_model",
@@ -34,12 +37,14 @@ SERVICES = {
     ),
     "azure": Service(
         "Azure OpenAI",
+        "openai.OpenAIModel",
         "azure_openai_api_key",
         "azure_openai_endpoint",
         "azure_openai_chat_deployment_name",
     ),
     "gemini": Service(
         "Gemini",
+        "gemini.GeminiModel",
         "gemini_api_key",
         "google_gemini_base_url",
         default_url="https://generativelanguage.googleapis.com",
@@ -47,12 +52,20 @@ SERVICES = {
     ),
     "anthropic": Service(
         "Anthropic",
+        "anthropic.AnthropicModel",
         "anthropic_api_key",
         "anthropic_base_url",
         default_url="https://api.anthropic.com",
         default_model="claude-sonnet-5-5",
     ),
-    "ollama": Service("Ollama", None, "ollama_base_url", "ollama_model", "http://127.0.0.1:11434"),
+    "ollama": Service(
+        "Ollama",
+        "ollama.OllamaModel",
+        None,
+        "ollama_base_url",
+        "ollama_model",
+        "http://127.0.0.1:11434",
+    ),
 }
 
 _NAME = re.compile(r"(?!.*\.\.)[\w@][\w.:/@+=~-]{0,199}")
@@ -60,6 +73,8 @@ _NAME = re.compile(r"(?!.*\.\.)[\w@][\w.:/@+=~-]{0,199}")
 
 @dataclass(frozen=True)
 class Endpoint:
+    """One model at one address."""
+
     provider: str
     name: str
     url: str
@@ -110,7 +125,7 @@ def full_spec(spec: str, settings: Settings) -> str:
     provider, _, name = (part.strip() for part in spec.partition(":"))
     provider = provider.lower()
     if provider == "local":
-        from hearhear.providers.local import resolve_name
+        from hearhear.providers.local.model import resolve_name
 
         return f"local:{resolve_name(name or None, settings)}"
     if provider not in SERVICES:
@@ -187,7 +202,7 @@ def is_web_address(url: str) -> bool:
 
 
 def _tidy(provider: str, url: str) -> str:
-    """Forgive an address that was copied with the path that the SDK adds itself."""
+    """Removes the path that the SDK adds itself, which people often copy with the address."""
     added = {
         "openai": r"/chat/completions",
         "azure": r"/openai([/?].*)?",

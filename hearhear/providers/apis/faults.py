@@ -1,4 +1,4 @@
-"""What a server's complaint means, as one of our errors and one sentence."""
+"""Turns a server's error response into one of our errors, with a one-sentence message."""
 
 import re
 import time
@@ -17,8 +17,8 @@ from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.redaction import redact
 
 
-class Adjusted(ModelError):
-    """The server rejected a parameter, which is mended from now on. Ask again at once."""
+class RequestAdjusted(ModelError):
+    """The server rejected a parameter, which is now dropped or lowered. Retry at once."""
 
 
 class TimedOut(RetryLater):
@@ -26,7 +26,7 @@ class TimedOut(RetryLater):
 
 
 @dataclass(frozen=True)
-class Complaint:
+class ErrorReply:
     status: int
     message: str
     code: str = ""
@@ -37,7 +37,7 @@ class Complaint:
         return re.search(pattern, f"{self.code} {self.message}", re.IGNORECASE) is not None
 
 
-def complaint(status: int, body: object, headers: Mapping[str, str] | None = None) -> Complaint:
+def read_error(status: int, body: object, headers: Mapping[str, str] | None = None) -> ErrorReply:
     """Read an error body in any of the shapes that servers use."""
     if isinstance(body, list) and body:
         body = body[0]
@@ -45,10 +45,10 @@ def complaint(status: int, body: object, headers: Mapping[str, str] | None = Non
         body = body["error"]
     if not isinstance(body, dict):
         text = str(body or "")
-        return Complaint(status, "" if text.lstrip().startswith("<") else text, "", headers or {})
+        body = {"message": "" if text.lstrip().startswith("<") else text}
     codes = (body.get(key) for key in ("code", "type", "status", "param", "details", "n_ctx"))
     message = body.get("message") or body.get("detail") or ""
-    return Complaint(status, str(message), " ".join(str(c) for c in codes if c), headers or {})
+    return ErrorReply(status, str(message), " ".join(str(c) for c in codes if c), headers or {})
 
 
 _NO_CREDIT = r"insufficient[_ ](quota|balance|credit)|credit balance|billing_(error|hard)|depleted"
@@ -64,7 +64,7 @@ _NO_MODEL = (
 )
 
 
-def interpret(endpoint: Endpoint, fault: Complaint) -> ModelError:
+def interpret(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
     server, status = endpoint.server, fault.status
     if status == 402 or fault.says(_NO_CREDIT):
         return OutOfCredit(f"{server} says that the account is out of credit: add some, and retry.")
@@ -75,7 +75,7 @@ def interpret(endpoint: Endpoint, fault: Complaint) -> ModelError:
     if status == 429:
         return RetryLater(f"{server} is limiting how often it may be called.", retry_after(fault))
     if status == 413 or fault.says(_TOO_LONG):
-        return too_long(endpoint.spec, _stated_context(fault))
+        return ContextOverflow(endpoint.spec, _stated_context(fault))
     if fault.says(_FILTERED):
         return refused(endpoint.spec)
     if (status < 500 and fault.says(_NO_MODEL)) or (status == 404 and fault.says("model")):
@@ -83,7 +83,7 @@ def interpret(endpoint: Endpoint, fault: Complaint) -> ModelError:
     return _by_status(endpoint, fault)
 
 
-def _by_status(endpoint: Endpoint, fault: Complaint) -> ModelError:
+def _by_status(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
     server, status = endpoint.server, fault.status
     # Status 200 is an error inside a stream that began well.
     if status in (200, 408, 409, 425) or status >= 500:
@@ -98,19 +98,15 @@ def _by_status(endpoint: Endpoint, fault: Complaint) -> ModelError:
     return ModelError(f"{server} rejected the request{_quoted(endpoint, fault)}.")
 
 
-class Overflow(TooLong):
+class ContextOverflow(TooLong):
     """`context_tokens` is the context's real size, where the server stated it."""
 
-    context_tokens: int | None = None
-
-
-def too_long(spec: str, context_tokens: int | None = None) -> TooLong:
-    size = f" of {context_tokens:,} tokens" if context_tokens else ""
-    error = Overflow(
-        f"The prompt does not fit {spec}'s context{size}: shorten it, or choose a larger model."
-    )
-    error.context_tokens = context_tokens
-    return error
+    def __init__(self, spec: str, context_tokens: int | None) -> None:
+        size = f" of {context_tokens:,} tokens" if context_tokens else ""
+        super().__init__(
+            f"The prompt does not fit {spec}'s context{size}: shorten it, or choose a larger model."
+        )
+        self.context_tokens = context_tokens
 
 
 def refused(spec: str) -> Refused:
@@ -133,7 +129,7 @@ def unreachable(endpoint: Endpoint) -> RetryLater:
     )
 
 
-def retry_after(fault: Complaint) -> float | None:
+def retry_after(fault: ErrorReply) -> float | None:
     """Seconds to wait: from a header, as a number or a date, or from Gemini's error details."""
     for header, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if re.fullmatch(r"\d{1,12}(\.\d+)?", value := fault.headers.get(header, "").strip()):
@@ -147,8 +143,8 @@ def retry_after(fault: Complaint) -> float | None:
     return float(delay[1]) if delay else None
 
 
-def highest_limit(fault: Complaint) -> int | None:
-    """The most tokens that the model may write, if the complaint is that more were asked for."""
+def highest_limit(fault: ErrorReply) -> int | None:
+    """The most tokens that the model may write, if the error is that more were asked for."""
     stated = re.search(
         r"max_(?:completion_)?tokens\b.*?(?:at most|less than or equal to|>|\[1,) *`?(\d{3,9})",
         fault.message,
@@ -156,7 +152,7 @@ def highest_limit(fault: Complaint) -> int | None:
     return int(stated[1]) if stated else None
 
 
-def _stated_context(fault: Complaint) -> int | None:
+def _stated_context(fault: ErrorReply) -> int | None:
     stated = re.search(
         r"(?:context (?:length|size|window) (?:is|of)|context size \(|limit of|allowed \(|tokens >)"
         r" ?(\d{3,9})",
@@ -165,7 +161,7 @@ def _stated_context(fault: Complaint) -> int | None:
     return int(stated[1]) if stated else None
 
 
-def _quoted(endpoint: Endpoint, fault: Complaint) -> str:
+def _quoted(endpoint: Endpoint, fault: ErrorReply) -> str:
     # Redacted before it is shortened: half a key would no longer be recognised.
     text = " ".join(redact(fault.message, [endpoint.key]).split())
     text = "".join(filter(str.isprintable, text[:200])).rstrip(".")

@@ -15,14 +15,14 @@ from hearhear.providers.apis import faults
 from hearhear.providers.apis.connections import ssl_context
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.prompting import turns_of
-from hearhear.providers.apis.remote import NO_KEY, Remote
+from hearhear.providers.apis.remote import NO_KEY, RemoteModel
 from hearhear.providers.replies.schemas import strict_schema
 from hearhear.settings import Settings
 
 _DECLINED = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE")
 
 
-class GeminiModel(Remote):
+class GeminiModel(RemoteModel):
     optional = {
         "thinking_config": "thinking",
         "temperature": "temperature",
@@ -47,20 +47,19 @@ class GeminiModel(Remote):
     async def prepare(self) -> ModelInfo:
         try:
             model = await self._client.aio.models.get(model=self.endpoint.name)
+            return self.info(model.input_token_limit)
         except errors.APIError as error:
-            self.check_lookup(_complaint(error))
+            self.check_lookup(_error_reply(error))
         except httpx2.TransportError as error:
             raise faults.unreachable(self.endpoint) from error
         except ValueError:
             pass
-        else:
-            return self.info(model.input_token_limit)
         return self.info(None)
 
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
         wanted = self._optional_parameters(request)
         mime_type = "application/json" if "response_json_schema" in wanted else None
-        reason, usage = None, None
+        reason, usage = None, types.GenerateContentResponseUsageMetadata()
         try:
             chunks: Any = await self._client.aio.models.generate_content_stream(
                 model=self.endpoint.name,
@@ -82,7 +81,7 @@ class GeminiModel(Remote):
                         parts = (candidate.content and candidate.content.parts) or ()
                         yield "".join(part.text or "" for part in parts if not part.thought)
         except errors.APIError as error:
-            raise self.failure(_complaint(error), wanted) from error
+            raise self.failure(_error_reply(error), wanted) from error
         except httpx2.TransportError as error:
             raise self.lost(error) from error
         if reason in _DECLINED:
@@ -116,13 +115,11 @@ class GeminiModel(Remote):
         self._client.close()
 
 
-def _complaint(error: errors.APIError) -> faults.Complaint:
-    return faults.complaint(error.code, error.details, getattr(error.response, "headers", None))
+def _error_reply(error: errors.APIError) -> faults.ErrorReply:
+    return faults.read_error(error.code, error.details, getattr(error.response, "headers", None))
 
 
-def _usage(usage: types.GenerateContentResponseUsageMetadata | None) -> Usage:
-    if usage is None:
-        return Usage(calls=1)
+def _usage(usage: types.GenerateContentResponseUsageMetadata) -> Usage:
     return Usage(
         calls=1,
         input_tokens=usage.prompt_token_count or 0,

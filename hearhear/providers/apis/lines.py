@@ -21,7 +21,3 @@ class LineSplitter:
         if rest:
             self._unfinished.append(rest)
         return lines
-
-    def rest(self) -> bytes:
-        """What has come since the last line ending."""
-        return b"".join(self._unfinished)

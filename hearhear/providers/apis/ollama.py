@@ -1,6 +1,6 @@
 """Ollama, through its native chat API.
 
-Its Python client cannot send `truncate`, without which a long prompt is cut with no word said.
+Its Python client cannot send `truncate`, without which a long prompt is silently cut.
 """
 
 import json
@@ -17,14 +17,14 @@ from hearhear.providers.apis import faults
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.lines import LineSplitter
 from hearhear.providers.apis.prompting import chat_messages
-from hearhear.providers.apis.remote import Remote
+from hearhear.providers.apis.remote import RemoteModel
 from hearhear.settings import Settings
 
 USUAL_CONTEXT = 16_384
 """Ollama sets memory aside for the whole context, so a model's full size is not asked for."""
 
 
-class OllamaModel(Remote):
+class OllamaModel(RemoteModel):
     optional = {"think": "think", "format": "format|schema|grammar"}
 
     def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
@@ -58,9 +58,9 @@ class OllamaModel(Remote):
             raise faults.unreachable(self.endpoint) from error
         body = _body_of(response)
         if response.status_code >= 500 and response.status_code != 501:
-            raise self.failure(_complaint(response))
+            raise self.failure(_error_reply(response))
         if not response.is_success:
-            self.check_lookup(_complaint(response))
+            self.check_lookup(_error_reply(response))
         return body if isinstance(body, dict) else {}
 
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
@@ -71,10 +71,10 @@ class OllamaModel(Remote):
             async with self._http.stream("POST", url, json=body) as response:
                 if not response.is_success:
                     await response.aread()
-                    raise self.failure(_complaint(response), wanted)
+                    raise self.failure(_error_reply(response), wanted)
                 async for part in _parts(response):
                     if part.get("error"):
-                        raise self.failure(faults.complaint(200, part))
+                        raise self.failure(faults.read_error(200, part))
                     if text := (part.get("message") or {}).get("content"):
                         text, begin = begin + text, ""
                     yield text or ""
@@ -96,7 +96,7 @@ class OllamaModel(Remote):
     def _finish(self, part: dict[str, Any]) -> Finish:
         read = part.get("prompt_eval_count") or 0
         if read >= self._context:  # A server too old to know `truncate` has cut the prompt.
-            raise faults.too_long(self.endpoint.spec, self._context)
+            raise faults.ContextOverflow(self.endpoint.spec, self._context)
         usage = Usage(calls=1, input_tokens=read, output_tokens=part.get("eval_count") or 0)
         return Finish(usage, cut=part.get("done_reason") == "length")
 
@@ -109,12 +109,12 @@ async def _parts(response: httpx2.Response) -> AsyncIterator[dict[str, Any]]:
     async for data in response.aiter_bytes():
         for line in filter(bytes.strip, lines.ended_by(data)):
             yield json.loads(line)
-    if last := lines.rest().strip():
+    for last in filter(bytes.strip, lines.ended_by(b"\n")):
         yield json.loads(last)
 
 
-def _complaint(response: httpx2.Response) -> faults.Complaint:
-    return faults.complaint(response.status_code, _body_of(response), response.headers)
+def _error_reply(response: httpx2.Response) -> faults.ErrorReply:
+    return faults.read_error(response.status_code, _body_of(response), response.headers)
 
 
 def _body_of(response: httpx2.Response) -> Any:

@@ -16,22 +16,16 @@ from hearhear.providers.apis import faults
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.event_stream import BROKEN, json_events
 from hearhear.providers.apis.prompting import chat_messages
-from hearhear.providers.apis.remote import NO_KEY, TIMEOUT, Remote
+from hearhear.providers.apis.remote import NO_KEY, TIMEOUT, RemoteModel
 from hearhear.providers.replies.schemas import strict_schema
 from hearhear.settings import Settings
 
 _OLLAMA_CONTEXT = 4096
 # As vLLM, OpenRouter, Groq, Mistral and llama.cpp list it.
-_SIZE_NAMES = (
-    "max_model_len",
-    "context_length",
-    "context_window",
-    "max_context_length",
-    "n_ctx",
-)
+_SIZE_NAMES = ("max_model_len", "context_length", "context_window", "max_context_length", "n_ctx")
 
 
-class OpenAIModel(Remote):
+class OpenAIModel(RemoteModel):
     optional = {
         "stream_options": "stream_options|include_usage",
         "temperature": "temperature",
@@ -47,7 +41,7 @@ class OpenAIModel(Remote):
         # Any other server may ignore `response_format`, or enforce it without showing it to the
         # model, so there the schema is in the prompt too.
         self._first_party = endpoint.official or endpoint.provider == "azure"
-        # Some compatible servers ignore the newer name without a word; OpenAI rejects the older.
+        # Some compatible servers ignore the newer name silently; OpenAI rejects the older.
         self._limit_names = ["max_tokens", "max_completion_tokens"]
         if self._first_party:
             self._limit_names.reverse()
@@ -83,15 +77,15 @@ class OpenAIModel(Remote):
             return ModelInfo(spec, _OLLAMA_CONTEXT, notice=notice)
         return self.info(_listed_context(entry or {}))
 
-    async def _look_up(self, path: str, body: object = None, *, telling: bool = True) -> Any:
-        """The JSON at `path`, or None. A `telling` failure may show that calls would fail too."""
+    async def _look_up(self, path: str, body: object = None, *, check: bool = True) -> Any:
+        """The JSON at `path`, or None. With `check`, raises where calls would fail too."""
         try:
             if body is None:
                 return (await self._client.get(path, cast_to=httpx2.Response)).json()
             return (await self._client.post(path, body=body, cast_to=httpx2.Response)).json()
         except openai.APIStatusError as error:
-            if telling:
-                self.check_lookup(_complaint(error))
+            if check:
+                self.check_lookup(_error_reply(error))
         except openai.APIConnectionError as error:
             raise faults.unreachable(self.endpoint) from error
         except ValueError:
@@ -101,7 +95,7 @@ class OpenAIModel(Remote):
     async def _listing(self) -> dict[str, dict[str, Any]]:
         listing = _by_id(await self._look_up("/models"))
         no_path = not urlsplit(self.endpoint.url).path
-        if not listing and no_path and _by_id(await self._look_up("/v1/models", telling=False)):
+        if not listing and no_path and _by_id(await self._look_up("/v1/models", check=False)):
             server, source = self.endpoint.server, self.endpoint.url_source
             raise Misconfigured(f"{server} has its API under /v1: add that to {source}.")
         return listing
@@ -111,7 +105,7 @@ class OpenAIModel(Remote):
         first = next(iter(listing.values()))
         if len(listing) == 1 and first.get("owned_by") == "llamacpp":
             return first  # It answers to any name.
-        entry = await self._look_up(f"/models/{self.endpoint.name}", telling=False)
+        entry = await self._look_up(f"/models/{self.endpoint.name}", check=False)
         if isinstance(entry, dict) and entry.get("id"):
             return entry
         try:  # Gateways serve aliases that only a call can confirm.
@@ -143,7 +137,7 @@ class OpenAIModel(Remote):
             async with aclosing(response), aclosing(await _chunks(response)) as chunks:
                 async for chunk in chunks:
                     if chunk.get("error"):
-                        raise self.failure(faults.complaint(200, chunk["error"]), sent, limit)
+                        raise self.failure(faults.read_error(200, chunk["error"]), sent, limit)
                     usage = chunk.get("usage") or usage
                     for choice in chunk.get("choices") or ():
                         delta = choice.get("delta") or choice.get("message") or {}
@@ -155,7 +149,7 @@ class OpenAIModel(Remote):
             if reason is None:
                 raise self.lost(error) from error
         except openai.APIStatusError as error:
-            raise self.failure(_complaint(error), sent, limit) from error
+            raise self.failure(_error_reply(error), sent, limit) from error
         if reason == "content_filter":
             raise faults.refused(self.endpoint.spec)
         if reason not in (None, "error"):
@@ -214,8 +208,8 @@ def _text(content: Any) -> str:
     return content or ""
 
 
-def _complaint(error: openai.APIStatusError) -> faults.Complaint:
-    return faults.complaint(error.status_code, error.body, error.response.headers)
+def _error_reply(error: openai.APIStatusError) -> faults.ErrorReply:
+    return faults.read_error(error.status_code, error.body, error.response.headers)
 
 
 def _usage(usage: dict[str, Any]) -> Usage:

@@ -1,4 +1,4 @@
-"""A request's turns, as servers want them."""
+"""Turns a request into the messages that servers take."""
 
 import json
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""What the providers that call a server have in common."""
+"""The base class of the providers that call a server."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -9,7 +9,7 @@ import httpx2
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater
 from hearhear.engine.ports import ModelInfo, Request
 from hearhear.providers.apis import faults
-from hearhear.providers.apis.connections import SpreadClient
+from hearhear.providers.apis.connections import PooledClient
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.prices import context_window
 from hearhear.settings import Settings
@@ -18,17 +18,17 @@ NO_KEY = "none"
 """Given to an SDK in place of an empty key, which would send it looking in the environment."""
 
 TIMEOUT = httpx2.Timeout(None, connect=10)
-"""Every other deadline is kept above the providers."""
+"""`ModelClient` keeps every other deadline."""
 
 ASSUMED_CONTEXT = 128_000
-"""Where nothing says. A server with less says so when a prompt overflows."""
+"""Used when the size is unknown. A server with less says so when a prompt overflows."""
 
 _PLAIN_HEADERS = frozenset(
     ("host", "accept", "accept-encoding", "content-type", "content-length", "anthropic-version")
 )
 
 
-class Remote:
+class RemoteModel:
     optional: ClassVar[Mapping[str, str]] = {}
     """The parameters that a call can do without, each with a pattern for its rejection."""
 
@@ -51,7 +51,7 @@ class Remote:
         return {name: value for name, value in given.items() if name not in self.dropped}
 
     def failure(
-        self, fault: faults.Complaint, sent: Collection[str] = (), asked: int = 0
+        self, fault: faults.ErrorReply, sent: Collection[str] = (), asked: int = 0
     ) -> ModelError:
         """Our error for `fault`. A parameter in `sent` that it blames is dropped, and a limit of
         `asked` tokens that it finds too high is lowered."""
@@ -61,13 +61,15 @@ class Remote:
         if type(error) is ModelError and (highest := faults.highest_limit(fault)):
             if asked > highest:
                 self._highest_limit = highest
-                return faults.Adjusted(f"{self.endpoint.server} writes {highest} tokens at most.")
+                return faults.RequestAdjusted(
+                    f"{self.endpoint.server} writes {highest} tokens at most."
+                )
             return error
         if type(error) is ModelError or unsupported:
             for name, pattern in self.optional.items():
                 if name in sent and fault.says(pattern):
                     self.dropped.add(name)
-                    return faults.Adjusted(f"{self.endpoint.server} does not accept {name}.")
+                    return faults.RequestAdjusted(f"{self.endpoint.server} does not accept {name}.")
         return error
 
     def lost(self, error: BaseException) -> RetryLater:
@@ -77,7 +79,7 @@ class Remote:
             return faults.unreachable(self.endpoint)
         return RetryLater(f"{self.endpoint.server} broke off its reply.")
 
-    def check_lookup(self, fault: faults.Complaint) -> None:
+    def check_lookup(self, fault: faults.ErrorReply) -> None:
         """Raise if a failed look-up of the model shows that calls would fail too.
 
         Proxies and compatible servers often have no such route, and a key may be barred from it.
@@ -109,7 +111,7 @@ class Remote:
             if page and response.is_success and response.request.method == "POST":
                 response.status_code = 404
 
-        return SpreadClient(
+        return PooledClient(
             timeout=TIMEOUT,
             follow_redirects=False,
             event_hooks={

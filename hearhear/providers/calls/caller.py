@@ -1,29 +1,36 @@
-"""The engine's way to call models: prose or a shape, with a fallback model behind."""
+"""Calls models for the engine, for prose or JSON, and turns to the fallback model on failure."""
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater, TooLong
 from hearhear.engine.ports import Completion, Meter, ModelInfo, ParsedReply, Preview, Request, Shape
 from hearhear.engine.values import Usage
+from hearhear.providers.calls.client import ModelClient
 from hearhear.providers.calls.retrying import Call, Value
 from hearhear.providers.replies.parsing import read_prose, read_shape
-
-if TYPE_CHECKING:
-    from hearhear.providers.calls.pool import ModelPool
+from hearhear.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-REST = 60
-"""A model that is down is passed over for this many first pauses."""
+COOLDOWN_PAUSES = 60
+"""A model that is down is skipped for this many times `HEARHEAR_RETRY_SECONDS`."""
+
+_schema_of = lru_cache(256)(lambda shape: shape.model_json_schema())
 
 
 @dataclass(frozen=True)
 class PoolCaller:
-    pool: "ModelPool"
+    settings: Settings
+    resolve: Callable[[str | None], str]
+    use: Callable[[str], AbstractAsyncContextManager[ModelClient]]
+    redact: Callable[[str], str]
+    down_until: dict[str, float]
+    """By model: until when its calls go straight to the fallback. All callers share it."""
     tenant: str
     meter: Meter | None
     charge: Callable[[Usage], None] = lambda usage: None
@@ -32,20 +39,12 @@ class PoolCaller:
         return replace(self, charge=charge)
 
     async def prepare(self, spec: str | None) -> ModelInfo:
-        spec = self.pool.resolve(spec)
-        errors: dict[str, ModelError] = {}
-        for model in self._models_for(spec):
-            try:
-                async with self.pool.use(model) as line:
-                    info = await line.prepare()
-                return info if model == spec else replace(info, spec=spec)
-            except ModelError as error:
-                errors[model] = error
-                # An outage need not keep a debate from starting. A wrong key or name should.
-                if model == spec and not isinstance(error, RetryLater):
-                    break
-                self._note(spec, model, error)
-        raise self._safe(errors[spec])
+        spec = self.resolve(spec)
+        # An outage need not keep a debate from starting. A wrong key or name should.
+        info, _, by_fallback = await self._with_fallback(
+            spec, ModelClient.prepare, lambda error: isinstance(error, RetryLater)
+        )
+        return replace(info, spec=spec) if by_fallback else info
 
     async def write(
         self, spec: str, request: Request, preview: Preview | None = None
@@ -55,7 +54,7 @@ class PoolCaller:
         return Completion(text, model.spec, call.usage, call.cut)
 
     async def fill(self, spec: str, request: Request, shape: type[Shape]) -> ParsedReply[Shape]:
-        schema = self.pool.schema_of(shape)
+        schema = _schema_of(shape)
         call = self._call(
             replace(request, schema=request.schema or schema),
             lambda text, cut: read_shape(text, shape, schema, cut=cut),
@@ -66,47 +65,56 @@ class PoolCaller:
     def _call(
         self, request: Request, read: Callable[[str, bool], Value], preview: Preview | None = None
     ) -> Call[Value]:
-        pause, redact = self.pool.settings.hearhear_retry_seconds, self.pool.redact
+        pause, redact = self.settings.hearhear_retry_seconds, self.redact
         return Call(request, read, self.tenant, self.meter, self.charge, pause, redact, preview)
 
     async def _run(self, spec: str, call: Call[Value]) -> tuple[Value, ModelInfo]:
-        spec = self.pool.resolve(spec)
+        # The engine answers a prompt that is too long by summarising.
+        value, info, _ = await self._with_fallback(
+            self.resolve(spec), call.run, lambda error: not isinstance(error, TooLong)
+        )
+        return value, info
+
+    async def _with_fallback(
+        self,
+        spec: str,
+        action: Callable[[ModelClient], Awaitable[Value]],
+        falls_back: Callable[[ModelError], bool],
+    ) -> tuple[Value, ModelInfo, bool]:
+        """The action's result, the model that gave it, and whether that was the fallback."""
         errors: dict[str, ModelError] = {}
         for model in self._models_for(spec):
             try:
-                async with self.pool.use(model) as line:
-                    return await call.run(line), await line.prepare()
+                async with self.use(model) as client:
+                    return await action(client), await client.prepare(), model != spec
             except ModelError as error:
                 errors[model] = error
-                if model == spec and isinstance(error, TooLong):
-                    break  # The engine answers that by summarising.
-                self._note(spec, model, error)
-        raise self._safe(errors[spec])
+                if model == spec and not falls_back(error):
+                    break
+                self._record_failure(spec, model, error)
+        # No key may show in it, nor in an SDK's exception that a traceback would print.
+        first = errors[spec]
+        first.args, first.__cause__, first.__context__ = (self.redact(str(first)),), None, None
+        raise first
 
     def _models_for(self, spec: str) -> tuple[str, ...]:
         """The models to try, in order."""
-        if not (named := self.pool.settings.hearhear_fallback_model):
+        if not (named := self.settings.hearhear_fallback_model):
             return (spec,)
         try:
-            fallback = self.pool.resolve(named)
+            fallback = self.resolve(named)
         except HearhearError as error:
             logger.warning("HEARHEAR_FALLBACK_MODEL is wrong: %s", error)
             return (spec,)
         if fallback == spec:
             return (spec,)
-        down = self.pool.down_until.get(spec, 0) > time.monotonic()
+        down = self.down_until.get(spec, 0) > time.monotonic()
         return (fallback, spec) if down else (spec, fallback)
 
-    def _note(self, spec: str, model: str, error: ModelError) -> None:
-        if not self.pool.settings.hearhear_fallback_model:
+    def _record_failure(self, spec: str, model: str, error: ModelError) -> None:
+        if not self.settings.hearhear_fallback_model:
             return
-        logger.warning("%s failed: %s", model, self.pool.redact(str(error)))
+        logger.warning("%s failed: %s", model, self.redact(str(error)))
         if model == spec and isinstance(error, RetryLater):
-            rest = REST * self.pool.settings.hearhear_retry_seconds
-            self.pool.down_until[spec] = time.monotonic() + rest
-
-    def _safe(self, error: ModelError) -> ModelError:
-        """`error` with no key in it, nor an SDK's exception behind it for a traceback to print."""
-        error.args = (self.pool.redact(str(error)),)
-        error.__cause__ = error.__context__ = None
-        return error
+            cooldown = COOLDOWN_PAUSES * self.settings.hearhear_retry_seconds
+            self.down_until[spec] = time.monotonic() + cooldown

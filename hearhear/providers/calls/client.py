@@ -1,15 +1,16 @@
-"""A line to one model: single attempts, timed, and what they have taught us about it."""
+"""Makes single, timed attempts on one model, and remembers how that model behaves."""
 
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater
 from hearhear.engine.ports import Finish, ModelInfo, Preview, Provider, Request
 from hearhear.providers.apis.endpoints import Endpoint
-from hearhear.providers.apis.faults import Overflow, TimedOut
-from hearhear.providers.calls.fairness import FairGate
+from hearhear.providers.apis.faults import ContextOverflow, TimedOut
+from hearhear.providers.calls.fairness import FairSemaphore
 from hearhear.providers.replies.parsing import storable
 from hearhear.providers.replies.reasoning import opens_unmarked, preview_of
 
@@ -30,7 +31,7 @@ class Timeouts:
 
 @dataclass
 class ReceivedReply:
-    """What one attempt has brought so far."""
+    """What one attempt has received so far."""
 
     text: str = ""
     finish: Finish | None = None
@@ -41,11 +42,11 @@ class ReceivedReply:
 class ModelClient:
     spec: str
     provider: Provider
-    gate: FairGate
-    patience: Timeouts | None
-    """None for the embedded model, which is slow but never gone."""
+    semaphore: FairSemaphore
+    timeouts: Timeouts | None
+    """None for the embedded model, which may be very slow but cannot be disconnected."""
     context_tokens: int | None = None
-    """The operator's word on the context's size."""
+    """From `HEARHEAR_CONTEXT_TOKENS`. It overrides the model's own size."""
     endpoint: Endpoint | None = None
     """None for a model in this process."""
     thinking_room: int = 0
@@ -66,7 +67,7 @@ class ModelClient:
         return self.unmarked_reasoning
 
     async def prepare(self) -> ModelInfo:
-        """Callers share one check, and a success is kept."""
+        """Checks that the model can be called. Callers share one check, and a success is kept."""
         if self.info is not None:
             return self.info
         if self._preparing is None or self._preparing.done():
@@ -76,7 +77,7 @@ class ModelClient:
         return await asyncio.shield(self._preparing)
 
     async def _prepare(self) -> ModelInfo:
-        seconds = min(self.patience.call, 30) if self.patience else None
+        seconds = min(self.timeouts.call, 30) if self.timeouts else None
         try:
             async with asyncio.timeout(seconds):
                 try:
@@ -96,35 +97,35 @@ class ModelClient:
         return self.info
 
     async def attempt(
-        self, request: Request, heard: ReceivedReply, preview: Preview | None
+        self, request: Request, reply: ReceivedReply, preview: Preview | None
     ) -> Finish:
-        """Stream one reply into `heard`, which keeps what came even if the attempt fails."""
+        """Stream one reply into `reply`, which keeps what came even if the attempt fails."""
         try:
             async with asyncio.timeout(None) as timeout:
-                with _Watchdog(timeout, self.patience) as watchdog:
-                    await self._listen(request, heard, preview, watchdog.feed)
+                with closing(_Watchdog(timeout, self.timeouts)) as watchdog:
+                    await self._receive(request, reply, preview, watchdog.feed)
         except TimeoutError:
-            if heard.finish is None:
+            if reply.finish is None:
                 raise TimedOut(f"{self.spec} took too long to answer.") from None
-        except Overflow as error:
+        except ContextOverflow as error:
             if self.info and error.context_tokens:
                 size = min(self.info.context_tokens, error.context_tokens)
                 self.info = replace(self.info, context_tokens=size)
             raise
-        if heard.finish is None:
+        if reply.finish is None:
             raise RetryLater(f"{self.spec} broke off its reply.")
-        if opens_unmarked(heard.text):
+        if opens_unmarked(reply.text):
             self.unmarked_reasoning = True
-        elif heard.finish.cut and self._opens_unmarked and "</" not in heard.text:
-            heard.text = f"<think>{heard.text}"  # It never got as far as the answer.
-        elif heard.text and not heard.finish.cut and self.unmarked_reasoning is None:
+        elif reply.finish.cut and self._opens_unmarked and "</" not in reply.text:
+            reply.text = f"<think>{reply.text}"  # It never got as far as the answer.
+        elif reply.text and not reply.finish.cut and self.unmarked_reasoning is None:
             self.unmarked_reasoning = False
-        return heard.finish
+        return reply.finish
 
-    async def _listen(
+    async def _receive(
         self,
         request: Request,
-        heard: ReceivedReply,
+        reply: ReceivedReply,
         preview: Preview | None,
         feed: Callable[[], None],
     ) -> None:
@@ -133,13 +134,13 @@ class ModelClient:
         try:
             async for item in stream:
                 feed()
-                heard.began = True
+                reply.began = True
                 if isinstance(item, Finish):
-                    heard.finish = item
+                    reply.finish = item
                 elif item:
-                    heard.text += item
+                    reply.text += item
                     if preview is not None:
-                        text = preview_of(heard.text, unmarked=unmarked)
+                        text = preview_of(reply.text, unmarked=unmarked)
                         if text != shown:
                             preview(storable(shown := text))
         except (HearhearError, TimeoutError):
@@ -164,19 +165,16 @@ class ModelClient:
 class _Watchdog:
     """Expires a timeout on silence. A chunk costs one look at the clock, not a new timer."""
 
-    def __init__(self, timeout: asyncio.Timeout, patience: Timeouts | None) -> None:
+    def __init__(self, timeout: asyncio.Timeout, timeouts: Timeouts | None) -> None:
         self._loop = asyncio.get_running_loop()
         self._timeout = timeout
-        self._patience = patience
+        self._timeouts = timeouts
         self._started = self._loop.time()
         self._fed: float | None = None
         self._timer: asyncio.TimerHandle | None = None
-
-    def __enter__(self) -> "_Watchdog":
         self._check()
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         if self._timer:
             self._timer.cancel()
 
@@ -184,14 +182,14 @@ class _Watchdog:
         self._fed = self._loop.time()
 
     def _check(self) -> None:
-        if (patience := self._patience) is None:
+        if (timeouts := self._timeouts) is None:
             return
-        quiet = self._fed + patience.stall if self._fed else self._started + patience.first
-        now, grace = self._loop.time(), patience.stall / 10
+        quiet = self._fed + timeouts.stall if self._fed else self._started + timeouts.first
+        now, grace = self._loop.time(), timeouts.stall / 10
         if self._timer and now - self._timer.when() > grace:
             quiet = max(quiet, now + grace)  # This process was held up: the reply may be waiting.
-        due = min(quiet, self._started + patience.call)
+        due = min(quiet, self._started + timeouts.call)
         if now >= due:
             self._timeout.reschedule(now)
         else:
-            self._timer = self._loop.call_at(min(due, now + patience.stall), self._check)
+            self._timer = self._loop.call_at(min(due, now + timeouts.stall), self._check)

@@ -4,69 +4,53 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
-from functools import lru_cache
 from importlib import import_module
 
 from hearhear.engine.errors import HearhearError, InputError, ModelError
 from hearhear.engine.ports import LoadProgress, Meter, ModelInfo, Provider, Request, Turn
-from hearhear.providers.apis.endpoints import (
-    SERVICES,
-    Endpoint,
-    default_provider,
-    endpoint_for,
-    full_spec,
-)
-from hearhear.providers.apis.faults import Adjusted
+from hearhear.providers.apis import endpoints
+from hearhear.providers.apis.endpoints import SERVICES, Endpoint, endpoint_for
+from hearhear.providers.apis.faults import RequestAdjusted
 from hearhear.providers.calls.caller import PoolCaller
 from hearhear.providers.calls.client import ModelClient, ReceivedReply, Timeouts
-from hearhear.providers.calls.fairness import FairGate
+from hearhear.providers.calls.fairness import FairSemaphore
 from hearhear.providers.redaction import redact
 from hearhear.settings import Settings
 
 # Ollama queues what it cannot serve, where the wait is not fair and counts against the deadline.
-_OLLAMA_PLACES = 4
-
-_CLASSES = {
-    "openai": ("openai", "OpenAIModel"),
-    "azure": ("openai", "OpenAIModel"),
-    "gemini": ("gemini", "GeminiModel"),
-    "anthropic": ("anthropic", "AnthropicModel"),
-    "ollama": ("ollama", "OllamaModel"),
-}
+_OLLAMA_SLOTS = 4
 
 
 class ModelPool:
     def __init__(self, settings: Settings, progress: LoadProgress | None = None) -> None:
         self.settings = settings
         self._progress = progress
-        self._default = settings.hearhear_model or default_provider(settings)
+        self._default = settings.hearhear_model or endpoints.default_provider(settings)
         self._secrets = set(settings.secrets())
         self._registered: set[str] = set()
-        self._lines: dict[str, ModelClient] = {}
+        self._clients: dict[str, ModelClient] = {}
         self._retired: list[ModelClient] = []
-        self._gates: dict[str, FairGate] = {}
+        self._semaphores: dict[str, FairSemaphore] = {}
         self._opening = asyncio.Lock()
         self._switched: dict[str, Endpoint] = {}
         """By provider: the key and address that a request put in place of the settings'."""
-        self.down_until: dict[str, float] = {}
-        """By model: how long its calls go straight to the fallback."""
-        self.schema_of = lru_cache(256)(lambda shape: shape.model_json_schema())
+        self._down_until: dict[str, float] = {}
 
     def register(self, spec: str, provider: Provider) -> None:
         """Serve `spec` from `provider`, which the pool closes in the end."""
         self._registered.add(spec)
-        self._install(self._line(spec, provider))
+        self._install(self._wrap(spec, provider))
 
     def resolve(self, spec: str | None) -> str:
         spec = (spec or "").strip() or self._default
-        return spec if spec in self._lines else full_spec(spec, self.settings)
+        return spec if spec in self._clients else endpoints.full_spec(spec, self.settings)
 
     def configured(self) -> bool:
         """Whether the default model has a name, and the key and address that it needs."""
         try:
             spec = self.resolve(None)
             provider = spec.partition(":")[0]
-            if spec not in self._lines and provider in SERVICES.keys() - self._switched.keys():
+            if spec not in self._clients and provider in SERVICES.keys() - self._switched.keys():
                 endpoint_for(spec, self.settings)
         except HearhearError:
             return False
@@ -76,19 +60,21 @@ class ModelPool:
         return redact(text, self._secrets)
 
     def caller(self, tenant: str = "", meter: Meter | None = None) -> PoolCaller:
-        return PoolCaller(self, tenant, meter)
+        return PoolCaller(
+            self.settings, self.resolve, self.use, self.redact, self._down_until, tenant, meter
+        )
 
     async def switch(
         self, spec: str, *, api_key: str | None = None, base_url: str | None = None
     ) -> ModelInfo:
         spec = self.resolve(spec)
         endpoint = self._requested(spec, api_key, base_url)
-        async with self._trial(spec, endpoint) as line:
-            info = await line.prepare()
+        async with self._candidate(spec, endpoint) as client:
+            info = await client.prepare()
             if endpoint is not None:
-                self._adopt(endpoint, line)
+                self._adopt(endpoint, client)
         self._default = spec
-        self.down_until.pop(spec, None)
+        self._down_until.pop(spec, None)
         await self._close_idle()
         return info
 
@@ -97,19 +83,19 @@ class ModelPool:
     ) -> ModelInfo:
         spec = self.resolve(spec)
         request = Request("", (Turn("user", "Reply with one word: ready"),), max_tokens=16)
-        async with self._trial(spec, self._requested(spec, api_key, base_url)) as line:
-            info = await line.prepare()
+        async with self._candidate(spec, self._requested(spec, api_key, base_url)) as client:
+            info = await client.prepare()
             while True:
                 try:
-                    await line.attempt(request, ReceivedReply(), None)
-                except Adjusted:
+                    await client.attempt(request, ReceivedReply(), None)
+                except RequestAdjusted:
                     continue
                 return info
 
     async def close(self) -> None:
-        lines = {*self._lines.values(), *self._retired}
-        self._lines, self._retired = {}, []
-        await asyncio.gather(*(line.close() for line in lines))
+        clients = {*self._clients.values(), *self._retired}
+        self._clients, self._retired = {}, []
+        await asyncio.gather(*(client.close() for client in clients))
 
     def _requested(self, spec: str, api_key: str | None, base_url: str | None) -> Endpoint | None:
         """The endpoint that a request describes, if it brings a key or an address of its own."""
@@ -122,97 +108,98 @@ class ModelPool:
         return endpoint_for(spec, self.settings, api_key, base_url)
 
     @asynccontextmanager
-    async def _trial(self, spec: str, endpoint: Endpoint | None) -> AsyncIterator[ModelClient]:
-        """A line to try out. One opened for `endpoint` is closed again unless it was adopted."""
+    async def _candidate(self, spec: str, endpoint: Endpoint | None) -> AsyncIterator[ModelClient]:
+        """A client to try out. One opened for `endpoint` is closed again unless it was adopted."""
         fresh = await self._connect(endpoint) if endpoint else None
         try:
-            async with nullcontext(fresh) if fresh else self.use(spec) as line:
-                yield line
+            async with nullcontext(fresh) if fresh else self.use(spec) as client:
+                yield client
         except ModelError as error:
             secrets = [*self._secrets, endpoint.key if endpoint else ""]
             error.args = (redact(str(error), secrets),)
             raise error from None
         finally:
-            if fresh is not None and self._lines.get(spec) is not fresh:
+            if fresh is not None and self._clients.get(spec) is not fresh:
                 await fresh.close()
 
-    def _adopt(self, endpoint: Endpoint, line: ModelClient) -> None:
+    def _adopt(self, endpoint: Endpoint, client: ModelClient) -> None:
         self._secrets.add(endpoint.key)
         self._switched[endpoint.provider] = endpoint
         # A new key serves all models at that address. Debates on another server stay there.
-        for spec, other in list(self._lines.items()):
-            if endpoint.key and other.endpoint and _same_server(other.endpoint, endpoint):
-                self._retired.append(self._lines.pop(spec))
-        self._install(line)
+        for spec, other in list(self._clients.items()):
+            old = other.endpoint
+            if (
+                endpoint.key
+                and old
+                and old.provider == endpoint.provider
+                and old.url == endpoint.url
+            ):
+                self._retired.append(self._clients.pop(spec))
+        self._install(client)
 
-    def _install(self, line: ModelClient) -> None:
-        if line.spec in self._lines:
-            self._retired.append(self._lines[line.spec])
-        self._lines[line.spec] = line
+    def _install(self, client: ModelClient) -> None:
+        if client.spec in self._clients:
+            self._retired.append(self._clients[client.spec])
+        self._clients[client.spec] = client
 
     @asynccontextmanager
     async def use(self, spec: str) -> AsyncIterator[ModelClient]:
-        """The line to `spec`, which stays open meanwhile even if a switch replaces it."""
-        line = self._lines.get(spec) or await self._open(spec)
-        line.calls_under_way += 1
+        """The client for `spec`, which stays open meanwhile even if a switch replaces it."""
+        client = self._clients.get(spec) or await self._open(spec)
+        client.calls_under_way += 1
         try:
-            yield line
+            yield client
         except ModelError:
-            # Names come from people: those that lead nowhere must not pile up.
-            if line.info is None and spec not in self._registered and self._lines.get(spec) is line:
-                self._retired.append(self._lines.pop(spec))
+            # Names come from people: clients for models that don't exist must not pile up.
+            never_worked = client.info is None and spec not in self._registered
+            if never_worked and self._clients.get(spec) is client:
+                self._retired.append(self._clients.pop(spec))
             raise
         finally:
-            line.calls_under_way -= 1
-            if line.info is not None and line.info.spec != spec:  # "local:auto" has chosen.
-                self._lines.setdefault(line.info.spec, line)
+            client.calls_under_way -= 1
+            if client.info is not None and client.info.spec != spec:  # "local:auto" has chosen.
+                self._clients.setdefault(client.info.spec, client)
             await self._close_idle()
 
     async def _open(self, spec: str) -> ModelClient:
         async with self._opening:
-            if spec not in self._lines:
-                self._lines[spec] = await self._new_line(spec)
-            return self._lines[spec]
+            if spec not in self._clients:
+                self._clients[spec] = await self._new_client(spec)
+            return self._clients[spec]
 
-    async def _new_line(self, spec: str) -> ModelClient:
+    async def _new_client(self, spec: str) -> ModelClient:
         provider, _, name = spec.partition(":")
         if provider == "local":
-            from hearhear.providers.local import LocalModel
+            from hearhear.providers.local.model import LocalModel
 
-            return self._line(spec, LocalModel(name, self.settings, self._progress))
+            return self._wrap(spec, LocalModel(name, self.settings, self._progress))
         if switched := self._switched.get(provider):
             return await self._connect(replace(switched, name=name))
         return await self._connect(endpoint_for(spec, self.settings))
 
     async def _connect(self, endpoint: Endpoint) -> ModelClient:
-        module, name = _CLASSES[endpoint.provider]
+        module, name = endpoint.service.model_class.split(".")
         # Importing an SDK takes a second or more, in which commands must still be answered.
         loaded = await asyncio.to_thread(import_module, f"hearhear.providers.apis.{module}")
-        return self._line(endpoint.spec, getattr(loaded, name)(endpoint, self.settings), endpoint)
+        return self._wrap(endpoint.spec, getattr(loaded, name)(endpoint, self.settings), endpoint)
 
-    def _line(self, spec: str, provider: Provider, endpoint: Endpoint | None = None) -> ModelClient:
+    def _wrap(self, spec: str, provider: Provider, endpoint: Endpoint | None = None) -> ModelClient:
         kind, settings = spec.partition(":")[0], self.settings
+        slots, context = settings.hearhear_concurrent_calls, settings.hearhear_context_tokens
+        call, stall = settings.hearhear_call_seconds, settings.hearhear_stall_seconds
+        timeouts: Timeouts | None = Timeouts(call, stall, stall)
         if kind == "local":
             # It writes one reply at a time, so the queue is here, where it is fair.
-            return ModelClient(spec, provider, self._gates.setdefault(kind, FairGate(1)), None)
-        places = settings.hearhear_concurrent_calls
-        if kind == "ollama" and "hearhear_concurrent_calls" not in settings.model_fields_set:
-            places = _OLLAMA_PLACES
-        gate = self._gates.setdefault(kind, FairGate(places))
-        call, stall = settings.hearhear_call_seconds, settings.hearhear_stall_seconds
-        if kind == "ollama":
+            slots, timeouts, context = 1, None, None
+        elif kind == "ollama":
             # It is silent while it loads a model or serves another call, and sets its own context.
-            return ModelClient(spec, provider, gate, Timeouts(call, call, stall), None, endpoint)
-        patience = Timeouts(call, stall, stall)
-        return ModelClient(
-            spec, provider, gate, patience, settings.hearhear_context_tokens, endpoint
-        )
+            timeouts, context = Timeouts(call, call, stall), None
+            if "hearhear_concurrent_calls" not in settings.model_fields_set:
+                slots = _OLLAMA_SLOTS
+        semaphore = self._semaphores.setdefault(kind, FairSemaphore(slots))
+        return ModelClient(spec, provider, semaphore, timeouts, context, endpoint)
 
     async def _close_idle(self) -> None:
-        while idle := next((line for line in self._retired if not line.calls_under_way), None):
+        while idle := next((old for old in self._retired if not old.calls_under_way), None):
             self._retired.remove(idle)
             await idle.close()
-
-
-def _same_server(one: Endpoint, other: Endpoint) -> bool:
-    return (one.provider, one.url) == (other.provider, other.url)

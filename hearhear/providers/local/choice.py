@@ -1,4 +1,4 @@
-"""The default: the largest model that finishes a standard debate here in about five minutes."""
+"""Chooses the default model: the largest that finishes a standard debate in about five minutes."""
 
 import os
 import platform
@@ -11,12 +11,12 @@ from hearhear.engine.values import Frozen
 from hearhear.providers.local.machine import core_limit, memory_limit
 from hearhear.providers.local.names import LARGE, SMALL, BuiltIn
 
-PATIENCE_SECONDS = 300
+TARGET_SECONDS = 300
 LARGE_MEMORY = 5 * 2**30
 # What three rounds and a ballot take, as counted by benchmarks/embedded.py.
 TOKENS_READ = 3200
 TOKENS_WRITTEN = 700
-# The trial takes its best rates, on a short prompt. Real debates took 1.4 to 1.6 times as long.
+# The speed test takes its best rates, on a short prompt. Debates took 1.4 to 1.6 times as long.
 SLOWDOWN = 1.5
 
 
@@ -28,25 +28,25 @@ class Capacity(Frozen):
     memory: int
 
 
-class _Record(Frozen):
+class _SavedTiming(Frozen):
     machine: str
     capacity: Capacity
 
 
 def choose(capacity: Capacity) -> BuiltIn:
     seconds = SLOWDOWN * (TOKENS_READ / capacity.reads + TOKENS_WRITTEN / capacity.writes)
-    return LARGE if seconds <= PATIENCE_SECONDS and capacity.memory >= LARGE_MEMORY else SMALL
+    return LARGE if seconds <= TARGET_SECONDS and capacity.memory >= LARGE_MEMORY else SMALL
 
 
 def remember(folder: Path, threads: int | None, capacity: Capacity) -> None:
-    record = _Record(machine=_machine(threads), capacity=capacity)
+    record = _SavedTiming(machine=_machine(threads), capacity=capacity)
     (folder / "speed.json").write_text(record.model_dump_json(indent=2))
 
 
 def recall(folder: Path, threads: int | None) -> Capacity | None:
     """What was measured, unless the record is damaged or the folder has moved to other hardware."""
     with suppress(OSError, ValidationError):
-        record = _Record.model_validate_json((folder / "speed.json").read_bytes())
+        record = _SavedTiming.model_validate_json((folder / "speed.json").read_bytes())
         capacity = record.capacity
         if record.machine == _machine(threads) and min(capacity.reads, capacity.writes) > 0:
             return capacity

@@ -1,4 +1,4 @@
-"""Gets a model's GGUF onto this disk, once.
+"""Downloads a model once, and converts it to GGUF if it has to.
 
 A model is built in a `.partial` folder, under a lock, and renamed when it is whole. So a run that
 is killed at any moment leaves nothing that the next one could mistake for a model.
@@ -10,7 +10,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,7 @@ def fetch(origin: Origin, models: Path, progress: LoadProgress) -> Path:
         return origin.path
     folder = models / _folder_name(origin)
     if not _ggufs(folder):
-        with _alone(folder, partial(progress, f"Waiting for another download of {origin.title}")):
+        with _locked(folder, partial(progress, f"Waiting for another download of {origin.title}")):
             if not _ggufs(folder):
                 _build(origin, folder, progress)
     return _ggufs(folder)[0]
@@ -69,19 +69,16 @@ def _ggufs(folder: Path) -> list[Path]:
     return sorted(folder.rglob("*.gguf"))
 
 
-@contextmanager
-def _alone(folder: Path, waiting: Callable[[int, int | None], None]) -> Iterator[None]:
+def _locked(
+    folder: Path, waiting: Callable[[int, int | None], None]
+) -> AbstractContextManager[Any]:
     lock = FileLock(f"{folder}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        waiting(0, None)
-        lock.acquire()
-        waiting(1, 1)
-    try:
-        yield
-    finally:
-        lock.release()
+    with suppress(Timeout):
+        return lock.acquire(blocking=False)
+    waiting(0, None)
+    held = lock.acquire()
+    waiting(1, 1)
+    return held
 
 
 def _build(origin: BuiltIn | OnHub, folder: Path, progress: LoadProgress) -> None:

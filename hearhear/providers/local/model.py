@@ -1,4 +1,4 @@
-"""The `local` provider."""
+"""The `local` provider: streams replies from the embedded model's process."""
 
 import asyncio
 import json
@@ -12,8 +12,7 @@ from hearhear.engine.demo.small_models import DEMONSTRATION_PARAMETERS
 from hearhear.engine.errors import RetryLater
 from hearhear.engine.ports import Finish, LoadProgress, ModelInfo, Request
 from hearhear.providers.local import choice, names, protocol
-from hearhear.providers.local.messages import Order
-from hearhear.providers.local.process import ModelProcess, start_worker
+from hearhear.providers.local.process import ModelProcess, WorkerConfig, start_worker
 from hearhear.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def resolve_name(name: str | None, settings: Settings) -> str:
 
 
 @dataclass(frozen=True)
-class _Loaded:
+class _LoadedModel:
     worker: ModelProcess
     session: "aiohttp.ClientSession"
     info: ModelInfo
@@ -43,7 +42,7 @@ class LocalModel:
     def __init__(
         self, name: str | None, settings: Settings, progress: LoadProgress | None = None
     ) -> None:
-        self._order = Order(
+        self._config = WorkerConfig(
             name=resolve_name(name, settings),
             models=models_folder(settings),
             key=secrets.token_urlsafe(),
@@ -51,7 +50,7 @@ class LocalModel:
             threads=settings.hearhear_local_threads,
         )
         self._progress = progress
-        self._loaded: _Loaded | None = None
+        self._loaded: _LoadedModel | None = None
         self._loading = asyncio.Lock()
         self._turn = asyncio.Lock()
 
@@ -80,12 +79,12 @@ class LocalModel:
             await loaded.worker.stop()
             await loaded.session.close()
 
-    async def _load(self) -> _Loaded:
+    async def _load(self) -> _LoadedModel:
         async with self._loading:
             if self._loaded is None or not self._loaded.worker.alive:
                 await self.close()
-                worker = await start_worker(self._order, self._progress)
-                self._loaded = await _connect(worker, self._order.key)
+                worker = await start_worker(self._config, self._progress)
+                self._loaded = await _connect(worker, self._config.key)
             return self._loaded
 
 
@@ -93,7 +92,7 @@ def models_folder(settings: Settings) -> Path:
     return settings.hearhear_cache.expanduser().absolute() / "models"
 
 
-async def _connect(worker: ModelProcess, key: str) -> _Loaded:
+async def _connect(worker: ModelProcess, key: str) -> _LoadedModel:
     import aiohttp
 
     session = aiohttp.ClientSession(
@@ -118,7 +117,7 @@ async def _connect(worker: ModelProcess, key: str) -> _Loaded:
     )
     context = min(facts["n_ctx"], facts["n_ctx_train"])
     info = ModelInfo(f"local:{worker.name}", context, small, notice if small else "")
-    return _Loaded(worker, session, info)
+    return _LoadedModel(worker, session, info)
 
 
 async def _pieces(response: "aiohttp.ClientResponse", begin: str) -> AsyncIterator[str | Finish]:

@@ -1,4 +1,4 @@
-"""What may follow `local:`: a built-in model, a GGUF file, or a GGUF on the Hugging Face hub."""
+"""Parses the name after `local:`: a built-in model, a GGUF file, or a GGUF on Hugging Face."""
 
 import os
 import re

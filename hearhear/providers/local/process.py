@@ -1,4 +1,4 @@
-"""The bot's end of the worker process."""
+"""Starts and stops the child process that runs the embedded model."""
 
 import asyncio
 import logging
@@ -8,14 +8,37 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
 
 from hearhear.engine.errors import Misconfigured
 from hearhear.engine.ports import LoadProgress
-from hearhear.providers.local.messages import Order, Report
+from hearhear.engine.values import Frozen
 
 logger = logging.getLogger(__name__)
 
 _EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "numpy")
+
+
+class WorkerConfig(Frozen):
+    """What the worker is told at its start, as one line of JSON."""
+
+    name: str
+    models: Path
+    key: str
+    context: int
+    threads: int | None
+
+
+class WorkerReport(Frozen):
+    """One line of JSON from the worker."""
+
+    kind: Literal["progress", "ready", "failed"]
+    text: str
+    """What is being done, the name of the model that is ready, or what went wrong."""
+    done: int = 0
+    total: int | None = None
+    address: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,39 +55,39 @@ class ModelProcess:
         await _kill(self.process)
 
 
-async def start_worker(order: Order, progress: LoadProgress | None) -> ModelProcess:
+async def start_worker(config: WorkerConfig, progress: LoadProgress | None) -> ModelProcess:
     """Returns once the model is loaded. Cancelling it ends the download or the load at once."""
     if not all(map(find_spec, _EXTRA)):
         raise Misconfigured(
             "The embedded model is not installed. Install hearhear with its `local` extra "
             '(`pip install ".[local]"` in its folder), or set a key such as OPENAI_API_KEY.'
         )
-    with tempfile.TemporaryFile() as complaints:
+    with tempfile.TemporaryFile() as stderr:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "hearhear.providers.local.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            stderr=complaints,
+            stderr=stderr,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
         try:
-            ready = await _follow(process, order, progress)
+            ready = await _follow(process, config, progress)
         except BaseException:
             await _kill(process)
-            complaints.seek(0)
-            logger.debug("llama.cpp said: %s", complaints.read()[-4000:].decode(errors="replace"))
+            stderr.seek(0)
+            logger.debug("llama.cpp said: %s", stderr.read()[-4000:].decode(errors="replace"))
             raise
     return ModelProcess(process, ready.text, ready.address)
 
 
 async def _follow(
-    process: asyncio.subprocess.Process, order: Order, progress: LoadProgress | None
-) -> Report:
+    process: asyncio.subprocess.Process, config: WorkerConfig, progress: LoadProgress | None
+) -> WorkerReport:
     assert process.stdin and process.stdout
-    process.stdin.write(order.model_dump_json().encode() + b"\n")
+    process.stdin.write(config.model_dump_json().encode() + b"\n")
     doing = ""
     async for line in process.stdout:
-        report = Report.model_validate_json(line)
+        report = WorkerReport.model_validate_json(line)
         if report.kind == "ready":
             return report
         if report.kind == "failed":

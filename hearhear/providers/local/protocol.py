@@ -1,13 +1,13 @@
-"""Our requests in llama.cpp's words, and its errors in ours."""
+"""Translates our requests for llama.cpp, and its usage and errors back."""
 
 import re
 from collections.abc import Mapping
-from itertools import groupby
 from typing import Any
 
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater, TooLong
 from hearhear.engine.ports import Finish, Request
 from hearhear.engine.values import Usage
+from hearhear.providers.apis.prompting import chat_messages
 
 # llama.cpp reads a chat template's own marks anywhere in a prompt, so a topic could end its turn.
 _TURN_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
@@ -22,10 +22,7 @@ _AGAINST_REPEATS = {
 
 
 def chat_body(request: Request, demonstration: bool) -> dict[str, Any]:
-    messages = [("system", request.system)] if request.system else []
-    # Many chat templates refuse two turns in a row from one role.
-    for role, turns in groupby(request.turns, key=lambda turn: turn.role):
-        messages.append((role, "\n\n".join(turn.text for turn in turns)))
+    messages = chat_messages(request, schema_sent=True)
     body: dict[str, Any] = {
         "max_tokens": request.max_tokens,
         "stream": True,
@@ -38,13 +35,13 @@ def chat_body(request: Request, demonstration: bool) -> dict[str, Any]:
     elif demonstration:
         body["temperature"] = 0.5
         # Code and revisions, which are not begun for it, have to be copied exactly.
-        if request.begin and not any("```" in text for _, text in messages):
+        if request.begin and not any("```" in message["content"] for message in messages):
             body |= _AGAINST_REPEATS
     if begin := beginning(request):
-        messages.append(("assistant", begin))
+        messages.append({"role": "assistant", "content": begin})
     if request.temperature is not None:
         body["temperature"] = request.temperature
-    body["messages"] = [{"role": role, "content": _as_text(text)} for role, text in messages]
+    body["messages"] = [each | {"content": _as_text(each["content"])} for each in messages]
     return body
 
 

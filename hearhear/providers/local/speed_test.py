@@ -39,7 +39,7 @@ _READING_COST, _WRITING_COST = 24 / _LAYERS, 27 / _LAYERS
 
 def measure(models: Path, threads: int | None) -> Capacity:
     path = models / "trial"
-    with FileLock(f"{path}.lock"):  # Two trials at once would each see half of the machine.
+    with FileLock(f"{path}.lock"):  # Two tests at once would each see half of the machine.
         _write_noise(path)
         server = start_server(path, secrets.token_urlsafe(), 512, threads)
         call = {"prompt": [100] * 96, "n_predict": 24, "ignore_eos": True, "cache_prompt": False}

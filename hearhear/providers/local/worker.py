@@ -16,37 +16,39 @@ from hearhear.engine.errors import HearhearError, Misconfigured
 from hearhear.engine.ports import LoadProgress
 from hearhear.providers.local import choice, names
 from hearhear.providers.local.fetching import fetch
-from hearhear.providers.local.messages import Order, Report
+from hearhear.providers.local.process import WorkerConfig, WorkerReport
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     reports = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
     os.dup2(2, 1)  # Whatever a library prints must not pass for a report.
-    order = Order.model_validate_json(sys.stdin.buffer.readline())
+    config = WorkerConfig.model_validate_json(sys.stdin.buffer.readline())
     watcher = threading.Thread(target=_end_with_parent, daemon=True)
     watcher.start()
 
-    def report(message: Report) -> None:
+    def report(message: WorkerReport) -> None:
         reports.write(message.model_dump_json() + "\n")
 
     try:
-        _server = _serve(order, report)
+        _server = _serve(config, report)
     except HearhearError as error:
-        report(Report(kind="failed", text=str(error)))
+        report(WorkerReport(kind="failed", text=str(error)))
     except ImportError as error:
         remedy = (
             "Install OpenMP: `apt install libgomp1` on Debian or Ubuntu."
             if "libgomp" in str(error)
             else "Install hearhear's `local` extra again."
         )
-        report(Report(kind="failed", text=f"The embedded model can't start ({error}). {remedy}"))
+        report(
+            WorkerReport(kind="failed", text=f"The embedded model can't start ({error}). {remedy}")
+        )
     except OSError as error:
         text = (
-            f"I can't store the model in {order.models}: {error.strerror or error}. "
+            f"I can't store the model in {config.models}: {error.strerror or error}. "
             "Make room there, or set HEARHEAR_CACHE to another folder."
         )
-        report(Report(kind="failed", text=text))
+        report(WorkerReport(kind="failed", text=text))
     watcher.join()
 
 
@@ -56,37 +58,37 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _serve(order: Order, report: Callable[[Report], None]) -> Any:
+def _serve(config: WorkerConfig, report: Callable[[WorkerReport], None]) -> Any:
     from hearhear.providers.local.runtime import start_server
 
     def progress(what: str, done: int, total: int | None) -> None:
-        report(Report(kind="progress", text=what, done=done, total=total))
+        report(WorkerReport(kind="progress", text=what, done=done, total=total))
 
-    origin = _default(order, progress) if order.name == names.AUTO else names.parse(order.name)
-    path = fetch(origin, order.models, progress)
+    origin = _default(config, progress) if config.name == names.AUTO else names.parse(config.name)
+    path = fetch(origin, config.models, progress)
     _check_is_gguf(path)
     # A size that was set with a hosted model in mind would take all of the memory.
-    most = names.CONTEXT_TOKENS if isinstance(origin, names.BuiltIn) else order.context
+    most = names.CONTEXT_TOKENS if isinstance(origin, names.BuiltIn) else config.context
     try:
-        server = start_server(path, order.key, min(order.context, most), order.threads)
+        server = start_server(path, config.key, min(config.context, most), config.threads)
     except RuntimeError as error:
         raise Misconfigured(
             f"llama.cpp can't load {path}: it is damaged, of an unknown kind, or too large for "
             "this machine's memory. Delete it and fetch it again, or choose another model."
         ) from error
-    report(Report(kind="ready", text=origin.name, address=server.listening_address))
+    report(WorkerReport(kind="ready", text=origin.name, address=server.listening_address))
     return server
 
 
-def _default(order: Order, progress: LoadProgress) -> names.BuiltIn:
-    capacity = choice.recall(order.models, order.threads)
+def _default(config: WorkerConfig, progress: LoadProgress) -> names.BuiltIn:
+    capacity = choice.recall(config.models, config.threads)
     if capacity is None:
         from hearhear.providers.local.speed_test import measure
 
         progress("Timing this machine", 0, None)
-        order.models.mkdir(parents=True, exist_ok=True)
-        capacity = measure(order.models, order.threads)
-        choice.remember(order.models, order.threads, capacity)
+        config.models.mkdir(parents=True, exist_ok=True)
+        capacity = measure(config.models, config.threads)
+        choice.remember(config.models, config.threads, capacity)
         progress("Timing this machine", 1, 1)
     return choice.choose(capacity)
 

@@ -1,4 +1,4 @@
-"""Brings a parsed reply into the form that its schema asks for, where the meaning is plain."""
+"""Converts a parsed reply's keys and values to those of its schema, where that is unambiguous."""
 
 import math
 import re
@@ -13,17 +13,17 @@ _NUMBER = re.compile(
 )
 
 
-def conform(value: Any, schema: Schema) -> Any:
+def coerce(value: Any, schema: Schema) -> Any:
     """Raises ValueError where validation alone would let a wrong value through."""
     properties = resolved(schema, schema).get("properties")
     if properties:
         value = _unwrapped(value, properties)
-    return _conform(value, schema, schema)
+    return _coerce(value, schema, schema)
 
 
 def _unwrapped(value: Any, properties: Schema) -> Any:
     """The answer, which may sit inside a wrapper such as {"ballot": {...}}."""
-    if any(_spelt_as(key, properties) for key in value):
+    if any(_same_name(key, properties) for key in value):
         return value
     inner = list(value.values())
     if len(inner) == 1 and isinstance(inner[0], dict) and inner[0]:
@@ -31,20 +31,20 @@ def _unwrapped(value: Any, properties: Schema) -> Any:
     raise ValueError(f"it had none of the keys {', '.join(properties)}")
 
 
-def _conform(value: Any, node: Schema, root: Schema) -> Any:
+def _coerce(value: Any, node: Schema, root: Schema) -> Any:
     node = resolved(node, root)
     if options := node.get("anyOf") or node.get("oneOf"):
         real = [option for option in options if option.get("type") != "null"]
-        return _conform(value, real[0], root) if len(real) == 1 and value is not None else value
+        return _coerce(value, real[0], root) if len(real) == 1 and value is not None else value
     kind = node.get("type")
     if kind in ("integer", "number"):
         return _number(value, node)
     if isinstance(value, str) and (choices := node.get("enum") or [node.get("const")]) != [None]:
-        return _spelt_as(value, [choice for choice in choices if isinstance(choice, str)]) or value
+        return _same_name(value, [choice for choice in choices if isinstance(choice, str)]) or value
     if kind == "object" and isinstance(value, dict):
         return _object(value, node, root)
     if kind == "array" and isinstance(value, list) and isinstance(node.get("items"), dict):
-        return [_conform(item, node["items"], root) for item in value]
+        return [_coerce(item, node["items"], root) for item in value]
     return value
 
 
@@ -52,12 +52,12 @@ def _object(value: dict[str, Any], node: Schema, root: Schema) -> dict[str, Any]
     properties, others = node.get("properties", {}), node.get("additionalProperties")
     result: dict[str, Any] = {}
     for key, item in value.items():
-        if name := _spelt_as(key, properties):
-            item = _conform(item, properties[name], root)
+        if name := _same_name(key, properties):
+            item = _coerce(item, properties[name], root)
             if result.setdefault(name, item) != item:
                 raise ValueError(f"it gave {name} two different values")
         elif isinstance(others, dict):
-            result[key] = _conform(item, others, root)
+            result[key] = _coerce(item, others, root)
         elif others or not properties:
             result[key] = item
     return result
@@ -79,7 +79,7 @@ def _number(value: Any, node: Schema) -> Any:
     return int(number) if number.is_integer() else number
 
 
-def _spelt_as(text: str, names: Iterable[str]) -> str | None:
+def _same_name(text: str, names: Iterable[str]) -> str | None:
     """The one name that `text` is, but for letter case, spacing and emphasis."""
     names = list(names)
     if text in names:

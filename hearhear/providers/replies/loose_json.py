@@ -1,7 +1,7 @@
 """Finds the JSON objects in a reply, however loosely they are written.
 
 General repair libraries complete what was cut off and fill in what is missing, which would turn
-half a ballot into a whole one. This parser forgives punctuation and nothing else.
+half a ballot into a whole one. This parser tolerates bad punctuation and nothing else.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Reads a model's reply. Form is forgiven; a missing or doubtful value is never made up."""
+"""Reads a reply as prose or JSON. It tolerates bad formatting, but never makes up a value."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from hearhear.engine.ports import Shape
-from hearhear.providers.replies.coercion import conform
+from hearhear.providers.replies.coercion import coerce
 from hearhear.providers.replies.loose_json import objects_in
 from hearhear.providers.replies.reasoning import without_reasoning
 from hearhear.providers.replies.schemas import Schema
@@ -31,7 +31,7 @@ def read_shape(reply: str, shape: type[Shape], schema: Schema, *, cut: bool = Fa
     problem = "it held no valid JSON object"
     for candidate in _candidates(reply, cut):
         try:
-            value = shape.model_validate(_cleaned(conform(candidate, schema)))
+            value = shape.model_validate(_cleaned(coerce(candidate, schema)))
         except ValidationError as error:
             problem = _explained(error)
         except ValueError as error:

@@ -1,4 +1,4 @@
-"""How each API spells a request, a chunk, an ending and an error."""
+"""Each API's format for a request, a chunk, the end of a reply and an error."""
 
 import json
 
@@ -266,7 +266,6 @@ class Anthropic:
 class Ollama:
     name = "ollama"
     content_type = "application/x-ndjson"
-    default_context = 4096
 
     def key(self, request):
         return None

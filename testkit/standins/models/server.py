@@ -1,3 +1,5 @@
+"""The HTTP server of the model stand-in."""
+
 import asyncio
 import inspect
 import json
@@ -51,7 +53,7 @@ class ModelStandin:
         self.characters = characters
         self.chunk = chunk  # Characters a chunk.
         self.opening = opening  # Begins every default reply in prose.
-        self.failure_rate = failure_rate  # The share of calls that meet a passing fault.
+        self.failure_rate = failure_rate  # The share of calls that fail temporarily.
         self.context_tokens = context_tokens
         self.reasoning_tokens = reasoning_tokens  # Spent from the limit before any text.
         self.rejects = set(rejects)  # Parameters that are answered with a 400.
@@ -285,6 +287,6 @@ def _ending(api, seen, fault, read, written):
     )
 
 
-async def _until(moment):
-    if (seconds := moment - time.monotonic()) > 0:
+async def _until(deadline):
+    if (seconds := deadline - time.monotonic()) > 0:
         await asyncio.sleep(seconds)

@@ -5,7 +5,7 @@ import pytest
 
 from hearhear.engine.errors import Misconfigured, ModelError, OutOfCredit, Refused, RetryLater
 from hearhear.providers.apis.endpoints import Endpoint
-from hearhear.providers.apis.faults import Overflow, complaint, interpret, retry_after
+from hearhear.providers.apis.faults import ContextOverflow, interpret, read_error, retry_after
 from hearhear.providers.redaction import redact
 
 ENDPOINT = Endpoint("openai", "m", "http://user:hunter22@host:8000/private/v1", "key-12345")
@@ -26,8 +26,8 @@ ENDPOINT = Endpoint("openai", "m", "http://user:hunter22@host:8000/private/v1", 
         (418, None, ModelError),
     ],
 )
-def test_a_complaint_becomes_one_line_without_the_addresss_secrets(status, body, kind):
-    error = interpret(ENDPOINT, complaint(status, body))
+def test_an_error_response_becomes_one_line_without_the_addresss_secrets(status, body, kind):
+    error = interpret(ENDPOINT, read_error(status, body))
     assert type(error) is kind
     assert not any(part in str(error) for part in ("\n", "<html", "hunter22", "private"))
 
@@ -42,8 +42,8 @@ def test_a_complaint_becomes_one_line_without_the_addresss_secrets(status, body,
     ],
 )
 def test_an_overflow_tells_the_real_size(message, tokens):
-    error = interpret(ENDPOINT, complaint(400, {"message": message}))
-    assert isinstance(error, Overflow) and error.context_tokens == tokens
+    error = interpret(ENDPOINT, read_error(400, {"message": message}))
+    assert isinstance(error, ContextOverflow) and error.context_tokens == tokens
 
 
 @pytest.mark.parametrize(
@@ -56,12 +56,12 @@ def test_an_overflow_tells_the_real_size(message, tokens):
     ],
 )
 def test_retry_after_is_read_in_each_form(headers, seconds):
-    assert retry_after(complaint(429, "", headers)) == seconds
+    assert retry_after(read_error(429, "", headers)) == seconds
 
 
 def test_retry_after_may_be_a_date():
     headers = {"retry-after": formatdate(time.time() + 3600, usegmt=True)}
-    assert 3400 < retry_after(complaint(429, "", headers)) <= 3600
+    assert 3400 < retry_after(read_error(429, "", headers)) <= 3600
 
 
 def test_a_key_is_hidden_also_when_escaped_or_starred_out():

@@ -19,7 +19,7 @@ from hearhear.engine.ports import Finish
 from hearhear.engine.values import Usage
 from testkit.standins.models import Fault
 from testkit.standins.scripted import SPEC, ScriptedModel, scripted_caller, scripted_pool
-from tests.providers.samples import MARK, REQUEST, Ledger, Mark, dead_address, until
+from tests.providers.samples import MARK, REQUEST, Mark, RecordingMeter, dead_address, until
 
 WHOLE = Finish(Usage(calls=1, input_tokens=10, output_tokens=5))
 CUT = Finish(Usage(calls=1, input_tokens=10, output_tokens=300), cut=True)
@@ -105,35 +105,35 @@ async def test_a_rewritten_reply_clears_its_preview():
 
 
 async def test_every_attempt_is_reserved_and_settled():
-    ledger = Ledger()
+    meter = RecordingMeter()
     model = ScriptedModel().queue(RetryLater("Busy."), ["Half a"], ["Whole.", WHOLE])
-    reply = await scripted_caller(model, meter=ledger).write(SPEC, REQUEST)
-    assert len(ledger.reserved) == 3 and all(tokens > 300 for tokens in ledger.reserved)
-    assert [reserved for reserved, _, _ in ledger.settled] == ledger.reserved
-    refused, broken, whole = (usage for _, _, usage in ledger.settled)
+    reply = await scripted_caller(model, meter=meter).write(SPEC, REQUEST)
+    assert len(meter.reserved) == 3 and all(tokens > 300 for tokens in meter.reserved)
+    assert [reserved for reserved, _, _ in meter.settled] == meter.reserved
+    refused, broken, whole = (usage for _, _, usage in meter.settled)
     assert refused == Usage() and broken.output_tokens > 0 and whole == WHOLE.usage
     assert reply.usage == broken + whole
 
 
 async def test_a_spent_budget_stops_the_call_before_it_is_made():
-    model, spare, ledger = ScriptedModel(), ScriptedModel(), Ledger(budget=100)
+    model, spare, meter = ScriptedModel(), ScriptedModel(), RecordingMeter(budget=100)
     pool = scripted_pool(
         model, {"x:spare": spare}, hearhear_fallback_model="x:spare", hearhear_concurrent_calls=1
     )
     with pytest.raises(OverBudget):
-        await pool.caller(meter=ledger).write(SPEC, REQUEST)
-    assert model.requests == spare.requests == ledger.settled == []
+        await pool.caller(meter=meter).write(SPEC, REQUEST)
+    assert model.requests == spare.requests == meter.settled == []
     assert (await pool.caller().write(SPEC, REQUEST)).text
 
 
-async def test_a_cancelled_call_is_settled_and_frees_its_place():
-    model, ledger = ScriptedModel(seconds=3600), Ledger()
-    caller = scripted_caller(model, meter=ledger, hearhear_concurrent_calls=1)
+async def test_a_cancelled_call_is_settled_and_frees_its_slot():
+    model, meter = ScriptedModel(seconds=3600), RecordingMeter()
+    caller = scripted_caller(model, meter=meter, hearhear_concurrent_calls=1)
     call = asyncio.create_task(caller.write(SPEC, REQUEST))
     await until(lambda: model.requests)
     call.cancel()
     await asyncio.wait([call])
-    [(_, _, usage)] = ledger.settled
+    [(_, _, usage)] = meter.settled
     assert usage.calls == 1 and usage.input_tokens > 0
     model.seconds = 0
     assert (await caller.write(SPEC, REQUEST)).text
@@ -189,7 +189,7 @@ async def test_a_server_that_never_answers_is_given_up(standin, open_pool):
     await until(lambda: standin.in_flight == 0)
 
 
-async def test_the_embedded_model_has_no_deadline_and_one_place():
+async def test_the_embedded_model_has_no_deadline_and_one_slot():
     events = []
 
     async def slow(request):
@@ -217,13 +217,11 @@ def with_fallback(script, spare=None, meter=None):
 
 @pytest.mark.parametrize("failure", [OutOfCredit("Empty."), RetryLater("Busy."), "No JSON."])
 async def test_the_fallback_takes_over_a_failed_call(failure):
-    ledger = Ledger()
-    filled = await with_fallback(lambda _: failure, lambda _: MARK, ledger).fill(
-        SPEC, REQUEST, Mark
-    )
+    meter = RecordingMeter()
+    filled = await with_fallback(lambda _: failure, lambda _: MARK, meter).fill(SPEC, REQUEST, Mark)
     assert (filled.model, filled.value) == ("x:spare", Mark(**MARK))
-    assert ledger.settled[-1][1] == "x:spare"
-    assert filled.usage == sum((usage for _, _, usage in ledger.settled), Usage())
+    assert meter.settled[-1][1] == "x:spare"
+    assert filled.usage == sum((usage for _, _, usage in meter.settled), Usage())
 
 
 async def test_a_model_that_is_down_is_left_alone_for_a_while():

@@ -4,7 +4,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearhear.providers.calls.fairness import FairGate
+from hearhear.providers.calls.fairness import FairSemaphore
 from testkit.standins.scripted import SPEC, ScriptedModel, scripted_pool
 from tests.providers.samples import REQUEST, until
 
@@ -42,10 +42,10 @@ async def test_a_full_provider_does_not_hold_up_another():
 
 
 async def test_a_busy_tenant_leaves_room_for_a_newcomer_within_the_limit():
-    gate = FairGate(32)
+    semaphore = FairSemaphore(32)
 
     async def admitted(tenant, calls):
-        entering = [asyncio.create_task(gate.enter(tenant)) for _ in range(calls)]
+        entering = [asyncio.create_task(semaphore.acquire(tenant)) for _ in range(calls)]
         await asyncio.sleep(0)
         return sum(not task.cancel() for task in entering)
 
@@ -55,44 +55,44 @@ async def test_a_busy_tenant_leaves_room_for_a_newcomer_within_the_limit():
 
 
 async def test_tenants_that_hold_nothing_take_turns():
-    gate, order = FairGate(1), []
+    semaphore, order = FairSemaphore(1), []
 
-    async def visit(tenant):
-        await gate.enter(tenant)
+    async def call(tenant):
+        await semaphore.acquire(tenant)
         order.append(tenant)
         await asyncio.sleep(0)
-        gate.leave(tenant)
+        semaphore.release(tenant)
 
-    await asyncio.gather(*map(visit, "xaaabbbccc"))
+    await asyncio.gather(*map(call, "xaaabbbccc"))
     assert "".join(order) == "xabcabcabc"
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.none() | st.integers(0, 8)), max_size=12))
-def test_cancellation_at_any_moment_neither_loses_nor_adds_a_place(visits):
+def test_cancellation_at_any_moment_neither_loses_nor_adds_a_slot(calls):
     async def scenario():
-        gate, inside, crowds = FairGate(2), [], []
+        semaphore, inside, crowds = FairSemaphore(2), [], []
 
-        async def visit(tenant):
-            await gate.enter(tenant)
+        async def call(tenant):
+            await semaphore.acquire(tenant)
             inside.append(tenant)
             crowds.append(len(inside))
             try:
                 await asyncio.sleep(0)
             finally:
                 inside.remove(tenant)
-                gate.leave(tenant)
+                semaphore.release(tenant)
 
-        tasks = [asyncio.create_task(visit(tenant)) for tenant, _ in visits]
+        tasks = [asyncio.create_task(call(tenant)) for tenant, _ in calls]
         for tick in range(9):
             await asyncio.sleep(0)
-            for task, (_, cancelled_at) in zip(tasks, visits, strict=True):
+            for task, (_, cancelled_at) in zip(tasks, calls, strict=True):
                 if cancelled_at == tick:
                     task.cancel()
         async with asyncio.timeout(30):
             await asyncio.gather(*tasks, return_exceptions=True)
             assert max(crowds, default=0) <= 2
             crowds.clear()
-            await asyncio.gather(*map(visit, "aaa"))
+            await asyncio.gather(*map(call, "aaa"))
         assert max(crowds) == 2
 
     asyncio.run(scenario())

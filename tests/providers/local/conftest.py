@@ -1,7 +1,7 @@
 import pytest
 
-from hearhear.providers.local import LocalModel
 from hearhear.providers.local.conversion import convert
+from hearhear.providers.local.model import LocalModel
 from hearhear.providers.local.names import TINY
 from hearhear.settings import Settings
 from testkit.standins.hub import HubStandin, toy_files

@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from hearhear.providers.local import machine, resolve_name
+from hearhear.providers.local import machine
 from hearhear.providers.local.choice import Capacity, choose, recall, remember
+from hearhear.providers.local.model import resolve_name
 from hearhear.providers.local.names import LARGE, SMALL
 from hearhear.settings import Settings
 from testkit.standins.hub import toy_files
@@ -55,6 +56,6 @@ def test_container_gets_no_more_threads_than_its_quota(quota, cores, tmp_path, m
 
 
 def test_bot_imports_nothing_of_the_extra():
-    code = "import sys, hearhear.providers.local; print(*sys.modules)"
+    code = "import sys, hearhear.providers.local.model; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"xllamacpp", "numpy", "gguf", "huggingface_hub"} & set(loaded)
