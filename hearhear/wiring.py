@@ -1,13 +1,21 @@
 """The one place where the parts are put together."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 
 from hearhear.bot.app import Bot
+from hearhear.bot.background import Background
+from hearhear.bot.debates.open_debates import OpenDebates
+from hearhear.bot.debates.voting import Voting
+from hearhear.bot.platform.registry import PlatformRegistry
+from hearhear.bot.running.dispatch import LocalDispatcher
+from hearhear.bot.services import Services
 from hearhear.bot.store import open_store, sqlite_path
 from hearhear.engine.errors import InputError
+from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.ports import LoadProgress
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.prices import cost
@@ -23,11 +31,26 @@ async def open_bot(settings: Settings, progress: LoadProgress | None = None) -> 
         store = await stack.enter_async_context(open_store(settings.hearhear_database))
         models = ModelPool(settings, progress)
         stack.push_async_callback(models.close)
-        bot = Bot(settings, store, models, search, cost)
+        platforms = PlatformRegistry()
+        services = Services(
+            settings=settings,
+            store=store,
+            models=models,
+            search=search,
+            price=cost,
+            catalog=Catalog(settings.hearhear_prompts),
+            platforms=platforms,
+            voting=Voting(store, platforms),
+            open_debates=OpenDebates(store),
+            background=Background(),
+            activity=Counter(),
+        )
         if settings.uses_postgres:
             from hearhear.bot.cluster.queue import open_queue
 
-            bot.dispatcher = await stack.enter_async_context(open_queue(bot))
+            bot = Bot(services, await stack.enter_async_context(open_queue(services)))
+        else:
+            bot = Bot(services, LocalDispatcher(services))
         yield await stack.enter_async_context(aclosing(bot))
 
 
@@ -42,12 +65,12 @@ def require_postgres(settings: Settings) -> None:
 async def work(bot: Bot) -> None:
     """Run and post debates from the queue, until cancelled."""
     require_postgres(bot.settings)
-    from hearhear.bot.cluster.queue import Queue
+    from hearhear.bot.cluster.queue import QueueDispatcher
     from hearhear.bot.cluster.worker import Worker
 
-    assert isinstance(bot.dispatcher, Queue)
+    assert isinstance(bot.dispatcher, QueueDispatcher)
     with bot.metrics():
-        await Worker(bot, bot.dispatcher).run()
+        await Worker(bot.services, bot.dispatcher).run()
 
 
 async def copy_database(source: str | Path, target: str) -> str:

@@ -7,7 +7,8 @@ import click
 
 from hearhear.adapters.terminal.command_line import hearhear
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.commands.command import Command
+from hearhear.bot.commands.parameters import Parameter
 from hearhear.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -3,7 +3,7 @@
 import time
 
 from benchmarks.speed.bench import CHARACTERS, require
-from hearhear.bot.debates.debate_log import GOING
+from hearhear.bot.debates.debate_log import ACTIVE
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 from testkit.members import member_in
@@ -18,8 +18,8 @@ def bot_from_environment():
 async def hold(bot, invocation, topic=TOPIC, **arguments):
     """Returns the debate once its last entry is stored."""
     reply = await bot.run("debate", invocation, {"topic": topic, **arguments})
-    live = await bot.live(reply.debate)
-    await live.until(lambda: live.now.status not in GOING)
+    live = await bot.services.open_debates.require(reply.debate)
+    await live.until(lambda: live.now.status not in ACTIVE)
     debate = live.now.record.debate()
     require(live.now.status == "completed", f"a debate {live.now.status}: {debate.halt_reason}")
     return debate

@@ -1,4 +1,4 @@
-"""Tasks that nobody waits for."""
+"""Runs background tasks, logs their failures, and cancels them at shutdown."""
 
 import asyncio
 import logging

@@ -42,7 +42,7 @@ async def retry(
         return (asked or backoff(first_pause, state.attempt_number)) * random.uniform(1, 1 + jitter)
 
     def before_pause(state: RetryCallState) -> None:
-        error = state.outcome and state.outcome.exception()
+        error = state.outcome.exception() if state.outcome else None
         if report and isinstance(error, on):
             report(error, state.attempt_number)
         # A driver may turn a cancellation into an error of its own.

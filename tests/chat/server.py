@@ -57,7 +57,7 @@ class Server:
         adapter = import_module(f"hearhear.adapters.{self.platform}")
         for work in (adapter.serve(self.bot), self.bot.keep_running()):
             self._running.push_async_callback(_cancel, asyncio.create_task(work))
-        await until(lambda: self.bot.surfaces.get(self.platform))
+        await until(lambda: self.bot.services.platforms.get(self.platform))
         await self.chat.connected()
 
     async def stop_bot(self):
@@ -149,9 +149,9 @@ async def successor(bot, platform, debate, models=None):
     async with open_bot(bot.settings) as other, adapter.posting(other):
         for spec, model in (models or {}).items():
             other.models.register(spec, model)
-        live = await other.live(debate)
+        live = await other.services.open_debates.require(debate)
         progress = await other.store.ownership.of(debate)
-        await own(other, live, "successor", progress.epoch)
+        await own(other.services, live, "successor", progress.epoch)
         yield other
 
 

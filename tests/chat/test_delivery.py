@@ -10,7 +10,7 @@ from tests.chat.server import until
 
 def intercept(server, method, containing, action):
     """Await `action()` before each call of the surface's `method` for a message with that text."""
-    surface = server.bot.surfaces.get(server.platform)
+    surface = server.bot.services.platforms.get(server.platform)
     real = getattr(surface, method)
 
     async def intercepted(*arguments):
@@ -53,7 +53,7 @@ async def test_a_former_owner_that_wakes_in_mid_send_takes_its_copy_down(server)
         ballot = await until(lambda: thread.ballot)
         await thread.at_rest()
         thawed.set()
-        await until(lambda: not server.bot.activity["debates", "owned"])
+        await until(lambda: not server.bot.services.activity["debates", "owned"])
     assert [each.id for each in thread.messages if "Who convinced" in each.text] == [ballot.id]
 
 
@@ -61,12 +61,12 @@ async def test_a_debate_makes_no_calls_while_its_messages_are_being_deleted(serv
     server.gate.clear()
     thread = await server.begin(rounds=1)
     await until(lambda: len(server.model.requests) == 2)
-    first, surface = thread.id, server.bot.surfaces.get(server.platform)
+    first, surface = thread.id, server.bot.services.platforms.get(server.platform)
     delete = surface.delete
 
     async def slowly(place, id):
         server.gate.set()
-        await until(lambda: not server.bot.activity["debates", "owned"])
+        await until(lambda: not server.bot.services.activity["debates", "owned"])
         await delete(place, id)
 
     surface.delete = slowly

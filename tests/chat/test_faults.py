@@ -125,7 +125,7 @@ async def test_a_second_process_lets_go_of_a_deleted_debate_that_it_stood_by_for
     server.gate.clear()
     thread = await server.begin(rounds=1)
     async with open_bot(server.bot.settings) as second, asyncio.timeout(20):
-        live = await second.live(thread.debate)
+        live = await second.services.open_debates.require(thread.debate)
         await second.resume(thread.debate)
         await asyncio.sleep(0.1)  # It finds the owner alive, and stands by.
         await server.bot.store.debates.delete(thread.debate)

@@ -11,7 +11,7 @@ async def votes_become(thread, **expected):
     bot = thread.server.bot
     record = await bot.store.archive.get(thread.debate)
     async with asyncio.timeout(30):
-        while (await bot.voting.count(record)).after != expected:
+        while (await bot.services.voting.count(record)).after != expected:
             await asyncio.sleep(0.01)
 
 
@@ -111,4 +111,4 @@ async def test_a_message_of_another_channel_takes_no_votes_though_it_has_the_bal
     for channel, votes in [(server.chat.channel("other"), {}), (server.general, {"pro": 1})]:
         await server.bot.reacted(server.platform, channel, thread.ballot.id, thumb, True)
         record = await server.bot.store.archive.get(thread.debate)
-        assert (await server.bot.voting.count(record)).after == votes
+        assert (await server.bot.services.voting.count(record)).after == votes

@@ -62,7 +62,7 @@ async def sign_in(client: discord.Client, settings: Settings, tries: int = 6) ->
 
 
 def attach(bot: "Bot", client: discord.Client) -> DiscordPlatform:
-    surface = DiscordPlatform(client, bot.settings, bot.first_sight)
+    surface = DiscordPlatform(client, bot.settings, bot.is_new_event)
     bot.attach(PLATFORM, surface)
     return surface
 

@@ -12,7 +12,7 @@ from hearhear.adapters.discord.invitation import (
     SEND_IN_THREADS,
     VIEW,
 )
-from hearhear.bot.commands.command import NotAllowed
+from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.scope import Invocation, Member, Place, Scope
 
 PLATFORM = "discord"

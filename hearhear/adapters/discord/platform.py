@@ -50,12 +50,12 @@ class DiscordPlatform:
         self,
         client: discord.Client,
         settings: Settings,
-        first_sight: Callable[[str], Awaitable[bool]],
+        is_new_event: Callable[[str], Awaitable[bool]],
     ) -> None:
         self.limits = Limits(rendering.CHARACTERS, settings.hearhear_discord_edit_seconds)
         self._client = client
         self._settings = settings
-        self._first_sight = first_sight
+        self._is_new_event = is_new_event
         self._webhooks = Webhooks(client)
         self._voices: Recent[int, BotSender | PersonaSender] = Recent(4096)
         self._turns: Recent[str, _Turns] = Recent(4096)
@@ -190,7 +190,7 @@ class DiscordPlatform:
 
     async def _advise(self, place: Place, remedy: str, gain: str) -> None:
         """Once a channel, and never at the cost of the post that it is about."""
-        if not await self._first_sight(f"advice:{place.scope.key}:{remedy}"):
+        if not await self._is_new_event(f"advice:{place.scope.key}:{remedy}"):
             return
         advice = OutgoingMessage(f"-# {remedy}, and {gain}.")
         # Discord stores one message for one nonce, so this can be repeated blindly.

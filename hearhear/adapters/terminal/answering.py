@@ -7,6 +7,7 @@ from hearhear.adapters.terminal import options
 from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, or_file
 from hearhear.adapters.terminal.display.screen import print_json
 from hearhear.adapters.terminal.session import Session
+from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
 from hearhear.engine.errors import HearhearError
 
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 # These leave a debate with work to do, which nothing would do once this process had gone.
-_SET_GOING = ("debate", "rematch", "retry", "note", "speak")
-_SLOW = ("ask", "chat", "model")
 _GOODBYES = ("exit", "quit", "/exit", "/quit")
 
 
@@ -23,7 +22,7 @@ async def perform(session: Session, name: str, arguments: dict[str, Any]) -> Non
     for field in options.TAKES_A_FILE:
         if field in arguments:
             arguments[field] = or_file(arguments[field])
-    if name in _SET_GOING:
+    if COMMANDS[name].runs_debate:
         from hearhear.adapters.terminal.debating import set_going
 
         await set_going(session, name, arguments)
@@ -36,7 +35,7 @@ async def perform(session: Session, name: str, arguments: dict[str, Any]) -> Non
 
 
 async def _run(session: Session, bot: "Bot", name: str, arguments: dict[str, Any]) -> Reply:
-    if name in _SLOW:
+    if COMMANDS[name].slow:
         session.screen.busy("Waiting for the model")
     try:
         return await bot.run(name, session.invocation, arguments)

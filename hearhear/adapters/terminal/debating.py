@@ -12,10 +12,10 @@ from hearhear.adapters.terminal.display.watching import Watcher
 from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.session import Session
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import NotFound
 from hearhear.bot.commands.validation import validated
-from hearhear.bot.debates.debate_log import GOING
+from hearhear.bot.debates.debate_log import ACTIVE
 from hearhear.bot.debates.lookup import locate
+from hearhear.bot.errors import NotFound
 from hearhear.bot.platform.scope import TERMINAL
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
@@ -39,7 +39,8 @@ async def set_going(session: Session, name: str, arguments: dict[str, Any]) -> N
             bot.catalog, arguments["format"] = bot.catalog.with_file(file)
         before = None
         if name in ("note", "speak"):
-            before = (await locate(bot, place, arguments.get("id"), prefer=GOING)).debate()
+            record = await locate(bot.store.archive, place, arguments.get("id"), prefer=ACTIVE)
+            before = record.debate()
         session.screen.busy("Getting ready")
         reply = await bot.run(name, session.invocation, arguments)
         debate = await bot.find(place, reply.debate)
@@ -82,7 +83,7 @@ def report(session: Session, debate: DebateState) -> None:
     """Raises if the debate failed or was stopped."""
     if session.as_json:
         print_json(debate.to_json())
-    if debate.status in GOING:
+    if debate.status in ACTIVE:
         session.aside(f"The debate waits for a person. {_how_to_resume(debate)}")
     elif debate.status != "completed":
         raise halted(debate)
@@ -104,7 +105,7 @@ async def _to_resume(bot: "Bot", id: str | None) -> StoredDebate:
         if record := await archive.get(inert(id).strip().lower()):
             return record
         raise NotFound("There is no debate with that id. `hearhear history` lists the terminal's.")
-    latest = [await archive.latest(TERMINAL, status=status) for status in (*GOING, "failed")]
+    latest = [await archive.latest(TERMINAL, status=status) for status in (*ACTIVE, "failed")]
     if unfinished := await archive.load([found for found in latest if found]):
         return max(unfinished, key=lambda record: record.created_at)
     recent = await archive.load(await archive.page(None, "", _RECENT))

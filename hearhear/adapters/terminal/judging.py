@@ -27,7 +27,7 @@ async def judge(
     transcripts = await _read(file, topic, pro, con)
     place = session.invocation.place
     async with session.bot() as bot:
-        caller = bot.caller(place.scope)
+        caller = bot.services.caller(place.scope)
         session.screen.busy("Getting the model ready")
         # All are planned first, so that a fault in the last is found before the first is paid for.
         planned = [

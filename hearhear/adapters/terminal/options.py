@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.commands.command import Command
+from hearhear.bot.commands.parameters import Parameter, Trait
 from hearhear.engine.errors import InputError
 from hearhear.render.messages import Button
 
@@ -15,8 +16,6 @@ TAKES_A_FILE = ("context", "text")
 
 _REPEATED = {"judge_models": "--judge-model", "seat_models": "--seat-model", "names": "--name"}
 _FLAGS = {"kind": "--as", **_REPEATED}
-_CHAT_ONLY = ("opponent", "starters", "pace", "voting_window")
-_ALL_NAMED = ("settings",)
 _METAVARS = {
     "context": "TEXT|@FILE",
     "text": "TEXT|@FILE",
@@ -46,9 +45,9 @@ def reworded(text: str) -> str:
 
 def parameters(command: Command[Any]) -> list[click.Parameter]:
     """The first argument needs neither its name nor quotes."""
-    taken = [each for each in command.parameters if each.name not in _CHAT_ONLY]
+    taken = [each for each in command.parameters if Trait.CHAT_ONLY not in each.traits]
     options: list[click.Parameter] = [_option(each) for each in taken]
-    if not taken or command.name in _ALL_NAMED:
+    if not taken or command.all_named:
         return options
     first = taken[0]
     name = first.name.upper()

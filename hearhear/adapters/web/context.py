@@ -10,8 +10,8 @@ from fastapi import Depends, Path, Request
 from hearhear.adapters.web.bodies import Storable
 from hearhear.bot.app import Bot
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.debates.debate_log import SpeechPreview
 from hearhear.bot.debates.lookup import locate, reads_chat
+from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.platform.scope import WEB, Invocation, Member, Place
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Entry
@@ -43,9 +43,10 @@ class _RequestContext:
         return await self.bot.find(PLACE, id)
 
     async def is_a_channels(self, debate: DebateState) -> bool:
-        if not reads_chat(self.bot, WEB):
+        if not reads_chat(self.bot.settings, WEB):
             return False
-        return (await locate(self.bot, PLACE, debate.id, reading=True)).scope.is_chat
+        record = await locate(self.bot.store.archive, PLACE, debate.id, include_chat=True)
+        return record.scope.is_chat
 
     async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Entry | SpeechPreview, None]:
         """As `Bot.follow`, but it ends when the server is closing."""

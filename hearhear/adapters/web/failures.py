@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from hearhear.adapters.web.bodies import CONFIG_NAMES
-from hearhear.bot.commands.command import Conflict, NotAllowed, NotFound, OverLimit
+from hearhear.bot.errors import Conflict, NotAllowed, NotFound, OverLimit
 from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
 
 

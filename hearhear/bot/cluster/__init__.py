@@ -1,1 +1,1 @@
-"""Past one machine: PostgreSQL and Procrastinate. With SQLite none of this is imported."""
+"""Runs debates on several machines, with PostgreSQL and Procrastinate. SQLite needs none of it."""

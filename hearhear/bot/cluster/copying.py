@@ -1,4 +1,4 @@
-"""Copying a SQLite database into an empty PostgreSQL one: all of it, verified, or nothing."""
+"""Copies a SQLite database into an empty PostgreSQL one, in one verified transaction."""
 
 import hashlib
 import sqlite3

@@ -1,10 +1,9 @@
-"""Handing debates to workers. A job means: advance this debate until it ends or waits."""
+"""Hands debates to workers. A job means: advance this debate until it ends or waits."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import TYPE_CHECKING
 
 import procrastinate
 import psycopg
@@ -13,30 +12,28 @@ from procrastinate.schema import SchemaManager
 
 from hearhear.bot.debates.debate_log import DebateLog
 from hearhear.bot.platform.scope import TERMINAL
-from hearhear.bot.running.dispatch import InProcess
+from hearhear.bot.running.dispatch import LocalDispatcher
+from hearhear.bot.services import Services
 from hearhear.bot.store.sql.database import StoreError
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
 TASK = "advance"
 STALLED_SECONDS = 10
-_ROLL_CALL_SECONDS = 60
+_WORKER_CHECK_SECONDS = 60
 logger = logging.getLogger(__name__)
 
 
-class Queue:
+class QueueDispatcher:
     """A `Dispatcher`. A terminal still runs its own debates, so that it needs no worker."""
 
-    def __init__(self, bot: "Bot", app: procrastinate.App) -> None:
+    def __init__(self, services: Services, app: procrastinate.App) -> None:
         self.app = app
-        self._bot, self._here = bot, InProcess(bot)
+        self._services, self._local = services, LocalDispatcher(services)
 
-    async def wake(self, live: DebateLog) -> None:
-        if live.now.record.scope == TERMINAL:
-            await self._here.wake(live)
+    async def wake(self, log: DebateLog) -> None:
+        if log.now.record.scope == TERMINAL:
+            await self._local.wake(log)
         else:
-            await self.defer(live.id)
+            await self.defer(log.id)
 
     async def defer(self, id: str, priority: int = 0) -> None:
         # The debate is marked as due already, so a worker's sweep makes up for a failure here.
@@ -48,22 +45,22 @@ class Queue:
     async def keep_running(self) -> None:
         sql = "SELECT 1 FROM procrastinate_workers WHERE last_heartbeat > NOW() - ? * INTERVAL '1s'"
         while True:
-            await asyncio.sleep(_ROLL_CALL_SECONDS)
+            await asyncio.sleep(_WORKER_CHECK_SECONDS)
             with suppress(StoreError):
-                if not await self._bot.store.database.read(sql, STALLED_SECONDS):
+                if not await self._services.store.database.read(sql, STALLED_SECONDS):
                     logger.warning("No worker is running, so debates wait. Run `hearhear worker`.")
 
     async def aclose(self) -> None:
-        await self._here.aclose()
+        await self._local.aclose()
 
 
 @asynccontextmanager
-async def open_queue(bot: "Bot") -> AsyncIterator[Queue]:
-    url = bot.settings.hearhear_database
+async def open_queue(services: Services) -> AsyncIterator[QueueDispatcher]:
+    url = services.settings.hearhear_database
     await _create_tables(url)
     connector = procrastinate.PsycopgConnector(conninfo=url, min_size=1, max_size=4, timeout=10)
     async with procrastinate.App(connector=connector).open_async() as app:
-        yield Queue(bot, app)
+        yield QueueDispatcher(services, app)
 
 
 async def _create_tables(url: str) -> None:

@@ -4,21 +4,18 @@ import asyncio
 import logging
 import secrets
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from procrastinate.exceptions import ProcrastinateException
 from procrastinate.jobs import Status
 from procrastinate.manager import JobManager
 
-from hearhear.bot.cluster.queue import STALLED_SECONDS, TASK, Queue
+from hearhear.bot.cluster.queue import STALLED_SECONDS, TASK, QueueDispatcher
 from hearhear.bot.platform.scope import TERMINAL
 from hearhear.bot.running.dispatch import is_due, own
+from hearhear.bot.services import Services
 from hearhear.bot.store.sql.database import StoreError
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-_BEAT_SECONDS = 2
+_HEARTBEAT_SECONDS = 2
 logger = logging.getLogger(__name__)
 
 
@@ -30,8 +27,8 @@ class _Jobs(JobManager):
 
 
 class Worker:
-    def __init__(self, bot: "Bot", queue: Queue) -> None:
-        self._bot, self._queue = bot, queue
+    def __init__(self, services: Services, queue: QueueDispatcher) -> None:
+        self._services, self._queue = services, queue
         self._name = secrets.token_hex(8)
         self._running: dict[str, asyncio.Task[None]] = {}
         self._idle_jobs: set[int] = set()
@@ -47,15 +44,15 @@ class Worker:
                 with suppress(StoreError, ProcrastinateException):
                     await self._end_stalled()
                     await self._queue_overlooked()
-                await asyncio.sleep(_BEAT_SECONDS)
+                await asyncio.sleep(_HEARTBEAT_SECONDS)
 
     async def _take_jobs(self) -> None:
         """Procrastinate's worker stops when the database restarts, so it is started again."""
         while True:
             try:
                 await self._queue.app.run_worker_async(
-                    concurrency=self._bot.settings.hearhear_worker_debates,
-                    update_heartbeat_interval=_BEAT_SECONDS,
+                    concurrency=self._services.settings.hearhear_worker_debates,
+                    update_heartbeat_interval=_HEARTBEAT_SECONDS,
                     stalled_worker_timeout=STALLED_SECONDS,
                     fetch_job_polling_interval=1,
                     shutdown_graceful_timeout=0,
@@ -71,23 +68,23 @@ class Worker:
     async def _job(self, debate: str) -> None:
         # The debate outlives its job: replies that are paid for wait out a database's restart.
         if debate not in self._running:
-            self._running[debate] = self._bot.background.start(self._advance(debate))
+            self._running[debate] = self._services.background.start(self._advance(debate))
         await asyncio.wait([self._running[debate]])
 
     async def _advance(self, id: str) -> None:
-        bot = self._bot
+        services = self._services
         try:
-            progress = await bot.store.ownership.of(id)
-            live = progress and await bot.lives.open(id)
-            if live and progress and is_due(bot, live, progress):
-                await own(bot, live, self._name, progress.epoch)
+            state = await services.store.ownership.of(id)
+            log = state and await services.open_debates.open(id)
+            if log and state and is_due(services, log, state):
+                await own(services, log, self._name, state.epoch)
         finally:
             del self._running[id]
 
     async def _end_stalled(self) -> None:
         """The debate then gets a new job. Were the old one retried, a frozen worker that wakes,
         or a second worker that retries it too, would take it from under its new owner."""
-        jobs, store = self._queue.app.job_manager, self._bot.store
+        jobs, store = self._queue.app.job_manager, self._services.store
         stalled = await jobs.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS)
         # A job whose end was never recorded would hold its debate's lock for good.
         sql = """SELECT jobs.id FROM procrastinate_jobs AS jobs
@@ -100,10 +97,10 @@ class Worker:
 
     async def _queue_overlooked(self) -> None:
         """Debates whose time has come, or whose job has ended before they did."""
-        bot = self._bot
+        services = self._services
         sql = "SELECT lock FROM procrastinate_jobs WHERE status IN ('todo', 'doing')"
-        due = await bot.store.ownership.due(bot.surfaces.names)
-        queued = {id for (id,) in await bot.store.database.read(sql)}
+        due = await services.store.ownership.due(services.platforms.names)
+        queued = {id for (id,) in await services.store.database.read(sql)}
         for id, platform in due.items():
             if id not in queued and platform != TERMINAL.platform:
                 await self._queue.defer(id, priority=1)  # Ahead of debates not yet begun.

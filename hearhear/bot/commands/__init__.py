@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import Any
 
 from hearhear.bot.commands.command import Command
-from hearhear.bot.commands.suggestions import SUGGESTED
 
 _NAMES = (
     "play.debate", "read.verdict", "read.history", "read.ask", "play.chat", "read.help",
@@ -16,8 +15,3 @@ _NAMES = (
 COMMANDS: dict[str, Command[Any]] = {
     name.partition(".")[2]: import_module(f"{__name__}.{name}").COMMAND for name in _NAMES
 }
-
-POSTS_A_DEBATE = frozenset({"debate", "rematch", "retry"})
-"""An adapter makes sure that it can post in the channel before these pay for a model."""
-
-__all__ = ["COMMANDS", "POSTS_A_DEBATE", "SUGGESTED"]

@@ -5,35 +5,20 @@ Each adapter derives its own syntax from the table in `commands`. An argument is
 without its name.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, get_args, get_origin
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from hearhear.bot.commands.parameters import Parameter, describe
+from hearhear.bot.debates.channel_settings import ChannelSettings
+from hearhear.bot.debates.lookup import locate, reads_chat
 from hearhear.bot.platform.scope import Invocation
-from hearhear.engine.errors import HearhearError, InputError
-from hearhear.engine.values import Persona
-from hearhear.render.messages import Button, File
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-
-class NotFound(InputError):
-    """No such debate in this scope."""
-
-
-class NotAllowed(HearhearError):
-    """The member may not do this."""
-
-
-class OverLimit(HearhearError):
-    """A limit on debates has been reached."""
-
-
-class Conflict(HearhearError):
-    """The debate is not in a state that allows this."""
+from hearhear.bot.running.dispatch import Dispatcher
+from hearhear.bot.services import Services
+from hearhear.bot.store.records import StoredDebate
+from hearhear.render.messages import OutgoingMessage
 
 
 class Arguments(BaseModel):
@@ -43,13 +28,10 @@ class Arguments(BaseModel):
 Args = TypeVar("Args", bound=Arguments)
 
 
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    """Markdown of any length. Nothing in it may ping anyone."""
-    buttons: tuple[Button, ...] = ()
-    files: tuple[File, ...] = ()
-    persona: Persona | None = None
+@dataclass(frozen=True, kw_only=True)
+class Reply(OutgoingMessage):
+    """A command's answer, of any length."""
+
     private: bool = False
     """Keeps even a public command's reply to the one who asked, as for an error."""
     data: Any = None
@@ -65,17 +47,29 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Parameter:
-    """One argument, as an adapter needs to know it."""
+class CommandContext:
+    """What a handler is given, beside its arguments."""
 
-    name: str
-    description: str
-    type: type
-    required: bool
-    choices: Sequence[str] = ()
-    minimum: float | None = None
-    maximum: float | None = None
-    max_length: int | None = None
+    services: Services
+    dispatcher: Dispatcher
+    invocation: Invocation
+    commands: Mapping[str, "Command[Any]"]
+
+    async def locate(
+        self,
+        id: str | None,
+        *,
+        prefer: tuple[str, ...] = (),
+        member: str | None = None,
+        reading: bool = False,
+    ) -> StoredDebate:
+        """The debate that the member means. For `reading`, the web page may see chat's too."""
+        archive, place = self.services.store.archive, self.invocation.place
+        chat = reading and reads_chat(self.services.settings, place.scope)
+        return await locate(archive, place, id, prefer=prefer, member=member, include_chat=chat)
+
+    async def channel(self) -> ChannelSettings:
+        return await ChannelSettings.of(self.services.store, self.invocation)
 
 
 @dataclass(frozen=True)
@@ -83,42 +77,22 @@ class Command(Generic[Args]):
     name: str
     summary: str
     arguments: type[Args]
-    handler: "Callable[[Bot, Invocation, Args], Awaitable[Reply]]"
+    handler: Callable[[CommandContext, Args], Awaitable[Reply]]
     public: bool = False
     """Answers for all to see."""
     top_level: bool = False
     """Is `/name` in chat; the others are `/hearhear name`."""
     in_chat: bool = True
     in_terminal: bool = True
+    posts_debate: bool = False
+    """The adapter first checks that it can post in the channel."""
+    runs_debate: bool = False
+    """It may give a debate work to do, which a terminal then watches."""
+    slow: bool = False
+    """It waits for a model."""
+    all_named: bool = False
+    """In a terminal, even its first argument needs a flag."""
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        return tuple(
-            _parameter(name, info.description or "", info.is_required(), [info, *info.metadata])
-            for name, info in self.arguments.model_fields.items()
-        )
-
-
-def _parameter(name: str, description: str, required: bool, hints: list[Any]) -> Parameter:
-    """Reads the annotation itself: building a JSON Schema for it would slow every start."""
-    kind: type = str
-    choices: Sequence[str] = ()
-    bounds: dict[str, Any] = {}
-    while hints:
-        hint = hints.pop()
-        if hint in (str, int, float, bool):
-            kind = hint
-        elif get_origin(hint) is Literal:
-            choices = get_args(hint)
-        elif get_args(hint):
-            hints += get_args(hint)
-        else:
-            hints += [
-                *getattr(hint, "metadata", ()),
-                *filter(None, [getattr(hint, "annotation", 0)]),
-            ]
-            for bound in ("ge", "le", "max_length"):
-                if getattr(hint, bound, None) is not None:
-                    bounds[bound] = getattr(hint, bound)
-    limits = (bounds.get("ge"), bounds.get("le"), bounds.get("max_length"))
-    return Parameter(name, description, kind, required, choices, *limits)
+        return tuple(describe(name, field) for name, field in self.arguments.model_fields.items())

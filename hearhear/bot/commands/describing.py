@@ -1,8 +1,7 @@
 """How replies name a debate and say where it stands."""
 
-from typing import TYPE_CHECKING
-
 from hearhear.bot.delivery.links import speech_links, thread_link
+from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
@@ -10,21 +9,20 @@ from hearhear.render.ballot_text import Link
 from hearhear.render.markdown import linked, literal, one_line
 from hearhear.render.narration import name_of
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
-
-def title(bot: "Bot", record: StoredDebate, limit: int = 200) -> str:
-    address = thread_link(record, bot.surfaces.get(record.scope.platform))
+def title(services: Services, record: StoredDebate, limit: int = 200) -> str:
+    address = thread_link(record, services.platforms.get(record.scope.platform))
     return f"**{linked(one_line(record.plan.topic, limit), address)}**"
 
 
-async def links(bot: "Bot", record: StoredDebate) -> Link:
-    surface = bot.surfaces.get(record.scope.platform)
-    return speech_links(record, await bot.store.posts.of(record.id) if surface else (), surface)
+async def links(services: Services, record: StoredDebate) -> Link:
+    surface = services.platforms.get(record.scope.platform)
+    return speech_links(
+        record, await services.store.posts.of(record.id) if surface else (), surface
+    )
 
 
-def standing(record: StoredDebate) -> str:
+def progress_text(record: StoredDebate) -> str:
     """Why there is no result yet."""
     debate, plan = record.debate(), record.plan
     if debate.halt_reason is not None:

@@ -6,13 +6,16 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from hearhear.bot.commands.command import Arguments
+from hearhear.bot.commands.parameters import Trait
 from hearhear.engine.errors import InputError
 
 Id = Annotated[
     str | None,
+    Trait.SUGGESTED,
     Field(max_length=40, description="The debate's id. Default: this thread's, or the latest."),
 ]
 Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Suggested = Annotated[Short, Trait.SUGGESTED]
 Listed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 Sentences = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
@@ -29,7 +32,7 @@ class NoArguments(Arguments):
 
 
 def items(text: str | None) -> list[str]:
-    """Commas part them, unless semicolons do, so that an item can hold a comma."""
+    """Splits a list at its semicolons if it has any, else at its commas."""
     text = text or ""
     parts = text.split(";") if ";" in text else re.split("[,，、\n]", text)
     return [item for part in parts if (item := part.strip(_QUOTES))]

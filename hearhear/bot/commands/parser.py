@@ -1,4 +1,4 @@
-"""Arguments that were typed as one line, read as the person meant them.
+"""Parses a command's arguments from one typed line, as in Slack or a mention.
 
 `rounds:3`, `rounds: 3`, `Rounds=3` and `--rounds 3` are one option. What is not an option is the
 command's first argument. Nothing inside quotes or backticks is ever an option.
@@ -10,7 +10,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.commands.command import Command
+from hearhear.bot.commands.parameters import Parameter
 from hearhear.bot.commands.tokens import FREE, PAIRS, Option, Word, bare, chosen, fits, pieces_of
 from hearhear.engine.errors import InputError
 

@@ -1,34 +1,34 @@
 """What to offer while a member types an argument."""
 
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
-from hearhear.bot.commands.command import Choice
-from hearhear.bot.debates.lookup import personas_here
-from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.commands.command import Choice, CommandContext
+from hearhear.bot.debates.lookup import seated_personas
+from hearhear.bot.errors import NotFound
 from hearhear.bot.starting.rules import allowed_models
+from hearhear.engine.values import Persona
 from hearhear.render.markdown import one_line
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-SUGGESTED = frozenset({"format", "id", "model", "persona"})
 _MOST = 25
 
 
-async def suggest(bot: "Bot", parameter: str, invocation: Invocation, typed: str) -> list[Choice]:
+async def suggest(context: CommandContext, parameter: str, typed: str) -> list[Choice]:
+    services = context.services
     typed = typed.strip().casefold()
     labels: dict[str, str] = {}
     match parameter:
         case "format":
-            labels = {each.name: f"{each.name}: {each.summary}" for each in bot.catalog.formats()}
+            labels = {
+                each.name: f"{each.name}: {each.summary}" for each in services.catalog.formats()
+            }
         case "model":
-            labels = {spec: spec for spec in allowed_models(bot) if "*" not in spec}
+            labels = {spec: spec for spec in allowed_models(services) if "*" not in spec}
         case "persona":
-            labels = {each.name: each.name for each in await personas_here(bot, invocation.place)}
+            labels = {each.name: each.name for each in await _personas(context)}
         case "id":
-            archive = bot.store.archive
-            found = await archive.page(invocation.scope, typed, _MOST)
-            latest = await archive.page(invocation.scope, "", _MOST)
+            archive = services.store.archive
+            found = await archive.page(context.invocation.scope, typed, _MOST)
+            latest = await archive.page(context.invocation.scope, "", _MOST)
             labels = {
                 record.id: f"{one_line(record.plan.topic, 85)} ({record.id})"
                 for record in await archive.load(list(dict.fromkeys([*found, *latest])))
@@ -38,3 +38,11 @@ async def suggest(bot: "Bot", parameter: str, invocation: Invocation, typed: str
     fitting = (item for item in labels.items() if typed in item[1].casefold())
     best_first = sorted(fitting, key=lambda item: not item[0].casefold().startswith(typed))
     return [Choice(one_line(label, 100), value) for value, label in best_first[:_MOST]]
+
+
+async def _personas(context: CommandContext) -> list[Persona]:
+    """Those of this place's debate, then all in the catalog."""
+    seated: list[Persona] = []
+    with suppress(NotFound):
+        seated = list(seated_personas(await context.locate(None)).values())
+    return [*seated, *context.services.catalog.personas().values()]

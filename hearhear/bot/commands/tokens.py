@@ -1,11 +1,11 @@
-"""A typed line cut into words, and into things that are shaped like options."""
+"""Splits a typed line into words and possible options, for the parser."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from hearhear.bot.commands.command import Parameter
+from hearhear.bot.commands.parameters import Parameter
 
 _CLOSERS = {'"': '"”“', "“": '”"“', "”": '”"', "„": '“”"', "«": "»", "'": "'’", "‘": "’'"}
 # A quotation cannot run past the next one's opening, so many that never close are quick to read.

@@ -1,4 +1,4 @@
-"""Turning a failed validation into one sentence that names the cause."""
+"""Validates arguments, and words a failure as one sentence that names the cause."""
 
 from collections.abc import Mapping
 from difflib import get_close_matches

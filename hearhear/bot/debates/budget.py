@@ -1,18 +1,17 @@
-"""A server's daily tokens. Each call sets its most aside first, so that many cannot overspend."""
+"""Holds a server to its daily tokens. Each call first reserves the most that it could use."""
 
 import asyncio
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
-from typing import TYPE_CHECKING
 
+from hearhear.bot.background import Background
 from hearhear.bot.platform.scope import Scope
+from hearhear.bot.store.spending import Spending
 from hearhear.bot.store.sql.database import StoreError, retry_store
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.values import Usage
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
+from hearhear.settings import Settings
 
 _RECHECK_SECONDS = 0.5
 
@@ -20,10 +19,17 @@ _RECHECK_SECONDS = 0.5
 class Budget:
     """A `Meter`. The operator's own terminal and page are counted, but have no limit."""
 
-    def __init__(self, bot: "Bot", scope: Scope) -> None:
-        self.tokens = bot.settings.hearhear_daily_tokens if scope.is_chat else 0
-        self._bot, self._payer = bot, scope.payer
-        self._spending, self._settings = bot.store.spending, bot.settings
+    def __init__(
+        self,
+        spending: Spending,
+        settings: Settings,
+        background: Background,
+        activity: Counter[tuple[str, str]],
+        scope: Scope,
+    ) -> None:
+        self.tokens = settings.hearhear_daily_tokens if scope.is_chat else 0
+        self._spending, self._settings, self._payer = spending, settings, scope.payer
+        self._background, self._activity = background, activity
         self._reservations: defaultdict[int, list[str]] = defaultdict(list)
 
     async def require(self, tokens: int) -> None:
@@ -44,8 +50,8 @@ class Budget:
         self._reservations[tokens].append(id)
 
     async def settle(self, reserved: int, model: str, usage: Usage) -> None:
-        self._bot.activity["model_calls", model] += usage.calls
-        self._bot.activity["tokens", model] += usage.tokens
+        self._activity["model_calls", model] += usage.calls
+        self._activity["tokens", model] += usage.tokens
         ids = self._reservations.get(reserved)
         id = ids.pop() if ids else None
         record = partial(self._spending.record, self._payer, model, usage, id)
@@ -53,4 +59,4 @@ class Budget:
             await record()
         except StoreError:
             # Raising here would throw away a reply that has been paid for.
-            self._bot.background.start(retry_store(record, self._settings.hearhear_retry_seconds))
+            self._background.start(retry_store(record, self._settings.hearhear_retry_seconds))

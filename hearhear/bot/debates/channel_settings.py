@@ -1,4 +1,4 @@
-"""What a channel's managers have chosen."""
+"""The defaults and rules that a channel's managers have set."""
 
 import re
 import unicodedata

@@ -1,39 +1,31 @@
-"""Which debate a member means."""
+"""Finds the debate that a member means."""
 
-from contextlib import suppress
-from typing import TYPE_CHECKING
-
-from hearhear.bot.commands.command import NotFound
+from hearhear.bot.errors import NO_SUCH_DEBATE, NotFound
 from hearhear.bot.platform.scope import TERMINAL, WEB, Place, Scope
+from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.casting import persona
 from hearhear.engine.values import Persona
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-NO_SUCH_DEBATE = "There is no debate with that id here. `history` lists the ones that there are."
+from hearhear.settings import Settings
 
 
 async def locate(
-    bot: "Bot",
+    archive: Archive,
     place: Place,
     id: str | None,
     *,
     prefer: tuple[str, ...] = (),
     member: str | None = None,
-    reading: bool = False,
+    include_chat: bool = False,
 ) -> StoredDebate:
     """By id; or this thread's; or the latest with the first of the `prefer`red statuses.
 
-    Of those, a `member`'s own come first.
+    Of those, a `member`'s own come first. `include_chat` lets an id name any chat's debate.
     """
-    archive, scope = bot.store.archive, place.scope
+    scope = place.scope
     if id:
         record = await archive.get(id.strip(" `#").lower())
-        if record is None or not (
-            record.scope == scope or (reading and _may_read(bot, scope, record))
-        ):
+        if record is None or not (record.scope == scope or (include_chat and record.scope.is_chat)):
             raise NotFound(NO_SUCH_DEBATE, "id")
         return record
     guesses = [
@@ -53,20 +45,9 @@ def how_to_start(scope: Scope) -> str:
     return '`hearhear debate "your topic"`' if scope == TERMINAL else "`/debate your topic`"
 
 
-def reads_chat(bot: "Bot", scope: Scope) -> bool:
-    return scope == WEB and bot.settings.hearhear_api_shows_chat
-
-
-def _may_read(bot: "Bot", scope: Scope, record: StoredDebate) -> bool:
-    return reads_chat(bot, scope) and record.scope.is_chat
-
-
-async def personas_here(bot: "Bot", place: Place, id: str | None = None) -> list[Persona]:
-    """Those of the debate at hand, then all that are on file."""
-    seated: list[Persona] = []
-    with suppress(NotFound):
-        seated = list(seated_personas(await locate(bot, place, id)).values())
-    return [*seated, *bot.catalog.personas().values()]
+def reads_chat(settings: Settings, scope: Scope) -> bool:
+    """Whether this scope may also read the debates of chat channels."""
+    return scope == WEB and settings.hearhear_api_shows_chat
 
 
 def seated_personas(record: StoredDebate) -> dict[str, Persona]:

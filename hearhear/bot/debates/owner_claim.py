@@ -1,4 +1,4 @@
-"""One owner's turn with a debate."""
+"""A process's right to run a debate, until it is taken over or deleted."""
 
 from dataclasses import dataclass
 
@@ -9,15 +9,15 @@ from hearhear.bot.store import Store
 @dataclass(frozen=True)
 class OwnerClaim:
     store: Store
-    live: DebateLog
+    log: DebateLog
     epoch: int
     first_pause: float
-    """After a passing fault, in seconds."""
+    """Seconds before the first retry of a temporary failure."""
 
     def is_over(self) -> bool:
         """Whether the debate is known to be deleted or taken over."""
-        return self.live.gone or self.live.epoch != self.epoch
+        return self.log.gone or self.log.epoch != self.epoch
 
     async def confirm(self) -> None:
-        """Ask the store, which knows sooner. Raises `Superseded`."""
-        await self.store.ownership.confirm(self.live.id, self.epoch)
+        """Check with the store that the claim still holds. Raises `Superseded`."""
+        await self.store.ownership.confirm(self.log.id, self.epoch)

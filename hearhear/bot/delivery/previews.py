@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from hearhear.bot.debates.debate_log import SpeechPreview
 from hearhear.bot.debates.owner_claim import OwnerClaim
+from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.delivery import wording
 from hearhear.bot.delivery.poster import messages
 from hearhear.bot.delivery.sender import MessageSender
@@ -21,7 +21,7 @@ _CURSOR = " ▍"
 
 class Previews:
     def __init__(self, tenure: OwnerClaim, courier: MessageSender, surface: ChatPlatform) -> None:
-        self._tenure, self._live = tenure, tenure.live
+        self._tenure, self._live = tenure, tenure.log
         self._courier, self._surface = courier, surface
         self._next_at = 0.0
         self._heard: SpeechPreview | None = None
@@ -34,8 +34,8 @@ class Previews:
         live, pause = self._live, self._surface.limits.edit_seconds
         while pause is not None:
             await live.until(moved, max(self._next_at, not_before) - time.monotonic())
-            await live.until(lambda: moved() or live.partial() not in (None, self._heard))
-            partial = live.partial()
+            await live.until(lambda: moved() or live.preview() not in (None, self._heard))
+            partial = live.preview()
             if moved() or partial is None:
                 return
             try:

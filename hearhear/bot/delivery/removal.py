@@ -4,39 +4,39 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from hearhear.bot.debates.voting import place_of
 from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
 from hearhear.bot.retry import retry
+from hearhear.bot.services import Services
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import StoredDebate
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
 _ATTEMPTS = 6
 _SUSPENDED_SECONDS = 900
 
 
-async def remove_debate(bot: "Bot", record: StoredDebate) -> None:
+async def remove_debate(services: Services, record: StoredDebate) -> None:
     """Messages go first: if the bot stops half-way, the debate is still there to delete again."""
-    store, id = bot.store, record.id
-    live = await bot.live(id)
+    store, id = services.store, record.id
+    live = await services.open_debates.require(id)
     await store.ownership.suspend(id, time.time() + _SUSPENDED_SECONDS)
     await live.observe(await store.ownership.of(id))
     record = replace(record, thread=await store.archive.thread(id))
     posts = await store.posts.of(id)
-    await _take_down(bot, record, posts)
+    await _take_down(services, record, posts)
     # A message that was on its way is among these, or else its sender takes it down.
     later = [post for post in await store.posts.clear(id) if post not in posts]
     await store.debates.delete(id)
     await live.observe(None)
-    await _take_down(bot, record, later)
+    await _take_down(services, record, later)
 
 
-async def _take_down(bot: "Bot", record: StoredDebate, posts: list[Post]) -> None:
-    surface, pause = bot.surfaces.get(record.scope.platform), bot.settings.hearhear_retry_seconds
+async def _take_down(services: Services, record: StoredDebate, posts: list[Post]) -> None:
+    surface, pause = (
+        services.platforms.get(record.scope.platform),
+        services.settings.hearhear_retry_seconds,
+    )
     if surface is None:
         return
     for post in reversed(posts):

@@ -19,7 +19,7 @@ from hearhear.render.messages import OutgoingMessage
 class MessageSender:
     def __init__(self, tenure: OwnerClaim, surface: ChatPlatform, posts: list[Post]) -> None:
         self.posts = {(post.key, post.part): post for post in posts}
-        self._tenure, self._surface, self._debate = tenure, surface, tenure.live.id
+        self._tenure, self._surface, self._debate = tenure, surface, tenure.log.id
         self._stored = tenure.store.posts
 
     def is_done(self, key: str, part: int = 0) -> bool:

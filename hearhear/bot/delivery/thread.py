@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from hearhear.bot.debates.debate_log import GOING, Snapshot
+from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery import wording
 from hearhear.bot.delivery.links import speech_links
@@ -41,7 +41,7 @@ class Thread:
 
     @classmethod
     async def load(cls, tenure: OwnerClaim, surface: ChatPlatform) -> Self:
-        store, debate = tenure.store, tenure.live.id
+        store, debate = tenure.store, tenure.log.id
         posts = await store.posts.of(debate)
         return cls(tenure, surface, await store.archive.thread(debate), posts)
 
@@ -57,11 +57,11 @@ class Thread:
         tenure = self._tenure
 
         def moved() -> bool:
-            return tenure.live.now is not now or tenure.is_over()
+            return tenure.log.now is not now or tenure.is_over()
 
         if self.id is not None:
             await self._previews.stream(self._record(now), self._next_speech_at, moved)
-        await tenure.live.until(moved)
+        await tenure.log.until(moved)
 
     def _record(self, now: Snapshot) -> StoredDebate:
         return replace(now.record, thread=self.id)
@@ -80,7 +80,7 @@ class Thread:
             if paced:
                 self._next_speech_at = time.monotonic() + record.pace
             self.position += 1
-        await self._previews.withdraw_stubs(record.home, now.floor)
+        await self._previews.withdraw_stubs(record.home, now.speaking)
         if now.status == "completed":
             await self._keep_pace()
             link = speech_links(record, self._courier.posts.values(), self._surface)
@@ -108,13 +108,13 @@ class Thread:
 
     async def _keep_pace(self) -> None:
         tenure = self._tenure
-        await tenure.live.until(
-            lambda: tenure.live.now.status == "stopped" or tenure.is_over(),
+        await tenure.log.until(
+            lambda: tenure.log.now.status == "stopped" or tenure.is_over(),
             self._next_speech_at - time.monotonic(),
         )
 
     async def _show_result(self, record: StoredDebate) -> None:
-        if record.debate().status in GOING and not any(e.kind == "halt" for e in record.log):
+        if record.debate().status in ACTIVE and not any(e.kind == "halt" for e in record.log):
             return
         text = self._headline(record).text
         if text != self._result:
@@ -124,7 +124,7 @@ class Thread:
             self._result = text
 
     async def _stop(self, reason: str) -> None:
-        logger.warning("Debate %s has nowhere to be posted: %s", self._tenure.live.id, reason)
+        logger.warning("Debate %s has nowhere to be posted: %s", self._tenure.log.id, reason)
         await self._tenure.confirm()
         halt = Halt(status="stopped", reason=reason)
-        await self._tenure.live.add(lambda now: halt if now.status in GOING else None)
+        await self._tenure.log.add(lambda now: halt if now.status in ACTIVE else None)

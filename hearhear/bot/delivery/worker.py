@@ -24,9 +24,9 @@ class Delivery:
     def __init__(
         self, tenure: OwnerClaim, surfaces: PlatformRegistry, background: Background
     ) -> None:
-        self._tenure, self._live = tenure, tenure.live
+        self._tenure, self._live = tenure, tenure.log
         self._surfaces, self._background = surfaces, background
-        self._scope, self._home = tenure.live.now.record.scope, tenure.live.now.record.home
+        self._scope, self._home = tenure.log.now.record.scope, tenure.log.now.record.home
         self._thread: Thread | None = None
         self._posted = -1
         """The length of the log when everything in it last stood."""
@@ -37,7 +37,7 @@ class Delivery:
 
     def is_level(self) -> bool:
         """Whether nothing is left to post."""
-        return not self._scope.is_chat or self._posted == len(self._live.log)
+        return not self._scope.is_chat or self._posted == len(self._live.entries)
 
     async def follow(self) -> None:
         """Until cancelled, or the tenure is over."""

@@ -1,4 +1,4 @@
-"""Seeing that debates with work due get an owner."""
+"""Gives each debate that has work due an owner, which runs it."""
 
 import asyncio
 import logging
@@ -6,16 +6,17 @@ import time
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
+from weakref import WeakSet
 
 from hearhear.bot.debates.debate_log import DebateLog
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.platform.scope import TERMINAL
+from hearhear.bot.services import Services
 from hearhear.bot.store import sqlite_path
 from hearhear.bot.store.ownership import RunState, Superseded
 from hearhear.bot.store.sql.database import StoreError
 
 if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
     from hearhear.bot.running.process_locks import ProcessLocks
 
 SWEEP_SECONDS = 1
@@ -24,61 +25,65 @@ logger = logging.getLogger(__name__)
 
 
 class Dispatcher(Protocol):
-    async def wake(self, live: DebateLog) -> None:
+    async def wake(self, log: DebateLog) -> None:
         """The debate has work due."""
 
     async def keep_running(self) -> None:
-        """Until cancelled, see to every debate that has work due and no owner."""
+        """Until cancelled, run every debate that has work due and no owner."""
 
     async def aclose(self) -> None: ...
 
 
-def is_due(bot: "Bot", live: DebateLog, progress: RunState) -> bool:
+def is_due(services: Services, log: DebateLog, state: RunState) -> bool:
     """Whether it has steps to run, or posts that this process can make."""
-    posts_here = live.now.record.scope.platform in bot.surfaces.names
-    steps_due = progress.wake_at is not None and progress.wake_at <= time.time()
-    return steps_due or (posts_here and progress.delivered < progress.length)
+    posts_here = log.now.record.scope.platform in services.platforms.names
+    steps_due = state.wake_at is not None and state.wake_at <= time.time()
+    return steps_due or (posts_here and state.delivered < state.length)
 
 
-async def own(bot: "Bot", live: DebateLog, owner: str, epoch: int) -> None:
-    """Take the debate from whoever had it at `epoch`, and run it until it comes to rest."""
-    from hearhear.bot.running.runner import Run
+async def own(services: Services, log: DebateLog, owner: str, epoch: int) -> None:
+    """Take the debate from whoever had it at `epoch`, and run it until it ends or must wait."""
+    from hearhear.bot.running.runner import DebateRunner
 
-    taken = await bot.store.ownership.take(live.id, owner, epoch)
+    taken = await services.store.ownership.take(log.id, owner, epoch)
     if taken is None:
         return
-    live.epoch = max(live.epoch, taken)
-    bot.activity["debates", "owned"] += 1
+    log.epoch = max(log.epoch, taken)
+    services.activity["debates", "owned"] += 1
     try:
-        tenure = OwnerClaim(bot.store, live, taken, bot.settings.hearhear_retry_seconds)
-        await Run(bot, tenure).to_rest()
+        claim = OwnerClaim(services.store, log, taken, services.settings.hearhear_retry_seconds)
+        await DebateRunner(services, claim).until_idle()
     except Superseded:
-        logger.info("Debate %s was deleted or taken over", live.id)
+        logger.info("Debate %s was deleted or taken over", log.id)
     except Exception:
-        logger.exception("Debate %s was interrupted, and will be taken up again", live.id)
+        logger.exception("Debate %s was interrupted, and will be taken up again", log.id)
         await asyncio.sleep(_PAUSE_AFTER_A_BUG)
     finally:
-        bot.activity["debates", "owned"] -= 1
+        services.activity["debates", "owned"] -= 1
 
 
-class InProcess:
+class LocalDispatcher:
     """Runs debates as tasks of this process."""
 
-    def __init__(self, bot: "Bot") -> None:
-        self._bot = bot
+    def __init__(self, services: Services) -> None:
+        self._services = services
         self._busy: set[str] = set()
         self._elsewhere: set[DebateLog] = set()
-        """Held so that they are tended, in case their owner dies."""
+        """Owned by another process. Holding them keeps them polled, in case that one dies."""
+        self._woken: WeakSet[DebateLog] = WeakSet()
+        services.open_debates.listeners.append(self._start_if_due)
 
-    async def wake(self, live: DebateLog) -> None:
-        live.tend = self._tend
-        self._start(live)
+    async def wake(self, log: DebateLog) -> None:
+        self._woken.add(log)
+        self._start(log)
 
     async def keep_running(self) -> None:
-        bot, starting = self._bot, True
+        services, starting = self._services, True
         while True:
             with suppress(StoreError):
-                for id, platform in (await bot.store.ownership.due(bot.surfaces.names)).items():
+                for id, platform in (
+                    await services.store.ownership.due(services.platforms.names)
+                ).items():
                     # A terminal runs its own debates, with its own keys, unless it died earlier.
                     if id not in self._busy and (starting or platform != TERMINAL.platform):
                         await self._take_up(id)
@@ -86,15 +91,15 @@ class InProcess:
             await asyncio.sleep(SWEEP_SECONDS)
 
     async def aclose(self) -> None:
-        if presence := self.__dict__.get("_presence"):
-            presence.leave()
+        if locks := self.__dict__.get("_locks"):
+            locks.release()
 
     @cached_property
-    def _presence(self) -> "ProcessLocks | None":
+    def _locks(self) -> "ProcessLocks | None":
         """With PostgreSQL only a terminal's debates run here, and `resume` simply takes them."""
         from hearhear.bot.running.process_locks import ProcessLocks
 
-        settings = self._bot.settings
+        settings = self._services.settings
         return (
             None
             if settings.uses_postgres
@@ -103,42 +108,44 @@ class InProcess:
 
     async def _take_up(self, id: str) -> None:
         with suppress(StoreError):  # One that cannot be read must not hold up the others.
-            progress = await self._bot.store.ownership.of(id)
-            if progress and self._is_free(progress) and (live := await self._bot.lives.open(id)):
-                await self.wake(live)
+            state = await self._services.store.ownership.of(id)
+            if (
+                state
+                and self._is_free(state)
+                and (log := await self._services.open_debates.open(id))
+            ):
+                await self.wake(log)
 
-    def _tend(self, live: DebateLog, progress: RunState | None) -> None:
-        self._elsewhere.discard(live)
-        due = progress and is_due(self._bot, live, progress)
-        if progress and due and (self._presence or progress.owner is None):
-            self._start(live)
+    def _start_if_due(self, log: DebateLog, state: RunState | None) -> None:
+        self._elsewhere.discard(log)
+        due = state and log in self._woken and is_due(self._services, log, state)
+        if state and due and (self._locks or state.owner is None):
+            self._start(log)
 
-    def _is_free(self, progress: RunState) -> bool:
-        presence = self._presence
-        if presence is None or progress.owner in (None, presence.name):
+    def _is_free(self, state: RunState) -> bool:
+        locks = self._locks
+        if locks is None or state.owner in (None, locks.name):
             return True
-        return not presence.is_alive(progress.owner or "")
+        return not locks.is_alive(state.owner or "")
 
-    def _start(self, live: DebateLog) -> None:
-        if live.id not in self._busy:
-            self._busy.add(live.id)
-            self._bot.background.start(self._run(live))
+    def _start(self, log: DebateLog) -> None:
+        if log.id not in self._busy:
+            self._busy.add(log.id)
+            self._services.background.start(self._run(log))
 
-    async def _run(self, live: DebateLog) -> None:
-        presence = self._presence
+    async def _run(self, log: DebateLog) -> None:
+        locks = self._locks
         try:
-            if presence:
-                presence.enter()
-            progress = await self._bot.store.ownership.of(live.id)
-            if progress and self._is_free(progress):
-                await own(
-                    self._bot, live, presence.name if presence else "terminal", progress.epoch
-                )
-            elif progress:
-                self._elsewhere.add(live)
+            if locks:
+                locks.acquire()
+            state = await self._services.store.ownership.of(log.id)
+            if state and self._is_free(state):
+                await own(self._services, log, locks.name if locks else "terminal", state.epoch)
+            elif state:
+                self._elsewhere.add(log)
         except StoreError as error:
-            self._elsewhere.add(live)
-            logger.warning("Debate %s has to wait. %s", live.id, error)
-            await asyncio.sleep(self._bot.settings.hearhear_retry_seconds)
+            self._elsewhere.add(log)
+            logger.warning("Debate %s has to wait. %s", log.id, error)
+            await asyncio.sleep(self._services.settings.hearhear_retry_seconds)
         finally:
-            self._busy.discard(live.id)
+            self._busy.discard(log.id)

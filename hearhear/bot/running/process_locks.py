@@ -1,4 +1,4 @@
-"""Which of the processes that share a SQLite file are alive.
+"""Tells which of the processes that share a SQLite file are alive.
 
 Each holds the operating system's lock on a file of its own, which a crash frees at once.
 """
@@ -18,7 +18,7 @@ class ProcessLocks:
         self._folder = database.with_name(f"{database.name}-owners")
         self._lock: BaseFileLock | None = None
 
-    def enter(self) -> None:
+    def acquire(self) -> None:
         if self._lock is None:
             lock = FileLock(self._folder / self.name, thread_local=False)
             try:
@@ -39,7 +39,7 @@ class ProcessLocks:
             path.unlink()
         return False
 
-    def leave(self) -> None:
+    def release(self) -> None:
         if self._lock:
             self._lock.release()
             with suppress(OSError):

@@ -1,54 +1,52 @@
-"""Owning a debate: run what is due and post it, until it ends or waits for people."""
+"""Runs a debate's due steps and posts them, until it ends or waits for people."""
 
 import asyncio
 import time
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hearhear.bot.debates.debate_log import GOING
+from hearhear.bot.debates.debate_log import ACTIVE
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.worker import Delivery
 from hearhear.bot.running.journal import StoredJournal
+from hearhear.bot.services import Services
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import StoreError, retry_store
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
 from hearhear.engine.state.log import Halt
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 _GRACE_SECONDS = 15
 
 
-class Run:
-    def __init__(self, bot: "Bot", tenure: OwnerClaim) -> None:
-        self._bot, self._tenure, self._live = bot, tenure, tenure.live
-        self._scope = tenure.live.now.record.scope
-        self._delivery = Delivery(tenure, bot.surfaces, bot.background)
+class DebateRunner:
+    def __init__(self, services: Services, claim: OwnerClaim) -> None:
+        self._services, self._claim, self._log = services, claim, claim.log
+        self._scope = claim.log.now.record.scope
+        self._delivery = Delivery(claim, services.platforms, services.background)
         self._additions_seen = 0
 
-    async def to_rest(self) -> None:
+    async def until_idle(self) -> None:
         """Raises `Superseded`."""
-        tenure, live = self._tenure, self._live
+        claim, log = self._claim, self._log
         while True:
-            await retry_store(live.refresh, tenure.first_pause)
+            await retry_store(log.refresh, claim.first_pause)
             wake_at = await self._work()
             release = partial(
-                tenure.store.ownership.release,
-                live.id,
-                tenure.epoch,
-                len(live.log),
+                claim.store.ownership.release,
+                log.id,
+                claim.epoch,
+                len(log.entries),
                 wake_at,
                 delivered=self._delivery.is_level(),
             )
-            if not self._has_news() and await retry_store(release, tenure.first_pause):
+            if not self._has_news() and await retry_store(release, claim.first_pause):
                 return
 
     async def _work(self) -> float | None:
         """Returns when the debate next has work due."""
         debating = asyncio.create_task(self._debate())
-        lost = asyncio.create_task(self._live.until(self._tenure.is_over))
+        lost = asyncio.create_task(self._log.until(self._claim.is_over))
         posting = [asyncio.create_task(self._delivery.follow())] if self._scope.is_chat else []
         tasks: list[asyncio.Task[Any]] = [debating, lost, *posting]
         try:
@@ -68,35 +66,33 @@ class Run:
     async def _debate(self) -> float | None:
         """Members and the clock move a debate on even while its posts lag behind."""
         while True:
-            wake_at = await retry_store(
-                self._advance, self._tenure.first_pause, self._delivery.warn
-            )
+            wake_at = await retry_store(self._advance, self._claim.first_pause, self._delivery.warn)
             seconds = None if wake_at is None else wake_at - time.time()
-            await self._live.until(lambda: self._has_news() or self._may_rest(), seconds)
-            if self._may_rest() and not self._has_news():
+            await self._log.until(lambda: self._has_news() or self._may_release(), seconds)
+            if self._may_release() and not self._has_news():
                 return wake_at
 
     async def _advance(self) -> float | None:
-        bot, plan = self._bot, self._live.now.record.plan
-        # The engine may be told of news too late to act on it, so all news earns another look.
-        self._additions_seen = self._live.additions
-        journal = StoredJournal(bot, self._tenure, self._delivery)
-        search = bot.search if plan.options.search else None
-        profiles = bot.settings.hearhear_cache / "profiles"
-        tools = Tools(bot.caller(self._scope), search, journal, profiles)
+        services, plan = self._services, self._log.now.record.plan
+        # The engine can miss an entry that arrives late, so each new one causes another pass.
+        self._additions_seen = self._log.additions
+        journal = StoredJournal(services, self._claim, self._delivery)
+        search = services.search if plan.options.search else None
+        profiles = services.settings.hearhear_cache / "profiles"
+        tools = Tools(services.caller(self._scope), search, journal, profiles)
         try:
             wake_at = await advance(plan, journal, tools)
         except (Superseded, StoreError):
             raise
         except Exception as error:
-            reason = bot.explain(error)
-            if self._live.now.status in GOING:
+            reason = services.explain(error)
+            if self._log.now.status in ACTIVE:
                 await journal.append(Halt(status="failed", reason=reason))
             return None
         return wake_at.timestamp() if wake_at else None
 
     def _has_news(self) -> bool:
-        return self._additions_seen != self._live.additions
+        return self._additions_seen != self._log.additions
 
-    def _may_rest(self) -> bool:
+    def _may_release(self) -> bool:
         return self._delivery.is_level() or not self._delivery.can_post()

@@ -1,4 +1,4 @@
-"""Whether a debate may start, and with which defaults."""
+"""Decides whether a debate may start, and fills in its defaults."""
 
 import math
 import secrets
@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hearhear.bot.commands.command import NotAllowed, OverLimit
-from hearhear.bot.debates.budget import Budget
 from hearhear.bot.debates.channel_settings import ChannelSettings
-from hearhear.bot.debates.debate_log import GOING, ChannelFull, DebateLog, Snapshot
+from hearhear.bot.debates.debate_log import ACTIVE, ChannelFull, DebateLog, Snapshot
+from hearhear.bot.errors import NotAllowed, OverLimit
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Scope
+from hearhear.bot.services import Services
 from hearhear.bot.store.debates import HOUR, Allowance
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
@@ -24,27 +24,24 @@ from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import estimate_tokens
 from hearhear.render.markdown import counted
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 _LEAST_TOKENS = 1_000
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 
 def with_defaults(
-    bot: "Bot", scope: Scope, channel: ChannelSettings, options: Options, catalog: Catalog
+    services: Services, scope: Scope, channel: ChannelSettings, options: Options, catalog: Catalog
 ) -> Options:
     """Fill in what the member left open, from the channel's settings and the operator's."""
-    settings = bot.settings
+    settings = services.settings
     defaults: dict[str, Any] = {
         "format": channel.format,
         "rounds": channel.rounds,
         "language": channel.language,
-        "model": still_allowed(bot, scope, channel.model),
+        "model": still_allowed(services, scope, channel.model),
         "voting_window": channel.voting_window,
         "turn_seconds": settings.hearhear_turn_minutes * 60,
         "poll_seconds": 0 if scope == TERMINAL else settings.hearhear_poll_seconds,
-        "search": bot.search is not None,
+        "search": services.search is not None,
     }
     chosen = options.model_dump(include=set(defaults), exclude_unset=True, exclude_none=True)
     left_open = {name: value for name, value in defaults.items() if value and name not in chosen}
@@ -53,62 +50,64 @@ def with_defaults(
     return options.model_copy(update=left_open)
 
 
-def check(bot: "Bot", invocation: Invocation, channel: ChannelSettings, options: Options) -> None:
-    if options.search and bot.search is None:
+def check(
+    services: Services, invocation: Invocation, channel: ChannelSettings, options: Options
+) -> None:
+    if options.search and services.search is None:
         raise InputError("Search is off. The operator can set HEARHEAR_SEARCH.", "search")
     if not channel.lets_start(invocation.member):
         raise NotAllowed("You may not start a debate in this channel. Its managers can allow it.")
     if any(channel.blocks(text) for text in (options.topic, *options.seats)):
         raise InputError("That topic has a word that this channel's managers block.", "topic")
     for spec in _models(options):
-        allowed_model(bot, invocation.scope, spec)
+        allowed_model(services, invocation.scope, spec)
 
 
-def allowed_model(bot: "Bot", scope: Scope, spec: str) -> str:
+def allowed_model(services: Services, scope: Scope, spec: str) -> str:
     """`spec` in full. In chat it must be one that the operator pays for."""
     if not scope.is_chat:
-        return bot.models.resolve(spec)
-    if full := still_allowed(bot, scope, spec):
+        return services.models.resolve(spec)
+    if full := still_allowed(services, scope, spec):
         return full
-    allowed = ", ".join(allowed_models(bot))
+    allowed = ", ".join(allowed_models(services))
     raise InputError(f"The model {spec} is not one that the operator allows: {allowed}.", "model")
 
 
-def still_allowed(bot: "Bot", scope: Scope, spec: str | None) -> str | None:
+def still_allowed(services: Services, scope: Scope, spec: str | None) -> str | None:
     """A model chosen earlier, or None, the default, if the operator has withdrawn it since."""
     if spec is None or not scope.is_chat:
         return spec
-    allowed = allowed_models(bot)
-    with suppress(InputError):  # Its sentence could tell a member which files the machine has.
-        full = bot.models.resolve(spec)
+    allowed = allowed_models(services)
+    with suppress(InputError):  # The error could reveal which files the machine has.
+        full = services.models.resolve(spec)
         if any(fnmatchcase(full, pattern) for pattern in allowed):
             return full
     return None
 
 
-def allowed_models(bot: "Bot") -> list[str]:
-    listed = (spec.strip() for spec in bot.settings.hearhear_allowed_models.split(","))
-    further = (spec if ":" in spec else bot.models.resolve(spec) for spec in listed if spec)
-    return list(dict.fromkeys([bot.models.resolve(None), *further]))
+def allowed_models(services: Services) -> list[str]:
+    listed = (spec.strip() for spec in services.settings.hearhear_allowed_models.split(","))
+    further = (spec if ":" in spec else services.models.resolve(spec) for spec in listed if spec)
+    return list(dict.fromkeys([services.models.resolve(None), *further]))
 
 
 async def admit(
-    bot: "Bot", invocation: Invocation, plan: Plan, log: Log, pace: float
+    services: Services, invocation: Invocation, plan: Plan, log: Log, pace: float
 ) -> StoredDebate:
     """Store the debate within the limits, or return the one that this request already made."""
     scope, member = invocation.scope, invocation.member
-    allowance = _allowance(bot, scope)
+    allowance = _allowance(services, scope)
     while True:
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
         record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)
-        if await bot.store.debates.create(record, invocation.key, allowance):
+        if await services.store.debates.create(record, invocation.key, allowance):
             return record
-        if earlier := await repeated(bot, invocation):
+        if earlier := await repeated(services, invocation):
             return earlier
-        if 0 < allowance.at_once <= await bot.store.debates.going(scope):
+        if 0 < allowance.at_once <= await services.store.debates.going(scope):
             raise _full(allowance)
-        starts = await bot.store.debates.starts(scope, member.id)
+        starts = await services.store.debates.starts(scope, member.id)
         if 0 < allowance.per_hour <= len(starts):
             minutes = math.ceil((starts[-allowance.per_hour] + HOUR - time.time()) / 60)
             raise OverLimit(
@@ -117,25 +116,25 @@ async def admit(
             )
 
 
-async def repeated(bot: "Bot", invocation: Invocation) -> StoredDebate | None:
-    archive = bot.store.archive
+async def repeated(services: Services, invocation: Invocation) -> StoredDebate | None:
+    archive = services.store.archive
     id = invocation.key and await archive.latest(invocation.scope, request=invocation.key)
     return await archive.get(id) if id else None
 
 
-async def require_tokens(bot: "Bot", scope: Scope, options: Options) -> None:
-    await Budget(bot, scope).require(_LEAST_TOKENS + estimate_tokens(options.context))
+async def require_tokens(services: Services, scope: Scope, options: Options) -> None:
+    await services.budget(scope).require(_LEAST_TOKENS + estimate_tokens(options.context))
 
 
-async def reopen(bot: "Bot", live: DebateLog, write: Callable[[Snapshot], Entry]) -> None:
-    """Add a member's entry that may set an ended debate going again, within the limits."""
-    record = live.now.record
-    allowance = _allowance(bot, record.scope)
-    if live.now.status not in GOING:
-        write(live.now)  # Its own refusal, if it has one, says more.
-        await require_tokens(bot, record.scope, record.plan.options)
+async def reopen(services: Services, log: DebateLog, write: Callable[[Snapshot], Entry]) -> None:
+    """Add a member's entry. One that reopens an ended debate must fit the limits."""
+    record = log.now.record
+    allowance = _allowance(services, record.scope)
+    if log.now.status not in ACTIVE:
+        write(log.now)  # If it refuses, its error is the more useful one.
+        await require_tokens(services, record.scope, record.plan.options)
     try:
-        await live.add(write, allowance.at_once)
+        await log.add(write, allowance.at_once)
     except ChannelFull:
         raise _full(allowance) from None
 
@@ -147,11 +146,11 @@ def _full(allowance: Allowance) -> OverLimit:
     )
 
 
-def _allowance(bot: "Bot", scope: Scope) -> Allowance:
+def _allowance(services: Services, scope: Scope) -> Allowance:
     if not scope.is_chat:
         return Allowance()
     return Allowance(
-        bot.settings.hearhear_debates_per_channel, bot.settings.hearhear_debates_per_hour
+        services.settings.hearhear_debates_per_channel, services.settings.hearhear_debates_per_hour
     )
 
 

@@ -37,7 +37,7 @@ async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
     discord, process, model
 ):
     frozen, thawed, more = asyncio.Event(), asyncio.Event(), asyncio.Event()
-    surface = process.bot.surfaces.get("discord")
+    surface = process.bot.services.platforms.get("discord")
     edit = surface.edit
 
     async def freezing(place, id, message):
@@ -61,7 +61,7 @@ async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
         await process.assert_whole(thread)
         thawed.set()
         async with asyncio.timeout(60):
-            while process.bot.activity["debates", "owned"]:
+            while process.bot.services.activity["debates", "owned"]:
                 await asyncio.sleep(0.01)
     await process.assert_whole(thread)
     (restored,) = (each for each in discord.messages("general", thread) if each.id == stub.id)

@@ -52,7 +52,7 @@ def serving(model):
             bot.models.register(SPEC, model)
             tasks = [asyncio.create_task(job) for job in (adapter.serve(bot), bot.keep_running())]
             try:
-                await asyncio.wait_for(bot.surfaces.wait("slack"), 60)
+                await asyncio.wait_for(bot.services.platforms.wait("slack"), 60)
                 yield bot
             finally:
                 for task in tasks:

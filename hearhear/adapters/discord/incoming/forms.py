@@ -6,7 +6,8 @@ from typing import Any
 import discord
 
 from hearhear.adapters.discord.rendering import clipped
-from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.commands.command import Command
+from hearhear.bot.commands.parameters import Parameter
 
 FIELD_CHARACTERS = 4_000
 

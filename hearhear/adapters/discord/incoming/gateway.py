@@ -21,7 +21,7 @@ from hearhear.adapters.discord.incoming.requests import Requests
 from hearhear.adapters.discord.incoming.tree import tree
 from hearhear.adapters.discord.places import PLATFORM
 from hearhear.bot.app import Bot
-from hearhear.bot.commands import COMMANDS, SUGGESTED
+from hearhear.bot.commands import COMMANDS
 from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
 from hearhear.bot.retry import retry
 from hearhear.engine.errors import HearhearError
@@ -58,7 +58,7 @@ class Listener(discord.AutoShardedClient):
         connection.attach(self._bot, self)
         if 0 in (self.shard_ids or [0]):
             # Discord charges only for commands that are new, so this is free at every start.
-            commands: Any = tree(COMMANDS, SUGGESTED)
+            commands: Any = tree(COMMANDS)
             application = self.application_id or 0
             await self._patiently(
                 lambda: self.http.bulk_upsert_global_commands(application, commands)

@@ -90,13 +90,13 @@ class Interactions:
         await acknowledge(partial(interaction.response.send_modal, form))
 
     async def _suggest(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
-        name, options = tree.called(data)
+        _, options = tree.called(data)
         focused = next(option for option in options if option.get("focused"))
         found = []
         with suppress(TimeoutError):
             async with asyncio.timeout(SUGGEST_SECONDS):
                 found = await self._bot.suggest(
-                    name, focused["name"], _invocation(interaction), str(focused["value"])
+                    focused["name"], _invocation(interaction), str(focused["value"])
                 )
         choices = [
             Choice(name=rendering.clipped(choice.label, 100), value=choice.value)

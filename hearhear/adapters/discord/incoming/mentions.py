@@ -21,8 +21,9 @@ from hearhear.adapters.discord.incoming.responder import send_part
 from hearhear.adapters.discord.places import invocation_of, require_room
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import NotAllowed, Reply
+from hearhear.bot.commands.command import Reply
 from hearhear.bot.commands.parser import parse_mention
+from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.engine.errors import HearhearError
 from hearhear.render.markdown import error_text
@@ -61,7 +62,7 @@ class Mentions:
         try:
             request = _read(text, message)
         except HearhearError as error:
-            if await self._bot.first_sight(str(invocation.key)):
+            if await self._bot.is_new_event(str(invocation.key)):
                 await self._answer(message, Reply(error_text(str(error))), lasting=False)
             return
         typing = asyncio.create_task(_show_typing(channel))

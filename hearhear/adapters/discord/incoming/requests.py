@@ -15,8 +15,9 @@ from hearhear.adapters.discord.incoming.responder import Part
 from hearhear.adapters.discord.places import require_room
 from hearhear.adapters.discord.recent import Recent
 from hearhear.bot.app import Bot
-from hearhear.bot.commands import POSTS_A_DEBATE
-from hearhear.bot.commands.command import NotAllowed, Reply
+from hearhear.bot.commands import COMMANDS
+from hearhear.bot.commands.command import Reply
+from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.chat_platform import PlaceGone
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError
@@ -60,10 +61,10 @@ class Requests:
         granted: discord.Permissions,
     ) -> Reply | None:
         """None if it has been answered already. `granted` is what the bot may do in the channel."""
-        if not await self._bot.first_sight(str(invocation.key)):
+        if not await self._bot.is_new_event(str(invocation.key)):
             return None
         try:
-            if request.command in POSTS_A_DEBATE:
+            if (command := COMMANDS.get(request.command)) and command.posts_debate:
                 require_room(channel, granted, for_debate=True)
                 await self._require_entry(channel)
             arguments = await with_files(

@@ -1,10 +1,11 @@
 """The table of commands as Discord's application commands, and back."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from hearhear.adapters.discord.rendering import clipped
-from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.commands.command import Command
+from hearhear.bot.commands.parameters import Parameter, Trait
 
 GROUP = "hearhear"
 DEBATE_THIS = "Debate this"
@@ -19,32 +20,32 @@ _REACH = {"integration_types": [0], "contexts": [0, 1]}
 Payload = dict[str, Any]
 
 
-def tree(commands: Mapping[str, Command[Any]], suggested: Collection[str]) -> list[Payload]:
+def tree(commands: Mapping[str, Command[Any]]) -> list[Payload]:
     in_chat = [command for command in commands.values() if command.in_chat]
     group = {
         "name": GROUP,
         "description": "Help, settings and more",
         "options": [
-            _command(command, suggested) | {"type": _SUBCOMMAND}
+            _command(command) | {"type": _SUBCOMMAND}
             for command in in_chat
             if not command.top_level
         ],
     }
-    slash = [*(_command(each, suggested) for each in in_chat if each.top_level), group]
+    slash = [*(_command(each) for each in in_chat if each.top_level), group]
     menu = {"name": DEBATE_THIS, "type": _MESSAGE_MENU}
     return [each | _REACH for each in (*(each | {"type": _SLASH} for each in slash), menu)]
 
 
-def _command(command: Command[Any], suggested: Collection[str]) -> Payload:
+def _command(command: Command[Any]) -> Payload:
     parameters = sorted(command.parameters, key=lambda parameter: not parameter.required)
-    options = [_option(parameter, parameter.name in suggested) for parameter in parameters]
+    options = [_option(parameter) for parameter in parameters]
     if any(parameter.name == "context" for parameter in parameters):
         description = "A text, Markdown or PDF file, as context"
         options.append({"name": FILE, "description": description, "type": _ATTACHMENT})
     return {"name": command.name, "description": clipped(command.summary, 100), "options": options}
 
 
-def _option(parameter: Parameter, suggested: bool) -> Payload:
+def _option(parameter: Parameter) -> Payload:
     option: Payload = {
         "name": parameter.name,
         "description": clipped(parameter.description or parameter.name, 100),
@@ -57,7 +58,7 @@ def _option(parameter: Parameter, suggested: bool) -> Payload:
         option["max_length"] = min(parameter.max_length, 6_000)
     if parameter.choices:
         option["choices"] = [{"name": choice, "value": choice} for choice in parameter.choices]
-    elif suggested:
+    elif Trait.SUGGESTED in parameter.traits:
         option["autocomplete"] = True
     return {key: value for key, value in option.items() if value is not None}
 

@@ -8,7 +8,8 @@ from typing import Any
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.payloads import label
 from hearhear.bot.commands import COMMANDS, parser
-from hearhear.bot.commands.command import Command, Parameter
+from hearhear.bot.commands.command import Command
+from hearhear.bot.commands.parameters import Parameter
 from hearhear.bot.commands.validation import validated
 from hearhear.engine.errors import InputError
 

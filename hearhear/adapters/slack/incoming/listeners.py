@@ -96,7 +96,7 @@ class Listeners:
     async def _answer_once(self, context: AsyncBoltContext, event: Json) -> None:
         # Keyed by the message, not the event: editing a mention sends a new event for it.
         request = from_message(_team(context), event)
-        if await self._bot.first_sight(request.key):
+        if await self._bot.is_new_event(request.key):
             text = re.sub(rf"<@{context.bot_user_id}(\|[^>]*)?>", "", event.get("text", ""))
             await self._desk.mention(request, text, event)
 
@@ -117,7 +117,7 @@ class Listeners:
         async with self._turns.setdefault(member, asyncio.Lock()):
             if await self._surface.directory.is_bot(team, member):
                 return
-            if not await self._bot.first_sight(f"slack:{id}"):
+            if not await self._bot.is_new_event(f"slack:{id}"):
                 return
             added = event["type"] == "reaction_added"
             if late:  # It may have been undone since.

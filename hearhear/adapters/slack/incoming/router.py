@@ -14,8 +14,9 @@ from hearhear.adapters.slack.incoming.composer import as_read
 from hearhear.adapters.slack.incoming.request import SlackRequest
 from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.adapters.slack.setup.slash_names import UMBRELLA, renamed, slash_names
-from hearhear.bot.commands import COMMANDS, POSTS_A_DEBATE, parser
+from hearhear.bot.commands import COMMANDS, parser
 from hearhear.bot.commands.command import Reply
+from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import InputError
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 # These need to know who was mentioned; every other argument is prose.
-_MEMBER_ARGUMENTS = ("opponent", "member", "starters")
 _SILENCE_SECONDS = 4
 _LONGEST_BUTTON = 2000
 
@@ -109,7 +109,8 @@ class CommandRouter:
         return known[word]
 
     async def _run_or_ask(self, request: SlackRequest, name: str, given: Mapping[str, str]) -> None:
-        given = {k: text if k in _MEMBER_ARGUMENTS else as_read(text) for k, text in given.items()}
+        members = {each.name for each in COMMANDS[name].parameters if Trait.MENTIONS in each.traits}
+        given = {k: text if k in members else as_read(text) for k, text in given.items()}
         missing = [p.name for p in COMMANDS[name].parameters if p.required and p.name not in given]
         # A form or a button has little room for what is given already.
         button = Button("Fill in a form", name, given)
@@ -133,7 +134,7 @@ class CommandRouter:
 
     async def _run(self, request: SlackRequest, name: str, arguments: Mapping[str, str]) -> None:
         scope, directory = request.place.scope, self._surface.directory
-        if name in POSTS_A_DEBATE:
+        if COMMANDS[name].posts_debate:
             await directory.enter(scope)
         member = await directory.member(scope, request.user, request.user_name)
         invocation = Invocation(request.place, member, request.key)
@@ -154,7 +155,7 @@ class CommandRouter:
         try:
             yield
         except Exception as error:
-            sentence = error_text(self._bot.explain(error))
+            sentence = error_text(self._bot.services.explain(error))
             await self._say(request, Reply(sentence + postscript))
         finally:
             reassurance.cancel()

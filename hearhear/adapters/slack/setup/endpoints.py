@@ -30,7 +30,7 @@ def http_app(bot: "Bot") -> Starlette:
     verifier = SignatureVerifier(secret.get_secret_value() if secret else "")
 
     def serving() -> Serving:
-        surface = bot.surfaces.get(PLATFORM)
+        surface = bot.services.platforms.get(PLATFORM)
         if not isinstance(surface, Serving):
             raise HTTPException(503, "hearhear is starting. Try again in a moment.")
         return surface

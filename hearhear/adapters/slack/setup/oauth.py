@@ -60,4 +60,4 @@ class _SealedStates(AsyncOAuthStateStore):
             opened = self._cipher.decrypt(state.encode() + b"==", ttl=_STATE_SECONDS)
         except InvalidToken:
             return False
-        return opened == _STATE and await self._bot.first_sight(f"slack:install:{state}")
+        return opened == _STATE and await self._bot.is_new_event(f"slack:install:{state}")

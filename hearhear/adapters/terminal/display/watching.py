@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, or_file
 from hearhear.adapters.terminal.session import Session
-from hearhear.bot.debates.debate_log import SpeechPreview
+from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.platform.scope import Place
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
@@ -58,7 +58,9 @@ class Watcher:
         return self.debate
 
     async def _catch_up(self) -> None:
-        self.debate = (await self._bot.live(self.debate.id)).now.record.debate()
+        self.debate = (
+            await self._bot.services.open_debates.require(self.debate.id)
+        ).now.record.debate()
 
     def _introduce(self, *, announced: bool) -> None:
         plan = self.debate.plan

@@ -9,8 +9,8 @@ from fastapi.responses import JSONResponse
 from hearhear.adapters.web.bodies import NewDebate, Storable
 from hearhear.adapters.web.context import Found, RequestContext, invocation
 from hearhear.adapters.web.views import DebateView, View, debate_view
-from hearhear.bot.commands.command import Conflict
-from hearhear.bot.debates.debate_log import GOING
+from hearhear.bot.debates.debate_log import ACTIVE
+from hearhear.bot.errors import Conflict
 from hearhear.engine.errors import InputError, Misconfigured
 from hearhear.engine.state.due import Status
 
@@ -71,7 +71,7 @@ async def start_debate(
     location = {"Location": f"{router.prefix}/{debate.id}"}
     if wait and debate.status == "failed":
         return JSONResponse({"detail": debate.halt_reason, "debate_id": debate.id}, 502, location)
-    if wait and debate.status in GOING:
+    if wait and debate.status in ACTIVE:
         detail = "The server is stopping. The debate goes on when it is back."
         return JSONResponse({"detail": detail, "debate_id": debate.id}, 503, location)
     response.status_code = 200 if wait else 202

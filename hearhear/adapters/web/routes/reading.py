@@ -10,8 +10,8 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from hearhear.adapters.web.context import Found, RequestContext
 from hearhear.adapters.web.views import Message, Prose, View, entry_html, entry_json, messages
-from hearhear.bot.commands.command import NotFound
-from hearhear.bot.debates.debate_log import SpeechPreview
+from hearhear.bot.debates.previews import SpeechPreview
+from hearhear.bot.errors import NotFound
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Check

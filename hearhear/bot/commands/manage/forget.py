@@ -1,31 +1,30 @@
 """Delete one member's data."""
 
-from typing import TYPE_CHECKING
+from typing import Annotated
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, Reply
+from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
 from hearhear.bot.commands.fields import Short, mentions
+from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
-from hearhear.bot.platform.scope import TERMINAL, Invocation
+from hearhear.bot.platform.scope import TERMINAL
 from hearhear.engine.errors import InputError
 from hearhear.render.markdown import counted
 from hearhear.render.messages import Button
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 
 class ForgetArguments(Arguments):
-    member: Short | None = Field(
+    member: Annotated[Short | None, Trait.MENTIONS] = Field(
         None, description="Whose data: a mention or an id. Default: yours."
     )
     confirm: bool = Field(False, description="Yes, delete it for good.")
 
 
-async def forget(bot: "Bot", invocation: Invocation, arguments: ForgetArguments) -> Reply:
+async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     """Members reach their own data in the server; a manager, anyone's in the channel; the
     operator, at the terminal, anyone's everywhere."""
+    invocation = context.invocation
     scope, typed = invocation.scope, arguments.member
     member = next(iter(mentions(typed)), typed) if typed else invocation.member.id
     own = member == invocation.member.id
@@ -45,8 +44,8 @@ async def forget(bot: "Bot", invocation: Invocation, arguments: ForgetArguments)
             f"{who} started or had a seat in. Ask again with `confirm` to go ahead."
         )
         button = Button("Delete for good", "forget", {"member": member, "confirm": "yes"})
-        return Reply(text, (button,), data={"debates": None})
-    debates = await bot.store.erasure.forget(
+        return Reply(text, buttons=(button,), data={"debates": None})
+    debates = await context.services.store.erasure.forget(
         member, None if everywhere else scope, whole_server=own
     )
     text = f"Deleted {whose} votes, notes and chats {where}, and {counted(debates, 'debate')}."

@@ -1,40 +1,38 @@
 """A channel's defaults and rules."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, Reply
-from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
+from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.fields import Listed, Suggested, items, mentions, pairs
+from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.debates.channel_settings import EVERYONE, MANAGERS, ChannelSettings
-from hearhear.bot.platform.scope import Invocation, Member
+from hearhear.bot.platform.scope import Member
 from hearhear.engine.errors import InputError
+from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.state.options import Language, Rounds
 from hearhear.render.markdown import counted, literal
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 
 _CLEARED = ("default", "none", "off")
 
 
 class SettingsArguments(Arguments):
-    format: Short | None = Field(None, description="The default format.")
+    format: Suggested | None = Field(None, description="The default format.")
     rounds: Rounds | None = Field(None, description="The default number of rounds.")
     language: Language | None = Field(None, description="The default language, or none.")
     names: Listed | None = Field(None, description="Personas' names, as pro=Ada, con=Bob, or none.")
-    starters: Listed | None = Field(
+    starters: Annotated[Listed | None, Trait.CHAT_ONLY, Trait.MENTIONS] = Field(
         None, description="Who may start a debate: everyone, managers, or @mentions."
     )
     blocked: Listed | None = Field(
         None, description="Words that no topic may hold, with commas between, or none."
     )
-    pace: int | None = Field(
+    pace: Annotated[int | None, Trait.CHAT_ONLY] = Field(
         None, ge=0, le=300, description="Seconds between speeches, for reading."
     )
-    voting_window: int | None = Field(
+    voting_window: Annotated[int | None, Trait.CHAT_ONLY] = Field(
         None,
         ge=0,
         le=86_400,
@@ -43,29 +41,30 @@ class SettingsArguments(Arguments):
     reset: bool | None = Field(None, description="Go back to the defaults first.")
 
 
-async def settings(bot: "Bot", invocation: Invocation, arguments: SettingsArguments) -> Reply:
+async def settings(context: CommandContext, arguments: SettingsArguments) -> Reply:
+    invocation = context.invocation
     scope, given = invocation.scope, arguments.model_dump(exclude_none=True)
-    channel = await ChannelSettings.of(bot.store, invocation)
+    channel = await context.channel()
     if given:
         require_manager(invocation.member, "change its settings")
         kept = {} if given.pop("reset", False) else channel.model_dump()
         for name, value in given.items():
             kept.pop(name, None)
             if not (isinstance(value, str) and value.lower() in _CLEARED and name != "starters"):
-                kept[name] = _read(bot, name, value)
+                kept[name] = _read(context.services.catalog, name, value)
         channel = ChannelSettings.model_validate(kept)
-        await channel.save(bot.store, scope)
+        await channel.save(context.services.store, scope)
     heading = "**Settings saved**" if arguments.model_fields_set else "**Settings**"
     lines = [f"- `{name}` {value}" for name, value in _shown(channel, invocation.member).items()]
     return Reply("\n".join([heading, *lines]), data=channel.model_dump(mode="json"))
 
 
-def _read(bot: "Bot", name: str, value: Any) -> Any:
+def _read(catalog: Catalog, name: str, value: Any) -> Any:
     match name:
         case "format":
-            return bot.catalog.format(value).name
+            return catalog.format(value).name
         case "names":
-            return _names(bot, value)
+            return _names(catalog, value)
         case "blocked":
             return items(value)
         case "starters":
@@ -79,9 +78,9 @@ def _read(bot: "Bot", name: str, value: Any) -> Any:
     return value
 
 
-def _names(bot: "Bot", typed: str) -> dict[str, str]:
+def _names(catalog: Catalog, typed: str) -> dict[str, str]:
     names = pairs(typed, "names", "pro=Ada, con=Bob")
-    seats = dict.fromkeys(seat.id for each in bot.catalog.formats() for seat in each.seats)
+    seats = dict.fromkeys(seat.id for each in catalog.formats() for seat in each.seats)
     for seat, name in names.items():
         if seat not in seats:
             raise InputError(
@@ -116,5 +115,9 @@ def _shown(channel: ChannelSettings, member: Member) -> dict[str, str]:
 
 
 COMMAND = Command(
-    "settings", "Show or change this channel's defaults and rules.", SettingsArguments, settings
+    "settings",
+    "Show or change this channel's defaults and rules.",
+    SettingsArguments,
+    settings,
+    all_named=True,
 )

@@ -2,29 +2,28 @@
 
 import asyncio
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.command import Command, CommandContext, Reply
 from hearhear.bot.commands.fields import NoArguments
-from hearhear.bot.platform.scope import TERMINAL, Invocation
+from hearhear.bot.platform.scope import TERMINAL
 from hearhear.engine.values import Usage
 from hearhear.render.markdown import counted, literal
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 
 _PERIODS = {"today": ("Today (UTC)", 1), "month": ("Last 30 days", 30)}
 
 
-async def usage(bot: "Bot", invocation: Invocation, arguments: NoArguments) -> Reply:
+async def usage(context: CommandContext, arguments: NoArguments) -> Reply:
     """A chat server sees its own; the operator, at the terminal, sees all."""
-    scope = invocation.scope
+    services = context.services
+    scope = context.invocation.scope
     server = None if scope == TERMINAL else scope.payer
     sections, data = [], dict[str, Any]()
     for key, (heading, days) in _PERIODS.items():
-        spent = await bot.store.spending.by_model(server, days)
-        costs = {model: await asyncio.to_thread(bot.price, model, spent[model]) for model in spent}
+        spent = await services.store.spending.by_model(server, days)
+        costs = {
+            model: await asyncio.to_thread(services.price, model, spent[model]) for model in spent
+        }
         lines = [f"- {literal(model)}: {_line(spent[model], costs[model])}" for model in spent]
         sections.append("\n".join([f"**{heading}**", *(lines or ["No calls."])]))
         data[key] = [
@@ -35,8 +34,8 @@ async def usage(bot: "Bot", invocation: Invocation, arguments: NoArguments) -> R
             }
             for model, cost in costs.items()
         ]
-    if scope.is_chat and (budget := bot.settings.hearhear_daily_tokens):
-        left = max(0, budget - await bot.store.spending.today(scope.payer))
+    if scope.is_chat and (budget := services.settings.hearhear_daily_tokens):
+        left = max(0, budget - await services.store.spending.today(scope.payer))
         sections.append(f"{left:,} of today's {budget:,} tokens are left.")
     return Reply("\n\n".join(sections), data=data)
 

@@ -1,15 +1,16 @@
 """Start a debate."""
 
-from typing import TYPE_CHECKING
+from typing import Annotated
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, Reply
-from hearhear.bot.commands.fields import Listed, Short, items, mentions, pairs
+from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.fields import Listed, Short, Suggested, items, mentions, pairs
+from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.commands.validation import validated
-from hearhear.bot.debates.channel_settings import ChannelSettings
-from hearhear.bot.platform.scope import Invocation, Member
+from hearhear.bot.platform.scope import Member
+from hearhear.bot.starting.start import start_debate
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import (
@@ -26,10 +27,6 @@ from hearhear.engine.state.options import (
 )
 from hearhear.render.markdown import literal, one_line
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-
 _ANYONE = ("anyone", "anybody", "open")
 _PASSED_ON = {
     "topic", "rounds", "format", "context", "language", "words", "temperature", "judge", "model",
@@ -42,18 +39,18 @@ class DebateArguments(Arguments):
     rounds: Rounds | None = Field(
         None, description="Rounds before the closing. Default: by format."
     )
-    format: Short | None = Field(None, description="The kind of debate; `formats` lists them.")
+    format: Suggested | None = Field(None, description="The kind of debate; `formats` lists them.")
     context: Context | None = Field(None, description="Background for the speakers and judge.")
     language: Language | None = Field(None, description="The language to debate in.")
     words: Words | None = Field(None, description="Words in a speech. Default: by format.")
     temperature: Temperature | None = Field(None, description="How freely the models write.")
     judge: bool | None = Field(None, description="Whether a judge rules. Default: yes.")
-    model: Short | None = Field(None, description="The model, as provider:name.")
+    model: Suggested | None = Field(None, description="The model, as provider:name.")
     seats: Listed | None = Field(
         None, description="A summit's countries or a decision's options, with commas between."
     )
     play: Short | None = Field(None, description="Take a side yourself, such as pro or con.")
-    opponent: Short | None = Field(
+    opponent: Annotated[Short | None, Trait.CHAT_ONLY, Trait.MENTIONS] = Field(
         None, description="With `play`: the member who takes the other side, or anyone."
     )
     fact_check: bool | None = Field(
@@ -80,17 +77,21 @@ class DebateArguments(Arguments):
     )
 
 
-async def debate(bot: "Bot", invocation: Invocation, arguments: DebateArguments) -> Reply:
+async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
     if arguments.names or arguments.generate_names:
-        require_manager(invocation.member, "name personas")
+        require_manager(context.invocation.member, "name personas")
     chosen = arguments.model_dump(include=_PASSED_ON, exclude_none=True) | {
         "seats": items(arguments.seats),
         "judge_models": items(arguments.judge_models),
         "seat_models": pairs(arguments.seat_models, "seat_models", "pro=openai:gpt-5"),
         "names": pairs(arguments.names, "names", "pro=Ada, con=Bob"),
-        "humans": await _humans(bot, invocation, arguments),
+        "humans": await _humans(context, arguments),
     }
-    return started(await bot.start_debate(invocation, validated(Options, chosen)))
+    return started(
+        await start_debate(
+            context.services, context.dispatcher, context.invocation, validated(Options, chosen)
+        )
+    )
 
 
 def started(debate: DebateState) -> Reply:
@@ -99,17 +100,20 @@ def started(debate: DebateState) -> Reply:
     return Reply(text, data=debate.to_json(), debate=debate.id)
 
 
-async def _humans(
-    bot: "Bot", invocation: Invocation, arguments: DebateArguments
-) -> dict[str, Human]:
-    member, side = invocation.member, arguments.play or ("pro" if arguments.opponent else None)
+async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[str, Human]:
+    member, side = (
+        context.invocation.member,
+        arguments.play or ("pro" if arguments.opponent else None),
+    )
     if side is None:
         return {}
     humans = {side: Human(member=member.id, name=member.name)}
     if not arguments.opponent:
         return humans
-    channel = await ChannelSettings.of(bot.store, invocation)
-    sides = bot.catalog.format(arguments.format or channel.format or "standard").fixed_sides
+    channel = await context.channel()
+    sides = context.services.catalog.format(
+        arguments.format or channel.format or "standard"
+    ).fixed_sides
     others = [
         each.id for each in sides if side.lower() not in (each.id, (each.label or "").lower())
     ]
@@ -133,4 +137,6 @@ COMMAND = Command(
     DebateArguments,
     debate,
     top_level=True,
+    posts_debate=True,
+    runs_debate=True,
 )

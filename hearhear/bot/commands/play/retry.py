@@ -1,31 +1,28 @@
 """Go on with a debate that failed or was stopped."""
 
 import time
-from typing import TYPE_CHECKING
 
-from hearhear.bot.commands.command import Command, Conflict, NotAllowed, OverLimit, Reply
+from hearhear.bot.commands.command import Command, CommandContext, Reply
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.play.stop import BY_A_MANAGER
 from hearhear.bot.commands.rights import require_starter
-from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.debates.debate_log import HALTED, Snapshot
-from hearhear.bot.debates.lookup import locate
 from hearhear.bot.delivery.wording import ending_key
-from hearhear.bot.platform.scope import Invocation, Member
+from hearhear.bot.errors import Conflict, NotAllowed, OverLimit
+from hearhear.bot.platform.scope import Member
+from hearhear.bot.services import Services
 from hearhear.bot.starting import rules
 from hearhear.bot.store.debates import HOUR
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Resumption
 from hearhear.render.markdown import counted
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
-
-async def retry(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
-    record = await locate(bot, invocation.place, arguments.id, prefer=HALTED)
-    member, channel = invocation.member, await ChannelSettings.of(bot.store, invocation)
+async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
+    services = context.services
+    record = await context.locate(arguments.id, prefer=HALTED)
+    member, channel = context.invocation.member, await context.channel()
     if member.id != record.starter and not channel.lets_start(member):
         raise NotAllowed("You may not start a debate in this channel, so you may not retry one.")
 
@@ -33,17 +30,20 @@ async def retry(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments
         if now.status not in HALTED:
             raise Conflict(f"There is nothing to retry: that debate is {now.status}.")
         if not member.manager:
-            _check(now, member, bot.settings.hearhear_debates_per_hour)
+            _check(now, member, services.settings.hearhear_debates_per_hour)
         return Resumption()
 
-    live = await bot.live(record.id)
-    if live.now.status == "completed" and await _lacks_posts(bot, record):
-        await bot.store.ownership.redeliver(record.id)
+    log = await services.open_debates.require(record.id)
+    if log.now.status == "completed" and await _lacks_posts(services, record):
+        await services.store.ownership.redeliver(record.id)
     else:
-        await rules.reopen(bot, live, resume)
-    await bot.dispatcher.wake(live)
-    debate = await bot.find(invocation.place, record.id)
-    return Reply(f"Going on with {title(bot, record)}.", data=debate.to_json(), debate=record.id)
+        await rules.reopen(services, log, resume)
+    await context.dispatcher.wake(log)
+    record = await context.locate(record.id)
+    debate = record.debate(await services.voting.count(record))
+    return Reply(
+        f"Going on with {title(services, record)}.", data=debate.to_json(), debate=record.id
+    )
 
 
 def _check(now: Snapshot, member: Member, per_hour: int) -> None:
@@ -60,12 +60,17 @@ def _check(now: Snapshot, member: Member, per_hour: int) -> None:
         )
 
 
-async def _lacks_posts(bot: "Bot", record: StoredDebate) -> bool:
-    """As when its thread was locked just before the ballot."""
-    done = {post.key for post in await bot.store.posts.of(record.id) if post.done}
+async def _lacks_posts(services: Services, record: StoredDebate) -> bool:
+    """Whether its ending was never posted, as when its thread was locked before the ballot."""
+    done = {post.key for post in await services.store.posts.of(record.id) if post.done}
     return record.scope.is_chat and ending_key(record.log) not in done
 
 
 COMMAND = Command(
-    "retry", "Go on with a debate that failed or was stopped.", DebateIdArguments, retry
+    "retry",
+    "Go on with a debate that failed or was stopped.",
+    DebateIdArguments,
+    retry,
+    posts_debate=True,
+    runs_debate=True,
 )

@@ -1,23 +1,16 @@
 """Vote without a reaction."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, Conflict, Reply
+from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
 from hearhear.bot.commands.fields import Id, Short
 from hearhear.bot.commands.read.verdict import vote_text
-from hearhear.bot.debates.lookup import locate
-from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.errors import Conflict
 from hearhear.bot.store.votes import VoteRow, VoteTarget
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.log import Phase, Poll
 from hearhear.render.markdown import literal
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 
 _WITHDRAWN = "none"
 
@@ -28,25 +21,26 @@ class VoteArguments(Arguments):
     phase: Phase | None = Field(None, description="Which vote. Default: the one that is open.")
 
 
-async def vote(bot: "Bot", invocation: Invocation, arguments: VoteArguments) -> Reply:
-    record = await locate(bot, invocation.place, arguments.id)
-    plan, typed, member = record.plan, arguments.side.casefold(), invocation.member.id
+async def vote(context: CommandContext, arguments: VoteArguments) -> Reply:
+    services = context.services
+    record = await context.locate(arguments.id)
+    plan, typed, member = record.plan, arguments.side.casefold(), context.invocation.member.id
     if not plan.votable:
         raise Conflict("That kind of debate has no sides to vote for.")
-    box = VoteTarget(record.id, arguments.phase or open_phase(record.debate()))
+    target = VoteTarget(record.id, arguments.phase or open_phase(record.debate()))
     side = next((each for each in plan.sides if typed in (each.id, each.label.casefold())), None)
     if side:
-        await bot.store.votes.add(box, VoteRow(member, side.id))
-        done = f"Your vote {box.phase} the debate is for {literal(side.label)}."
+        await services.store.votes.add(target, VoteRow(member, side.id))
+        done = f"Your vote {target.phase} the debate is for {literal(side.label)}."
     elif typed == _WITHDRAWN:
-        await bot.store.votes.withdraw(box, member)
+        await services.store.votes.withdraw(target, member)
         done = "Your vote is taken away."
-        if invocation.scope.is_chat:
+        if context.invocation.scope.is_chat:
             done = "Your typed vote is taken away. A reaction counts until you take it away too."
     else:
         sides = ", ".join(each.label for each in plan.sides)
         raise InputError(f'There is no side "{arguments.side}". Vote for one of: {sides}.', "side")
-    debate = record.debate(await bot.voting.count(record))
+    debate = record.debate(await services.voting.count(record))
     return Reply(f"{done}\n\n{vote_text(debate)}", data=debate.votes.model_dump(), debate=record.id)
 
 

@@ -1,21 +1,15 @@
 """Question the judge."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, Conflict, Reply
+from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
 from hearhear.bot.commands.describing import links, title
 from hearhear.bot.commands.fields import Id, Sentences
-from hearhear.bot.debates.lookup import locate
-from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.errors import Conflict
 from hearhear.bot.starting.rules import still_allowed
 from hearhear.engine.state.casting import persona
 from hearhear.render import ballot_text
 from hearhear.render.markdown import literal, one_line
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
 
 class AskArguments(Arguments):
@@ -23,24 +17,25 @@ class AskArguments(Arguments):
     id: Id = None
 
 
-async def ask(bot: "Bot", invocation: Invocation, arguments: AskArguments) -> Reply:
+async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
     from hearhear.engine.judging.asking import answer
 
-    record = await locate(bot, invocation.place, arguments.id, prefer=("completed",))
+    services = context.services
+    record = await context.locate(arguments.id, prefer=("completed",))
     debate, plan = record.debate(), record.plan
     if not debate.speeches:
         raise Conflict("Nobody has spoken in that debate yet. Ask again in a moment.")
-    scope = invocation.scope
+    scope = context.invocation.scope
     judge = next((step.seat for step in plan.steps if step.returns == "ballot"), "")
     judges = plan.seat(judge).model if judge else None
-    withdrawn = judges and still_allowed(bot, scope, judges) is None
-    model = bot.models.resolve(None) if withdrawn else None
-    found = await answer(plan, record.log, arguments.question, bot.caller(scope), model)
-    text = ballot_text.answer_text(debate, found, await links(bot, record))
+    withdrawn = judges and still_allowed(services, scope, judges) is None
+    model = services.models.resolve(None) if withdrawn else None
+    found = await answer(plan, record.log, arguments.question, services.caller(scope), model)
+    text = ballot_text.answer_text(debate, found, await links(services, record))
     if scope.is_chat:
-        asker = literal(invocation.member.name)
+        asker = literal(context.invocation.member.name)
         question = literal(one_line(arguments.question, 300))
-        text = f"> {asker}, on {title(bot, record, 80)}: {question}\n\n{text}"
+        text = f"> {asker}, on {title(services, record, 80)}: {question}\n\n{text}"
     data = found.model_dump(
         mode="json", include={"text", "speeches", "covered", "dropped_quotations"}
     )
@@ -48,5 +43,11 @@ async def ask(bot: "Bot", invocation: Invocation, arguments: AskArguments) -> Re
 
 
 COMMAND = Command(
-    "ask", "Ask the judge about a debate.", AskArguments, ask, public=True, top_level=True
+    "ask",
+    "Ask the judge about a debate.",
+    AskArguments,
+    ask,
+    public=True,
+    slow=True,
+    top_level=True,
 )

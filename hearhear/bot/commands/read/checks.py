@@ -1,32 +1,24 @@
 """What the fact checker and the protocol officer found."""
 
-from typing import TYPE_CHECKING
-
-from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.command import Command, CommandContext, Reply
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.debates.debate_log import Snapshot
-from hearhear.bot.debates.lookup import locate
-from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Check, Finding
 from hearhear.render.markdown import linked, literal, one_line
 from hearhear.render.narration import name_of
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-
 _RESULTS = {"supported": "✅ Supported", "false": "❌ False", "unverified": "❔ Could not verify"}
 _OUTCOMES = {"passed": "passed", "failed": "failed", "unavailable": "could not be checked"}
 
 
-async def checks(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
-    record = await locate(bot, invocation.place, arguments.id, reading=True)
+async def checks(context: CommandContext, arguments: DebateIdArguments) -> Reply:
+    record = await context.locate(arguments.id, reading=True)
     made = [entry for entry in Snapshot(record).order if isinstance(entry, Check)]
     sections = [_check(record.debate(), check) for check in made]
     none = ["No speech of it has been checked. Ask for `fact_check` when you start a debate."]
-    text = "\n\n".join([title(bot, record), *(sections or none)])
+    text = "\n\n".join([title(context.services, record), *(sections or none)])
     return Reply(text, data=[check.model_dump(mode="json") for check in made], debate=record.id)
 
 

@@ -1,19 +1,11 @@
 """What the bot can do."""
 
-from typing import TYPE_CHECKING
-
-from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.command import Command, CommandContext, Reply
 from hearhear.bot.commands.fields import NoArguments
-from hearhear.bot.platform.scope import Invocation
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
 
-async def help(bot: "Bot", invocation: Invocation, arguments: NoArguments) -> Reply:
-    from hearhear.bot.commands import COMMANDS
-
-    commands = [command for command in COMMANDS.values() if command.in_chat]
+async def help(context: CommandContext, arguments: NoArguments) -> Reply:
+    commands = [command for command in context.commands.values() if command.in_chat]
     lines = [
         "**Start with** `/debate Should cities ban cars downtown? rounds:3`, and vote by reacting.",
         "",

@@ -1,22 +1,18 @@
 """A scope's debates, newest first."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, Reply
+from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Short
 from hearhear.bot.debates.lookup import how_to_start, reads_chat
-from hearhear.bot.platform.scope import Invocation, Scope
+from hearhear.bot.platform.scope import Scope
 from hearhear.engine.debate import DebateState
 from hearhear.render import ballot_text
 from hearhear.render.markdown import literal
 from hearhear.render.messages import Button
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 
 _CHAT_PAGE, _PAGE = 10, 50
 _BUTTON_ID_CHARACTERS = 100
@@ -30,18 +26,19 @@ class HistoryArguments(Arguments):
     )
 
 
-async def history(bot: "Bot", invocation: Invocation, arguments: HistoryArguments) -> Reply:
-    scope, search, page = invocation.scope, arguments.search, arguments.page
+async def history(context: CommandContext, arguments: HistoryArguments) -> Reply:
+    services = context.services
+    scope, search, page = context.invocation.scope, arguments.search, arguments.page
     size = arguments.size or (_CHAT_PAGE if scope.is_chat else _PAGE)
-    within = None if reads_chat(bot, scope) else scope
-    ids = await bot.store.archive.page(within, search, size + 1, (page - 1) * size)
-    records = await bot.store.archive.load(ids[:size])
+    within = None if reads_chat(services.settings, scope) else scope
+    ids = await services.store.archive.page(within, search, size + 1, (page - 1) * size)
+    records = await services.store.archive.load(ids[:size])
     if not records:
         return Reply(_nothing(scope, search, page), data=[])
-    votes = await bot.store.votes.count(ids[:size])
+    votes = await services.store.votes.count(ids[:size])
     debates = [record.debate(votes[record.id]) for record in records]
     lines = [
-        f"- {title(bot, record, 80)}\n"
+        f"- {title(services, record, 80)}\n"
         f"  {_state(debate)} · {record.created_at:%Y-%m-%d} · `{record.id}`"
         for record, debate in zip(records, debates, strict=True)
     ]
@@ -57,7 +54,7 @@ async def history(bot: "Bot", invocation: Invocation, arguments: HistoryArgument
     if any(len(button.id) > _BUTTON_ID_CHARACTERS for button in buttons):
         buttons = ()
         lines += [f"\nFor older ones, ask for `page` {page + 1}."] if "Older" in turns else []
-    return Reply("\n".join(lines), buttons, data=[_listed(debate) for debate in debates])
+    return Reply("\n".join(lines), buttons=buttons, data=[_listed(debate) for debate in debates])
 
 
 def _state(debate: DebateState) -> str:

@@ -1,13 +1,10 @@
 """The ballot beside the members' vote."""
 
-from typing import TYPE_CHECKING
-
-from hearhear.bot.commands.command import Command, Reply
-from hearhear.bot.commands.describing import links, standing, title
+from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.describing import links, progress_text, title
 from hearhear.bot.commands.fields import DebateIdArguments
-from hearhear.bot.debates.lookup import locate
 from hearhear.bot.delivery.wording import buttons
-from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.order import conclusions
@@ -15,34 +12,33 @@ from hearhear.render import ballot_text
 from hearhear.render.markdown import counted, linked, literal, one_line
 from hearhear.render.narration import tally
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-
 _CONCLUSION_CHARACTERS = 1200
 
 
-async def verdict(bot: "Bot", invocation: Invocation, arguments: DebateIdArguments) -> Reply:
+async def verdict(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     # A terminal's latest debate is the one meant, even while it is unfinished.
-    prefer = ("completed",) if invocation.scope.is_chat else ()
-    record = await locate(bot, invocation.place, arguments.id, prefer=prefer, reading=True)
-    debate = record.debate(await bot.voting.recount(record))
-    ended, sections = record.concluded(), [title(bot, record)]
+    services = context.services
+    prefer = ("completed",) if context.invocation.scope.is_chat else ()
+    record = await context.locate(arguments.id, prefer=prefer, reading=True)
+    debate = record.debate(await services.voting.recount(record))
+    ended, sections = record.concluded(), [title(services, record)]
     if ended:
-        sections += [await _result(bot, ended), vote_text(debate)]
+        sections += [await _result(services, ended), vote_text(debate)]
     if debate.status != "completed":
-        sections.append(f"{'A note asked for a new ruling. ' if ended else ''}{standing(record)}")
+        sections.append(
+            f"{'A note asked for a new ruling. ' if ended else ''}{progress_text(record)}"
+        )
     return Reply(
         "\n\n".join(filter(None, sections)),
-        buttons(debate) if ended else (),
+        buttons=buttons(debate) if ended else (),
         private=not ended,
         data=debate.to_json(),
         debate=record.id,
     )
 
 
-async def _result(bot: "Bot", record: StoredDebate) -> str:
-    debate, link = record.debate(), await links(bot, record)
+async def _result(services: Services, record: StoredDebate) -> str:
+    debate, link = record.debate(), await links(services, record)
     if debate.verdict:
         return ballot_text.brief(debate, link)
     lines = []

@@ -116,7 +116,9 @@ async def test_serve_waits_for_a_slack_that_is_down(slack, serving, general):
 async def test_a_worker_posts_with_the_bot_token_alone_and_opens_no_socket(slack):
     channel = slack.channel("general", joined=True)
     async with open_bot(settings_for(slack, slack_app_token=None)) as bot, adapter.posting(bot):
-        await bot.surfaces.get("slack").post(place_of(TEAM, channel), OutgoingMessage("Hello"))
+        await bot.services.platforms.get("slack").post(
+            place_of(TEAM, channel), OutgoingMessage("Hello")
+        )
     assert [seen.text for seen in slack.messages(channel)] == ["Hello"]
     assert slack.envelopes.connections == 0
 

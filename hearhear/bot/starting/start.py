@@ -1,0 +1,57 @@
+"""Starts a debate: checks the request, plans it, stores it and wakes the dispatcher."""
+
+import logging
+
+from hearhear.bot.debates.channel_settings import ChannelSettings
+from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.running.dispatch import Dispatcher
+from hearhear.bot.services import Services
+from hearhear.bot.starting import rules
+from hearhear.engine.debate import DebateState
+from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.state.log import Log
+from hearhear.engine.state.options import Options
+from hearhear.engine.state.plan import Plan
+
+logger = logging.getLogger(__name__)
+
+
+async def start_debate(
+    services: Services,
+    dispatcher: Dispatcher,
+    invocation: Invocation,
+    options: Options,
+    catalog: Catalog | None = None,
+) -> DebateState:
+    """Everything that can be refused is refused before the debate is stored."""
+    from hearhear.engine.planning.planner import make_plan
+
+    if earlier := await rules.repeated(services, invocation):
+        return earlier.debate()
+    scope, catalog = invocation.scope, catalog or services.catalog
+    channel = await ChannelSettings.of(services.store, invocation)
+    options = rules.with_defaults(services, scope, channel, options, catalog)
+    rules.check(services, invocation, channel, options)
+    await rules.require_tokens(services, scope, options)
+    plan = await make_plan(options, catalog, services.caller(scope))
+    seats = {seat.id for seat in plan.seats if not seat.human}
+    names = {seat: name for seat, name in channel.names.items() if seat in seats}
+    if names and not options.generate_names:
+        options = options.model_copy(update={"names": names | options.names})
+        plan = await make_plan(options, catalog, services.caller(scope))
+    return await adopt(services, dispatcher, invocation, plan, pace=channel.pace)
+
+
+async def adopt(
+    services: Services,
+    dispatcher: Dispatcher,
+    invocation: Invocation,
+    plan: Plan,
+    log: Log = (),
+    pace: float = 0,
+) -> DebateState:
+    """Store a debate that is planned, or partly held, and run the rest."""
+    record = await rules.admit(services, invocation, plan, log, pace)
+    logger.info("Debate %s (%s) starts in %s", record.id, plan.format, record.scope.key)
+    await dispatcher.wake(services.open_debates.hold(record))
+    return record.debate()
