@@ -100,7 +100,7 @@ class Bot:
     async def is_new_event(self, key: str) -> bool:
         """False for an event that a platform has delivered before."""
         try:
-            return await self.store.sightings.first(key)
+            return await self.store.seen_events.first(key)
         except StoreError:
             return True  # The member is then told of the fault, instead of hearing nothing.
 

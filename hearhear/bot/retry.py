@@ -47,7 +47,7 @@ async def retry(
             report(error, state.attempt_number)
         # A driver may turn a cancellation into an error of its own.
         if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError from error
+            raise asyncio.CancelledError
 
     async for attempt in AsyncRetrying(
         sleep=asyncio.sleep,

@@ -35,6 +35,7 @@ def brief(debate: DebateState, link: Link) -> str:
     reason = writer.reason(ballot) if ballot and verdict.decided_by == "ballot" else ""
     dropped = sum(each.dropped_quotations for each in verdict.ballots)
     return _paragraphs(
+        f"⚖️ {writer.headline(verdict)}",
         *writer.summary(verdict),
         writer.prose(one_line(reason, _BRIEF_REASON)),
         writer.dropped(dropped),
@@ -45,6 +46,20 @@ def full(debate: DebateState, link: Link) -> str:
     writer, verdict = _Writer(debate, link), debate.verdict
     if verdict is None:
         return NO_VERDICT
+    return _paragraphs(f"⚖️ {writer.headline(verdict)}", _reasons(writer, verdict))
+
+
+def parts(debate: DebateState, verdict: Verdict, link: Link) -> tuple[str, str, str]:
+    """For the web page: the winner, the points, and the rest with quotations as link titles."""
+    writer = _Writer(debate, link, titled_links=True)
+    return (
+        writer.winner(verdict.winner),
+        " · ".join(writer.figures(verdict)),
+        _reasons(writer, verdict),
+    )
+
+
+def _reasons(writer: "_Writer", verdict: Verdict) -> str:
     alone = len(verdict.ballots) == 1 and not verdict.abstentions and verdict.decided_by == "ballot"
     parts = writer.summary(verdict)
     for ballot in verdict.ballots:
@@ -70,8 +85,14 @@ class _Writer:
     """Whatever a member or a model wrote is escaped here, the translated headings too."""
 
     def __init__(
-        self, debate: DebateState, link: Link, words: Mapping[str, str] | None = None
+        self,
+        debate: DebateState,
+        link: Link,
+        words: Mapping[str, str] | None = None,
+        *,
+        titled_links: bool = False,
     ) -> None:
+        self._titled_links = titled_links
         self._debate, self._link, self._speeches = debate, link, debate.speeches
         ballots = [entry for entry in debate.log if isinstance(entry, Ballot) and entry.headings]
         words = words or headings(ballots[0] if ballots else None)
@@ -80,17 +101,20 @@ class _Writer:
     def headline(self, verdict: Verdict | None) -> str:
         if verdict is None:
             return NO_VERDICT
-        parts = [f"**{self._winner(verdict.winner)}**"]
+        return " · ".join([f"**{self.winner(verdict.winner)}**", *self.figures(verdict)])
+
+    def figures(self, verdict: Verdict) -> list[str]:
         if verdict.decided_by == "swing":
             swings = (f"{self._side(side)} {verdict.swing[side]:+g}" for side in verdict.ranks)
-            return f"{parts[0]} · {self.words['swing']}: {', '.join(swings)}"
+            return [f"{self.words['swing']}: {', '.join(swings)}"]
+        parts = []
         if len(verdict.points) == 2:
             parts.append(self._points({side: verdict.points[side] for side in verdict.ranks}))
         if verdict.margin:
             parts.append(f"{self.words['margin']} {verdict.margin:g}")
         if verdict.split and verdict.decided_by == "ballot":
             parts.append(self.words["split"])
-        return " · ".join(parts)
+        return parts
 
     def summary(self, verdict: Verdict) -> list[str]:
         facts = []
@@ -115,7 +139,7 @@ class _Writer:
                 self.speech(speech.number) for speech in summings_up if self._link(speech.number)
             ]
         warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
-        return [f"⚖️ {self.headline(verdict)}", warning, _bullets(facts)]
+        return [warning, _bullets(facts)]
 
     def _revision(self, verdict: Verdict) -> str:
         """Says whether the note changed the winner, where one judge's ballot decides that."""
@@ -188,13 +212,14 @@ class _Writer:
         text, pieces, done = " ".join(text.split()), [], 0
         for _, end, words in quoted_spans(text):
             if speech := speech_quoted(words, self._speeches):
-                pieces += [literal(text[done:end]), f" ({self.speech(speech.number)})"]
+                pieces += [literal(text[done:end]), f" ({self.speech(speech.number, words)})"]
                 done = end
         return "".join([*pieces, literal(text[done:])])
 
-    def speech(self, number: int) -> str:
+    def speech(self, number: int, quoted: str = "") -> str:
         said = (f"{each.speaker}, {each.stage}" for each in self._speeches if each.number == number)
-        return linked(" ".join(next(said, f"#{number}").split()), self._link(number))
+        title = " ".join(quoted.split()) if self._titled_links else ""
+        return linked(" ".join(next(said, f"#{number}").split()), self._link(number), title)
 
     def name(self, seat: str) -> str:
         return self.line(persona(self._debate.plan, self._debate.log, seat).name)
@@ -203,7 +228,7 @@ class _Writer:
     def line(text: str) -> str:
         return literal(" ".join(text.split()))
 
-    def _winner(self, side: str) -> str:
+    def winner(self, side: str) -> str:
         return self.words["tie"] if side == TIE else f"{self.words['winner']}: {self._side(side)}"
 
     def _side(self, side: str) -> str:
@@ -213,7 +238,7 @@ class _Writer:
         return ", ".join(f"{self._side(side)} {value:g}" for side, value in points.items())
 
     def _quotation(self, quotation: Quotation) -> str:
-        return f"“{self.line(quotation.text)}” ({self.speech(quotation.speech)})"
+        return f"“{self.line(quotation.text)}” ({self.speech(quotation.speech, quotation.text)})"
 
     def _remark(self, remark: Remark) -> str:
         quotation = f"\n  - {self._quotation(remark.quotation)}" if remark.quotation else ""

@@ -22,12 +22,14 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
-def linked(label: str, address: str | None) -> str:
+def linked(label: str, address: str | None, title: str = "") -> str:
     if not address:
         return literal(label)
     safe = re.sub(
         r"[\s()<>\\]", lambda match: "".join(f"%{b:02X}" for b in match[0].encode()), address
     )
+    if title:
+        safe += ' "' + re.sub(r'["&\\]', r"\\\g<0>", title) + '"'
     return f"[{literal(label)}]({safe})"
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from hearhear.bot.platform.scope import Place, Scope
-from hearhear.bot.store.debates import Allowance
+from hearhear.bot.store.debates import StartLimits
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.planning.planner import make_plan
@@ -24,7 +24,7 @@ async def planned(topic="Cats beat dogs", scope=HERE, starter="ann", days_ago=0)
 
 async def stored(store, *arguments, **details):
     record = await planned(*arguments, **details)
-    assert await store.debates.create(record, None, Allowance())
+    assert await store.debates.create(record, None, StartLimits())
     return record
 
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, Self
 from pydantic import ValidationError
 
 from hearhear.adapters.library.events import Event
+from hearhear.adapters.library.function_model import FunctionModel, ModelFunction
 from hearhear.adapters.library.journal import MemoryJournal
-from hearhear.adapters.library.own_model import FunctionModel, ModelFunction
 from hearhear.adapters.library.streams import Stream
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
@@ -63,7 +63,7 @@ class Debate:
         self._settings = load_settings()
         self._catalog = Catalog(self._settings.hearhear_prompts)
         self._functions: dict[str, ModelFunction] = {}
-        self._sitting: MemoryJournal | None = None
+        self._journal: MemoryJournal | None = None
         if isinstance(format, PathLike) or str(format).endswith(".toml"):
             self._catalog, format = self._catalog.with_file(Path(format))
         if isinstance(judge_models, str) or not isinstance(judge_models, Iterable):
@@ -121,26 +121,26 @@ class Debate:
 
     @property
     def speeches(self) -> list[Speech]:
-        return self._sitting.debate.speeches if self._sitting else []
+        return self._journal.debate.speeches if self._journal else []
 
     @property
     def verdict(self) -> Verdict | None:
         """None until the judge has ruled, and in a format with no judge."""
-        return self._sitting.debate.verdict if self._sitting else None
+        return self._journal.debate.verdict if self._journal else None
 
     def export(self, kind: Kind = "md") -> str:
         if kind not in KINDS:
             raise InputError(f"kind: choose one of {', '.join(KINDS)}.", "kind")
-        if self._sitting is None:
+        if self._journal is None:
             raise InputError("This debate has not started. Call run() first.")
         redact = ModelPool(self._settings).redact
-        return export(self._sitting.debate, kind, redact).content.decode()
+        return export(self._journal.debate, kind, redact).content.decode()
 
     def __repr__(self) -> str:
         return f"<Debate {self._options.topic!r}: {len(self.speeches)} speeches>"
 
     def _repr_markdown_(self) -> str | None:
-        return self.export() if self._sitting else None
+        return self.export() if self._journal else None
 
     def _add(
         self,
@@ -150,7 +150,7 @@ class Debate:
         voice: str,
         model: Model | None,
     ) -> Self:
-        if self._sitting is not None:
+        if self._journal is not None:
             raise InputError(f"This debate has started. Add each {role} before running it.")
         seat = {"role": role, "name": name, "side": side, "voice": voice}
         seats = [*self._options.extra_seats, seat | {"model": self._spec(model)}]
@@ -174,17 +174,17 @@ class Debate:
                     yield event
 
     async def _events(self) -> AsyncGenerator[Event, None]:
-        if self._sitting and self._sitting.debate.status == "completed":
-            for event in self._sitting.replay():
+        if self._journal and self._journal.debate.status == "completed":
+            for event in self._journal.replay():
                 yield event
             return
         async with self._tools() as tools:
-            if self._sitting is None:
+            if self._journal is None:
                 plan = await make_plan(self._options, self._catalog, tools.models)
-                self._sitting = MemoryJournal(plan)
+                self._journal = MemoryJournal(plan)
                 if plan.notice:
                     logger.warning("%s", plan.notice)
-            async with aclosing(self._sitting.hold(tools)) as events:
+            async with aclosing(self._journal.run(tools)) as events:
                 async for event in events:
                     yield event
 

@@ -1,4 +1,4 @@
-"""Runs one debate in memory, and tells of it in running order."""
+"""Runs one debate in memory, and yields its events in running order."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
@@ -18,12 +18,12 @@ from hearhear.render.narration import narrate
 
 
 class MemoryJournal:
-    """Implements `Journal`."""
+    """A `Journal` that keeps its log in memory."""
 
     def __init__(self, plan: Plan) -> None:
         self.debate = DebateState(id=token_hex(4), created_at=datetime.now(UTC), plan=plan)
         self._previews: dict[str, str] = {}
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
 
     @property
     def log(self) -> Log:
@@ -34,35 +34,37 @@ class MemoryJournal:
         if (entry.step, entry.attempt) not in answered:
             numbered = entry.model_copy(update={"number": len(self.log) + 1})
             self.debate = self.debate.model_copy(update={"log": (*self.log, numbered)})
-            self._news.set()
+            self._changed.set()
 
     def preview(self, step: str, text: str) -> None:
         self._previews[step] = text
-        self._news.set()
+        self._changed.set()
 
     async def changed(self) -> None:
         await asyncio.Future()  # No one else writes to this log.
 
-    async def hold(self, tools: Tools) -> AsyncGenerator[Event, None]:
+    async def run(self, tools: Tools) -> AsyncGenerator[Event, None]:
         """Everything from the start: what is already in the log, then the rest as it happens."""
-        self._news = asyncio.Event()  # An event belongs to one loop, and each run may have its own.
+        self._changed = (
+            asyncio.Event()
+        )  # An event belongs to one loop, and each run may have its own.
         self._previews.clear()
         if self.debate.status == "failed":
             await self.append(Resumption())
         running = asyncio.create_task(advance(self.debate.plan, self, tools))
-        running.add_done_callback(lambda _: self._news.set())
-        told, over = 0, False
+        running.add_done_callback(lambda _: self._changed.set())
+        emitted, over = 0, False
         try:
             while not over:
-                self._news.clear()
+                self._changed.clear()
                 over = running.done()
                 order = running_order(self.debate.plan, self.log)
-                fresh = [*self._events(order[told:]), *self._partial()]
-                told = len(order)
+                fresh = [*self._events(order[emitted:]), *self._partial()]
+                emitted = len(order)
                 for event in fresh:
                     yield event
                 if not over:
-                    await self._news.wait()
+                    await self._changed.wait()
             running.result()
         finally:
             running.cancel()

@@ -1,4 +1,4 @@
-"""One stream, for `async for`, and for `for` in plain code or a notebook."""
+"""Lets an async generator be read with `async for`, or with `for` even in a notebook."""
 
 import asyncio
 import queue

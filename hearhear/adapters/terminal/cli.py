@@ -1,4 +1,4 @@
-"""Runs one command line, and turns how it ended into a sentence and an exit status."""
+"""Runs one command line, and turns any failure into a message and an exit status."""
 
 import io
 import logging
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import click
 
 from hearhear.adapters.terminal.command_line import hearhear
-from hearhear.adapters.terminal.display.text import inert
+from hearhear.adapters.terminal.display.text import printable
 from hearhear.adapters.terminal.logs import Redactor, start_logging
 from hearhear.adapters.terminal.session import Interrupted
 from hearhear.engine.errors import HearhearError, InputError
@@ -31,10 +31,10 @@ def run(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as asked:
         return asked.exit_code
     except click.UsageError as error:
-        return _complain(redactor, " ".join(error.format_message().split()), WRONG_INPUT)
+        return _print_error(redactor, " ".join(error.format_message().split()), WRONG_INPUT)
     except HearhearError as error:
         status = WRONG_INPUT if isinstance(error, InputError) else FAILED
-        return _complain(redactor, str(error), status)
+        return _print_error(redactor, str(error), status)
     except Interrupted as interrupted:
         return interrupted.status
     except BrokenPipeError:
@@ -44,12 +44,12 @@ def run(arguments: Sequence[str]) -> int:
         logging.getLogger(__name__).debug("The system refused.", exc_info=error)
         _discard_output()
         place = f" ({error.filename})" if error.filename else ""
-        return _complain(redactor, f"I can't go on: {error.strerror or error}{place}.", FAILED)
+        return _print_error(redactor, f"I can't go on: {error.strerror or error}{place}.", FAILED)
     return DONE
 
 
-def _complain(redactor: Redactor, sentence: str, status: int) -> int:
-    print(redactor.redact(inert(sentence)), file=sys.stderr)
+def _print_error(redactor: Redactor, sentence: str, status: int) -> int:
+    print(redactor.redact(printable(sentence)), file=sys.stderr)
     return status
 
 

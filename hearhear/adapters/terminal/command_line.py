@@ -1,4 +1,4 @@
-"""Every command line. What a command does is imported only when it runs."""
+"""Defines the subcommands of `hearhear`. Each imports its implementation only when it runs."""
 
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -15,7 +15,7 @@ from hearhear.bot.commands.command import Command
 _JSON = "Print JSON alone on standard output."
 
 
-class _InOrder(click.Group):
+class _CommandGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Click would cut the summaries short."""
         shown = [command for command in self.commands.values() if not command.hidden]
@@ -24,7 +24,8 @@ class _InOrder(click.Group):
 
 
 @click.group(
-    cls=_InOrder, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    cls=_CommandGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="hearhear", message="%(prog)s %(version)s")
 def hearhear() -> None:
@@ -42,9 +43,9 @@ def _run(action: Callable[..., Coroutine[Any, Any, None]], *values: Any, **named
 
 def _from_table(command: Command[Any]) -> click.Command:
     def callback(as_json: bool = False, **parsed: Any) -> None:
-        from hearhear.adapters.terminal.answering import perform
+        from hearhear.adapters.terminal.bot_commands import run_command
 
-        _run(perform, command.name, options.arguments(command, parsed), as_json=as_json)
+        _run(run_command, command.name, options.arguments(command, parsed), as_json=as_json)
 
     parameters = options.parameters(command)
     if command.name != "export":
@@ -130,9 +131,9 @@ def copy_database(**given: Any) -> None:
 @hearhear.command()
 def doctor() -> None:
     """Test each key, model and token, and the database."""
-    from hearhear.adapters.terminal.doctor import examine
+    from hearhear.adapters.terminal.doctor import run_checks
 
-    _run(examine)
+    _run(run_checks)
 
 
 @hearhear.command()

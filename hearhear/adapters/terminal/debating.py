@@ -1,4 +1,4 @@
-"""Setting a debate going, and seeing it through."""
+"""Starts or resumes a debate, and shows it until it ends."""
 
 import asyncio
 import re
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hearhear.adapters.terminal.display.keyboard import Keyboard, typed_path
 from hearhear.adapters.terminal.display.screen import print_json
-from hearhear.adapters.terminal.display.text import inert
+from hearhear.adapters.terminal.display.text import printable
 from hearhear.adapters.terminal.display.watching import Watcher
 from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.session import Session
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _RECENT = 50
 
 
-async def set_going(session: Session, name: str, arguments: dict[str, Any]) -> None:
+async def start_and_watch(session: Session, name: str, arguments: dict[str, Any]) -> None:
     place = session.invocation.place
     if name == "debate" and "topic" not in arguments:
         validated(COMMANDS[name].arguments, {**arguments, "topic": "?"})  # Before any typing.
@@ -62,7 +62,9 @@ async def resume(session: Session, id: str | None) -> None:
         if platform := configured_platforms(session.settings).get(name):
             await stack.enter_async_context(platform.posting(bot))
         elif record.scope.is_chat:
-            session.aside(f"No {name.title()} token is set here, so `hearhear serve` will post it.")
+            session.notice(
+                f"No {name.title()} token is set here, so `hearhear serve` will post it."
+            )
         await bot.resume(record.id)
         own = record.scope == TERMINAL
         watcher = Watcher(session, bot, record.origin, record.debate(), takes_turns=own)
@@ -75,7 +77,7 @@ async def follow(session: Session, watcher: Watcher, after: int = 0) -> DebateSt
     try:
         return await watcher.watch(after)
     except asyncio.CancelledError:
-        session.aside(f"\nInterrupted. {_how_to_resume(watcher.debate)}")
+        session.notice(f"\nInterrupted. {_how_to_resume(watcher.debate)}")
         raise
 
 
@@ -84,7 +86,7 @@ def report(session: Session, debate: DebateState) -> None:
     if session.as_json:
         print_json(debate.to_json())
     if debate.status in ACTIVE:
-        session.aside(f"The debate waits for a person. {_how_to_resume(debate)}")
+        session.notice(f"The debate waits for a person. {_how_to_resume(debate)}")
     elif debate.status != "completed":
         raise halted(debate)
 
@@ -102,7 +104,7 @@ async def _to_resume(bot: "Bot", id: str | None) -> StoredDebate:
     """Whoever is at the terminal is the operator, and so may resume a debate of any scope."""
     archive = bot.store.archive
     if id:
-        if record := await archive.get(inert(id).strip().lower()):
+        if record := await archive.get(printable(id).strip().lower()):
             return record
         raise NotFound("There is no debate with that id. `hearhear history` lists the terminal's.")
     latest = [await archive.latest(TERMINAL, status=status) for status in (*ACTIVE, "failed")]

@@ -18,10 +18,10 @@ from hearhear.settings import Settings
 Check = Callable[[], Awaitable[str]]
 """Says what it found, or raises a `HearhearError` that holds the remedy."""
 
-_PATIENCE_SECONDS = 45
+_TIMEOUT_SECONDS = 45
 
 
-async def examine(session: Session) -> None:
+async def run_checks(session: Session) -> None:
     models = ModelPool(session.settings, session.screen.download)
     try:
         checks = _checks(session.settings, models)
@@ -36,13 +36,9 @@ async def _report(session: Session, title: str, check: Check) -> bool:
     session.screen.busy(f"Checking: {title}")
     passed = False
     try:
-        # A model has deadlines of its own, and may have to be downloaded first.
-        async with asyncio.timeout(None if title.startswith("Model") else _PATIENCE_SECONDS):
-            found, passed = await check(), True
+        found, passed = await check(), True
     except HearhearError as error:
         found = str(error)
-    except TimeoutError:
-        found = f"No answer in {_PATIENCE_SECONDS} s. Check the address and the network."
     finally:
         session.screen.idle()
     said = f"{'ok  ' if passed else 'FAIL'}  {title}: {found}"
@@ -52,7 +48,7 @@ async def _report(session: Session, title: str, check: Check) -> bool:
 
 def _checks(settings: Settings, models: ModelPool) -> dict[str, Check]:
     checks: dict[str, Check] = {
-        "Database": partial(_database, settings),
+        "Database": partial(_in_time, _database, settings),
         "Formats": partial(_formats, settings),
     }
     for spec in _specs(settings):
@@ -62,10 +58,19 @@ def _checks(settings: Settings, models: ModelPool) -> dict[str, Check]:
             title = spec or ""
         checks[f"Model {title}".strip()] = partial(_model, models, spec)
     if settings.hearhear_search.lower() != "off":
-        checks["Search"] = partial(_search, settings)
+        checks["Search"] = partial(_in_time, _search, settings)
     for name, platform in configured_platforms(settings).items():
-        checks[name.title()] = partial(platform.check, settings)
+        checks[name.title()] = partial(_in_time, platform.check, settings)
     return checks
+
+
+async def _in_time(check: Callable[[Settings], Awaitable[str]], settings: Settings) -> str:
+    """Not for a model, which has deadlines of its own and may have to be downloaded first."""
+    try:
+        return await asyncio.wait_for(check(settings), _TIMEOUT_SECONDS)
+    except TimeoutError:
+        problem = f"No answer in {_TIMEOUT_SECONDS} s. Check the address and the network."
+        raise HearhearError(problem) from None
 
 
 def _specs(settings: Settings) -> list[str | None]:
@@ -85,7 +90,7 @@ def _specs(settings: Settings) -> list[str | None]:
 
 async def _database(settings: Settings) -> str:
     async with open_store(settings.hearhear_database) as store:
-        await store.sightings.first("doctor")
+        await store.seen_events.first("doctor")
     return f"{settings.hearhear_database} can be read and written."
 
 

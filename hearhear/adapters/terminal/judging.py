@@ -1,4 +1,4 @@
-"""Ruling on debates that people held."""
+"""The `judge` command: rules on transcripts of debates that people held."""
 
 from pathlib import Path
 
@@ -47,7 +47,7 @@ async def judge(
                 failed.append(halted(debate))
             session.screen.line()
     for failure in failed[:-1]:
-        session.aside(str(failure))
+        session.notice(str(failure))
     if failed:
         raise failed[-1]
 

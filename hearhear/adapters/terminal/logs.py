@@ -7,14 +7,14 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
-from hearhear.adapters.terminal.display.text import inert
+from hearhear.adapters.terminal.display.text import printable
 from hearhear.providers.redaction import HIDDEN, redact
 
-REPORTS_HALTS = "hearhear.bot.running.journal"
-"""Wanted in a service's log. A command reports a halt itself, with how to go on."""
+HALT_LOGGER = "hearhear.bot.running.journal"
+"""Logs halted debates. Only a service wants that: a command reports the halt itself."""
 
 # Secrets that are in no setting: the platforms hand them out while the bot runs.
-_HANDED_OUT = re.compile(
+_RUNTIME_SECRETS = re.compile(
     r"\b(?:xox[a-z]|xapp)-[\w.-]{8,}"
     r"|(?:(?<=/webhooks/)|(?<=/interactions/))\d+/[\w.-]+"
     r"|(?<=hooks\.slack\.com/)[\w/-]+"
@@ -26,7 +26,7 @@ _LIBRARY_LEVEL = logging.WARNING
 
 
 class Redactor(logging.Formatter):
-    """Works on the finished text, so arguments and tracebacks are covered too."""
+    """Hides secrets in each formatted record, so arguments and tracebacks are covered too."""
 
     converter = time.gmtime  # type: ignore[assignment]
 
@@ -35,14 +35,14 @@ class Redactor(logging.Formatter):
         self.stamped = False
         """A service's records carry their time and origin; a command's are bare warnings."""
         self._secrets: list[str] = []
-        self.also: Callable[[str], str] = str
+        self.redact_more: Callable[[str], str] = str
         """Hides the keys that arrive later, through the web page."""
 
     def hide(self, secrets: Iterable[str]) -> None:
         self._secrets += secrets
 
     def redact(self, text: str) -> str:
-        return _HANDED_OUT.sub(HIDDEN, self.also(redact(text, self._secrets)))
+        return _RUNTIME_SECRETS.sub(HIDDEN, self.redact_more(redact(text, self._secrets)))
 
     def format(self, record: logging.LogRecord) -> str:
         text = super().format(record)
@@ -50,7 +50,7 @@ class Redactor(logging.Formatter):
             when = self.formatTime(record, self.datefmt)
             text = f"{when} {record.levelname:7} {record.name}: {text}"
         # Further lines are indented, so that a topic cannot pass for a record.
-        return self.redact(inert(text)).replace("\n", "\n    ")
+        return self.redact(printable(text)).replace("\n", "\n    ")
 
 
 class _StandardError(logging.Handler):
@@ -72,7 +72,7 @@ def start_logging() -> Redactor:
     handler.setFormatter(redactor)
     logging.basicConfig(handlers=[handler], level=_LIBRARY_LEVEL, force=True)
     logging.captureWarnings(True)
-    logging.getLogger(REPORTS_HALTS).setLevel(logging.ERROR)
+    logging.getLogger(HALT_LOGGER).setLevel(logging.ERROR)
     crash = logging.getLogger("hearhear").critical
     sys.excepthook = lambda _kind, error, _trace: crash("Unexpected error.", exc_info=error)
     threading.excepthook = lambda died: crash("Unexpected error.", exc_info=died.exc_value)

@@ -1,4 +1,4 @@
-"""The terminal's spelling of the command table. The table checks the values, as it does in chat."""
+"""Derives click options from the bot's commands, which check the values as they do in chat."""
 
 import shlex
 from collections.abc import Mapping

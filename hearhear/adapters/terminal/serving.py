@@ -1,4 +1,4 @@
-"""The commands that run until they are told to stop."""
+"""The operator's commands: `serve`, `worker` and `copy-database`."""
 
 import asyncio
 import contextlib
@@ -26,7 +26,7 @@ async def serve(session: Session, host: str, port: int) -> None:
                 bot.models.resolve(None),
                 ", ".join(platforms) or "none (`hearhear setup discord|slack` says how)",
             )
-            await _together(
+            await _run_together(
                 [
                     web.serve(bot, host, port, {"/slack": events} if events else {}),
                     *(platform.serve(bot) for platform in platforms.values()),
@@ -52,14 +52,14 @@ async def copy_database(session: Session, source: Path, target: str) -> None:
 @contextlib.contextmanager
 def _as_service(session: Session) -> Iterator[None]:
     """For a service, being told to stop is success."""
-    session.keep_log()
+    session.log_as_service()
     try:
         yield
     except asyncio.CancelledError:
         logger.info("Stopped. Unfinished debates go on at the next start.")
 
 
-async def _together(parts: Sequence[Coroutine[Any, Any, None]]) -> None:
+async def _run_together(parts: Sequence[Coroutine[Any, Any, None]]) -> None:
     """When one part fails, all stop: a half-working service would pass for a healthy one."""
     try:
         async with asyncio.TaskGroup() as group:

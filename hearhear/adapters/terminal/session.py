@@ -1,4 +1,4 @@
-"""What every command needs around it: settings, logs, the bot, and a clean end on a signal."""
+"""One command's settings, logging, screen and bot, and its clean exit on a signal."""
 
 import asyncio
 import contextlib
@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hearhear.adapters.terminal.display.screen import open_screen
-from hearhear.adapters.terminal.display.text import inert
-from hearhear.adapters.terminal.logs import REPORTS_HALTS, Redactor
+from hearhear.adapters.terminal.display.text import printable
+from hearhear.adapters.terminal.logs import HALT_LOGGER, Redactor
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place
 from hearhear.settings import Settings, load_settings
 
@@ -41,11 +41,11 @@ class Session:
         self.screen = open_screen(sys.stderr if as_json else sys.stdout)
         self.invocation = Invocation(Place(TERMINAL), Member("terminal", _user(), manager=True))
         if self.settings.hearhear_log_level == "DEBUG":
-            self.keep_log()
+            self.log_as_service()
 
-    def keep_log(self) -> None:
+    def log_as_service(self) -> None:
         self.redactor.stamped = True
-        for name in ("hearhear", REPORTS_HALTS):
+        for name in ("hearhear", HALT_LOGGER):
             logging.getLogger(name).setLevel(self.settings.hearhear_log_level)
 
     @contextlib.asynccontextmanager
@@ -54,15 +54,15 @@ class Session:
 
         try:
             async with open_bot(self.settings, progress=self.screen.download) as bot:
-                self.redactor.also = bot.models.redact
+                self.redactor.redact_more = bot.models.redact
                 yield bot
         finally:
             self.screen.idle()
 
-    def aside(self, text: str) -> None:
-        """A word to the user that is no part of the result."""
+    def notice(self, text: str) -> None:
+        """Print to standard error something that is no part of the result."""
         self.screen.idle()
-        print(self.redactor.redact(inert(text)), file=sys.stderr, flush=True)
+        print(self.redactor.redact(printable(text)), file=sys.stderr, flush=True)
 
     def save(self, name: str, content: bytes) -> None:
         """Leaves a file of that name as it is: the user may have edited it."""
@@ -70,9 +70,9 @@ class Session:
         try:
             with path.open("xb") as file:
                 file.write(content)
-            self.aside(f"Saved {path}.")
+            self.notice(f"Saved {path}.")
         except OSError as error:
-            self.aside(f"{path} was not saved: {error.strerror}.")
+            self.notice(f"{path} was not saved: {error.strerror}.")
 
 
 def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:

@@ -1,4 +1,4 @@
-"""Puts the routes together behind the guard."""
+"""Builds the FastAPI app from its routes, behind the access guard."""
 
 import asyncio
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from hearhear.adapters.web import failures
+from hearhear.adapters.web import errors
 from hearhear.adapters.web.context import api_token
 from hearhear.adapters.web.guard import Guard
 from hearhear.adapters.web.routes import audience, debates, models, page, reading
@@ -28,12 +28,12 @@ def create_app(bot: Bot, mounts: Mapping[str, ASGIApp], closing: asyncio.Event) 
         strict_content_type=False,
     )
     app.state.bot, app.state.closing = bot, closing
-    failures.explain(app, bot.models.redact)
+    errors.add_error_handlers(app, bot.models.redact)
     token = api_token(bot)
     # The guard checks the token. This only gives /docs its Authorize button.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
     for router in (debates.router, reading.router, audience.router, models.router):
-        app.include_router(router, dependencies=documented, responses=failures.RESPONSES)
+        app.include_router(router, dependencies=documented, responses=errors.RESPONSES)
     app.include_router(page.router)
     app.mount("/static", StaticFiles(directory=page.STATIC))
     for path, mounted in mounts.items():

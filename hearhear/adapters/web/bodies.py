@@ -1,4 +1,4 @@
-"""What requests may hold."""
+"""The API's request bodies."""
 
 import re
 from difflib import get_close_matches
@@ -128,7 +128,7 @@ class NewDebate(FromMember):
 
     @model_validator(mode="before")
     @classmethod
-    def _gathered(cls, given: Any) -> Any:
+    def _merge_config(cls, given: Any) -> Any:
         if not isinstance(given, dict) or not isinstance(config := given.get("config") or {}, dict):
             return given
         known = [*cls.model_fields, *CONFIG_NAMES, *CONFIG_NAMES.values()]
@@ -140,13 +140,13 @@ class NewDebate(FromMember):
         options = {CONFIG_NAMES.get(name, name): value for name, value in pairs}
         return options | {"config": options}
 
-    def options(self, **operators: Any) -> Options:
+    def options(self, **overrides: Any) -> Options:
         chosen = self.model_dump(include=set(Options.model_fields))
         chosen |= {name: getattr(self.config, there) for name, there in CONFIG_NAMES.items()}
         if self.config.language.lower() == TOPICS_LANGUAGE:
             chosen["language"] = None
         humans = {self.play: Human(member=self.member, name=self.name)} if self.play else {}
-        return Options(**chosen, humans=humans, **operators)
+        return Options(**chosen, humans=humans, **overrides)
 
 
 class ModelChoice(Body):

@@ -42,7 +42,7 @@ class _RequestContext:
     async def find(self, id: str) -> DebateState:
         return await self.bot.find(PLACE, id)
 
-    async def is_a_channels(self, debate: DebateState) -> bool:
+    async def belongs_to_chat(self, debate: DebateState) -> bool:
         if not reads_chat(self.bot.settings, WEB):
             return False
         record = await locate(self.bot.store.archive, PLACE, debate.id, include_chat=True)
@@ -65,17 +65,17 @@ class _RequestContext:
             coming.cancel()
 
 
-async def _visit(request: Request) -> _RequestContext:
+async def _context(request: Request) -> _RequestContext:
     return _RequestContext(request.app.state.bot, request.app.state.closing)
 
 
-RequestContext = Annotated[_RequestContext, Depends(_visit)]
+RequestContext = Annotated[_RequestContext, Depends(_context)]
 
 
 async def _found(
-    visit: RequestContext, id: Annotated[Storable, Path(description="The debate.")]
+    context: RequestContext, id: Annotated[Storable, Path(description="The debate.")]
 ) -> DebateState:
-    return await visit.find(id)
+    return await context.find(id)
 
 
 Found = Annotated[DebateState, Depends(_found)]

@@ -1,4 +1,4 @@
-"""Decides who may come in, before any route sees the request."""
+"""Middleware that checks each request's token, origin and size, and adds security headers."""
 
 import hmac
 from collections.abc import Collection
@@ -28,12 +28,12 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def browser_pass(token: str) -> str:
+def login_cookie(token: str) -> str:
     """What a browser keeps in place of the token."""
     return hmac.new(token.encode(), b"browser", "sha256").hexdigest()
 
 
-def same(given: str, expected: str) -> bool:
+def same_secret(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(), expected.encode())
 
 
@@ -42,8 +42,8 @@ def has_token(request: Request, token: str | None) -> bool:
         return True
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        return same(given.strip(), token)
-    return same(request.cookies.get(COOKIE, ""), browser_pass(token))
+        return same_secret(given.strip(), token)
+    return same_secret(request.cookies.get(COOKIE, ""), login_cookie(token))
 
 
 class Guard:
@@ -61,7 +61,7 @@ class Guard:
         if refusal is not None:
             return await refusal(scope, receive, send)
         try:
-            body = await _body(request)
+            body = await _read_body(request)
         except ClientDisconnect:
             return None
         if body is None:
@@ -98,7 +98,7 @@ def _is_local(request: Request) -> bool:
 def _is_from_another_site(request: Request) -> bool:
     headers = request.headers
     fetched = headers.get("sec-fetch-site")
-    if fetched == "same-origin":  # The browser's own word, which a proxy's Host does not upset.
+    if fetched == "same-origin":  # Set by the browser, so a proxy's Host cannot change it.
         return False
     if origin := headers.get("origin"):
         return origin.partition("://")[2].lower() != headers.get("host", "").lower()
@@ -106,7 +106,7 @@ def _is_from_another_site(request: Request) -> bool:
     return fetched not in (None, "none") and not follows_link
 
 
-async def _body(request: Request) -> bytes | None:
+async def _read_body(request: Request) -> bytes | None:
     """None if it is too large, whether or not it said so."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > MAX_BODY:

@@ -1,4 +1,4 @@
-"""What answers hold. Keys may be added, never renamed or removed."""
+"""The API's response bodies. Keys may be added, never renamed or removed."""
 
 from typing import Any, Self
 
@@ -74,7 +74,7 @@ class Prose(View):
 
 def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
     plan, options, verdict = debate.plan, debate.plan.options, debate.verdict
-    summons = awaited(plan, debate.log)
+    turn = awaited(plan, debate.log)
     config = Config.model_construct(
         max_fact_check_retries=options.fact_check_retries,
         max_argument_words=plan.words,
@@ -91,7 +91,7 @@ def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
         if verdict
         else None,
         voting=open_phase(debate) if plan.votable else None,
-        awaiting=entry_json(summons) if summons else None,
+        awaiting=entry_json(turn) if turn else None,
         running_score=running_score(plan, debate.log),
         planned_speeches=sum(step.returns == "speech" for step in plan.steps),
         last_event_id=len(running_order(plan, debate.log)),

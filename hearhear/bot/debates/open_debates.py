@@ -56,7 +56,7 @@ class OpenDebates:
 
     async def _observe_all(self) -> None:
         held = dict(self._held)
-        state = await self._store.ownership.progress(list(held))
+        state = await self._store.ownership.states(list(held))
         for id, log in held.items():
             with suppress(StoreError):
                 await log.observe(state.get(id))

@@ -9,32 +9,18 @@ from weakref import WeakValueDictionary
 
 from hearhear.bot.platform.chat_platform import PlatformError, Reaction
 from hearhear.bot.platform.registry import PlatformRegistry
-from hearhear.bot.platform.scope import Place
 from hearhear.bot.store import Store
 from hearhear.bot.store.erasure import DAY
-from hearhear.bot.store.posts import HEADLINE, Post
+from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.votes import VoteRow, VoteTarget
 from hearhear.engine.debate import Votes
 from hearhear.engine.state.plan import Plan
+from hearhear.render.debate_messages import emoji_by_side
 
-_THUMBS = {"for": "👍", "against": "👎"}
-_NUMBERS = (*(f"{digit}\ufe0f\u20e3" for digit in range(1, 10)), "🔟")
 _RECOUNT_SECONDS = 10
 _RECENT_DAYS, _RECENT_DEBATES = 7, 100
 logger = logging.getLogger(__name__)
-
-
-def emoji_by_side(plan: Plan) -> dict[str, str]:
-    if not plan.votable:
-        return {}
-    if sorted(side.stance or "" for side in plan.sides) == sorted(_THUMBS):
-        return {side.id: _THUMBS[side.stance or ""] for side in plan.sides}
-    return dict(zip((side.id for side in plan.sides), _NUMBERS, strict=False))
-
-
-def place_of(record: StoredDebate, post: Post) -> Place:
-    return record.origin if post.key == HEADLINE else record.home
 
 
 def _vote(plan: Plan, reaction: Reaction) -> VoteRow | None:
@@ -102,7 +88,7 @@ class Voting:
             return
         as_of = time.time_ns()
         try:
-            reactions = await surface.reactions(place_of(record, post), post.message)
+            reactions = await surface.reactions(record.place_of(post), post.message)
         except PlatformError as error:
             logger.info("Debate %s keeps its stored votes: %s", record.id, error)
             return

@@ -1,4 +1,4 @@
-"""Making one message stand exactly once: record the intent, send, store the id.
+"""Sends each message exactly once: record the intent, send, store the id.
 
 Whatever interrupts this (a fault, a crash, a new owner), calling it again is safe.
 """
@@ -17,10 +17,10 @@ from hearhear.render.messages import OutgoingMessage
 
 
 class MessageSender:
-    def __init__(self, tenure: OwnerClaim, surface: ChatPlatform, posts: list[Post]) -> None:
+    def __init__(self, claim: OwnerClaim, platform: ChatPlatform, posts: list[Post]) -> None:
         self.posts = {(post.key, post.part): post for post in posts}
-        self._tenure, self._surface, self._debate = tenure, surface, tenure.log.id
-        self._stored = tenure.store.posts
+        self._claim, self._platform, self._debate = claim, platform, claim.log.id
+        self._stored = claim.store.posts
 
     def is_done(self, key: str, part: int = 0) -> bool:
         post = self.posts.get((key, part))
@@ -34,20 +34,20 @@ class MessageSender:
         message: OutgoingMessage,
         phase: Phase | None = None,
     ) -> str:
-        """Send the message, or bring the one that stands up to date. Returns its id."""
+        """Send the message, or update it if it was sent before. Returns its id."""
         message = replace(message, mark=self._mark(key, part))
         post = self.posts.get((key, part))
         if post is None:
             position = max((each.position for each in self.posts.values()), default=0) + 1
             post = await self._save(Post(self._debate, key, part, position, phase=phase))
             return await self._send(place, post, message)
-        await self._tenure.confirm()
+        await self._claim.confirm()
         id = post.message or await self._recover(place, post, message)
         if id is None:
             return await self._send(place, post, message)
         try:
-            if self._surface.limits.edit_seconds is not None:
-                await self._surface.edit(place, id, message)
+            if self._platform.limits.edit_seconds is not None:
+                await self._platform.edit(place, id, message)
         except MessageGone:
             await self._discard(place, id)
             return await self._send(place, await self._save(replace(post, message=None)), message)
@@ -57,7 +57,9 @@ class MessageSender:
         """Edit the first message of an item, if it was ever sent."""
         post = self.posts.get((key, 0))
         if post and post.message:
-            await self._surface.edit(place, post.message, replace(message, mark=self._mark(key, 0)))
+            await self._platform.edit(
+                place, post.message, replace(message, mark=self._mark(key, 0))
+            )
 
     async def finish(self, key: str, part: int) -> None:
         await self._save(replace(self.posts[key, part], done=True))
@@ -65,28 +67,28 @@ class MessageSender:
     async def take_down(self, place: Place, key: str, part: int) -> None:
         post = self.posts[key, part]
         if post.message:
-            await self._tenure.confirm()
+            await self._claim.confirm()
             await self._discard(place, post.message)
             await self._save(replace(post, message=None))
 
     async def withdraw(self, place: Place, post: Post, like: OutgoingMessage) -> None:
         """Take down a preview whose speech will not come."""
         like = replace(like, mark=self._mark(post.key, post.part))
-        await self._tenure.confirm()
+        await self._claim.confirm()
         if id := post.message or await self._recover(place, post, like):
             await self._discard(place, id)
-        await self._stored.remove(post, self._tenure.epoch)
+        await self._stored.remove(post, self._claim.epoch)
         del self.posts[post.key, post.part]
 
     def _mark(self, key: str, part: int) -> str:
         return f"{self._debate}:{key}:{part}"
 
     async def _send(self, place: Place, post: Post, message: OutgoingMessage) -> str:
-        sent = await self._surface.post(place, message)
+        sent = await self._platform.post(place, message)
         id = await self._keep_one(place, post, [sent])
-        if id != sent and self._surface.limits.edit_seconds is not None:
-            await self._tenure.confirm()
-            await self._surface.edit(place, id, message)
+        if id != sent and self._platform.limits.edit_seconds is not None:
+            await self._claim.confirm()
+            await self._platform.edit(place, id, message)
         return id
 
     async def _recover(self, place: Place, post: Post, message: OutgoingMessage) -> str | None:
@@ -98,7 +100,7 @@ class MessageSender:
         ]
         after = max(earlier, key=lambda each: each.position).message if earlier else None
         try:
-            found = await self._surface.find(place, message, after)
+            found = await self._platform.find(place, message, after)
         except Rejected:
             return None  # With no way to look, a double is better than a gap.
         return await self._keep_one(place, post, found) if found else None
@@ -108,7 +110,7 @@ class MessageSender:
         first, *doubles = copies
         for id in doubles:
             await self._discard(place, id)
-        kept = await self._stored.settle(post, first)
+        kept = await self._stored.record_message(post, first)
         if kept != first:
             await self._discard(place, first)
         if kept is None:
@@ -118,9 +120,9 @@ class MessageSender:
 
     async def _discard(self, place: Place, id: str) -> None:
         with suppress(Rejected):
-            await self._surface.delete(place, id)
+            await self._platform.delete(place, id)
 
     async def _save(self, post: Post) -> Post:
-        await self._stored.save(post, self._tenure.epoch)
+        await self._stored.save(post, self._claim.epoch)
         self.posts[post.key, post.part] = post
         return post

@@ -1,4 +1,4 @@
-"""A debate's messages: the topic's in the channel, and under it the log in running order."""
+"""Posts a debate: its topic in the channel, and its log in a thread under that."""
 
 import logging
 import time
@@ -8,42 +8,43 @@ from typing import Self
 
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.debates.owner_claim import OwnerClaim
-from hearhear.bot.delivery import wording
+from hearhear.bot.delivery.items import Item, ending_items, entry_items, key_of
 from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.delivery.poster import Poster
 from hearhear.bot.delivery.previews import Previews
 from hearhear.bot.delivery.sender import MessageSender
-from hearhear.bot.delivery.wording import Item
 from hearhear.bot.platform.chat_platform import ChatPlatform, PlaceGone, Rejected
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Halt, Speech
 from hearhear.engine.state.options import MAX_TOPIC
+from hearhear.render import debate_messages
+from hearhear.render.markdown import literal
 from hearhear.render.messages import OutgoingMessage
 
 logger = logging.getLogger(__name__)
 
 
-class Thread:
+class DebateThread:
     def __init__(
-        self, tenure: OwnerClaim, surface: ChatPlatform, id: str | None, posts: list[Post]
+        self, claim: OwnerClaim, platform: ChatPlatform, id: str | None, posts: list[Post]
     ) -> None:
         self.position = 0
-        """How much of the running order is known to stand."""
+        """How many entries of the running order are posted."""
         self.id = id
         """As `StoredDebate.thread`."""
-        self._tenure, self._surface = tenure, surface
-        self._courier = MessageSender(tenure, surface, posts)
-        self._poster = Poster(self._courier, surface)
-        self._previews = Previews(tenure, self._courier, surface)
+        self._claim, self._platform = claim, platform
+        self._sender = MessageSender(claim, platform, posts)
+        self._poster = Poster(self._sender, platform)
+        self._previews = Previews(claim, self._sender, platform)
         self._next_speech_at = 0.0
-        self._result = ""
+        self._result: OutgoingMessage | None = None
 
     @classmethod
-    async def load(cls, tenure: OwnerClaim, surface: ChatPlatform) -> Self:
-        store, debate = tenure.store, tenure.log.id
+    async def load(cls, claim: OwnerClaim, platform: ChatPlatform) -> Self:
+        store, debate = claim.store, claim.log.id
         posts = await store.posts.of(debate)
-        return cls(tenure, surface, await store.archive.thread(debate), posts)
+        return cls(claim, platform, await store.archive.thread(debate), posts)
 
     async def catch_up(self, now: Snapshot) -> None:
         try:
@@ -53,15 +54,15 @@ class Thread:
         await self._show_result(self._record(now))
 
     async def stream(self, now: Snapshot) -> None:
-        """Show the speech on the floor as it is written, until the debate has moved past `now`."""
-        tenure = self._tenure
+        """Show the current speech as it is written, until the debate has moved past `now`."""
+        claim = self._claim
 
         def moved() -> bool:
-            return tenure.log.now is not now or tenure.is_over()
+            return claim.log.now is not now or claim.is_over()
 
         if self.id is not None:
             await self._previews.stream(self._record(now), self._next_speech_at, moved)
-        await tenure.log.until(moved)
+        await claim.log.until(moved)
 
     def _record(self, now: Snapshot) -> StoredDebate:
         return replace(now.record, thread=self.id)
@@ -70,61 +71,65 @@ class Thread:
         if self.id is None:
             self.id = await self._open(now.record)
         record, debate = self._record(now), now.record.debate()
-        await self._poster.post(record, wording.notice(record.plan))
+        if notice := record.plan.notice:
+            await self._poster.post(record, [Item("notice", OutgoingMessage(literal(notice)))])
         for entry in now.order[self.position :]:
-            key = wording.key_of(debate, entry) if isinstance(entry, Speech) else None
-            paced = key is not None and not self._courier.is_done(key)
+            key = key_of(record.log, entry) if isinstance(entry, Speech) else None
+            paced = key is not None and not self._sender.is_done(key)
             if paced:
-                await self._keep_pace()
-            await self._poster.post(record, wording.items(debate, entry))
+                await self._wait_for_pace()
+            await self._poster.post(record, entry_items(debate, entry))
             if paced:
                 self._next_speech_at = time.monotonic() + record.pace
             self.position += 1
-        await self._previews.withdraw_stubs(record.home, now.speaking)
+        await self._previews.withdraw_abandoned(record.home, now.speaking)
         if now.status == "completed":
-            await self._keep_pace()
-            link = speech_links(record, self._courier.posts.values(), self._surface)
-            await self._poster.post(record, wording.ending(debate, link))
+            await self._wait_for_pace()
+            link = speech_links(record, self._sender.posts.values(), self._platform)
+            await self._poster.post(record, ending_items(debate, link))
 
     async def _open(self, record: StoredDebate) -> str:
-        await self._poster.post(record, [self._headline(record)], record.origin)
-        message = self._courier.posts[HEADLINE, 0].message
+        headline = Item(HEADLINE, self._headline(record), "before" if record.plan.votable else None)
+        await self._poster.post(record, [headline], record.origin)
+        message = self._sender.posts[HEADLINE, 0].message
         if message is None:
             raise PlaceGone("The topic's message was refused.")
         try:
-            home = await self._surface.open_thread(record.origin, message, record.plan.topic)
+            home = await self._platform.open_thread(record.origin, message, record.plan.topic)
         except Rejected as error:
             raise PlaceGone(str(error)) from error
-        await self._tenure.store.debates.set_thread(record.id, home.thread or "")
+        await self._claim.store.debates.set_thread(record.id, home.thread or "")
         return home.thread or ""
 
-    def _headline(self, record: StoredDebate) -> Item:
+    def _headline(self, record: StoredDebate) -> OutgoingMessage:
         """One message, however much escaping the topic needs; the moderator states it whole."""
+        concluded = record.concluded()
+        debate, ended = record.debate(), concluded.debate() if concluded else None
         for topic_limit in range(MAX_TOPIC, 0, -100):
-            item = wording.headline(record, topic_limit)
-            if self._surface.measure(item.text) <= self._surface.limits.characters:
+            message = debate_messages.headline(debate, ended, record.starter_name, topic_limit)
+            if self._platform.measure(message.text) <= self._platform.limits.characters:
                 break
-        return item
+        return message
 
-    async def _keep_pace(self) -> None:
-        tenure = self._tenure
-        await tenure.log.until(
-            lambda: tenure.log.now.status == "stopped" or tenure.is_over(),
+    async def _wait_for_pace(self) -> None:
+        claim = self._claim
+        await claim.log.until(
+            lambda: claim.log.now.status == "stopped" or claim.is_over(),
             self._next_speech_at - time.monotonic(),
         )
 
     async def _show_result(self, record: StoredDebate) -> None:
         if record.debate().status in ACTIVE and not any(e.kind == "halt" for e in record.log):
             return
-        text = self._headline(record).text
-        if text != self._result:
-            await self._tenure.confirm()
+        headline = self._headline(record)
+        if headline != self._result:
+            await self._claim.confirm()
             with suppress(Rejected, PlaceGone):
-                await self._courier.rewrite(record.origin, HEADLINE, OutgoingMessage(text))
-            self._result = text
+                await self._sender.rewrite(record.origin, HEADLINE, headline)
+            self._result = headline
 
     async def _stop(self, reason: str) -> None:
-        logger.warning("Debate %s has nowhere to be posted: %s", self._tenure.log.id, reason)
-        await self._tenure.confirm()
+        logger.warning("Debate %s has nowhere to be posted: %s", self._claim.log.id, reason)
+        await self._claim.confirm()
         halt = Halt(status="stopped", reason=reason)
-        await self._tenure.log.add(lambda now: halt if now.status in ACTIVE else None)
+        await self._claim.log.add(lambda now: halt if now.status in ACTIVE else None)

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from hearhear.bot.background import Background
 from hearhear.bot.debates.owner_claim import OwnerClaim
-from hearhear.bot.delivery.thread import Thread
+from hearhear.bot.delivery.thread import DebateThread
 from hearhear.bot.platform.chat_platform import ChatPlatform, PlatformError, TryAgain
 from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.retry import backoff
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import StoreError
-from hearhear.render.markdown import literal
+from hearhear.render.debate_messages import held_up
 from hearhear.render.messages import OutgoingMessage
 
 _PAUSES_AFTER_A_BUG = 60
@@ -22,65 +22,63 @@ logger = logging.getLogger(__name__)
 
 class Delivery:
     def __init__(
-        self, tenure: OwnerClaim, surfaces: PlatformRegistry, background: Background
+        self, claim: OwnerClaim, platforms: PlatformRegistry, background: Background
     ) -> None:
-        self._tenure, self._live = tenure, tenure.log
-        self._surfaces, self._background = surfaces, background
-        self._scope, self._home = tenure.log.now.record.scope, tenure.log.now.record.home
-        self._thread: Thread | None = None
+        self._claim, self._log = claim, claim.log
+        self._platforms, self._background = platforms, background
+        self._scope, self._home = claim.log.now.record.scope, claim.log.now.record.home
+        self._thread: DebateThread | None = None
         self._posted = -1
-        """The length of the log when everything in it last stood."""
+        """The length of the log when all of it was last posted."""
         self._warned = False
 
     def can_post(self) -> bool:
-        return self._scope.platform in self._surfaces.names
+        return self._scope.platform in self._platforms.names
 
-    def is_level(self) -> bool:
-        """Whether nothing is left to post."""
-        return not self._scope.is_chat or self._posted == len(self._live.entries)
+    def is_caught_up(self) -> bool:
+        return not self._scope.is_chat or self._posted == len(self._log.entries)
 
     async def follow(self) -> None:
-        """Until cancelled, or the tenure is over."""
-        tenure, surface = self._tenure, await self._surfaces.wait(self._scope.platform)
+        """Post new entries until cancelled, or until the debate is deleted or taken over."""
+        claim, platform = self._claim, await self._platforms.wait(self._scope.platform)
         failures, reached = 0, 0
-        while not tenure.is_over():
+        while not claim.is_over():
             seconds = None
             try:
-                await self._catch_up_and_stream(surface)
+                await self._catch_up_and_stream(platform)
                 continue
             except Superseded:
                 return
             except TryAgain as error:
-                logger.info("Debate %s waits to be posted: %s", self._live.id, error)
+                logger.info("Debate %s waits to be posted: %s", self._log.id, error)
                 seconds = error.seconds
                 if self._thread and self._thread.position != reached:
                     failures, reached = 0, self._thread.position
             except StoreError as error:
-                logger.info("Debate %s waits to be posted: %s", self._live.id, error)
+                logger.info("Debate %s waits to be posted: %s", self._log.id, error)
                 self._thread = None  # A write that failed may have been committed all the same.
             except Exception:
-                logger.exception("Debate %s goes on, but cannot be posted", self._live.id)
-                self._thread, seconds = None, tenure.first_pause * _PAUSES_AFTER_A_BUG
+                logger.exception("Debate %s goes on, but cannot be posted", self._log.id)
+                self._thread, seconds = None, claim.first_pause * _PAUSES_AFTER_A_BUG
             failures += not seconds
-            await self._live.until(tenure.is_over, seconds or backoff(tenure.first_pause, failures))
+            await self._log.until(claim.is_over, seconds or backoff(claim.first_pause, failures))
 
     def warn(self, error: StoreError) -> None:
-        """Tell the members, once, of a fault that keeps the store from recording even this."""
-        if not self._warned and (surface := self._surfaces.get(self._scope.platform)):
+        """Tell the members once that the database is failing. This post cannot be recorded."""
+        if not self._warned and (platform := self._platforms.get(self._scope.platform)):
             self._warned = True
-            text = f"This debate is held up, and goes on by itself once this is mended: {error}"
-            self._background.start(_tell(surface, self._home, text))
+            self._background.start(_try_post(platform, self._home, held_up(str(error))))
 
-    async def _catch_up_and_stream(self, surface: ChatPlatform) -> None:
-        now = self._live.now
-        self._thread = self._thread or await Thread.load(self._tenure, surface)
+    async def _catch_up_and_stream(self, platform: ChatPlatform) -> None:
+        now = self._log.now
+        self._thread = self._thread or await DebateThread.load(self._claim, platform)
         await self._thread.catch_up(now)
         self._home = replace(now.record, thread=self._thread.id).home
         self._posted = len(now.record.log)
-        self._live.notify()
+        self._log.notify()
         await self._thread.stream(now)
 
 
-async def _tell(surface: ChatPlatform, place: Place, text: str) -> None:
+async def _try_post(platform: ChatPlatform, place: Place, message: OutgoingMessage) -> None:
     with suppress(PlatformError):
-        await surface.post(place, OutgoingMessage(literal(text)))
+        await platform.post(place, message)

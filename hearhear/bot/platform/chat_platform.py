@@ -1,4 +1,4 @@
-"""The way out to a chat platform."""
+"""The interface that each chat adapter implements, and the errors that it raises."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Reaction:
 @dataclass(frozen=True)
 class Limits:
     characters: int
-    """Of one message's text, as `ChatPlatform.measure` counts it."""
+    """The longest text of one message, as `ChatPlatform.measure` counts it."""
     edit_seconds: float | None
     """The pause between edits of a streamed speech; None where an edit would lose the persona."""
 
@@ -31,7 +31,7 @@ class PlatformError(HearhearError):
 
 
 class TryAgain(PlatformError):
-    """A passing fault. A message that was being sent may have arrived all the same."""
+    """A temporary failure. A message that was being sent may have arrived all the same."""
 
     def __init__(self, message: str, seconds: float | None = None) -> None:
         super().__init__(message)
@@ -65,7 +65,7 @@ class ChatPlatform(Protocol):
         """The thread under a message, made if need be; `place` itself if it can have none."""
 
     async def post(self, place: Place, message: OutgoingMessage) -> str:
-        """If this returns, the message stands exactly once."""
+        """If this returns, the message is posted exactly once."""
 
     async def edit(self, place: Place, id: str, message: OutgoingMessage) -> None: ...
 

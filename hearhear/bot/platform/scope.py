@@ -6,7 +6,7 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Scope:
-    """A scope sees only its own debates. A private thread or a DM is a channel of its own."""
+    """A channel, which sees only its own debates. A private thread or a DM counts as one."""
 
     platform: str
     workspace: str
@@ -14,7 +14,7 @@ class Scope:
 
     @property
     def key(self) -> str:
-        """As it is stored."""
+        """The form in which the scope is stored."""
         return f"{self.platform}:{self.workspace}:{self.channel}"
 
     @classmethod
@@ -60,10 +60,12 @@ class Member:
 
 @dataclass(frozen=True)
 class Invocation:
+    """Who ran a command, and where."""
+
     place: Place
     member: Member
     key: str | None = None
-    """Names the request: a second `debate` with the same key returns the first one's debate."""
+    """An idempotency key: a second `debate` with the same key returns the same debate."""
     parent: Scope | None = None
     """The channel that a private thread is in, whose settings hold until it has its own."""
 

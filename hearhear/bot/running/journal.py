@@ -65,7 +65,7 @@ class StoredJournal:
     async def _once_posted(self, poll: Poll) -> Poll:
         """A vote's time runs from when members have seen all that came before it."""
         longest_wait = _POLL_DELAY_SECONDS + self._pace * len(self._log.now.record.plan.steps)
-        await self._log.until(self._delivery.is_level, longest_wait)
+        await self._log.until(self._delivery.is_caught_up, longest_wait)
         now = datetime.now(UTC)
         return poll.model_copy(update={"at": now, "closes": now + (poll.closes - poll.at)})
 

@@ -38,7 +38,7 @@ class DebateRunner:
                 claim.epoch,
                 len(log.entries),
                 wake_at,
-                delivered=self._delivery.is_level(),
+                delivered=self._delivery.is_caught_up(),
             )
             if not self._has_news() and await retry_store(release, claim.first_pause):
                 return
@@ -95,4 +95,4 @@ class DebateRunner:
         return self._additions_seen != self._log.additions
 
     def _may_release(self) -> bool:
-        return self._delivery.is_level() or not self._delivery.can_post()
+        return self._delivery.is_caught_up() or not self._delivery.can_post()

@@ -14,7 +14,7 @@ from hearhear.bot.debates.debate_log import ACTIVE, ChannelFull, DebateLog, Snap
 from hearhear.bot.errors import NotAllowed, OverLimit
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Scope
 from hearhear.bot.services import Services
-from hearhear.bot.store.debates import HOUR, Allowance
+from hearhear.bot.store.debates import HOUR, StartLimits
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
@@ -96,22 +96,22 @@ async def admit(
 ) -> StoredDebate:
     """Store the debate within the limits, or return the one that this request already made."""
     scope, member = invocation.scope, invocation.member
-    allowance = _allowance(services, scope)
+    limits = _start_limits(services, scope)
     while True:
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
         record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)
-        if await services.store.debates.create(record, invocation.key, allowance):
+        if await services.store.debates.create(record, invocation.key, limits):
             return record
         if earlier := await repeated(services, invocation):
             return earlier
-        if 0 < allowance.at_once <= await services.store.debates.going(scope):
-            raise _full(allowance)
+        if 0 < limits.at_once <= await services.store.debates.count_active(scope):
+            raise _full(limits)
         starts = await services.store.debates.starts(scope, member.id)
-        if 0 < allowance.per_hour <= len(starts):
-            minutes = math.ceil((starts[-allowance.per_hour] + HOUR - time.time()) / 60)
+        if 0 < limits.per_hour <= len(starts):
+            minutes = math.ceil((starts[-limits.per_hour] + HOUR - time.time()) / 60)
             raise OverLimit(
-                f"You have reached the limit of {counted(allowance.per_hour, 'debate')} an hour. "
+                f"You have reached the limit of {counted(limits.per_hour, 'debate')} an hour. "
                 f"Try again in {counted(minutes, 'minute')}."
             )
 
@@ -129,27 +129,27 @@ async def require_tokens(services: Services, scope: Scope, options: Options) -> 
 async def reopen(services: Services, log: DebateLog, write: Callable[[Snapshot], Entry]) -> None:
     """Add a member's entry. One that reopens an ended debate must fit the limits."""
     record = log.now.record
-    allowance = _allowance(services, record.scope)
+    limits = _start_limits(services, record.scope)
     if log.now.status not in ACTIVE:
         write(log.now)  # If it refuses, its error is the more useful one.
         await require_tokens(services, record.scope, record.plan.options)
     try:
-        await log.add(write, allowance.at_once)
+        await log.add(write, limits.at_once)
     except ChannelFull:
-        raise _full(allowance) from None
+        raise _full(limits) from None
 
 
-def _full(allowance: Allowance) -> OverLimit:
+def _full(limits: StartLimits) -> OverLimit:
     return OverLimit(
-        f"This channel is at its limit of {counted(allowance.at_once, 'debate')} at once. "
+        f"This channel is at its limit of {counted(limits.at_once, 'debate')} at once. "
         "Try again when one has ended."
     )
 
 
-def _allowance(services: Services, scope: Scope) -> Allowance:
+def _start_limits(services: Services, scope: Scope) -> StartLimits:
     if not scope.is_chat:
-        return Allowance()
-    return Allowance(
+        return StartLimits()
+    return StartLimits(
         services.settings.hearhear_debates_per_channel, services.settings.hearhear_debates_per_hour
     )
 

@@ -8,7 +8,7 @@ from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.chats import Chats
 from hearhear.bot.store.debates import Debates
 from hearhear.bot.store.erasure import Erasure
-from hearhear.bot.store.keyed import KeyValueTable, SeenEvents
+from hearhear.bot.store.key_value import KeyValueTable, SeenEvents
 from hearhear.bot.store.ownership import Ownership
 from hearhear.bot.store.posts import Posts
 from hearhear.bot.store.spending import Spending
@@ -29,7 +29,7 @@ class Store:
         self.spending = Spending(database)
         self.chats = Chats(database)
         self.erasure = Erasure(database)
-        self.sightings = SeenEvents(database)
+        self.seen_events = SeenEvents(database)
         self.channels = KeyValueTable(database, "channels", "scope")
         self.installations = KeyValueTable(database, "installations", "team")
 

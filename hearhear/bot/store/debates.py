@@ -12,13 +12,13 @@ from hearhear.bot.store.sql.database import Database, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Speech
 
 HOUR = 3600
-_GOING = "SELECT COUNT(*) FROM debates WHERE scope = ? AND status IN ('running', 'waiting')"
+_ACTIVE = "SELECT COUNT(*) FROM debates WHERE scope = ? AND status IN ('running', 'waiting')"
 _STARTS = "FROM starts WHERE server = ? AND member = ? AND at > ?"
 
 
 @dataclass(frozen=True)
-class Allowance:
-    """0 lifts a limit."""
+class StartLimits:
+    """Debates running in one channel, and started by one member in an hour. 0 is no limit."""
 
     at_once: int = 0
     per_hour: int = 0
@@ -28,8 +28,8 @@ class Debates:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, record: StoredDebate, request: str | None, allowance: Allowance) -> bool:
-        """False if its id or request was stored before, or the allowance is used up."""
+    async def create(self, record: StoredDebate, request: str | None, limits: StartLimits) -> bool:
+        """False if its id or request was stored before, or a limit is reached."""
         scope, now = record.scope, time.time()
         values = {
             "id": record.id,
@@ -48,13 +48,13 @@ class Debates:
             "wake_at": 0,
             "epoch": 0,
         }
-        conditions, limits = ["1 = 1"], list[object]()
-        if allowance.at_once:
-            conditions.append(f"({_GOING}) < ?")
-            limits += [scope.key, allowance.at_once]
-        if allowance.per_hour:
+        conditions, bounds = ["1 = 1"], list[object]()
+        if limits.at_once:
+            conditions.append(f"({_ACTIVE}) < ?")
+            bounds += [scope.key, limits.at_once]
+        if limits.per_hour:
             conditions.append(f"(SELECT COUNT(*) {_STARTS}) < ?")
-            limits += [scope.server, record.starter, now - HOUR, allowance.per_hour]
+            bounds += [scope.server, record.starter, now - HOUR, limits.per_hour]
         insert = f"""INSERT INTO debates ({", ".join(values)}) SELECT {marks(values)}
                      WHERE {" AND ".join(conditions)} ON CONFLICT DO NOTHING RETURNING id"""
         humans = (seat.human.member for seat in record.plan.seats if seat.human)
@@ -64,15 +64,15 @@ class Debates:
             *(_entry(record.id, entry) for entry in record.log),
             self._index(record),
         ]
-        if allowance.per_hour:
-            # Apart from the debate, so that deleting it does not give the turn back.
+        if limits.per_hour:
+            # In its own table, so that deleting the debate does not reset the limit.
             then.append(("INSERT INTO starts VALUES (?, ?, ?)", scope.server, record.starter, now))
-        guard = (insert, *values.values(), *limits)
-        return bool(await self._database.write(guard, *then, lock=scope.server if limits else None))
+        guard = (insert, *values.values(), *bounds)
+        return bool(await self._database.write(guard, *then, lock=scope.server if bounds else None))
 
-    async def going(self, scope: Scope) -> int:
+    async def count_active(self, scope: Scope) -> int:
         """How many debates are running or waiting there."""
-        return int((await self._database.read(_GOING, scope.key))[0][0])
+        return int((await self._database.read(_ACTIVE, scope.key))[0][0])
 
     async def starts(self, scope: Scope, member: str) -> list[float]:
         """When the member started debates in that server in the last hour, oldest first."""
@@ -86,7 +86,7 @@ class Debates:
         """Store the last entry of `record.log`. The debate then has work due.
 
         False if another entry took its number, the debate is gone, `epoch` is past, or the scope
-        has `at_once` debates going. A member's entry has no epoch.
+        has `at_once` active debates. A member's entry has no epoch.
         """
         entry, scope = record.log[-1], record.scope
         conditions: dict[str, tuple[object, ...]] = {
@@ -95,7 +95,7 @@ class Debates:
         if epoch is not None:
             conditions["epoch = ?"] = (epoch,)
         if at_once:
-            conditions[f"({_GOING}) < ?"] = (scope.key, at_once)
+            conditions[f"({_ACTIVE}) < ?"] = (scope.key, at_once)
         update = f"""UPDATE debates SET length = ?, status = ?, wake_at = 0
                      WHERE {" AND ".join(conditions)} RETURNING id"""
         guard = (update, entry.number, status, *chain(*conditions.values()))

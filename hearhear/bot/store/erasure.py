@@ -1,4 +1,4 @@
-"""Deleting what is too old to keep, and what belongs to one member."""
+"""Deletes expired data, and a member's data on request."""
 
 import time
 

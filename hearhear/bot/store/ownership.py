@@ -19,6 +19,8 @@ class Superseded(Exception):
 
 @dataclass(frozen=True)
 class RunState:
+    """How far a debate has been run and posted, and by whom."""
+
     length: int
     delivered: int
     epoch: int
@@ -30,7 +32,7 @@ class Ownership:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def progress(self, ids: Sequence[str]) -> dict[str, RunState]:
+    async def states(self, ids: Sequence[str]) -> dict[str, RunState]:
         """Deleted debates are left out."""
         found: dict[str, RunState] = {}
         for start in range(0, len(ids), _IDS_A_QUERY):
@@ -41,7 +43,7 @@ class Ownership:
         return found
 
     async def of(self, id: str) -> RunState | None:
-        return (await self.progress([id])).get(id)
+        return (await self.states([id])).get(id)
 
     async def due(self, posting_to: Collection[str]) -> dict[str, str]:
         """The platform, by id, of each debate that has steps to run or posts to make."""
@@ -62,8 +64,8 @@ class Ownership:
         return rows[0][0] if rows else None
 
     async def confirm(self, id: str, epoch: int) -> None:
-        progress = await self.of(id)
-        if progress is None or progress.epoch != epoch:
+        state = await self.of(id)
+        if state is None or state.epoch != epoch:
             raise Superseded
 
     async def release(

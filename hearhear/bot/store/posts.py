@@ -8,7 +8,7 @@ from hearhear.bot.store.sql.database import Database, Rows, marks
 from hearhear.engine.state.log import Phase
 
 HEADLINE = "headline"
-"""The key of the topic's message, which stands outside the thread."""
+"""The key of the topic's message, which is outside the thread."""
 _COLUMNS = "debate, key, part, position, message, done, phase"
 _OWNED = "EXISTS (SELECT 1 FROM debates WHERE id = ? AND epoch = ?)"
 _THIS = "debate = ? AND key = ? AND part = ?"
@@ -51,8 +51,8 @@ class Posts:
         if not await self._database.write((sql, *values, post.debate, epoch)):
             raise Superseded
 
-    async def settle(self, post: Post, message: str) -> str | None:
-        """Name the post's message, unless it has one; return the one that it has.
+    async def record_message(self, post: Post, message: str) -> str | None:
+        """Store the post's message id unless it has one, and return the id that is stored.
 
         Carries no epoch: if a former owner and the new one both sent it, this picks one.
         """

@@ -1,18 +1,14 @@
-"""A server's leaderboard: openskill ratings of models, personas and members."""
+"""Rates models, personas and members with openskill, from debates' stored outcomes."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.results.ranking import leader
 from hearhear.engine.state.plan import TIE
 from hearhear.engine.values import Frozen
-from hearhear.render.markdown import counted, literal, one_line
-
-Kind = Literal["models", "personas", "members"]
-KINDS: tuple[Kind, ...] = ("models", "personas", "members")
-_SHOWN = 10
+from hearhear.render.leaderboard import Kind, Leaderboard, Rating
 
 
 class Entrant(Frozen):
@@ -30,29 +26,6 @@ class Outcome(Frozen):
     sides: dict[str, Entrant]
     judged: str | None = None
     """The judges' own winner, where they ruled."""
-
-
-class Rating(Frozen):
-    name: str
-    rating: float
-    uncertainty: float
-    """One standard deviation."""
-    debates: int
-    wins: int
-
-
-class Leaderboard(Frozen):
-    debates: int
-    models: tuple[Rating, ...]
-    personas: tuple[Rating, ...]
-    members: tuple[Rating, ...]
-    voted: int
-    """Judged debates in which the members' vote had a winner."""
-    agreed: int
-    """Those of them in which the judges chose the same side."""
-
-    def to_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
 
 
 def outcome(debate: DebateState) -> dict[str, Any] | None:
@@ -141,28 +114,3 @@ def _teams(outcome: Outcome, kind: Kind) -> dict[tuple[tuple[str, str], ...], En
     seats = Counter(player for players, _ in line_ups for player in players)
     teams = ((tuple(p for p in players if seats[p] == 1), entrant) for players, entrant in line_ups)
     return {team: entrant for team, entrant in teams if team}
-
-
-def leaderboard_text(board: Leaderboard) -> str:
-    if not board.debates:
-        return (
-            "No rated debates yet. A debate counts once it has a verdict, "
-            "unless a demonstration model judged it."
-        )
-    parts = [f"**Leaderboard** · {counted(board.debates, 'rated debate')}"]
-    for kind in KINDS:
-        lines = [
-            f"{place}. {literal(one_line(each.name, 80))}: {each.rating:.1f} ± "
-            f"{each.uncertainty:.1f}, won {each.wins} of {each.debates}"
-            for place, each in enumerate(getattr(board, kind)[:_SHOWN], 1)
-        ]
-        if lines:
-            parts.append("\n".join([f"**{kind.capitalize()}**", *lines]))
-    if board.voted:
-        share = (
-            f"{board.agreed} of {counted(board.voted, 'debate')} ({board.agreed / board.voted:.0%})"
-        )
-        parts.append(f"The judge agreed with the members' vote in {share}.")
-    else:
-        parts.append("No members' vote to compare the judge with yet.")
-    return "\n\n".join(parts)

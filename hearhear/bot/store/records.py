@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Self
 
 from hearhear.bot.platform.scope import Place, Scope
+from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.engine.debate import DebateState, Votes
 from hearhear.engine.state.due import status
 from hearhear.engine.state.log import Log
@@ -15,7 +16,7 @@ from hearhear.engine.state.plan import Plan
 class StoredDebate:
     id: str
     origin: Place
-    """Where it was asked for, and where its topic's message stands."""
+    """Where it was asked for, and where its topic's message is posted."""
     starter: str
     starter_name: str
     created_at: datetime
@@ -32,7 +33,11 @@ class StoredDebate:
 
     @property
     def home(self) -> Place:
+        """Where its speeches are posted."""
         return replace(self.origin, thread=self.thread or self.origin.thread)
+
+    def place_of(self, post: Post) -> Place:
+        return self.origin if post.key == HEADLINE else self.home
 
     def concluded(self) -> Self | None:
         """As it stood when it last ended. That result holds until a note has brought another."""

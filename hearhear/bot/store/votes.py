@@ -1,4 +1,4 @@
-"""Every reaction that stands for a side. A member's latest one is their vote."""
+"""Stores every reaction that names a side. A member's latest one is their vote."""
 
 import time
 from collections import Counter, defaultdict
@@ -31,24 +31,26 @@ class StoredVotes:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, box: VoteTarget, vote: VoteRow) -> None:
-        await self._database.write(_insert(box, vote, "DO UPDATE SET at = excluded.at"))
+    async def add(self, target: VoteTarget, vote: VoteRow) -> None:
+        await self._database.write(_insert(target, vote, "DO UPDATE SET at = excluded.at"))
 
-    async def remove(self, box: VoteTarget, vote: VoteRow) -> None:
-        await self._database.write((f"DELETE FROM votes WHERE {_THIS}", *box, *vote))
+    async def remove(self, target: VoteTarget, vote: VoteRow) -> None:
+        await self._database.write((f"DELETE FROM votes WHERE {_THIS}", *target, *vote))
 
-    async def withdraw(self, box: VoteTarget, member: str) -> None:
-        await self._database.write((f"DELETE FROM votes WHERE {_AT} AND member = ?", *box, member))
+    async def withdraw(self, target: VoteTarget, member: str) -> None:
+        await self._database.write(
+            (f"DELETE FROM votes WHERE {_AT} AND member = ?", *target, member)
+        )
 
-    async def reconcile(self, box: VoteTarget, standing: Sequence[VoteRow], as_of: int) -> None:
-        """Make the box hold what stood on its message at `as_of`, keeping the known order."""
+    async def reconcile(self, target: VoteTarget, present: Sequence[VoteRow], as_of: int) -> None:
+        """Store the reactions that were on the message at `as_of`, keeping the known order."""
         sql = f"SELECT member, side, variant FROM votes WHERE {_AT}"
-        stored = {VoteRow(*row) for row in await self._database.read(sql, *box)}
+        stored = {VoteRow(*row) for row in await self._database.read(sql, *target)}
         changes = [
-            *(_insert(box, vote, "DO NOTHING") for vote in standing if vote not in stored),
+            *(_insert(target, vote, "DO NOTHING") for vote in present if vote not in stored),
             *(
-                (f"DELETE FROM votes WHERE {_THIS} AND at < ?", *box, *vote, as_of)
-                for vote in stored.difference(standing)
+                (f"DELETE FROM votes WHERE {_THIS} AND at < ?", *target, *vote, as_of)
+                for vote in stored.difference(present)
             ),
         ]
         if changes:
@@ -65,7 +67,7 @@ class StoredVotes:
         return defaultdict(Votes, {id: Votes.model_validate(by) for id, by in counts.items()})
 
 
-def _insert(box: VoteTarget, vote: VoteRow, on_conflict: str) -> Statement:
+def _insert(target: VoteTarget, vote: VoteRow, on_conflict: str) -> Statement:
     sql = f"""INSERT INTO votes SELECT id, ?, ?, ?, ?, ?, ? FROM debates WHERE id = ?
               ON CONFLICT (debate, phase, message, member, side, variant) {on_conflict}"""
-    return (sql, box.phase, box.message, *vote, time.time_ns(), box.debate)
+    return (sql, target.phase, target.message, *vote, time.time_ns(), target.debate)

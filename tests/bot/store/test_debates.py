@@ -4,7 +4,7 @@ import time
 import pytest
 
 from hearhear.bot.store import open_store
-from hearhear.bot.store.debates import Allowance
+from hearhear.bot.store.debates import StartLimits
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.sql.database import StoreError
@@ -76,24 +76,24 @@ async def test_a_debate_is_not_released_with_an_entry_that_its_owner_has_not_see
 async def test_the_first_message_named_for_a_post_is_the_one_that_stays(store):
     post = Post((await stored(store)).id, "speech", 0, 1, phase="after")
     await store.posts.save(post, 0)
-    assert [await store.posts.settle(post, id) for id in ("A", "B")] == ["A", "A"]
+    assert [await store.posts.record_message(post, id) for id in ("A", "B")] == ["A", "A"]
     assert [each.phase for each in await store.posts.with_messages(["A"])] == ["after"]
 
 
-@pytest.mark.parametrize("allowance", [Allowance(at_once=3), Allowance(per_hour=3)])
-async def test_limits_hold_across_connections(address, allowance):
+@pytest.mark.parametrize("start_limits", [StartLimits(at_once=3), StartLimits(per_hour=3)])
+async def test_limits_hold_across_connections(address, start_limits):
     records = [await planned() for _ in range(20)]
     async with open_store(address) as one, open_store(address) as two:
         stores = [one, two] * 10
         made = await asyncio.gather(
-            *(s.debates.create(r, None, allowance) for s, r in zip(stores, records, strict=True))
+            *(s.debates.create(r, None, start_limits) for s, r in zip(stores, records, strict=True))
         )
     assert sum(made) == 3
 
 
 async def test_one_request_makes_one_debate_in_each_scope(store):
     records = [await planned(scope=scope) for scope in (HERE, HERE, THERE)]
-    made = [await store.debates.create(record, "request", Allowance()) for record in records]
+    made = [await store.debates.create(record, "request", StartLimits()) for record in records]
     assert made == [True, False, True]
     assert await store.archive.latest(HERE, request="request") == records[0].id
 
@@ -143,7 +143,7 @@ async def test_debates_that_go_on_again_keep_to_the_limit_across_connections(add
             store.debates.append(record, "running", None, at_once=2)
             for store, record in zip([one, two] * 3, resumed, strict=True)
         )
-        assert sum(await asyncio.gather(*appends)) == await one.debates.going(HERE) == 2
+        assert sum(await asyncio.gather(*appends)) == await one.debates.count_active(HERE) == 2
 
 
 async def test_a_members_latest_debate_is_told_from_the_channels(store):
@@ -161,4 +161,4 @@ async def test_a_suspended_debate_has_no_owner_and_nothing_due_and_its_posts_cle
     with pytest.raises(Superseded):
         await store.ownership.confirm(record.id, epoch)
     assert await store.posts.clear(record.id) == [post]
-    assert await store.posts.settle(post, "late") is None
+    assert await store.posts.record_message(post, "late") is None

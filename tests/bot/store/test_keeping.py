@@ -14,12 +14,12 @@ from tests.bot.records import HERE, THERE, followed_by, stored
 
 async def test_a_recount_keeps_the_known_order_and_a_vote_cast_meanwhile(store):
     id = (await stored(store)).id
-    box = VoteTarget(id, "after", "message")
+    target = VoteTarget(id, "after", "message")
     for vote in (VoteRow("ann", "con"), VoteRow("ann", "pro"), VoteRow("bob", "con")):
-        await store.votes.add(box, vote)
+        await store.votes.add(target, vote)
     as_of = time.time_ns()
-    await store.votes.add(box, VoteRow("cat", "pro"))
-    await store.votes.reconcile(box, [VoteRow("ann", "pro"), VoteRow("ann", "con")], as_of)
+    await store.votes.add(target, VoteRow("cat", "pro"))
+    await store.votes.reconcile(target, [VoteRow("ann", "pro"), VoteRow("ann", "con")], as_of)
     assert (await store.votes.count([id]))[id].after == {"pro": 2}
 
 
@@ -46,7 +46,7 @@ async def test_tokens_that_a_crashed_process_set_aside_come_free(store):
 
 
 async def test_an_event_is_first_seen_once(store):
-    assert sum(await asyncio.gather(*(store.sightings.first("event") for _ in range(5)))) == 1
+    assert sum(await asyncio.gather(*(store.seen_events.first("event") for _ in range(5)))) == 1
 
 
 async def test_a_document_is_replaced_and_deleted(store):

@@ -1,7 +1,8 @@
 import json
 
-from hearhear.bot.store.ratings import leaderboard, leaderboard_text, outcome
+from hearhear.bot.store.ratings import leaderboard, outcome
 from hearhear.engine.state.options import Human
+from hearhear.render.leaderboard import leaderboard_text
 from testkit.standins.scripted import ScriptedModel
 from tests.engine.judging.debates import favouring, form
 from tests.render.test_ballot_text import judged

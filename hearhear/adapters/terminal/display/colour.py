@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hearhear.adapters.terminal.display.screen import Screen
-from hearhear.adapters.terminal.display.text import inert
+from hearhear.adapters.terminal.display.text import printable
 from hearhear.engine.values import Persona
 
 _READABLE_WIDTH = 100
@@ -25,7 +25,7 @@ class ColourScreen(Screen):
         self._download: tuple[str, int, int | None] | None = None
         self._live = Live(
             console=self._console,
-            get_renderable=self._under_way,
+            get_renderable=self._progress,
             transient=True,
             refresh_per_second=10,
             redirect_stdout=False,
@@ -36,16 +36,16 @@ class ColourScreen(Screen):
         return min(self._console.width, _READABLE_WIDTH)
 
     def line(self, text: str = "", style: str = "") -> None:
-        self._console.print(Text(inert(text), style), soft_wrap=True)
+        self._console.print(Text(printable(text), style), soft_wrap=True)
 
     def markdown(self, text: str) -> None:
         from markdown_it import MarkdownIt
         from rich.markdown import Markdown
 
         # Rich's own parser drops HTML and joins lines; in chat, both stay as they were typed.
-        tokens = MarkdownIt(options_update={"html": False}).enable("table").parse(inert(text))
+        tokens = MarkdownIt(options_update={"html": False}).enable("table").parse(printable(text))
         for token in (child for block in tokens for child in block.children or ()):
-            token.content = inert(token.content)  # `&#…;` has been decoded by now.
+            token.content = printable(token.content)  # `&#…;` has been decoded by now.
             if token.type == "softbreak":
                 token.type = "hardbreak"
         page = Markdown("", hyperlinks=False, code_theme="ansi_dark")
@@ -56,11 +56,13 @@ class ColourScreen(Screen):
         self.markdown(text)
 
     def speaker(self, persona: Persona, detail: str, colour: str) -> None:
-        name = inert(f"{persona.avatar} {persona.name}")
-        self._console.print(Text.assemble((name, f"bold {colour}"), "  ", (inert(detail), "dim")))
+        name = printable(f"{persona.avatar} {persona.name}")
+        self._console.print(
+            Text.assemble((name, f"bold {colour}"), "  ", (printable(detail), "dim"))
+        )
 
     def busy(self, doing: str, draft: str = "", colour: str = "") -> None:
-        self._spinner.update(text=Text(inert(doing), colour or "dim"))
+        self._spinner.update(text=Text(printable(doing), colour or "dim"))
         self._draft, self._download = draft, None
         self._live.start()
 
@@ -71,15 +73,17 @@ class ColourScreen(Screen):
     def download(self, what: str, done: int, total: int | None) -> None:
         self._download = None if done == total else (what, done, total)
 
-    def _under_way(self) -> RenderableType:
+    def _progress(self) -> RenderableType:
         if download := self._download:
             what, done, total = download
             row = Table.grid(padding=(0, 1))
             share = f"{done / total:.0%}" if total else ""
-            row.add_row(Text(inert(what)), ProgressBar(total, done, width=30), share)
+            row.add_row(Text(printable(what)), ProgressBar(total, done, width=30), share)
             return row
         # Only what is on the screen can be redrawn, so a long draft shows its end.
         lines = (
-            list(Text(inert(self._draft)).wrap(self._console, self._width)) if self._draft else []
+            list(Text(printable(self._draft)).wrap(self._console, self._width))
+            if self._draft
+            else []
         )
         return Group(self._spinner, *lines[-max(self._console.height - 4, 1) :])

@@ -1,4 +1,4 @@
-"""Reads what the user types, while debates go on."""
+"""Reads what the user types, without blocking the event loop."""
 
 import asyncio
 import atexit
@@ -10,7 +10,7 @@ import threading
 from concurrent.futures import Future
 from pathlib import Path
 
-from hearhear.adapters.terminal.display.text import inert
+from hearhear.adapters.terminal.display.text import printable
 from hearhear.engine.errors import InputError
 from hearhear.engine.text.decoding import decode
 
@@ -29,7 +29,9 @@ class Keyboard:
             reading: Future[str | None] = Future()
             reading.set_running_or_notify_cancel()
             # A daemon, because a read cannot be cancelled and must not hold up the exit.
-            threading.Thread(target=self._wait, args=(reading, inert(prompt)), daemon=True).start()
+            threading.Thread(
+                target=self._wait, args=(reading, printable(prompt)), daemon=True
+            ).start()
             typed = await asyncio.wrap_future(reading)
             if typed is None or typed.strip():
                 return typed and typed.strip()
@@ -58,7 +60,7 @@ class Keyboard:
         return decode(line, "The input").rstrip("\n")
 
 
-def or_file(text: str) -> str:
+def text_or_file(text: str) -> str:
     """`@FILE` stands for the text of that file, `@-` for standard input, and `@@` for `@`."""
     if not text.startswith("@") or text.startswith("@@"):
         return text.removeprefix("@")

@@ -1,11 +1,11 @@
-"""Where output goes. Everything passes through `inert` on its way."""
+"""Prints to a pipe or a file, and picks the screen to use. All text goes through `printable`."""
 
 import json
 import os
 import sys
 from typing import Any, TextIO
 
-from hearhear.adapters.terminal.display.text import inert, unmarked
+from hearhear.adapters.terminal.display.text import printable, without_markup
 from hearhear.engine.values import Persona
 
 
@@ -17,11 +17,11 @@ class Screen:
         self._tenths: dict[str, int] = {}
 
     def line(self, text: str = "", style: str = "") -> None:
-        print(inert(text), file=self._stream, flush=True)
+        print(printable(text), file=self._stream, flush=True)
 
     def markdown(self, text: str) -> None:
         """Markdown that hearhear wrote."""
-        self.line(unmarked(text))
+        self.line(without_markup(text))
 
     def prose(self, text: str) -> None:
         """Markdown that a model or a member wrote."""
@@ -42,7 +42,7 @@ class Screen:
         if self._tenths.get(what) != tenths:
             self._tenths[what] = tenths
             share = f": {tenths * 10}%" if total else ""
-            print(inert(what) + share, file=sys.stderr, flush=True)
+            print(printable(what) + share, file=sys.stderr, flush=True)
 
 
 def open_screen(stream: TextIO) -> Screen:

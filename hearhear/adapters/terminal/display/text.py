@@ -1,4 +1,4 @@
-"""Text from members and models, made fit for a terminal."""
+"""Strips control characters and Markdown marks from text that is to be printed."""
 
 import re
 
@@ -12,11 +12,13 @@ _MARKUP = re.compile(
 )
 
 
-def inert(text: str) -> str:
-    """`text` with nothing in it that a terminal would obey."""
+def printable(text: str) -> str:
+    """`text` without escape sequences or other control characters."""
     return _CONTROLS.sub("", text)
 
 
-def unmarked(markdown: str) -> str:
-    """Markdown without its stress marks and backslashes, for a pipe. Lines stay as they are."""
-    return _MARKUP.sub(lambda m: m["code"] or m["escaped"] or unmarked(m["stressed"]), markdown)
+def without_markup(markdown: str) -> str:
+    """Markdown without its emphasis marks and backslashes, for a pipe. Lines stay as they are."""
+    return _MARKUP.sub(
+        lambda m: m["code"] or m["escaped"] or without_markup(m["stressed"]), markdown
+    )

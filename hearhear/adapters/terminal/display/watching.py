@@ -4,7 +4,7 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, or_file
+from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, text_or_file
 from hearhear.adapters.terminal.session import Session
 from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.platform.scope import Place
@@ -34,35 +34,34 @@ class Watcher:
         self._session, self._screen, self._bot, self._place = session, session.screen, bot, place
         self.debate = debate
         self._takes_turns = takes_turns
-        self._heard = 0
+        self._speeches_shown = 0
         self._keyboard: Keyboard | None = None
 
     async def watch(self, after: int = 0) -> DebateState:
         """Until the debate ends, or waits for a speech that cannot be typed here."""
         earlier = running_order(self.debate.plan, self.debate.log)[:after]
-        self._heard = sum(entry.kind == "speech" for entry in earlier)
-        self._introduce(announced=not after)
+        self._speeches_shown = sum(entry.kind == "speech" for entry in earlier)
+        self._show_heading(announced=not after)
         async with aclosing(self._bot.follow(self.debate.id, after)) as events:  # type: ignore[type-var]
             async for event in events:
                 if isinstance(event, SpeechPreview):
                     self._preview(event)
                     continue
-                await self._catch_up()
+                await self._refresh()
                 self._show(event)
                 if isinstance(event, TurnCall) and not await self._take_turn(event):
                     break
                 self._show_progress()
         self._screen.idle()
         self.debate = await self._bot.find(self._place, self.debate.id)
-        self._conclude()
+        self._show_result()
         return self.debate
 
-    async def _catch_up(self) -> None:
-        self.debate = (
-            await self._bot.services.open_debates.require(self.debate.id)
-        ).now.record.debate()
+    async def _refresh(self) -> None:
+        log = await self._bot.services.open_debates.require(self.debate.id)
+        self.debate = log.now.record.debate()
 
-    def _introduce(self, *, announced: bool) -> None:
+    def _show_heading(self, *, announced: bool) -> None:
         plan = self.debate.plan
         models = ", ".join(dict.fromkeys(seat.model for seat in plan.seats if not seat.human))
         if not (announced and any(step.returns == "announcement" for step in plan.steps)):
@@ -74,7 +73,7 @@ class Watcher:
 
     def _show(self, entry: Entry) -> None:
         if isinstance(entry, Speech):
-            self._heard += 1
+            self._speeches_shown += 1
             self._speech(entry)
         elif not self._is_the_end(entry) and (said := narrate(self.debate, entry)):
             self._screen.idle()
@@ -114,7 +113,7 @@ class Watcher:
 
     def _count(self) -> str:
         total = sum(step.returns == "speech" for step in self.debate.plan.steps)
-        return f"({min(self._heard + 1, total)} of {total})"
+        return f"({min(self._speeches_shown + 1, total)} of {total})"
 
     def _detail(self, seat_id: str, stage: str) -> str:
         plan = self.debate.plan
@@ -124,14 +123,12 @@ class Watcher:
 
     def _colour(self, seat_id: str) -> str:
         plan = self.debate.plan
-        camps = list(dict.fromkeys(seat.side or seat.id for seat in plan.seats))
-        return _COLOURS[camps.index(plan.seat(seat_id).side or seat_id) % len(_COLOURS)]
+        teams = list(dict.fromkeys(seat.side or seat.id for seat in plan.seats))
+        return _COLOURS[teams.index(plan.seat(seat_id).side or seat_id) % len(_COLOURS)]
 
-    async def _take_turn(self, summons: TurnCall) -> bool:
+    async def _take_turn(self, call: TurnCall) -> bool:
         """False if the turn is open and cannot be taken here."""
-        while (
-            turn := awaited(self.debate.plan, self.debate.log)
-        ) and turn.number == summons.number:
+        while (turn := awaited(self.debate.plan, self.debate.log)) and turn.number == call.number:
             if not self._takes_turns:
                 return False
             self._screen.idle()
@@ -140,16 +137,16 @@ class Watcher:
                 typed = await self._keyboard.read("Your speech, or @FILE> ")
                 if typed is None:
                     return False
-                speech = {"text": or_file(typed), "id": self.debate.id}
+                speech = {"text": text_or_file(typed), "id": self.debate.id}
                 await self._bot.run("speak", self._session.invocation, speech)
             except InputError as error:
                 if not is_interactive():
                     raise
                 self._screen.line(str(error), "red")
-            await self._catch_up()
+            await self._refresh()
         return True
 
-    def _conclude(self) -> None:
+    def _show_result(self) -> None:
         debate, screen = self.debate, self._screen
         if debate.status != "completed":
             return

@@ -26,40 +26,40 @@ class ChatReply(Prose):
 
 
 @router.post("/debates/{id}/vote")
-async def vote(visit: RequestContext, debate: Found, body: Vote) -> Votes:
+async def vote(context: RequestContext, debate: Found, body: Vote) -> Votes:
     """One vote for each member. The latest counts."""
     by = invocation(body.member, body.name)
-    reply = await visit.run("vote", by, id=debate.id, side=body.side or "none", phase=body.phase)
+    reply = await context.run("vote", by, id=debate.id, side=body.side or "none", phase=body.phase)
     return Votes(**reply.data)
 
 
 @router.post("/debates/{id}/ask")
-async def ask(visit: RequestContext, debate: Found, body: Question) -> JudgesAnswer:
+async def ask(context: RequestContext, debate: Found, body: Question) -> JudgesAnswer:
     """The judge answers from the transcript."""
     by = invocation(body.member, body.name)
-    answer = Answer(**(await visit.run("ask", by, id=debate.id, question=body.question)).data)
+    answer = Answer(**(await context.run("ask", by, id=debate.id, question=body.question)).data)
     text = answer_text(debate, answer, anchors(debate).get)
     return JudgesAnswer.of(text, speeches=list(answer.speeches), covered=answer.covered)
 
 
 @router.post("/debates/{id}/note")
-async def note(visit: RequestContext, debate: Found, body: Text) -> DebateView:
+async def note(context: RequestContext, debate: Found, body: Text) -> DebateView:
     """Add a fact for the later speakers and the judge. After the ballot, the judge rules again."""
-    await visit.run("note", invocation(body.member, body.name), id=debate.id, text=body.text)
-    return debate_view(await visit.find(debate.id))
+    await context.run("note", invocation(body.member, body.name), id=debate.id, text=body.text)
+    return debate_view(await context.find(debate.id))
 
 
 @router.post("/debates/{id}/speak")
-async def speak(visit: RequestContext, debate: Found, body: Text) -> DebateView:
+async def speak(context: RequestContext, debate: Found, body: Text) -> DebateView:
     """Give the speech that the debate is `awaiting`."""
-    await visit.run("speak", invocation(body.member, body.name), id=debate.id, text=body.text)
-    return debate_view(await visit.find(debate.id))
+    await context.run("speak", invocation(body.member, body.name), id=debate.id, text=body.text)
+    return debate_view(await context.find(debate.id))
 
 
 @router.post("/chat")
-async def chat(visit: RequestContext, body: ChatMessage) -> ChatReply:
+async def chat(context: RequestContext, body: ChatMessage) -> ChatReply:
     """Talk with the assistant, or with a persona."""
     by = invocation(body.member, body.name, thread=body.conversation)
-    reply = await visit.run("chat", by, message=body.message, persona=body.persona)
+    reply = await context.run("chat", by, message=body.message, persona=body.persona)
     avatar = reply.persona.avatar if reply.persona else "💬"
     return ChatReply.of(reply.text, name=reply.data["persona"], avatar=avatar)

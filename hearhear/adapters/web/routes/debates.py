@@ -42,7 +42,7 @@ class Listing(View):
     responses={202: {"model": DebateView, "description": "The debate is under way."}},
 )
 async def start_debate(
-    visit: RequestContext,
+    context: RequestContext,
     body: NewDebate,
     response: Response,
     wait: Annotated[bool, Query(description="False answers 202 at once.")] = True,
@@ -56,7 +56,7 @@ async def start_debate(
     options = body.options(poll_seconds=0) if wait else body.options()
     by = invocation(body.member, body.name, key=idempotency_key or None)
     try:
-        debate = await visit.bot.start_debate(by, options)
+        debate = await context.bot.start_debate(by, options)
     except Misconfigured as error:
         if body.model or body.judge_models or body.seat_models:
             raise InputError(str(error), "model") from None
@@ -64,10 +64,10 @@ async def start_debate(
     if (debate.topic, debate.plan.options.context) != (options.topic, options.context):
         raise Conflict("That Idempotency-Key belongs to another debate. Send a new one.")
     if wait:
-        async with aclosing(visit.follow(debate.id)) as events:
+        async with aclosing(context.follow(debate.id)) as events:
             async for _ in events:
                 pass
-        debate = await visit.find(debate.id)
+        debate = await context.find(debate.id)
     location = {"Location": f"{router.prefix}/{debate.id}"}
     if wait and debate.status == "failed":
         return JSONResponse({"detail": debate.halt_reason, "debate_id": debate.id}, 502, location)
@@ -81,7 +81,7 @@ async def start_debate(
 
 @router.get("")
 async def list_debates(
-    visit: RequestContext,
+    context: RequestContext,
     search: Annotated[
         Storable, Query(max_length=200, description="Words from the topic or the speeches.")
     ] = "",
@@ -89,34 +89,34 @@ async def list_debates(
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> Listing:
     """Newest first."""
-    found = (await visit.run("history", search=search, page=page, size=limit)).data
+    found = (await context.run("history", search=search, page=page, size=limit)).data
     more, following = len(found) == limit, page * limit + 1
     if more and following <= _LAST_PAGE:
-        more = bool((await visit.run("history", search=search, page=following, size=1)).data)
+        more = bool((await context.run("history", search=search, page=following, size=1)).data)
     return Listing(debates=[_listed(each) for each in found], next_page=page + 1 if more else None)
 
 
 @router.get("/{id}")
-async def get_debate(visit: RequestContext, debate: Found) -> DebateView:
-    return debate_view(debate, read_only=await visit.is_a_channels(debate))
+async def get_debate(context: RequestContext, debate: Found) -> DebateView:
+    return debate_view(debate, read_only=await context.belongs_to_chat(debate))
 
 
 @router.post("/{id}/stop")
-async def stop_debate(visit: RequestContext, debate: Found) -> DebateView:
-    await visit.run("stop", id=debate.id)
-    return debate_view(await visit.find(debate.id))
+async def stop_debate(context: RequestContext, debate: Found) -> DebateView:
+    await context.run("stop", id=debate.id)
+    return debate_view(await context.find(debate.id))
 
 
 @router.post("/{id}/retry")
-async def retry_debate(visit: RequestContext, debate: Found) -> DebateView:
+async def retry_debate(context: RequestContext, debate: Found) -> DebateView:
     """Go on with a debate that failed or was stopped."""
-    await visit.run("retry", id=debate.id)
-    return debate_view(await visit.find(debate.id))
+    await context.run("retry", id=debate.id)
+    return debate_view(await context.find(debate.id))
 
 
 @router.delete("/{id}", status_code=204)
-async def delete_debate(visit: RequestContext, debate: Found) -> None:
-    await visit.run("delete", id=debate.id)
+async def delete_debate(context: RequestContext, debate: Found) -> None:
+    await context.run("delete", id=debate.id)
 
 
 def _listed(debate: dict[str, Any]) -> Listed:

@@ -1,4 +1,4 @@
-"""What is on offer, and which model speaks."""
+"""Lists formats and personas, and tests or switches the default model."""
 
 from collections.abc import Awaitable
 
@@ -58,37 +58,41 @@ class Personas(View):
 
 
 @router.post("/set_model")
-async def set_model(visit: RequestContext, choice: ModelChoice) -> CurrentModel:
+async def set_model(context: RequestContext, choice: ModelChoice) -> CurrentModel:
     """Switch the default model, if it can be called. Nothing changes if it cannot."""
-    models = visit.bot.models
-    return await _tried(models.switch(choice.model, api_key=choice.key, base_url=choice.base_url))
+    models = context.bot.models
+    return await _model_or_input_error(
+        models.switch(choice.model, api_key=choice.key, base_url=choice.base_url)
+    )
 
 
 @router.post("/api/v1/model/test")
-async def test_model(visit: RequestContext, choice: ModelChoice) -> CurrentModel:
+async def test_model(context: RequestContext, choice: ModelChoice) -> CurrentModel:
     """Make one tiny call, and change nothing."""
-    models = visit.bot.models
-    return await _tried(models.probe(choice.model, api_key=choice.key, base_url=choice.base_url))
+    models = context.bot.models
+    return await _model_or_input_error(
+        models.probe(choice.model, api_key=choice.key, base_url=choice.base_url)
+    )
 
 
 @router.get("/api/v1/model")
-async def get_model(visit: RequestContext) -> CurrentModel:
-    return CurrentModel(model=visit.bot.models.resolve(None))
+async def get_model(context: RequestContext) -> CurrentModel:
+    return CurrentModel(model=context.bot.models.resolve(None))
 
 
 @router.get("/api/v1/formats")
-async def list_formats(visit: RequestContext) -> Formats:
-    catalog = visit.bot.catalog
+async def list_formats(context: RequestContext) -> Formats:
+    catalog = context.bot.catalog
     return Formats(formats=[_format_view(format, catalog) for format in catalog.formats()])
 
 
 @router.get("/api/v1/personas")
-async def list_personas(visit: RequestContext) -> Personas:
-    personas = visit.bot.catalog.personas().values()
+async def list_personas(context: RequestContext) -> Personas:
+    personas = context.bot.catalog.personas().values()
     return Personas(personas=[PersonaView(name=each.name, avatar=each.avatar) for each in personas])
 
 
-async def _tried(attempt: Awaitable[ModelInfo]) -> CurrentModel:
+async def _model_or_input_error(attempt: Awaitable[ModelInfo]) -> CurrentModel:
     try:
         info = await attempt
     except ModelError as error:

@@ -1,4 +1,4 @@
-"""The page, its door, and the health check."""
+"""The page, its login form, and the health check."""
 
 from pathlib import Path
 from typing import Literal
@@ -8,11 +8,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from hearhear.adapters.web.context import RequestContext, api_token
-from hearhear.adapters.web.guard import COOKIE, browser_pass, has_token, same
+from hearhear.adapters.web.guard import COOKIE, has_token, login_cookie, same_secret
 from hearhear.adapters.web.views import View
 
 STATIC = Path(__file__).parent.parent / "static"
-_PASS_SECONDS = 30 * 24 * 3600
+_LOGIN_SECONDS = 30 * 24 * 3600
 
 router = APIRouter()
 
@@ -26,33 +26,33 @@ class Health(View):
 
 @router.head("/health", include_in_schema=False)
 @router.get("/health", tags=["server"])
-async def health(visit: RequestContext) -> Health:
+async def health(context: RequestContext) -> Health:
     """Needs no token."""
-    return Health(model_configured=visit.bot.models.configured())
+    return Health(model_configured=context.bot.models.configured())
 
 
 @router.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
-async def page(request: Request, visit: RequestContext) -> Response:
-    if not has_token(request, api_token(visit.bot)):
-        return _door()
+async def page(request: Request, context: RequestContext) -> Response:
+    if not has_token(request, api_token(context.bot)):
+        return _login_form()
     return HTMLResponse((STATIC / "index.html").read_bytes())
 
 
 @router.post("/", include_in_schema=False)
-async def log_in(request: Request, visit: RequestContext) -> Response:
+async def log_in(request: Request, context: RequestContext) -> Response:
     """The form posts to its own address, whose query may name a debate."""
     entered = RedirectResponse(f"/?{request.url.query}".removesuffix("?"), 303)
-    if (token := api_token(visit.bot)) is None:
+    if (token := api_token(context.bot)) is None:
         return entered
     form = parse_qs((await request.body()).decode(errors="replace"))
-    if not same(form.get("token", [""])[0].strip(), token):
-        return _door("That is not the token.")
+    if not same_secret(form.get("token", [""])[0].strip(), token):
+        return _login_form("That is not the token.")
     secure = request.headers.get("origin", "").startswith("https:")
     # Lax, so that a link to a debate opens. The guard refuses all else from other sites.
-    entered.set_cookie(COOKIE, browser_pass(token), _PASS_SECONDS, httponly=True, secure=secure)
+    entered.set_cookie(COOKIE, login_cookie(token), _LOGIN_SECONDS, httponly=True, secure=secure)
     return entered
 
 
-def _door(error: str = "") -> Response:
+def _login_form(error: str = "") -> Response:
     form = (STATIC / "login.html").read_text("utf-8").replace("<!-- error -->", error)
     return HTMLResponse(form, 401, {"WWW-Authenticate": "Bearer"})

@@ -1,4 +1,4 @@
-"""The parts of one debate, as they stand and as they happen."""
+"""Reading one debate: its messages, log, ballot, export and event stream."""
 
 import json
 from collections.abc import AsyncIterator
@@ -19,6 +19,7 @@ from hearhear.engine.state.order import running_order
 from hearhear.render import ballot_text
 from hearhear.render.exports import MEDIA_TYPES, Kind
 from hearhear.render.exports.contents import anchors
+from hearhear.render.exports.rendering import to_html, to_plain
 
 router = APIRouter(prefix="/api/v1/debates/{id}", tags=["debates"])
 
@@ -40,6 +41,15 @@ class Logs(View):
     """Each has `kind`, `number`, `at`, `model` and `usage`, and the fields of its kind."""
 
 
+class BallotView(Prose):
+    result: str
+    """Plain text in the debate's language, such as "Winner: Pro"."""
+    detail: str
+    """Plain text: the points and the margin."""
+    reasons_html: str
+    """The rest of `html`. A quotation's link has the quoted words as its `title`."""
+
+
 @router.get("/messages")
 async def get_messages(debate: Found) -> Messages:
     return Messages(debate_id=debate.id, messages=messages(debate))
@@ -59,11 +69,18 @@ async def get_logs(debate: Found) -> Logs:
 
 
 @router.get("/ballot")
-async def get_ballot(debate: Found) -> Prose:
+async def get_ballot(debate: Found) -> BallotView:
     """The whole ballot, for reading. Its quotations link to `#speech-1`, `#speech-2` and so on."""
     if debate.verdict is None:
         raise NotFound("This debate has no ballot.")
-    return Prose.of(ballot_text.full(debate, anchors(debate).get))
+    link = anchors(debate).get
+    result, detail, reasons = ballot_text.parts(debate, debate.verdict, link)
+    return BallotView.of(
+        ballot_text.full(debate, link),
+        result=to_plain(result),
+        detail=to_plain(detail),
+        reasons_html=to_html(reasons),
+    )
 
 
 @router.get(
@@ -72,9 +89,9 @@ async def get_ballot(debate: Found) -> Prose:
     responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
 async def export(
-    visit: RequestContext, debate: Found, kind: Annotated[Kind, Query(alias="as")] = "md"
+    context: RequestContext, debate: Found, kind: Annotated[Kind, Query(alias="as")] = "md"
 ) -> Response:
-    [file] = (await visit.run("export", id=debate.id, kind=kind)).files
+    [file] = (await context.run("export", id=debate.id, kind=kind)).files
     disposition = f'attachment; filename="{file.name}"'
     return Response(file.content, 200, {"Content-Disposition": disposition}, file.media_type)
 
@@ -83,7 +100,7 @@ async def export(
     "/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
 )
 async def follow_events(
-    visit: RequestContext,
+    context: RequestContext,
     debate: Found,
     after: Annotated[int, Query(ge=0, description="Stands in for `Last-Event-ID`.")] = 0,
     last_event_id: Annotated[int | None, Header(ge=0)] = None,
@@ -91,25 +108,25 @@ async def follow_events(
     """Server-sent events: the entries of `/logs` by their kinds, `partial`, and at last `end`."""
     known = len(running_order(debate.plan, debate.log))
     position = min(after if last_event_id is None else last_event_id, known)
-    return EventSourceResponse(_events(visit, debate, position))
+    return EventSourceResponse(_events(context, debate, position))
 
 
 async def _events(
-    visit: RequestContext, debate: DebateState, position: int
+    context: RequestContext, debate: DebateState, position: int
 ) -> AsyncIterator[ServerSentEvent]:
     try:
-        async with aclosing(visit.follow(debate.id, position)) as events:
+        async with aclosing(context.follow(debate.id, position)) as events:
             async for event in events:
                 if isinstance(event, SpeechPreview):
                     yield _event("partial", _partial_json(debate, event))
                     continue
                 if event.number > len(debate.log):
-                    debate = await visit.find(debate.id)
+                    debate = await context.find(debate.id)
                 position += 1
                 data = entry_json(event) | {"html": entry_html(debate, event)}
                 yield _event(event.kind, data, position)
-        if not visit.closing.is_set():  # Otherwise there is no `end`, and the client comes back.
-            debate = await visit.find(debate.id)
+        if not context.closing.is_set():  # Otherwise there is no `end`, and the client comes back.
+            debate = await context.find(debate.id)
             yield _event("end", {"status": debate.status, "reason": debate.halt_reason})
     except NotFound:
         yield _event("end", {"status": "stopped", "reason": "The debate was deleted."})

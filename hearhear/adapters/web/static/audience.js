@@ -2,8 +2,8 @@
 
 import { call, debatePath } from "./api.js";
 import { count, element, onSubmit, rendered } from "./dom.js";
-import { colourOf, labelOf } from "./floor.js";
-import { member, recall, remember } from "./memory.js";
+import { colourOf, labelOf } from "./transcript.js";
+import { member, recall, remember } from "./storage.js";
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
@@ -21,13 +21,13 @@ export class Audience {
       await changed();
     });
 
-    parts.lobbies.append(...debate.sides.map(({ id, label }) =>
+    parts.choices.append(...debate.sides.map(({ id, label }) =>
       element("button", { value: id, "data-side": colourOf(debate, id) }, label, element("span"))));
     onSubmit(parts.vote, async (choice) => {
-      const [ballotBox, phase] = [this.#ballotBox, this.#debate.voting];
-      const side = recall(ballotBox) === choice ? null : choice;
+      const [voteKey, phase] = [this.#voteKey, this.#debate.voting];
+      const side = recall(voteKey) === choice ? null : choice;
       await post("vote", { side, phase, member: member() });
-      remember(ballotBox, side);
+      remember(voteKey, side);
       await changed();
     });
     withText(parts.ask, async (text, choice) => {
@@ -39,7 +39,7 @@ export class Audience {
     onSubmit(parts.progress, (action) => post(action).then(changed));
   }
 
-  get #ballotBox() {
+  get #voteKey() {
     return `vote:${this.#debate.id}:${this.#debate.voting}`;
   }
 
@@ -64,9 +64,9 @@ export class Audience {
     parts.vote.hidden = !voting;
     if (!voting) return;
     parts["vote-title"].textContent = voting === "before" ? "Where do you stand?" : "Who convinced you?";
-    for (const button of parts.lobbies.children) {
+    for (const button of parts.choices.children) {
       button.disabled = read_only;
-      button.ariaPressed = String(recall(this.#ballotBox) === button.value);
+      button.ariaPressed = String(recall(this.#voteKey) === button.value);
       button.lastChild.textContent = count(votes[voting][button.value] ?? 0, "vote");
     }
     const before = sides.map(({ id, label }) => `${label} ${votes.before[id] ?? 0}`).join(", ");

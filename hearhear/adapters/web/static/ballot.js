@@ -1,17 +1,14 @@
 // The ballot: the result, the points as bars, and the judge's reasons.
 
 import { capital, element, rendered } from "./dom.js";
-import { colourOf } from "./floor.js";
+import { colourOf } from "./transcript.js";
 
-export function showBallot(section, debate, html) {
-  const reasons = rendered(html);
-  // The first line is the result, in the debate's language: "**Winner: Pro** · 61, 58 · …".
-  const headline = reasons.removeChild(reasons.firstElementChild);
-  const winner = headline.querySelector("strong");
+export function showBallot(section, debate, { result, detail, reasons_html }) {
+  const reasons = rendered(reasons_html);
   const header = element("header", { "data-side": colourOf(debate, debate.verdict.winner) },
     element("p", { class: "eyebrow" }, "The ballot"),
-    element("h2", { dir: "auto" }, winner.textContent),
-    element("p", { class: "quiet" }, winner.nextSibling?.textContent.replace(" · ", "")));
+    element("h2", { dir: "auto" }, result),
+    element("p", { class: "quiet" }, detail));
   if (!reasons.children.length) reasons.replaceChildren();
   reasons.addEventListener("click", highlightQuotation);
   section.replaceChildren(...[header, marks(debate), reasons].filter(Boolean));
@@ -51,11 +48,7 @@ function highlightQuotation({ target }) {
   const link = target.closest('a[href^="#speech-"]');
   const speech = link && document.querySelector(`${link.hash} .prose`);
   if (!speech || !CSS.highlights) return;
-  const before = new Range();
-  before.selectNodeContents(link.closest("p, li"));
-  before.setEndBefore(link);
-  const quoted = [...before.toString().matchAll(/“(.+?)”(?=[^“”]*(?:“|$))/gs)].at(-1)?.[1];
-  CSS.highlights.set("quotation", new Highlight(...(quoted ? rangesOf(quoted, speech) : [])));
+  CSS.highlights.set("quotation", new Highlight(...(link.title ? rangesOf(link.title, speech) : [])));
 }
 
 function rangesOf(words, within) {

@@ -1,7 +1,7 @@
 // The judges' running score, drawn here so that it follows the page's colours.
 
 import { element, shape } from "./dom.js";
-import { colourOf, labelOf } from "./floor.js";
+import { colourOf, labelOf } from "./transcript.js";
 
 const HEIGHT = 190;
 const MARGIN = { left: 34, right: 8, top: 8, bottom: 8 };

@@ -2,8 +2,8 @@
 
 import { call } from "./api.js";
 import { byId, element, onSubmit, rendered, submitOnEnter } from "./dom.js";
-import { bubble } from "./floor.js";
-import { member, randomId, recall, remember } from "./memory.js";
+import { bubble } from "./transcript.js";
+import { member, randomId, recall, remember } from "./storage.js";
 
 const KEPT = 100;
 const form = byId("chat-form");

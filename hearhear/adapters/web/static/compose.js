@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, capital, element, onSubmit, submitOnEnter, unfold } from "./dom.js";
-import { member, randomId, recall, remember } from "./memory.js";
+import { member, randomId, recall, remember } from "./storage.js";
 
 const form = byId("compose-form");
 const fields = form.elements;

@@ -5,7 +5,7 @@ import { Audience } from "./audience.js";
 import { showBallot } from "./ballot.js";
 import { showChart } from "./chart.js";
 import { byId, capital, count, element } from "./dom.js";
-import { Floor, avatar, colourOf, labelOf } from "./floor.js";
+import { Transcript, avatar, colourOf, labelOf } from "./transcript.js";
 
 const ASIDES = ["announcement", "check", "score", "abstention", "note", "forfeit", "summons", "poll", "tally", "ballot", "halt", "resumption"];
 const isLive = ({ status }) => status === "running" || status === "waiting";
@@ -24,7 +24,7 @@ export async function showDebate(id, leaving, statusChanged) {
 class DebateView {
   #parts = {};
   #debate;
-  #floor;
+  #transcript;
   #audience;
   #leaving;
   #statusChanged;
@@ -43,7 +43,7 @@ class DebateView {
     this.#leaving = leaving;
     this.#statusChanged = statusChanged;
     this.#following = isLive(debate) && !location.hash;
-    this.#floor = new Floor(this.#parts.floor, debate);
+    this.#transcript = new Transcript(this.#parts.transcript, debate);
     this.#audience = new Audience(this.#parts, debate, () => this.#refresh());
     leaving.addEventListener("abort", () => this.#stream?.close());
     this.#watchScrolling();
@@ -73,16 +73,16 @@ class DebateView {
       }
       this.#follow();
     });
-    on("partial", (partial) => this.#floor.partial(partial));
+    on("partial", (partial) => this.#transcript.partial(partial));
     on("speech", (speech) => {
-      this.#floor.speech(speech);
-      if (location.hash === `#speech-${this.#floor.speeches}`) location.replace(location.href);
+      this.#transcript.speech(speech);
+      if (location.hash === `#speech-${this.#transcript.speeches}`) location.replace(location.href);
     });
-    for (const kind of ASIDES) on(kind, (entry) => this.#floor.aside(entry));
+    for (const kind of ASIDES) on(kind, (entry) => this.#transcript.aside(entry));
     on("end", () => {
       stream.close();
       this.#stream = null;
-      this.#floor.rest();
+      this.#transcript.clearPreview();
     });
     stream.addEventListener("open", () => this.#refresh());
     stream.addEventListener("error", () => {
@@ -115,7 +115,7 @@ class DebateView {
   #show() {
     const [debate, parts] = [this.#debate, this.#parts];
     const live = isLive(debate);
-    parts.benches.replaceChildren(...debate.seats.map((seat) => bench(debate, seat)));
+    parts.speakers.replaceChildren(...debate.seats.map((seat) => speaker(debate, seat)));
     parts.progress.hidden = debate.status === "completed";
     parts.progress.classList.toggle("live", live);
     parts.bar.max = debate.planned_speeches || 1;
@@ -135,9 +135,9 @@ class DebateView {
     const debate = this.#debate;
     const verdict = JSON.stringify(debate.verdict);
     if (!debate.verdict || verdict === this.#verdictShown) return;
-    const { html } = await call(`${debatePath(debate.id)}/ballot`);
+    const ballot = await call(`${debatePath(debate.id)}/ballot`);
     this.#verdictShown = verdict;
-    showBallot(this.#parts.ballot, debate, html);
+    showBallot(this.#parts.ballot, debate, ballot);
     if (this.#following && !this.#leaving.aborted) this.#parts.ballot.scrollIntoView();
     this.#following = false;
   }
@@ -146,7 +146,7 @@ class DebateView {
   #watchScrolling() {
     let last = scrollY;
     addEventListener("scroll", () => {
-      const gap = this.#parts.floor.getBoundingClientRect().bottom - innerHeight;
+      const gap = this.#parts.transcript.getBoundingClientRect().bottom - innerHeight;
       if (scrollY < last && gap > 0) this.#following = false;
       else if (scrollY > last && isLive(this.#debate)) this.#following = Math.abs(gap + 100) < 220;
       last = scrollY;
@@ -154,12 +154,12 @@ class DebateView {
   }
 
   #follow() {
-    const hidden = this.#parts.floor.getBoundingClientRect().bottom + 90 - innerHeight;
+    const hidden = this.#parts.transcript.getBoundingClientRect().bottom + 90 - innerHeight;
     if (this.#following && hidden > 0) scrollBy(0, hidden);
   }
 }
 
-function bench(debate, { id, name, avatar: emoji, side, model }) {
+function speaker(debate, { id, name, avatar: emoji, side, model }) {
   const spoken = debate.speeches.find(({ seat }) => seat === id)?.speaker;
   const part = labelOf(debate, side) ?? capital(id.replaceAll(/[-_]/g, " "));
   return element("li", { "data-side": colourOf(debate, side), title: model }, avatar(emoji),

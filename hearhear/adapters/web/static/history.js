@@ -23,7 +23,7 @@ export function setUpHistory() {
 export const refreshHistory = () => load(1);
 
 export function markCurrent() {
-  for (const link of document.querySelectorAll(".lobby nav a, #history-list a")) {
+  for (const link of document.querySelectorAll(".sidebar nav a, #history-list a")) {
     link.ariaCurrent = link.search === location.search ? "page" : null;
   }
 }

@@ -8,7 +8,7 @@ from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.play.stop import BY_A_MANAGER
 from hearhear.bot.commands.rights import require_starter
 from hearhear.bot.debates.debate_log import HALTED, Snapshot
-from hearhear.bot.delivery.wording import ending_key
+from hearhear.bot.delivery.items import ending_key
 from hearhear.bot.errors import Conflict, NotAllowed, OverLimit
 from hearhear.bot.platform.scope import Member
 from hearhear.bot.services import Services

@@ -4,6 +4,7 @@ import asyncio
 
 from hearhear.bot.commands.command import Command, CommandContext, Reply
 from hearhear.bot.commands.fields import NoArguments
+from hearhear.render.leaderboard import leaderboard_text
 
 _LATEST = 2000
 
@@ -17,7 +18,7 @@ async def leaderboard(context: CommandContext, arguments: NoArguments) -> Reply:
     votes = await context.services.store.votes.count(outcomes)
     rows = [(outcome, votes[id].after) for id, outcome in outcomes.items()]
     board = await asyncio.to_thread(ratings.leaderboard, rows)
-    return Reply(ratings.leaderboard_text(board), data=board.to_json())
+    return Reply(leaderboard_text(board), data=board.to_json())
 
 
 COMMAND = Command(

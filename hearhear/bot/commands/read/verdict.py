@@ -3,12 +3,12 @@
 from hearhear.bot.commands.command import Command, CommandContext, Reply
 from hearhear.bot.commands.describing import links, progress_text, title
 from hearhear.bot.commands.fields import DebateIdArguments
-from hearhear.bot.delivery.wording import buttons
 from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.order import conclusions
 from hearhear.render import ballot_text
+from hearhear.render.debate_messages import buttons
 from hearhear.render.markdown import counted, linked, literal, one_line
 from hearhear.render.narration import tally
 

@@ -27,7 +27,7 @@ class Database(Protocol):
     async def read(self, sql: str, *parameters: Any) -> Rows: ...
 
     async def write(self, guard: Statement, *then: Statement, lock: str | None = None) -> Rows:
-        """One transaction, giving the guard's rows. The rest runs only if there are any.
+        """One transaction: run `guard`, and `then` only if it returns rows. Returns those rows.
 
         Writes that name one `lock` take turns, so that a guard may count other rows.
         """

@@ -12,7 +12,7 @@ def _first_tables(dialect: Dialect) -> list[str]:
     debate = "debate TEXT NOT NULL REFERENCES debates (id) ON DELETE CASCADE"
     time = "DOUBLE PRECISION"
     sqlite_search = [
-        # `search.words` has parted the words already, and `ascii` parts them no further.
+        # `search.words` has split the words already, and `ascii` splits them no further.
         "CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'porter ascii', detail = none)",
         """CREATE TRIGGER unsearch AFTER DELETE ON debates
            BEGIN DELETE FROM search WHERE rowid = old.serial; END""",
@@ -29,7 +29,7 @@ def _first_tables(dialect: Dialect) -> list[str]:
     ]
     return [
         # `status` and `outcome` repeat what the log says, for listing and counting.
-        # `length` counts the entries, and `delivered` those whose posts stand.
+        # `length` counts the entries, and `delivered` those that are posted.
         f"""CREATE TABLE debates (
             serial {serial}, id TEXT NOT NULL UNIQUE, scope TEXT NOT NULL, server TEXT NOT NULL,
             platform TEXT NOT NULL, request TEXT, origin TEXT, thread TEXT,

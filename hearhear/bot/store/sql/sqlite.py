@@ -61,7 +61,7 @@ class SQLite:
         try:
             return await _rows(self._reader, (sql, *parameters))
         except sqlite3.Error as error:
-            raise _explained(error) from error
+            raise _store_error(error) from error
 
     async def write(self, guard: Statement, *then: Statement, lock: str | None = None) -> Rows:
         write = _Write(guard, then, lock, asyncio.get_running_loop().create_future())
@@ -78,7 +78,7 @@ class SQLite:
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
-            await self._settle(self._next_batch())
+            await self._commit_and_resolve(self._next_batch())
 
     def _next_batch(self) -> list[_Write]:
         """A batch's guards all run first, so one must not share it with rows it has to count."""
@@ -90,7 +90,7 @@ class SQLite:
         self._waiting = later
         return batch
 
-    async def _settle(self, writes: list[_Write]) -> None:
+    async def _commit_and_resolve(self, writes: list[_Write]) -> None:
         try:
             results = await self._commit(writes)
         except Exception as error:
@@ -99,9 +99,11 @@ class SQLite:
             shared = isinstance(error, sqlite3.OperationalError)
             for write in writes:
                 if len(writes) > 1 and not shared:
-                    await self._settle([write])  # One write's mistake must not fail the others.
+                    await self._commit_and_resolve(
+                        [write]
+                    )  # One write's mistake must not fail the others.
                 elif not write.result.done():
-                    write.result.set_exception(_explained(error))
+                    write.result.set_exception(_store_error(error))
         else:
             for write, rows in zip(writes, results, strict=True):
                 if not write.result.done():
@@ -145,7 +147,7 @@ async def _rows(connection: aiosqlite.Connection, statement: Statement) -> Rows:
     return list(map(tuple, await connection.execute_fetchall(statement[0], statement[1:])))
 
 
-def _explained(error: Exception) -> StoreError:
+def _store_error(error: Exception) -> StoreError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return StoreError("The database's disk is full or failing. Free some space on it.")

@@ -1,10 +1,10 @@
-"""Runs a command of the table, and shows its reply."""
+"""Runs one of the bot's commands, and prints its reply."""
 
 import sys
 from typing import TYPE_CHECKING, Any
 
 from hearhear.adapters.terminal import options
-from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, or_file
+from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, text_or_file
 from hearhear.adapters.terminal.display.screen import print_json
 from hearhear.adapters.terminal.session import Session
 from hearhear.bot.commands import COMMANDS
@@ -15,21 +15,21 @@ if TYPE_CHECKING:
     from hearhear.bot.app import Bot
 
 # These leave a debate with work to do, which nothing would do once this process had gone.
-_GOODBYES = ("exit", "quit", "/exit", "/quit")
+_QUIT_WORDS = ("exit", "quit", "/exit", "/quit")
 
 
-async def perform(session: Session, name: str, arguments: dict[str, Any]) -> None:
+async def run_command(session: Session, name: str, arguments: dict[str, Any]) -> None:
     for field in options.TAKES_A_FILE:
         if field in arguments:
-            arguments[field] = or_file(arguments[field])
+            arguments[field] = text_or_file(arguments[field])
     if COMMANDS[name].runs_debate:
-        from hearhear.adapters.terminal.debating import set_going
+        from hearhear.adapters.terminal.debating import start_and_watch
 
-        await set_going(session, name, arguments)
+        await start_and_watch(session, name, arguments)
         return
     async with session.bot() as bot:
         if name == "chat" and "message" not in arguments:
-            await _converse(session, bot, arguments)
+            await _chat_loop(session, bot, arguments)
         else:
             _show(session, name, await _run(session, bot, name, arguments))
 
@@ -43,17 +43,17 @@ async def _run(session: Session, bot: "Bot", name: str, arguments: dict[str, Any
         session.screen.idle()
 
 
-async def _converse(session: Session, bot: "Bot", arguments: dict[str, Any]) -> None:
+async def _chat_loop(session: Session, bot: "Bot", arguments: dict[str, Any]) -> None:
     keyboard = Keyboard()
     if is_interactive():
-        session.aside("Type a message, or quit to leave.")
-    while (message := await keyboard.read("You> ")) and message.lower() not in _GOODBYES:
+        session.notice("Type a message, or quit to leave.")
+    while (message := await keyboard.read("You> ")) and message.lower() not in _QUIT_WORDS:
         try:
             reply = await _run(session, bot, "chat", {**arguments, "message": message})
         except HearhearError as error:
             if not is_interactive():
                 raise
-            session.aside(str(error))
+            session.notice(str(error))
             continue
         _show(session, "chat", reply)
         session.screen.line()

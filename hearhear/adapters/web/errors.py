@@ -1,4 +1,4 @@
-"""Failures as HTTP answers. None repeats what the request held, which may be a key."""
+"""Turns errors into HTTP responses. None repeats what the request held, which may be a key."""
 
 from collections.abc import Callable
 from json import JSONDecodeError
@@ -43,7 +43,7 @@ _STATUSES: tuple[tuple[type[HearhearError], int], ...] = (
 _PLACES = {name: ["config", there] for name, there in CONFIG_NAMES.items()} | {"humans": ["play"]}
 
 
-def explain(app: FastAPI, redact: Callable[[str], str]) -> None:
+def add_error_handlers(app: FastAPI, redact: Callable[[str], str]) -> None:
     def fault(place: list[Any], message: str, kind: str) -> dict[str, Any]:
         # A field's name is the caller's text too, and may be half of a surrogate pair.
         place = [_shown(part) if isinstance(part, str) else part for part in place]

@@ -20,7 +20,7 @@ export function bubble({ name, avatar: emoji, colour, place = "", caption }, ...
     avatar(emoji), element("article", { class: "bubble" }, header, ...content));
 }
 
-export class Floor {
+export class Transcript {
   speeches = 0;
   #list;
   #debate;
@@ -36,7 +36,7 @@ export class Floor {
   // The text so far of the speech that is being written.
   partial(partial) {
     if (this.#writing?.dataset.step !== partial.step) {
-      this.rest();
+      this.clearPreview();
       this.#writing = this.#speaker(partial, element("div", { class: "prose", dir: "auto" }));
       this.#writing.classList.add("writing");
       this.#writing.dataset.step = partial.step;
@@ -46,7 +46,7 @@ export class Floor {
   }
 
   speech(speech) {
-    this.rest();
+    this.clearPreview();
     const item = this.#speaker(speech, rendered(speech.html), sources(speech), attachment(speech));
     item.id = `speech-${++this.speeches}`;
     item.tabIndex = -1;
@@ -63,7 +63,7 @@ export class Floor {
     if (item.children.length) this.#list.insertBefore(item, this.#writing);
   }
 
-  rest() {
+  clearPreview() {
     this.#writing?.remove();
     this.#writing = null;
   }

@@ -1,0 +1,70 @@
+"""The messages of a debate, each with the stored key that keeps it from being posted twice."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from hearhear.bot.platform.chat_platform import ChatPlatform
+from hearhear.engine.debate import DebateState
+from hearhear.engine.state.log import Ballot, Entry, Log, Phase, Poll, Speech
+from hearhear.render import debate_messages
+from hearhear.render.ballot_text import Link
+from hearhear.render.messages import OutgoingMessage
+from hearhear.render.splitting import split
+
+SPEECH_PREFIX = "speech:"
+
+
+@dataclass(frozen=True)
+class Item:
+    """A message of any length. Its key is stored, so it must not change between releases."""
+
+    key: str
+    message: OutgoingMessage
+    phase: Phase | None = None
+    """The vote that members cast by reacting to it."""
+
+
+def split_to_fit(
+    message: OutgoingMessage, platform: ChatPlatform, spare: int = 0
+) -> list[OutgoingMessage]:
+    """The last part carries the buttons, the files and the ping."""
+    *early, last = split(message.text, platform.limits.characters - spare, platform.measure)
+    return [
+        *(OutgoingMessage(text, message.persona) for text in early),
+        replace(message, text=last),
+    ]
+
+
+def speech_key(step: str | None, attempt: int = 0) -> str:
+    return f"{SPEECH_PREFIX}{step}:{attempt}"
+
+
+def key_of(log: Log, speech: Speech) -> str:
+    """A speech keeps the key of its preview; only one that is given again needs another."""
+    earlier = log[: speech.number - 1]
+    again = sum(isinstance(entry, Speech) and entry.step == speech.step for entry in earlier)
+    return speech_key(speech.step, again)
+
+
+def ending_key(log: Log) -> str:
+    rulings = (entry.ruling for entry in log if isinstance(entry, Ballot))
+    return f"ending:{max(rulings, default=0)}"
+
+
+def entry_items(debate: DebateState, entry: Entry) -> Iterator[Item]:
+    if isinstance(entry, Speech):
+        key, speech = key_of(debate.log, entry), debate_messages.speech(debate, entry)
+        yield Item(key, speech)
+        if file := entry.attachment:
+            code = debate_messages.code_file(file.name, file.text, speech.persona)
+            yield Item(f"{key}:file", code)
+    elif message := debate_messages.narration(debate, entry):
+        phase = entry.phase if isinstance(entry, Poll) else None
+        yield Item(f"entry:{entry.number}", message, phase)
+
+
+def ending_items(debate: DebateState, link: Link) -> Iterator[Item]:
+    if chart := debate_messages.chart(debate):
+        yield Item("chart", chart)
+    ballot = debate_messages.ending(debate, link)
+    yield Item(ending_key(debate.log), ballot, "after" if debate.plan.votable else None)
