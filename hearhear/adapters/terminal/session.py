@@ -10,9 +10,9 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
-from hearhear.adapters.terminal.display.screen import open_screen
+from hearhear.adapters.terminal.display.screen import Screen
 from hearhear.adapters.terminal.display.text import printable
 from hearhear.adapters.terminal.logs import HALT_LOGGER, Redactor
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place
@@ -38,7 +38,7 @@ class Session:
         self.redactor = redactor
         redactor.hide(self.settings.secrets())
         self.as_json = as_json
-        self.screen = open_screen(sys.stderr if as_json else sys.stdout)
+        self.screen = _open_screen(sys.stderr if as_json else sys.stdout)
         self.invocation = Invocation(Place(TERMINAL), Member("terminal", _user(), manager=True))
         if self.settings.hearhear_log_level == "DEBUG":
             self.log_as_service()
@@ -99,6 +99,14 @@ def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
             return loop.run_until_complete(task)
         except asyncio.CancelledError:
             raise Interrupted(received[0] if received else signal.SIGINT) from None
+
+
+def _open_screen(stream: TextIO) -> Screen:
+    if stream.isatty() and os.environ.get("TERM") != "dumb":
+        from hearhear.adapters.terminal.display.colour import ColourScreen
+
+        return ColourScreen(stream)
+    return Screen(stream)
 
 
 def _give_up(number: int) -> None:

@@ -1,7 +1,6 @@
-"""Prints to a pipe or a file, and picks the screen to use. All text goes through `printable`."""
+"""Prints to a pipe or a file. All text goes through `printable`."""
 
 import json
-import os
 import sys
 from typing import Any, TextIO
 
@@ -43,14 +42,6 @@ class Screen:
             self._tenths[what] = tenths
             share = f": {tenths * 10}%" if total else ""
             print(printable(what) + share, file=sys.stderr, flush=True)
-
-
-def open_screen(stream: TextIO) -> Screen:
-    if stream.isatty() and os.environ.get("TERM") != "dumb":
-        from hearhear.adapters.terminal.display.colour import ColourScreen
-
-        return ColourScreen(stream)
-    return Screen(stream)
 
 
 def print_json(data: Any, *, one_line: bool = False) -> None:
