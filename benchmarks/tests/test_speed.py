@@ -10,7 +10,7 @@ from benchmarks.speed.formats import longest_chain
 from benchmarks.speed.prefix import uncached
 from hearhear.engine.state.plan import Step
 from testkit.processes import ROOT
-from tests.engine.hall import Hall
+from tests.engine.harness import Harness
 
 
 def step(id, *needs, **more):
@@ -31,7 +31,7 @@ def test_a_chain_follows_needs_and_counts_only_calls():
 
 @pytest.mark.parametrize(("format", "calls", "chain"), [("standard", 10, 5), ("judged", 21, 8)])
 async def test_three_rounds_take_no_more_call_times_than_they_must(format, calls, chain):
-    hall = await Hall.open(None, format=format, rounds=3)
+    hall = await Harness.open(None, format=format, rounds=3)
     await hall.run()
     assert sum(entry.usage.calls for entry in hall.log) == calls
     assert longest_chain(hall.plan.steps) == chain

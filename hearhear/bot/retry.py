@@ -49,14 +49,18 @@ async def retry(
         if (task := asyncio.current_task()) and task.cancelling():
             raise asyncio.CancelledError
 
-    async for attempt in AsyncRetrying(
+    retrying = AsyncRetrying(
         sleep=asyncio.sleep,
         retry=retry_if_exception(temporary),
         stop=stop.stop_after_attempt(attempts) if attempts else stop.stop_never,
         wait=pause,
         before_sleep=before_pause,
         reraise=True,
-    ):
-        with attempt:
-            result = await call()
+    )
+    try:
+        async for attempt in retrying:
+            with attempt:
+                result = await call()
+    finally:
+        report = None  # tenacity's objects form a cycle, which would keep the caller alive.
     return result

@@ -1,4 +1,4 @@
-"""A debate as it stands: its plan, its log and its votes, and the views of them."""
+"""A debate's plan, log and votes, and the views that are derived from them."""
 
 from datetime import datetime
 from typing import Any

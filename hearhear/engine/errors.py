@@ -18,7 +18,7 @@ class ModelError(HearhearError):
 
 
 class RetryLater(ModelError):
-    """A passing fault: a rate limit, an overload, a time-out or a broken stream."""
+    """A temporary failure: a rate limit, an overload, a time-out or a broken stream."""
 
     def __init__(self, message: str, seconds: float | None = None) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""What the engine needs from the world outside it."""
+"""The interfaces through which the engine reaches models, search, votes and its log."""
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Request:
     temperature: float | None = None
     schema: Mapping[str, Any] | None = None
     begin: str = ""
-    """First words to put in a small model's mouth. The reply includes them."""
+    """The words with which a small model's reply must start. The reply includes them."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class ParsedReply(Generic[Shape]):
 
 
 class Caller(Protocol):
-    """Calls that are retried, limited, metered and cleared of reasoning."""
+    """Calls models, with retries, concurrency limits and metering."""
 
     async def prepare(self, spec: str | None) -> ModelInfo:
         """Resolve `spec` (None is the default model) and make sure that it can be called."""
@@ -150,7 +150,7 @@ class Audience(Protocol):
 
 
 class Journal(Protocol):
-    """The log of one running debate."""
+    """Reads and appends to the log of one running debate."""
 
     @property
     def log(self) -> Log: ...

@@ -29,24 +29,24 @@ async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None
 
 class _Failure(NamedTuple):
     step: Step
-    sitting: StepContext
+    context: StepContext
     error: HearhearError
 
 
 class _Run:
-    def __init__(self, sitting: StepContext) -> None:
-        self.sitting = sitting
+    def __init__(self, context: StepContext) -> None:
+        self.context = context
         self.tasks: dict[str, tuple[Step, StepContext, asyncio.Task[None]]] = {}
         self.failures: dict[str, _Failure] = {}
         self.listener: asyncio.Task[None] | None = None
 
     async def until_idle(self) -> datetime | None:
-        while not halt(self.sitting.log):
+        while not halt(self.context.log):
             self._collect()
-            if await self._excuse_a_judge():
+            if await self._record_abstention():
                 continue
             # After a failure the calls in flight are paid for, so they finish; no more begin.
-            wake = None if self._doomed() else self._start_what_is_due()
+            wake = None if self._must_fail() else self._start_what_is_due()
             if self.tasks:
                 await self._wait(wake)
             elif self.failures:
@@ -57,9 +57,9 @@ class _Run:
 
     async def _fail(self) -> None:
         failures, self.failures = list(self.failures.values()), {}
-        usage = sum((cost for each in failures for cost in each.sitting.bill), Usage())
+        usage = sum((cost for each in failures for cost in each.context.bill), Usage())
         reason = str(failures[0].error)
-        await self.sitting.journal.append(Halt(status="failed", reason=reason, usage=usage))
+        await self.context.journal.append(Halt(status="failed", reason=reason, usage=usage))
 
     async def cancel(self) -> None:
         tasks = [task for *_, task in self.tasks.values()]
@@ -71,20 +71,20 @@ class _Run:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     def _collect(self) -> None:
-        for id, (step, sitting, task) in list(self.tasks.items()):
+        for id, (step, context, task) in list(self.tasks.items()):
             if task.done():
                 del self.tasks[id]
                 try:
                     task.result()
                 except (ModelError, OverBudget, InputError) as error:
-                    self.failures[id] = _Failure(step, sitting, error)
+                    self.failures[id] = _Failure(step, context, error)
         if self.listener and self.listener.done():
             listener, self.listener = self.listener, None
             listener.result()
 
     def _start_what_is_due(self) -> datetime | None:
         """Returns when the first step that waits for a clock may be taken."""
-        plan, log, now = self.sitting.plan, self.sitting.log, datetime.now(UTC)
+        plan, log, now = self.context.plan, self.context.log, datetime.now(UTC)
         later = []
         for step in due(plan, log):
             if step.id in self.tasks or step.id in self.failures:
@@ -92,13 +92,13 @@ class _Run:
             if (start := not_before(plan, log, step)) and start > now:
                 later.append(start)
             else:
-                sitting = self.sitting.for_one_step()
-                self.tasks[step.id] = step, sitting, asyncio.create_task(take(sitting, step))
+                context = self.context.for_one_step()
+                self.tasks[step.id] = step, context, asyncio.create_task(take(context, step))
         return min(later, default=None)
 
     async def _wait(self, wake: datetime | None) -> None:
         if self.listener is None:
-            self.listener = asyncio.create_task(self._listen(len(self.sitting.log)))
+            self.listener = asyncio.create_task(self._listen(len(self.context.log)))
         await asyncio.wait(
             [self.listener, *(task for *_, task in self.tasks.values())],
             timeout=(wake - datetime.now(UTC)).total_seconds() if wake else None,
@@ -107,12 +107,12 @@ class _Run:
 
     async def _listen(self, seen: int) -> None:
         # An entry may have come between making this task and its first turn to run.
-        if len(self.sitting.log) == seen:
-            await self.sitting.journal.changed()
+        if len(self.context.log) == seen:
+            await self.context.journal.changed()
 
-    def _bench(self, step: Step, error: HearhearError) -> set[str]:
-        """The fellow judges' steps, any one of which makes this failure bearable."""
-        steps = self.sitting.plan.steps
+    def _fellow_judges(self, step: Step, error: HearhearError) -> set[str]:
+        """The other judges' steps. If one of them is answered, this judge may abstain."""
+        steps = self.context.plan.steps
         if step.returns == "memo":
             # A judge that cannot prepare is treated like one that cannot give its first score.
             step = next((each for each in steps if each.about and each.seat == step.seat), step)
@@ -122,18 +122,18 @@ class _Run:
             other.id for other in steps if other.group == step.group and other.seat != step.seat
         }
 
-    def _doomed(self) -> bool:
+    def _must_fail(self) -> bool:
         return any(
-            self._bench(step, error) <= self.failures.keys()
+            self._fellow_judges(step, error) <= self.failures.keys()
             for step, _, error in self.failures.values()
         )
 
-    async def _excuse_a_judge(self) -> bool:
-        for id, (step, sitting, error) in self.failures.items():
-            bench = self._bench(step, error)
-            if any(e.step in bench and e.attempt == step.ruling for e in self.sitting.log):
+    async def _record_abstention(self) -> bool:
+        for id, (step, context, error) in self.failures.items():
+            fellows = self._fellow_judges(step, error)
+            if any(e.step in fellows and e.attempt == step.ruling for e in self.context.log):
                 del self.failures[id]
                 abstention = Abstention(seat=step.seat, ruling=step.ruling, reason=str(error))
-                await sitting.answer(step, abstention, saw=len(sitting.log))
+                await context.answer(step, abstention, saw=len(context.log))
                 return True
         return False

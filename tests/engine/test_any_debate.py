@@ -15,7 +15,7 @@ from hearhear.engine.state.log import PRIVATE, Resumption
 from hearhear.engine.state.order import running_order
 from hearhear.engine.values import Usage
 from testkit.standins.scripted import ScriptedModel
-from tests.engine.hall import CATALOG, Hall, asks_for
+from tests.engine.harness import CATALOG, Harness, asks_for
 
 FORMATS = [format.name for format in CATALOG.formats()]
 FALSE = {"claim": "9%", "reason": "No.", "result": "false", "sources": [], "query": "q"}
@@ -31,20 +31,20 @@ class Till:
         self.spent += usage
 
 
-def run_the_clock_out(hall):
+def run_the_clock_out(harness):
     now = datetime.now(UTC)
     clocks = {"poll": {"closes": now}, "summons": {"deadline": now}}
-    hall.log = tuple(entry.model_copy(update=clocks.get(entry.kind)) for entry in hall.log)
+    harness.log = tuple(entry.model_copy(update=clocks.get(entry.kind)) for entry in harness.log)
 
 
-async def get_it_moving(hall, *, speaks):
-    if hall.status == "failed":
-        assert re.search("Declined|no usable reply", hall.log[-1].reason)
-        await hall.add(Resumption())
-    elif awaited(hall.plan, hall.log) and speaks:
-        await hall.add(human_speech(hall.plan, hall.log, "sam", "Sam", "I disagree."))
+async def get_it_moving(harness, *, speaks):
+    if harness.status == "failed":
+        assert re.search("Declined|no usable reply", harness.log[-1].reason)
+        await harness.add(Resumption())
+    elif awaited(harness.plan, harness.log) and speaks:
+        await harness.add(human_speech(harness.plan, harness.log, "sam", "Sam", "I disagree."))
     else:
-        run_the_clock_out(hall)
+        run_the_clock_out(harness)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -58,7 +58,7 @@ async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
         for _ in range(chance.randrange(20)):
             await asyncio.sleep(0)
         if chance.random() < 0.04:
-            await hall.note("A fact.")
+            await harness.note("A fact.")
         if chance.random() < 0.06:
             return Refused("Declined.")
         if request.schema and chance.random() < 0.3:
@@ -66,10 +66,10 @@ async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
         return {"claims": sometimes([FALSE], [])} if asks_for(request, "claims") else None
 
     format = FORMATS[seed % len(FORMATS)]
-    sides = (await Hall.open(format=format)).plan.sides
+    sides = (await Harness.open(format=format)).plan.sides
     person = {"member": "sam", "name": "Sam"}
     till = Till()
-    hall = await Hall.open(
+    harness = await Harness.open(
         ScriptedModel(
             script, demonstration=sometimes(True), context_tokens=sometimes(4_096, 50_000)
         ),
@@ -88,17 +88,17 @@ async def test_any_debate_ends_with_everything_shown_once_and_in_order(seed):
         voting_window=sometimes(60, 0),
     )
     for _ in range(100):
-        await hall.run()
-        if hall.status == "completed":
+        await harness.run()
+        if harness.status == "completed":
             break
-        await get_it_moving(hall, speaks=not sometimes(True))
-        hall = hall.restarted()
+        await get_it_moving(harness, speaks=not sometimes(True))
+        harness = harness.restarted()
 
-    assert hall.status == "completed"
-    assert sum((entry.usage for entry in hall.log), Usage()) == till.spent
-    orders = [running_order(hall.plan, hall.log[:n]) for n in range(len(hall.log) + 1)]
+    assert harness.status == "completed"
+    assert sum((entry.usage for entry in harness.log), Usage()) == till.spent
+    orders = [running_order(harness.plan, harness.log[:n]) for n in range(len(harness.log) + 1)]
     assert all(after[: len(before)] == before for before, after in pairwise(orders))
-    public = [entry.number for entry in hall.log if entry.kind not in PRIVATE]
-    assert sorted(entry.number for entry in hall.shown) == public
-    if hall.entries("ballot") or hall.entries("score"):
-        assert verdict(hall.plan, hall.log) is not None
+    public = [entry.number for entry in harness.log if entry.kind not in PRIVATE]
+    assert sorted(entry.number for entry in harness.shown) == public
+    if harness.entries("ballot") or harness.entries("score"):
+        assert verdict(harness.plan, harness.log) is not None

@@ -9,7 +9,7 @@ from hearhear.engine.results.headings import WARNING
 from hearhear.engine.state.log import Abstention, Forfeit, Note, Tally
 from hearhear.render.ballot_text import answer_text, brief, full, headline
 from testkit.standins.scripted import ScriptedModel
-from tests.engine.hall import Hall
+from tests.engine.harness import Harness
 from tests.engine.judging.debates import (
     appended,
     clash,
@@ -154,8 +154,8 @@ async def test_a_new_ruling_says_whether_the_note_changed_the_winner(favourite, 
 
 
 async def test_summings_up_are_pointed_to_only_where_they_can_be_linked():
-    hall = await Hall.open(format="judged", rounds=1)
-    await hall.run()
-    debate = debate_of(hall.plan, hall.log)
+    harness = await Harness.open(format="judged", rounds=1)
+    await harness.run()
+    debate = debate_of(harness.plan, harness.log)
     assert "summing-up](https://chat.example/" in brief(debate, link)
     assert "summing-up" not in brief(debate, lambda _: None)

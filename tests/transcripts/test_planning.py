@@ -8,7 +8,7 @@ from hearhear.engine.state.order import conclusions
 from hearhear.render.exports import KINDS, export
 from hearhear.transcripts import plan_judging, read_transcripts
 from testkit.standins.scripted import ScriptedModel, scripted_caller
-from tests.engine.hall import Hall
+from tests.engine.harness import Harness
 from tests.engine.judging.debates import CATALOG, appended, favouring, form, ruled, spoken
 
 
@@ -49,12 +49,14 @@ async def test_our_own_export_is_judged_as_the_debate_itself_was(tmp_path, kind,
 
 @pytest.mark.parametrize("format", ["judged", "panel", "decision"])
 async def test_the_conclusions_in_an_export_do_not_reach_the_new_judge(tmp_path, format):
-    hall = await Hall.held(format=format, rounds=1)
+    harness = await Harness.held(format=format, rounds=1)
     file = export(
-        DebateState(id="d", created_at=datetime.now(UTC), plan=hall.plan, log=hall.log), "md"
+        DebateState(id="d", created_at=datetime.now(UTC), plan=harness.plan, log=harness.log), "md"
     )
     (tmp_path / file.name).write_bytes(file.content)
     _, log = await planned(tmp_path / file.name)
 
-    argued = [each for each in hall.speeches if each not in conclusions(hall.plan, hall.log)]
+    argued = [
+        each for each in harness.speeches if each not in conclusions(harness.plan, harness.log)
+    ]
     assert [entry.text for entry in log] == [speech.text for speech in argued]

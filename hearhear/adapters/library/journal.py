@@ -12,7 +12,7 @@ from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Resumption, Speech
-from hearhear.engine.state.order import on_floor, running_order
+from hearhear.engine.state.order import next_speech, running_order
 from hearhear.engine.state.plan import Plan
 from hearhear.render.narration import narrate
 
@@ -90,7 +90,7 @@ class MemoryJournal:
 
     def _partial(self) -> Iterator[Partial]:
         plan = self.debate.plan
-        step = on_floor(plan, self.log)
+        step = next_speech(plan, self.log)
         if step and (text := self._previews.pop(step.id, "")):
             name = persona(plan, self.log, step.seat).name
             yield Partial(name, plan.seat(step.seat).side, step.stage, text)

@@ -13,7 +13,7 @@ from hearhear.bot.store.ownership import RunState, Superseded
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import Status, status
 from hearhear.engine.state.log import Entry, Log
-from hearhear.engine.state.order import on_floor, running_order
+from hearhear.engine.state.order import next_speech, running_order
 from hearhear.engine.state.plan import Step
 
 ACTIVE = ("running", "waiting")
@@ -41,7 +41,7 @@ class Snapshot:
     @cached_property
     def speaking(self) -> Step | None:
         """The speech that the audience is waiting for."""
-        return on_floor(self.record.plan, self.record.log) if self.status == "running" else None
+        return next_speech(self.record.plan, self.record.log) if self.status == "running" else None
 
 
 class DebateLog:

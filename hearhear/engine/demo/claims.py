@@ -1,4 +1,4 @@
-"""A topic as two plain English claims. Told to argue "against" one, a small model argues for it.
+"""Rewrites a topic as two opposed English claims, which a small model can follow.
 
 The rules cover common forms, and quote whatever they cannot safely rephrase.
 """

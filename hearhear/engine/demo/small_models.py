@@ -1,4 +1,4 @@
-"""How requests are shaped for demonstration models.
+"""Rewrites a speaker's request for a demonstration model.
 
 Such a model reads slowly, follows only the plainest instruction, and sides with whatever it read
 last. So a speaker sees the debate as a chat in which the assistant's turns are its own, and its
@@ -33,7 +33,7 @@ _BEGINNING = re.compile(r"^[ \t]*>", re.M)
 _OPENING_QUOTATION = re.compile(r"\A[^“\n]{0,40}“[^”]*”\. ")
 
 
-class _Cue(NamedTuple):
+class _StagePrompt(NamedTuple):
     instruction: str = ""
     """Empty where the format's own is to be used."""
     begin: str = ""
@@ -115,18 +115,18 @@ def _material(*texts: str) -> Iterator[str]:
                 yield f"{found['tag'].capitalize()}: {found['text']}"
 
 
-def _cue(plan: Plan, step: Step, point: str) -> _Cue:
+def _cue(plan: Plan, step: Step, point: str) -> _StagePrompt:
     values = _values(plan, step) | ({"point": point} if point else {})
     stage = f"small/{'code-' if step.code else ''}{step.stage.lower().replace(' ', '-')}"
     own = stage in plan.prompts and placeholders(plan.prompts[stage]) <= values.keys()
     if not own and ("claim" not in values or step.code):
-        return _Cue()
+        return _StagePrompt()
     prompt = stage if own else "small/rebuttal" if point else "small/opening"
     instruction, begin, *_ = (*_BEGINNING.split(plan.prompts[prompt], maxsplit=1), "")
     instruction, begin = fill(instruction, **values), fill(begin, **values)
     # A format's own instruction may ask for anything, so only a stock one is replaced.
     stock = own or step.prompt.startswith("stages/")
-    return _Cue(instruction if stock else "", begin[:1].upper() + begin[1:])
+    return _StagePrompt(instruction if stock else "", begin[:1].upper() + begin[1:])
 
 
 def _values(plan: Plan, step: Step) -> dict[str, str]:

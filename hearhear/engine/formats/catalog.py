@@ -1,4 +1,4 @@
-"""The formats, roles and personas on offer: the built-in ones, and a user's over them."""
+"""Loads formats, roles and personas: the built-in ones, overridden by a user's own."""
 
 import copy
 from functools import cached_property

@@ -1,17 +1,17 @@
-"""What a format must hold to beyond its shape: names that exist, and steps that can be taken."""
+"""Checks a parsed format for mistakes, such as unknown names or steps out of order."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 
 from hearhear.engine.formats.schema import Format, SeatTable, SideTable, StepTable
-from hearhear.engine.formats.toml_files import Place, choose_from
+from hearhear.engine.formats.toml_files import KeyPath, choose_from
 from hearhear.engine.state.plan import TIE
 from hearhear.engine.text.templates import placeholders
 
 SEAT_VALUES = frozenset({"title", "side", "stage", "round", "rounds", "words"})
 """The placeholders that a role or a step's instruction may use."""
 
-Mistakes = Iterator[tuple[Place, str]]
+Mistakes = Iterator[tuple[KeyPath, str]]
 
 
 def mistakes(format: Format, roles: Collection[str], personas: Collection[str]) -> Mistakes:
@@ -44,7 +44,7 @@ def stray_placeholder(template: str, allowed: Collection[str]) -> str | None:
     return None
 
 
-def _known(place: Place, kind: str, name: str, names: Collection[str]) -> Mistakes:
+def _known(place: KeyPath, kind: str, name: str, names: Collection[str]) -> Mistakes:
     if name not in names:
         yield place, f'There is no {kind} "{name}". {choose_from(name, names)}'
 
@@ -78,7 +78,7 @@ def _sides(format: Format) -> Mistakes:
         yield ("scale",), 'A leaning needs two sides, one for and then one against. Use "merit".'
 
 
-def _seat(format: Format, place: Place, seat: SeatTable, personas: Collection[str]) -> Mistakes:
+def _seat(format: Format, place: KeyPath, seat: SeatTable, personas: Collection[str]) -> Mistakes:
     if seat.side and seat.each_side:
         yield (*place, "side"), "The seat also has `each_side`. Remove one of the two."
     if seat.side:
@@ -90,7 +90,7 @@ def _seat(format: Format, place: Place, seat: SeatTable, personas: Collection[st
 
 
 def _wording(
-    place: Place, key: str, file: str | None, text: str, roles: Collection[str]
+    place: KeyPath, key: str, file: str | None, text: str, roles: Collection[str]
 ) -> Mistakes:
     if file and text:
         yield (*place, key), f"There is an `instruction` too. Remove it, or `{key}`."
@@ -100,7 +100,7 @@ def _wording(
         yield (*place, "instruction"), stray
 
 
-def _step(format: Format, place: Place, step: StepTable) -> Mistakes:
+def _step(format: Format, place: KeyPath, step: StepTable) -> Mistakes:
     seats = {seat.id: seat for seat in format.seats}
     for key, names in (("seats", step.seats), ("scored_by", step.scored_by)):
         for name in names:

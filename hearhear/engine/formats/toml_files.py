@@ -16,7 +16,7 @@ from hearhear.engine.text.decoding import read_text
 
 MAX_BYTES = 1_000_000
 
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 """Keys and indexes from the top of the file: `("steps", 2, "seats")`."""
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -56,7 +56,7 @@ class TomlFile:
             place = tuple(key for key in worst["loc"] if not _is_union_member(key))
             raise self.mistake(place, _explain(worst, shape)) from error
 
-    def mistake(self, place: Place, message: str) -> InputError:
+    def mistake(self, place: KeyPath, message: str) -> InputError:
         where = [str(self.path)]
         if line := self._line(place):
             where.append(f"line {line}")
@@ -67,7 +67,7 @@ class TomlFile:
             where.append(f"`{keys}`")
         return InputError(f"{', '.join(where)}: {message}", "format")
 
-    def _line(self, place: Place) -> int | None:
+    def _line(self, place: KeyPath) -> int | None:
         lines = self.text.split("\n")
         headers = [
             n for n, line in enumerate(lines) if re.match(r"\s*\[\[?[\w. ]+\]\]?\s*(#|$)", line)

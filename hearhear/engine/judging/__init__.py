@@ -1,1 +1,1 @@
-"""The judge: blind readings, checked quotations, and the verdict that they add up to."""
+"""Asks a judge for a ballot or an answer, without names, and checks its quotations."""

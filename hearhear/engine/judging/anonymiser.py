@@ -1,4 +1,4 @@
-"""The judge knows sides and speakers by label only: [A], [B], and [A1] where a side has several."""
+"""Replaces names with labels for the judge: [A], [B], or [A1] where a side has several."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ _AFTER_A = re.compile(
 
 
 class Anonymiser:
-    """One reading's labels. Each `turn` moves the next side to the front, as [A]."""
+    """The labels of one reading. `turn` is the index of the side that becomes [A]."""
 
     def __init__(self, plan: Plan, log: Log, turn: int = 0) -> None:
         self._plan, self._log = plan, log

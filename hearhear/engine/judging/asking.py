@@ -3,8 +3,8 @@
 from hearhear.engine.errors import InputError, Unreadable
 from hearhear.engine.judging.blind_transcript import BlindTranscript, Passage, Stage
 from hearhear.engine.judging.forms import TOP_MARK, AnswerForm, ShortAnswerForm
-from hearhear.engine.judging.prompt import JudgePrompt, hear
-from hearhear.engine.judging.quotations import Verifier, quoted_spans, speech_quoted
+from hearhear.engine.judging.prompt import JudgePrompt, ask_judge
+from hearhear.engine.judging.quotations import QuotationChecker, quoted_spans, speech_quoted
 from hearhear.engine.ports import Caller
 from hearhear.engine.results.headings import needs_translation
 from hearhear.engine.results.verdict import verdict
@@ -40,54 +40,54 @@ async def answer(
         raise InputError("Nobody has spoken yet. Ask again after the first speech.", "question")
     judges = (plan.seat(step.seat).model for step in plan.steps if step.returns == "ballot")
     info = await caller.prepare(model or next(judges, None))
-    record = BlindTranscript(plan, public)
-    asked = quoted("question", record.blindfold.mask(question))
-    hearing = JudgePrompt(
+    transcript = BlindTranscript(plan, public)
+    asked = quoted("question", transcript.anonymiser.mask(question))
+    prompt = JudgePrompt(
         system=plan.prompts["judge/points-rules" if info.demonstration else "judge/rules"],
-        heading=record.heading(named=True),
-        stages=[*record.stages(), *_result(record, log)],
+        heading=transcript.heading(named=True),
+        stages=[*transcript.stages(), *_result(transcript, log)],
         task=f"{plan.prompts['judge/answer']}\n{asked}",
         notes_task=f"{plan.prompts['judge/notes']}\n{asked}",
         max_tokens=400 if info.demonstration else 1_000,
     )
-    filled = await hear(
-        hearing, ShortAnswerForm if info.demonstration else AnswerForm, info, caller
+    filled = await ask_judge(
+        prompt, ShortAnswerForm if info.demonstration else AnswerForm, info, caller
     )
-    reply, verifier = filled.value, Verifier(plan, public, record.blindfold)
-    text = verifier.prose(reply.answer)
+    reply, checker = filled.value, QuotationChecker(plan, public, transcript.anonymiser)
+    text = checker.prose(reply.answer)
     if reply.covered and not text:
         raise Unreadable(f"{filled.model} gave an empty answer. Ask again.")
-    cited = [speech.number for speech in map(record.speech, reply.speeches) if speech]
+    cited = [speech.number for speech in map(transcript.speech, reply.speeches) if speech]
     # In another language the judge says it, if it is a model that can be relied on to.
     said = bool(text) and not info.demonstration and needs_translation(None, f"{question} {text}")
     return Answer(
         text=text if reply.covered or said else f"{NOT_COVERED} {text}".strip(),
         speeches=tuple(dict.fromkeys(cited + _quoted_from(text, public))) if reply.covered else (),
         covered=reply.covered,
-        dropped_quotations=verifier.dropped,
+        dropped_quotations=checker.dropped,
         demonstration=filled.demonstration,
         model=filled.model,
         usage=filled.usage,
     )
 
 
-def _result(record: BlindTranscript, log: Log) -> list[Stage]:
+def _result(transcript: BlindTranscript, log: Log) -> list[Stage]:
     """So that "why did Con lose?" has an answer."""
-    ruled = verdict(record.plan, log)
+    ruled = verdict(transcript.plan, log)
     if ruled is None:
         return []
-    winner = TIE if ruled.winner == TIE else record.blindfold.side_labels[ruled.winner]
-    why = record.blindfold.mask(ruled.justification)
+    winner = TIE if ruled.winner == TIE else transcript.anonymiser.side_labels[ruled.winner]
+    why = transcript.anonymiser.mask(ruled.justification)
     passages = [Passage("standings", why, (("winner", winner),))]
     if (ballot := ruled.leading_ballot) and ballot.criteria:
-        passages.append(Passage("marks", record.blindfold.mask(_marks(record, ballot))))
+        passages.append(Passage("marks", transcript.anonymiser.mask(_marks(transcript, ballot))))
     return [passages]
 
 
-def _marks(record: BlindTranscript, ballot: Ballot) -> str:
+def _marks(transcript: BlindTranscript, ballot: Ballot) -> str:
     """The rest of what the audience can read on the ballot, and so may ask about."""
-    sides = {side: f"[{label}]" for side, label in record.blindfold.side_labels.items()}
-    seats, most = record.blindfold.seat_labels, TOP_MARK * len(ballot.readings)
+    sides = {side: f"[{label}]" for side, label in transcript.anonymiser.side_labels.items()}
+    seats, most = transcript.anonymiser.seat_labels, TOP_MARK * len(ballot.readings)
     lines = [
         *(
             f"Clash: {clash.issue}. Taken by: {sides.get(clash.winner, TIE)}. {clash.why}"

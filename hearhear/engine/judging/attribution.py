@@ -1,4 +1,4 @@
-"""Whose mouth a judge's sentence puts a quotation in, where its English says so outright."""
+"""Finds which side the judge credits with a quotation. English only."""
 
 import re
 

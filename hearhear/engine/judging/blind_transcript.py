@@ -1,4 +1,4 @@
-"""The debate as one reading shows it to the judge."""
+"""The transcript as the judge sees it in one reading, with names replaced by labels."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from hearhear.engine.values import estimate_tokens
 
 @dataclass(frozen=True)
 class Passage:
-    """Untrusted text, and the markup that it stands in."""
+    """One piece of the transcript: untrusted text, and the tag that wraps it."""
 
     tag: str
     text: str
@@ -43,11 +43,11 @@ Stage = Sequence[Passage]
 
 
 class BlindTranscript:
-    """No name, model, time or entry number is in it: each could tell a human from a model."""
+    """It has no name, model, time or entry number, which could tell a human from a model."""
 
     def __init__(self, plan: Plan, log: Log, turn: int = 0) -> None:
         self.plan, self.log, self.turn = plan, log, turn
-        self.blindfold = Anonymiser(plan, log, turn)
+        self.anonymiser = Anonymiser(plan, log, turn)
         self._steps = {step.id: (step.group, index) for index, step in enumerate(plan.steps)}
         speeches = [entry for entry in log if isinstance(entry, Speech)]
         self._speeches = sorted(speeches, key=self._place)
@@ -67,15 +67,15 @@ class BlindTranscript:
 
     def heading(self, *, named: bool = False) -> str:
         """What every call starts with. `named` adds the sides' own names, for questions."""
-        lines = [quoted("topic", self.blindfold.mask(self.plan.topic))]
-        for side in self.blindfold.sides:
+        lines = [quoted("topic", self.anonymiser.mask(self.plan.topic))]
+        for side in self.anonymiser.sides:
             name = {"name": side.label} if named else {}
-            label = self.blindfold.side_labels[side.id]
+            label = self.anonymiser.side_labels[side.id]
             lines.append(quoted("side", side.claim, label=label, **name))
         return "\n".join(lines)
 
     def stages(self) -> list[Stage]:
-        mask, context = self.blindfold.mask, self.plan.options.context
+        mask, context = self.anonymiser.mask, self.plan.options.context
         numbered = self._led_by_first_side(list(enumerate(self._speeches, 1)))
         stages: list[Stage] = [
             [Passage("context", mask(context))] if context else [],
@@ -91,7 +91,7 @@ class BlindTranscript:
     def _place(self, speech: Speech) -> tuple[float, int, int]:
         """Speeches that were written at the same time follow this reading's order of sides."""
         group, index = self._steps.get(speech.step or "", (float("inf"), speech.number))
-        sides = list(self.blindfold.side_labels)
+        sides = list(self.anonymiser.side_labels)
         planned = speech.step in self._steps and speech.side in sides
         return group, sides.index(speech.side or "") if planned else len(sides), index
 
@@ -99,7 +99,7 @@ class BlindTranscript:
         """Where sides spoke in turn, one would be read first every time. So [A]'s first speech
         moves ahead of the other sides', and keeps the number that says when it was given."""
         sides = [speech.side for _, speech in numbered]
-        first = next(iter(self.blindfold.side_labels), None)
+        first = next(iter(self.anonymiser.side_labels), None)
         if first is not None and first in sides:
             front = next(at for at, side in enumerate(sides) if side is not None)
             numbered.insert(front, numbered.pop(sides.index(first)))
@@ -109,16 +109,16 @@ class BlindTranscript:
         sources = (f"[{n}] {each.title} {each.url}" for n, each in enumerate(speech.sources, 1))
         attributes = (
             ("number", str(number)),
-            ("speaker", self.blindfold.seat_labels[speech.seat]),
-            ("stage", self.blindfold.mask(speech.stage)),
+            ("speaker", self.anonymiser.seat_labels[speech.seat]),
+            ("stage", self.anonymiser.mask(speech.stage)),
         )
-        text = self.blindfold.mask("\n".join([speech.text, *sources]))
+        text = self.anonymiser.mask("\n".join([speech.text, *sources]))
         return Passage("speech", text, attributes)
 
     def _forfeit(self, forfeit: Forfeit) -> Passage:
         # Only a person can run out of time, so that cause is withheld.
         text = "Gave no further speech."
         if forfeit.cause == "disqualified":
-            text = f"Disqualified: {self.blindfold.mask(forfeit.reason)}"
-        speaker = self.blindfold.seat_labels.get(forfeit.seat, "")
+            text = f"Disqualified: {self.anonymiser.mask(forfeit.reason)}"
+        speaker = self.anonymiser.seat_labels.get(forfeit.seat, "")
         return Passage("forfeit", text, (("speaker", speaker),))

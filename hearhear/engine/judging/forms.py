@@ -1,4 +1,4 @@
-"""The forms that a judge fills in.
+"""The schemas of a judge's replies.
 
 Every property is required, none is open-ended, and marks are an enum: that is the part of JSON
 Schema that OpenAI's strict mode and Anthropic both enforce. Reasons come before marks, so that

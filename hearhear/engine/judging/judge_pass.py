@@ -1,4 +1,4 @@
-"""One blind reading of a debate, and its findings in the debate's real terms."""
+"""Has the judge read the debate once, and maps its labels back to sides and seats."""
 
 import json
 from dataclasses import dataclass, field
@@ -6,8 +6,8 @@ from typing import Any
 
 from hearhear.engine.judging.blind_transcript import BlindTranscript
 from hearhear.engine.judging.forms import CRITERIA, Form, ballot_form, points_form
-from hearhear.engine.judging.prompt import JudgePrompt, hear
-from hearhear.engine.judging.quotations import Verifier
+from hearhear.engine.judging.prompt import JudgePrompt, ask_judge
+from hearhear.engine.judging.quotations import QuotationChecker
 from hearhear.engine.ports import Caller, ModelInfo, ParsedReply
 from hearhear.engine.results import headings
 from hearhear.engine.state.log import Clash, Remark, Speech
@@ -24,7 +24,7 @@ _MOST_QUOTATIONS = 2
 
 @dataclass(frozen=True)
 class JudgePass:
-    """Sides and seats are by id. A reading for points has none of the prose."""
+    """What one reading found, by side and seat id. A points-only reading has no prose."""
 
     model: str
     usage: Usage
@@ -43,33 +43,35 @@ class JudgePass:
     dropped: int = 0
 
 
-async def read(record: BlindTranscript, seat: Seat, model: ModelInfo, caller: Caller) -> JudgePass:
-    plan, log = record.plan, record.log
-    blindfold, language = record.blindfold, plan.options.language
+async def read(
+    transcript: BlindTranscript, seat: Seat, model: ModelInfo, caller: Caller
+) -> JudgePass:
+    plan, log = transcript.plan, transcript.log
+    anonymiser, language = transcript.anonymiser, plan.options.language
     speeches = [entry for entry in log if isinstance(entry, Speech) and entry.side]
     spoke = {speech.seat for speech in speeches}
-    speakers = tuple(label for id, label in blindfold.seat_labels.items() if id in spoke)
-    sides = tuple(blindfold.side_labels.values())
+    speakers = tuple(label for id, label in anonymiser.seat_labels.items() if id in spoke)
+    sides = tuple(anonymiser.side_labels.values())
     said = " ".join(speech.text for speech in speeches)
-    translated = record.turn == 0 and headings.needs_translation(language, said)
+    translated = transcript.turn == 0 and headings.needs_translation(language, said)
     asides = {
-        "simultaneous speeches": record.simultaneous(),
+        "simultaneous speeches": transcript.simultaneous(),
         "criteria": _own_criteria(plan, seat),
         "manner": seat.persona.voice,
         "language": language and language_name(language),
         "headings": json.dumps(headings.ENGLISH) if translated else None,
     }
     addenda = [quoted("instruction", text, gives=name) for name, text in asides.items() if text]
-    hearing = JudgePrompt(
+    prompt = JudgePrompt(
         system=plan.prompts["judge/rules"],
-        heading=record.heading(),
-        stages=record.stages(),
+        heading=transcript.heading(),
+        stages=transcript.stages(),
         task="\n".join([plan.prompts["judge/ballot"], *addenda]),
         notes_task=plan.prompts["judge/notes"],
         max_tokens=2_000 + 150 * (len(sides) + len(speakers)) + 500 * translated,
     )
-    filled = await hear(hearing, ballot_form(sides, speakers, translated), model, caller)
-    return _findings(record, filled)
+    filled = await ask_judge(prompt, ballot_form(sides, speakers, translated), model, caller)
+    return _findings(transcript, filled)
 
 
 def _own_criteria(plan: Plan, seat: Seat) -> str:
@@ -84,46 +86,48 @@ def _own_criteria(plan: Plan, seat: Seat) -> str:
     )
 
 
-async def read_for_points(record: BlindTranscript, model: ModelInfo, caller: Caller) -> JudgePass:
-    labels, prompts = record.blindfold.side_labels, record.plan.prompts
-    hearing = JudgePrompt(
+async def read_for_points(
+    transcript: BlindTranscript, model: ModelInfo, caller: Caller
+) -> JudgePass:
+    labels, prompts = transcript.anonymiser.side_labels, transcript.plan.prompts
+    prompt = JudgePrompt(
         system=prompts["judge/points-rules"],
-        heading=record.heading(),
-        stages=[[passage.bare() for passage in stage] for stage in record.stages()],
+        heading=transcript.heading(),
+        stages=[[passage.bare() for passage in stage] for stage in transcript.stages()],
         task=prompts["judge/points"],
         notes_task=prompts["judge/notes"],
         max_tokens=30 + 15 * len(labels),
         temperature=0,
     )
-    filled = await hear(hearing, points_form(tuple(labels.values())), model, caller)
+    filled = await ask_judge(prompt, points_form(tuple(labels.values())), model, caller)
     marks = filled.value.model_dump()
     points = {side: marks[labels[side]] for side in labels}
     return JudgePass(filled.model, filled.usage, points, filled.demonstration)
 
 
-def _findings(record: BlindTranscript, filled: ParsedReply[Form]) -> JudgePass:
-    blindfold, form = record.blindfold, filled.value.model_dump()
-    verifier = Verifier(record.plan, record.log, blindfold)
-    prose = verifier.prose
+def _findings(transcript: BlindTranscript, filled: ParsedReply[Form]) -> JudgePass:
+    anonymiser, form = transcript.anonymiser, filled.value.model_dump()
+    checker = QuotationChecker(transcript.plan, transcript.log, anonymiser)
+    prose = checker.prose
 
     def clash(given: dict[str, Any]) -> Clash:
         cited = given["quotations"][:_MOST_QUOTATIONS]
-        found = [verifier.quotation(each["quote"], record.speech(each["speech"])) for each in cited]
+        found = [
+            checker.quotation(each["quote"], transcript.speech(each["speech"])) for each in cited
+        ]
         return Clash(
             issue=prose(given["issue"]),
-            winner=blindfold.side(given["taken_by"]),
+            winner=anonymiser.side(given["taken_by"]),
             why=prose(given["why"]),
             quotations=tuple(filter(None, found)),
         )
 
     def remark(given: dict[str, Any], text: str) -> Remark:
-        side, speech = blindfold.side(given["made_by"]), record.speech(given["speech"])
+        side, speech = anonymiser.side(given["made_by"]), transcript.speech(given["speech"])
         own = speech if speech and speech.side == side else None
-        return Remark(
-            side=side, text=prose(text), quotation=verifier.quotation(given["quote"], own)
-        )
+        return Remark(side=side, text=prose(text), quotation=checker.quotation(given["quote"], own))
 
-    marks = {side: form["sides"][label] for side, label in blindfold.side_labels.items()}
+    marks = {side: form["sides"][label] for side, label in anonymiser.side_labels.items()}
     criteria = {side: {name: marks[side][name] for name in CRITERIA} for side in marks}
     return JudgePass(
         model=filled.model,
@@ -133,7 +137,7 @@ def _findings(record: BlindTranscript, filled: ParsedReply[Form]) -> JudgePass:
         criteria=criteria,
         strengths={side: prose(marks[side]["strength"]) for side in marks},
         reason=prose(form["reason"]),
-        reason_favours=blindfold.side(form["reason_favours"]),
+        reason_favours=anonymiser.side(form["reason_favours"]),
         clashes=tuple(clash(each) for each in form["clashes"][:MOST_CLASHES]),
         unanswered=tuple(
             remark(each, each["argument"]) for each in form["unanswered"][:_MOST_REMARKS]
@@ -141,11 +145,11 @@ def _findings(record: BlindTranscript, filled: ParsedReply[Form]) -> JudgePass:
         fallacies=tuple(remark(each, each["name"]) for each in form["fallacies"][:_MOST_REMARKS]),
         advice={
             seat: prose(form["advice"][label])
-            for seat, label in blindfold.seat_labels.items()
+            for seat, label in anonymiser.seat_labels.items()
             if label in form["advice"]
         },
         headings=headings.usable({k: prose(v) for k, v in form.get("headings", {}).items()}),
         # Last, because the arguments above do the counting.
-        verified=verifier.verified,
-        dropped=verifier.dropped,
+        verified=checker.verified,
+        dropped=checker.dropped,
     )

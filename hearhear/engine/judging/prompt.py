@@ -1,4 +1,4 @@
-"""Puts a record before a model: whole where it fits, else stage by stage with running notes."""
+"""Sends a transcript to a judge: whole if it fits, else in batches with running notes."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from hearhear.engine.ports import Caller, ModelInfo, ParsedReply, Request, Shape
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Usage, estimate_tokens
 
-SQUEEZES = 10
+MAX_SHRINKS = 10
 """How often a prompt is cut by a third for a model that calls it too long. A refusal is free."""
 
 _LEAST_CONTEXT = 512
@@ -40,44 +40,44 @@ class JudgePrompt:
         return estimate_tokens(self.system + self.heading + task) + _FRAMING
 
 
-async def hear(
-    hearing: JudgePrompt, shape: type[Shape], model: ModelInfo, caller: Caller
+async def ask_judge(
+    prompt: JudgePrompt, shape: type[Shape], model: ModelInfo, caller: Caller
 ) -> ParsedReply[Shape]:
-    for _ in range(SQUEEZES):
+    for _ in range(MAX_SHRINKS):
         try:
-            return await _hear(hearing, shape, model, caller)
+            return await _ask(prompt, shape, model, caller)
         except TooLong:
             # Token counts are estimates, and a server may have less room than its model.
-            whole = sum(_size(stage) for stage in hearing.stages)
-            tried = min(model.context_tokens, _fixed(hearing, shape) + whole + hearing.max_tokens)
+            whole = sum(_size(stage) for stage in prompt.stages)
+            tried = min(model.context_tokens, _fixed(prompt, shape) + whole + prompt.max_tokens)
             told = (await caller.prepare(model.spec)).context_tokens
             smaller = told if told < tried else tried * 2 // 3
             if smaller < _LEAST_CONTEXT:
                 raise
             model = replace(model, context_tokens=smaller)
-    return await _hear(hearing, shape, model, caller)
+    return await _ask(prompt, shape, model, caller)
 
 
-async def _hear(
-    hearing: JudgePrompt, shape: type[Shape], model: ModelInfo, caller: Caller
+async def _ask(
+    prompt: JudgePrompt, shape: type[Shape], model: ModelInfo, caller: Caller
 ) -> ParsedReply[Shape]:
-    max_tokens = min(hearing.max_tokens, model.context_tokens // 3)
-    room = model.context_tokens - max_tokens - _fixed(hearing, shape)
-    material = "\n\n".join(passage.shown for stage in hearing.stages for passage in stage)
+    max_tokens = min(prompt.max_tokens, model.context_tokens // 3)
+    room = model.context_tokens - max_tokens - _fixed(prompt, shape)
+    material = "\n\n".join(passage.shown for stage in prompt.stages for passage in stage)
     usage = Usage()
     if estimate_tokens(material) > room:
-        material, usage = await _take_notes(hearing, room, model, caller)
-    request = hearing.request(material, hearing.task, max_tokens)
+        material, usage = await _take_notes(prompt, room, model, caller)
+    request = prompt.request(material, prompt.task, max_tokens)
     filled = await caller.fill(model.spec, request, shape)
     return replace(filled, usage=filled.usage + usage)
 
 
 async def _take_notes(
-    hearing: JudgePrompt, room: int, model: ModelInfo, caller: Caller
+    prompt: JudgePrompt, room: int, model: ModelInfo, caller: Caller
 ) -> tuple[str, Usage]:
-    """Notes on the whole record that fit `room`. The last stage is noted like the others, so that
+    """Notes on the whole transcript that fit `room`. The last stage is noted like the others, so that
     it does not outweigh them by being the only one in front of the judge."""
-    free = model.context_tokens - hearing.overhead(hearing.notes_task)
+    free = model.context_tokens - prompt.overhead(prompt.notes_task)
     # A model's own tokens can hold half as much text again as the estimate allows for.
     length = min(_LONGEST_NOTES, free // 5, room * 2 // 3)
     if length < _LEAST_ROOM:
@@ -85,17 +85,17 @@ async def _take_notes(
             f"{model.spec} has too little context to judge this debate, even stage by "
             "stage. Choose a model with a larger context."
         )
-    task = f"{hearing.notes_task}\n{quoted('instruction', str(length // 2), gives='word limit')}"
+    task = f"{prompt.notes_task}\n{quoted('instruction', str(length // 2), gives='word limit')}"
     notes, usage = quoted("notes", ""), Usage()
-    for sitting in _sittings(hearing.stages, free - length * 5 // 2 - _FRAMING):
+    for batch in _batches(prompt.stages, free - length * 5 // 2 - _FRAMING):
         written = await caller.write(
-            model.spec, hearing.request(f"{notes}\n\n{sitting}", task, length)
+            model.spec, prompt.request(f"{notes}\n\n{batch}", task, length)
         )
         notes, usage = quoted("notes", written.text), usage + written.usage
     return notes, usage
 
 
-def _sittings(stages: Sequence[Stage], room: int) -> Iterator[str]:
+def _batches(stages: Sequence[Stage], room: int) -> Iterator[str]:
     """As many whole stages at a time as fit; a stage that is too long alone comes in parts."""
     shown: list[str] = []
     used = 0
@@ -114,8 +114,8 @@ def _size(stage: Stage) -> int:
     return sum(estimate_tokens(passage.shown) + 1 for passage in stage)
 
 
-def _fixed(hearing: JudgePrompt, shape: type[Shape]) -> int:
-    return hearing.overhead(hearing.task) + _schema_tokens(shape)
+def _fixed(prompt: JudgePrompt, shape: type[Shape]) -> int:
+    return prompt.overhead(prompt.task) + _schema_tokens(shape)
 
 
 @lru_cache(maxsize=64)

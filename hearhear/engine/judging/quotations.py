@@ -1,4 +1,4 @@
-"""No quotation reaches a reader unless it is in the speech, and then in the speaker's own words."""
+"""Looks up a judge's quotations in the speeches, and drops those that are not there."""
 
 import re
 import unicodedata
@@ -78,11 +78,11 @@ def _inside_word(text: str, at: int) -> bool:
     return len(pair) == 2 and at > 0 and all(c.isdigit() or c.lower() != c.upper() for c in pair)
 
 
-class Verifier:
-    """Checks what a blindfolded judge wrote, and counts the quotations that it meets."""
+class QuotationChecker:
+    """Checks the quotations in what a judge wrote, and counts those found and dropped."""
 
-    def __init__(self, plan: Plan, log: Log, blindfold: Anonymiser) -> None:
-        self._plan, self._log, self._blindfold = plan, log, blindfold
+    def __init__(self, plan: Plan, log: Log, anonymiser: Anonymiser) -> None:
+        self._plan, self._log, self._anonymiser = plan, log, anonymiser
         self._texts: Sequence[str] = [
             *(entry.text for entry in log if isinstance(entry, Speech | Note)),
             plan.topic,
@@ -105,7 +105,7 @@ class Verifier:
         """`text` with real names for labels, and without a quotation or link that nobody gave."""
         text = with_known_links(text, self._links)
         # A judge that brackets its labels does not also write them bare.
-        unmask = partial(self._blindfold.unmask, bare=labelled and not _LABEL.search(text))
+        unmask = partial(self._anonymiser.unmask, bare=labelled and not _LABEL.search(text))
         pieces, done = [], 0
         for start, end, words in quoted_spans(text):
             pieces.append(unmask(text[done:start]))
@@ -116,8 +116,8 @@ class Verifier:
         return "".join([*pieces, unmask(text[done:])]).strip()
 
     def _inline(self, words: str, side: str | None) -> str | None:
-        if words.strip("[]") in self._blindfold.side_labels.values():
-            return self._blindfold.unmask(f"[{words.strip('[]')}]")
+        if words.strip("[]") in self._anonymiser.side_labels.values():
+            return self._anonymiser.unmask(f"[{words.strip('[]')}]")
         if _fold(words) in self._stages:
             return words
         own = (each.text for each in self._log if isinstance(each, Speech) and each.side == side)
@@ -131,12 +131,12 @@ class Verifier:
 
     def _original(self, words: str, text: str) -> str | None:
         """The judge read `text` masked; the reader gets it as it was written."""
-        masked = self._blindfold.mask(text)
+        masked = self._anonymiser.mask(text)
         span = locate(words, masked)
         if span is None:
             return None
         start, end = span
-        for name_start, name_end, label in self._blindfold.masked_spans(text):
+        for name_start, name_end, label in self._anonymiser.masked_spans(text):
             growth = name_end - name_start - len(label)
             if start > name_start:
                 start = start + growth if start >= name_start + len(label) else name_start
@@ -146,5 +146,5 @@ class Verifier:
 
 
 def vetted(plan: Plan, log: Log, prose: str) -> str:
-    """What a judge wrote of speeches that were masked but not lettered, made fit to show."""
-    return Verifier(plan, log, Anonymiser(plan, log)).prose(prose, labelled=False)
+    """Checks the quotations of a judge that saw sides by name, not by letter."""
+    return QuotationChecker(plan, log, Anonymiser(plan, log)).prose(prose, labelled=False)

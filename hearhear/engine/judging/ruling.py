@@ -1,4 +1,4 @@
-"""A ballot: one reading with each side in front, all at once, and their points summed."""
+"""Makes a ballot: the judge reads once with each side first, and the points are summed."""
 
 import asyncio
 from collections.abc import Collection, Coroutine, Iterable, Mapping, Sequence
@@ -24,13 +24,15 @@ async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Call
     """A ballot needs every reading: fewer would favour a seat. So one failure fails it."""
     judge = plan.seat(seat) if isinstance(seat, str) else seat
     model = await caller.prepare(judge.model)
-    records = [BlindTranscript(plan, log, turn) for turn in range(len(plan.sides))]
+    transcripts = [BlindTranscript(plan, log, turn) for turn in range(len(plan.sides))]
     if not model.demonstration:
         # The speeches are paid for, so a judge that is short of room still gives what it can.
         with suppress(TooLong):
-            readings = await _all(read(record, judge, model, caller) for record in records)
+            readings = await _all(
+                read(transcript, judge, model, caller) for transcript in transcripts
+            )
             return _summed(plan, log, readings, judge.id, ruling)
-    readings = await _all(read_for_points(record, model, caller) for record in records)
+    readings = await _all(read_for_points(transcript, model, caller) for transcript in transcripts)
     ballot = _summed(plan, log, readings, judge.id, ruling)
     if model.demonstration:
         return ballot

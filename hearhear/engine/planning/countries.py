@@ -1,4 +1,4 @@
-"""Countries by whatever people call them: a name, an official name or a code."""
+"""Finds a country by its name, its official name or its code."""
 
 import difflib
 import gettext

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format
-from hearhear.engine.planning.seating import Placed, persona_of, role_of, seat_everyone
+from hearhear.engine.planning.seating import AssignedSeat, persona_of, role_of, seat_everyone
 from hearhear.engine.planning.sides import make_sides
 from hearhear.engine.planning.step_graph import (
     MAX_CALLS,
+    build_steps,
     count_calls,
     prompt_of,
-    schedule,
     too_many_calls,
 )
 from hearhear.engine.ports import Caller, ModelInfo
@@ -34,7 +34,7 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
     placed = seat_everyone(format, sides, options, catalog.personas())
     rounds = (options.rounds or format.rounds) if format.repeats else 1
     words = options.words or format.words
-    steps = schedule(format, placed, options, rounds, words)
+    steps = build_steps(format, placed, options, rounds, words)
     if (calls := count_calls(steps, len(sides))) > MAX_CALLS:
         raise too_many_calls(calls)
     if not any(step.returns == "speech" for step in steps):
@@ -53,13 +53,13 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
         speakers = (each.seat for each in placed if each.table.id not in format.judges)
         if not options.words and any(models[seat.model].demonstration for seat in speakers):
             words = speech_words(words)
-            steps = schedule(format, placed, options, rounds, words)
+            steps = build_steps(format, placed, options, rounds, words)
 
-    # The first seat's model does the clerical work where no seat uses the debate's own.
-    clerk = models.get("") or models[placed[0].seat.model]
-    checker = models.get(options.judge_models[0], clerk) if options.judge_models else clerk
+    # The first seat's model writes summaries and searches where no seat uses the debate's own.
+    default = models.get("") or models[placed[0].seat.model]
+    checker = models.get(options.judge_models[0], default) if options.judge_models else default
     notices = [model.notice for model in models.values() if model.notice]
-    notices += _unheeded(options, format, steps, used=models.keys())
+    notices += _ignored_options(options, format, steps, used=models.keys())
     return Plan(
         options=options,
         format=format.name,
@@ -74,13 +74,13 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
         scale=format.scale,
         rounds=rounds,
         words=words,
-        model=clerk.spec,
+        model=default.spec,
         checker=checker.spec,
     )
 
 
 async def _prepare(
-    placed: Sequence[Placed], options: Options, caller: Caller
+    placed: Sequence[AssignedSeat], options: Options, caller: Caller
 ) -> dict[str, ModelInfo]:
     """By the name that the seats use. A default that no seat uses is never loaded."""
     names = [each.seat.model for each in placed] + ([""] if options.model else [])
@@ -102,18 +102,18 @@ def _require_room(options: Options, model: ModelInfo) -> None:
         )
 
 
-def _unheeded(
+def _ignored_options(
     options: Options, format: Format, steps: Sequence[Step], used: Collection[str]
 ) -> Iterator[str]:
-    """Said, not refused, so that one set of options serves every format."""
+    """Notices, not errors, so that one set of options serves every format."""
     scored = any(step.returns == "score" for step in steps)
     checked = any("facts" in step.checks for step in steps)
-    for name, heeded, why in (
+    for name, applies, why in (
         ("rounds", format.repeats, f"The {format.name} format has a fixed run of speeches"),
         ("mean", scored, "No judge scores this debate as it goes"),
         ("fact_check_retries", checked, "The fact check is off"),
     ):
-        if not heeded and getattr(options, name) != Options.model_fields[name].default:
+        if not applies and getattr(options, name) != Options.model_fields[name].default:
             yield f"{why}, so `{name}` changes nothing."
     for model in options.judge_models:
         if model not in used:

@@ -1,4 +1,4 @@
-"""Who sits where: a format's seats, with the personas, models and people that were asked for."""
+"""Assigns personas, models and people to a format's seats."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,21 +19,21 @@ _SPARE_PERSONAS = ("ada", "basil", "cleo", "dev", "elif", "femi", "greta", "hiro
 
 
 @dataclass(frozen=True)
-class Placed:
-    """A seat, and the table in the format whose steps it takes."""
+class AssignedSeat:
+    """A seat, with the format's [[seats]] table that it was made from."""
 
     seat: Seat
     table: SeatTable
     copy: int = 0
     """Seats added like the table's own speak after all the first ones."""
 
-    def changed(self, **fields: object) -> "Placed":
+    def changed(self, **fields: object) -> "AssignedSeat":
         return replace(self, seat=self.seat.model_copy(update=fields))
 
 
 def seat_everyone(
     format: Format, sides: Sequence[Side], options: Options, personas: Personas
-) -> list[Placed]:
+) -> list[AssignedSeat]:
     """A seat's model is left empty where it is the debate's own."""
     placed = _from_tables(format, sides, personas)
     for extra in options.extra_seats:
@@ -62,7 +62,7 @@ def role_of(table: SeatTable) -> str:
     return table.role or ("debater" if table.side or table.each_side else "neutral")
 
 
-def _from_tables(format: Format, sides: Sequence[Side], personas: Personas) -> list[Placed]:
+def _from_tables(format: Format, sides: Sequence[Side], personas: Personas) -> list[AssignedSeat]:
     spare = _spare_personas(format, personas)
     taken = {table.id for table in format.seats if not table.each_side}
     placed = []
@@ -86,7 +86,7 @@ def _from_tables(format: Format, sides: Sequence[Side], personas: Personas) -> l
                 side=side.id if side else None,
                 title=title,
             )
-            placed.append(Placed(seat, table))
+            placed.append(AssignedSeat(seat, table))
     return placed
 
 
@@ -96,7 +96,7 @@ def _spare_personas(format: Format, personas: Personas) -> Iterator[Persona]:
     yield from (Persona(name=f"Speaker {number}") for number in count(1))
 
 
-def _another(like: Placed, placed: Sequence[Placed]) -> Placed:
+def _another(like: AssignedSeat, placed: Sequence[AssignedSeat]) -> AssignedSeat:
     copy = sum(each.table is like.table and each.seat.side == like.seat.side for each in placed)
     persona = like.seat.persona.model_copy(update={"name": f"{like.seat.persona.name} {copy + 1}"})
     return replace(like, copy=copy).changed(
@@ -107,8 +107,8 @@ def _another(like: Placed, placed: Sequence[Placed]) -> Placed:
 
 
 def _extra(
-    extra: ExtraSeat, placed: Sequence[Placed], format: Format, sides: Sequence[Side]
-) -> Placed:
+    extra: ExtraSeat, placed: Sequence[AssignedSeat], format: Format, sides: Sequence[Side]
+) -> AssignedSeat:
     if extra.role == "judge":
         like = _judges(placed, format, "extra_seats")[0]
     else:
@@ -119,13 +119,15 @@ def _extra(
     return _another(like, placed).changed(persona=persona, model=extra.model or "", named=True)
 
 
-def _judges(placed: Sequence[Placed], format: Format, field: str) -> list[Placed]:
+def _judges(placed: Sequence[AssignedSeat], format: Format, field: str) -> list[AssignedSeat]:
     if judges := [each for each in placed if each.table.id in format.judges]:
         return judges
     raise InputError(f"The {format.name} format has no judge. Choose one that has.", field)
 
 
-def _with_judge_models(placed: list[Placed], format: Format, models: Sequence[str]) -> list[Placed]:
+def _with_judge_models(
+    placed: list[AssignedSeat], format: Format, models: Sequence[str]
+) -> list[AssignedSeat]:
     """One model serves every judge; further models make a panel."""
     if not models:
         return placed
@@ -143,8 +145,8 @@ def _with_judge_models(placed: list[Placed], format: Format, models: Sequence[st
 
 
 def _as_asked(
-    placed: Placed, options: Options, humans: Mapping[str, Human], personas: Personas
-) -> Placed:
+    placed: AssignedSeat, options: Options, humans: Mapping[str, Human], personas: Personas
+) -> AssignedSeat:
     seat = placed.seat
     if (human := humans.get(seat.side or "")) and not placed.copy:
         persona = Persona(name=human.name, avatar=_HUMAN_AVATAR)
@@ -157,7 +159,9 @@ def _as_asked(
     return placed
 
 
-def _without_namesakes(placed: list[Placed], format: Format, personas: Personas) -> list[Placed]:
+def _without_namesakes(
+    placed: list[AssignedSeat], format: Format, personas: Personas
+) -> list[AssignedSeat]:
     """Where a name was chosen that a persona already has, the persona's seat gets another."""
     chosen = {each.seat.persona.name.casefold() for each in placed if each.seat.named}
     taken = {each.seat.persona.name.casefold() for each in placed}
@@ -170,7 +174,7 @@ def _without_namesakes(placed: list[Placed], format: Format, personas: Personas)
     ]
 
 
-def _swapped(placed: Sequence[Placed], sides: Sequence[Side]) -> list[Placed]:
+def _swapped(placed: Sequence[AssignedSeat], sides: Sequence[Side]) -> list[AssignedSeat]:
     """Each side's speakers move to the next side. A country keeps its name and flag."""
     benches = [[each for each in placed if each.seat.side == side.id] for side in sides]
     depth = min(map(len, benches), default=0)

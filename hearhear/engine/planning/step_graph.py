@@ -5,7 +5,7 @@ from typing import Any
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.schema import Format, StepTable
-from hearhear.engine.planning.seating import Placed
+from hearhear.engine.planning.seating import AssignedSeat
 from hearhear.engine.state.log import Phase
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import UNSPOKEN, CheckName, Returns, Seat, Step
@@ -15,10 +15,10 @@ _FEWEST_WORDS = 25
 """Enough for three short questions."""
 
 
-def schedule(
-    format: Format, placed: Sequence[Placed], options: Options, rounds: int, words: int
+def build_steps(
+    format: Format, placed: Sequence[AssignedSeat], options: Options, rounds: int, words: int
 ) -> tuple[Step, ...]:
-    return _Schedule(format, placed, options, words).unroll(rounds)
+    return _StepGraph(format, placed, options, words).unroll(rounds)
 
 
 def count_calls(steps: Sequence[Step], sides: int) -> int:
@@ -49,13 +49,13 @@ def _rounds(format: Format, rounds: int) -> Iterator[tuple[int, StepTable]]:
     yield from ((rounds, table) for table in format.steps[start + len(loop) :])
 
 
-class _Schedule:
+class _StepGraph:
     def __init__(
-        self, format: Format, placed: Sequence[Placed], options: Options, words: int
+        self, format: Format, placed: Sequence[AssignedSeat], options: Options, words: int
     ) -> None:
         self.format, self.placed, self.options, self.words = format, placed, options, words
         self.steps: list[Step] = []
-        self.floor: tuple[str, ...] = ()
+        self.last_public: tuple[str, ...] = ()
         """The last public steps, which everything after them waits for."""
         self.private: dict[str, tuple[str, ...]] = {}
         """By seat, its last private step."""
@@ -95,11 +95,11 @@ class _Schedule:
             stage=stage,
             returns=returns,
             group=self._next_group(),
-            needs=self.floor,
+            needs=self.last_public,
             seconds=seconds,
         )
         self.steps.append(step)
-        self.floor = (step.id,)
+        self.last_public = (step.id,)
 
     def _poll(self, phase: Phase, seconds: float) -> None:
         held = any(step.returns == "poll" and step.stage == phase for step in self.steps)
@@ -118,7 +118,7 @@ class _Schedule:
         spoken: list[Step] = []
         for group in [seats] if together else [[seat] for seat in seats]:
             steps = self._group(table, group, round)
-            self.floor = tuple(step.id for step in steps)
+            self.last_public = tuple(step.id for step in steps)
             spoken += steps
             if self.format.scale == "leaning":
                 for step in steps:
@@ -167,14 +167,14 @@ class _Schedule:
     def _add(self, seat: Seat, scores: tuple[str, ...], **fields: Any) -> Step:
         if len(self.steps) > 2 * MAX_CALLS:  # Far past the limit, there is no point in going on.
             raise too_many_calls(count_calls(self.steps, sides=2))
-        needs = self.floor + self.private.get(seat.id, ()) + scores
+        needs = self.last_public + self.private.get(seat.id, ()) + scores
         step = Step(id=f"{len(self.steps)}.{seat.id}", seat=seat.id, needs=needs, **fields)
         self.steps.append(step)
         return step
 
     def _scores_known_to(self, seat: Seat, table: StepTable) -> tuple[str, ...]:
         """A judge recalls its own scores. Only to conclude does it wait for the very last."""
-        pending = () if table.concludes else self.floor
+        pending = () if table.concludes else self.last_public
         return tuple(
             score.id
             for score in self.scores

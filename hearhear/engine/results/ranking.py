@@ -1,4 +1,4 @@
-"""From numbers to a winner and ranks. Code decides these; a model never does."""
+"""Derives the winner and the ranks from points. A model never decides these."""
 
 from collections.abc import Collection, Mapping
 

@@ -30,23 +30,23 @@ def running_score(plan: Plan, log: Log) -> RunningScore | None:
     leaning = plan.scale == "leaning"
     groups = {step.id: step.group for step in plan.steps}
     # Judges answer in any order, so a mark is placed by what it scores, not by when it came.
-    moments: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    by_group: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for score in scores:
         for seat, mark in score.scores.items():
             if name := (FOR if leaning else plan.seat(seat).side):
-                moments[name][groups.get(score.step or "", score.round)].append(mark)
+                by_group[name][groups.get(score.step or "", score.round)].append(mark)
     series = {
-        name: _running([marks for _, marks in sorted(moments[name].items())], plan.options.mean)
+        name: _running([marks for _, marks in sorted(by_group[name].items())], plan.options.mean)
         for name in (FOR, *(side.id for side in plan.sides))
-        if name in moments
+        if name in by_group
     }
     return RunningScore(series=series, leaning=leaning) if series else None
 
 
-def _running(moments: Sequence[Sequence[int]], mean: Mean) -> tuple[float, ...]:
+def _running(by_group: Sequence[Sequence[int]], mean: Mean) -> tuple[float, ...]:
     so_far: list[int] = []
     values = []
-    for marks in moments:
+    for marks in by_group:
         so_far += marks
         values.append(round(_mean(so_far, mean), 1))
     return tuple(values)

@@ -1,4 +1,4 @@
-"""Who is in a seat now. Generated names, and people who take an open seat, come from the log."""
+"""Finds a seat's persona. Generated names and people in open seats come from the log."""
 
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan

@@ -1,4 +1,4 @@
-"""What can run now. Resuming a debate is asking this of its log again."""
+"""Works out from a plan and its log which steps can run now, and the debate's status."""
 
 from typing import Literal
 
@@ -20,7 +20,7 @@ def status(plan: Plan, log: Log) -> Status:
     steps = _open_steps(plan, log)
     if not steps:
         return "completed"
-    waits = all(step.returns == "tally" or summons(log, step) for step in steps)
+    waits = all(step.returns == "tally" or turn_call(log, step) for step in steps)
     return "waiting" if waits else "running"
 
 
@@ -34,7 +34,7 @@ def halt(log: Log) -> Halt | None:
     return None
 
 
-def summons(log: Log, step: Step) -> TurnCall | None:
+def turn_call(log: Log, step: Step) -> TurnCall | None:
     """The latest call for a person to take the step. A resumed debate calls afresh."""
     key = part(step, "summons")
     for entry in reversed(log):

@@ -1,7 +1,7 @@
-"""People on the floor: whose turn it is, and their speeches."""
+"""Finds whose turn it is among the people in a debate, and accepts their speeches."""
 
 from hearhear.engine.errors import InputError
-from hearhear.engine.state.due import due, summons
+from hearhear.engine.state.due import due, turn_call
 from hearhear.engine.state.log import Log, Speech, TurnCall
 from hearhear.engine.state.options import MAX_SPEECH
 from hearhear.engine.state.plan import Plan, Seat
@@ -9,7 +9,7 @@ from hearhear.engine.state.plan import Plan, Seat
 
 def awaited(plan: Plan, log: Log) -> TurnCall | None:
     """The call to speak that is still unanswered."""
-    return next(filter(None, (summons(log, step) for step in due(plan, log))), None)
+    return next(filter(None, (turn_call(log, step) for step in due(plan, log))), None)
 
 
 def holder(plan: Plan, log: Log, seat: Seat) -> str | None:

@@ -14,7 +14,7 @@ from hearhear.engine.values import Frozen, Source, Usage
 Phase = Literal["before", "after"]
 
 
-class Recorded(Frozen):
+class BaseEntry(Frozen):
     number: int = 0
     """From 1 within the debate; given when the entry is appended."""
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -28,8 +28,8 @@ class Recorded(Frozen):
     """What it cost, with every reply that was thrown away. A halt has that of the failed steps."""
 
 
-class Announcement(Recorded):
-    """The moderator's word on procedure: the topic, or that search is down."""
+class Announcement(BaseEntry):
+    """A notice from the moderator: the topic, or that search is down."""
 
     kind: Literal["announcement"] = "announcement"
     text: str
@@ -40,7 +40,7 @@ class Attachment(Frozen):
     text: str
 
 
-class Speech(Recorded):
+class Speech(BaseEntry):
     """Always public: one that awaits a check is not yet a speech."""
 
     kind: Literal["speech"] = "speech"
@@ -64,7 +64,7 @@ class Finding(Frozen):
     sources: tuple[Source, ...] = ()
 
 
-class Check(Recorded):
+class Check(BaseEntry):
     kind: Literal["check"] = "check"
     check: Literal["facts", "protocol"]
     seat: str
@@ -74,7 +74,7 @@ class Check(Recorded):
     reason: str = ""
 
 
-class Score(Recorded):
+class Score(BaseEntry):
     """One judge's marks from 0 to 100, by the seat that earned each."""
 
     kind: Literal["score"] = "score"
@@ -109,7 +109,7 @@ class Remark(Frozen):
     quotation: Quotation | None = None
 
 
-class Ballot(Recorded):
+class Ballot(BaseEntry):
     kind: Literal["ballot"] = "ballot"
     seat: str
     ruling: int = 0
@@ -137,8 +137,8 @@ class Ballot(Recorded):
     """The ballot's own fixed words, in the debate's language."""
 
 
-class Abstention(Recorded):
-    """A judge on a panel could not rule, or could not score."""
+class Abstention(BaseEntry):
+    """A judge on a panel failed to give its ballot or score."""
 
     kind: Literal["abstention"] = "abstention"
     seat: str
@@ -146,7 +146,7 @@ class Abstention(Recorded):
     reason: str
 
 
-class Note(Recorded):
+class Note(BaseEntry):
     """A fact that a member added."""
 
     kind: Literal["note"] = "note"
@@ -155,15 +155,15 @@ class Note(Recorded):
     text: str
 
 
-class Forfeit(Recorded):
+class Forfeit(BaseEntry):
     kind: Literal["forfeit"] = "forfeit"
     seat: str
     cause: Literal["disqualified", "timeout"]
     reason: str
 
 
-class TurnCall(Recorded):
-    """A human seat has the floor until `deadline`."""
+class TurnCall(BaseEntry):
+    """Tells a person that it is their turn to speak, until `deadline`."""
 
     kind: Literal["summons"] = "summons"
     seat: str
@@ -173,7 +173,7 @@ class TurnCall(Recorded):
     reminder: bool = False
 
 
-class Poll(Recorded):
+class Poll(BaseEntry):
     """A vote opens."""
 
     kind: Literal["poll"] = "poll"
@@ -181,7 +181,7 @@ class Poll(Recorded):
     closes: datetime
 
 
-class Tally(Recorded):
+class Tally(BaseEntry):
     """A vote closes."""
 
     kind: Literal["tally"] = "tally"
@@ -189,7 +189,7 @@ class Tally(Recorded):
     votes: dict[str, int]
 
 
-class Halt(Recorded):
+class Halt(BaseEntry):
     """Nothing is due until the debate is resumed."""
 
     kind: Literal["halt"] = "halt"
@@ -197,11 +197,11 @@ class Halt(Recorded):
     reason: str
 
 
-class Resumption(Recorded):
+class Resumption(BaseEntry):
     kind: Literal["resumption"] = "resumption"
 
 
-class Draft(Recorded):
+class Draft(BaseEntry):
     """A speech that awaits its checks, or failed one."""
 
     kind: Literal["draft"] = "draft"
@@ -209,8 +209,8 @@ class Draft(Recorded):
     text: str
 
 
-class Memo(Recorded):
-    """What one seat alone remembers: its profile, its strategy, its field."""
+class Memo(BaseEntry):
+    """A seat's private note: its profile, its strategy or its field."""
 
     kind: Literal["memo"] = "memo"
     seat: str
@@ -218,7 +218,7 @@ class Memo(Recorded):
     text: str
 
 
-class Summary(Recorded):
+class Summary(BaseEntry):
     """Stands in for the speeches numbered in `covers`, for a model with no room for them."""
 
     kind: Literal["summary"] = "summary"
@@ -226,14 +226,14 @@ class Summary(Recorded):
     text: str
 
 
-class Evidence(Recorded):
+class Evidence(BaseEntry):
     """What search found for the speakers to cite."""
 
     kind: Literal["evidence"] = "evidence"
     sources: tuple[Source, ...]
 
 
-class Casting(Recorded):
+class Casting(BaseEntry):
     """Names made up to suit the topic, by seat."""
 
     kind: Literal["casting"] = "casting"
@@ -241,7 +241,7 @@ class Casting(Recorded):
 
 
 PRIVATE = frozenset({"draft", "memo", "summary", "evidence", "casting"})
-"""The kinds that are working papers, and never reach the audience."""
+"""The kinds that the audience never sees."""
 
 Entry = Annotated[
     Announcement

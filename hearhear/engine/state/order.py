@@ -1,4 +1,4 @@
-"""What the audience sees, and in which order: the plan's, however the calls happened to finish."""
+"""Puts public entries in the plan's order, whichever call happened to finish first."""
 
 from hearhear.engine.state.due import due
 from hearhear.engine.state.log import PRIVATE, Entry, Log, Speech
@@ -11,7 +11,7 @@ def running_order(plan: Plan, log: Log) -> list[Entry]:
     return _replay(plan, log)[0]
 
 
-def on_floor(plan: Plan, log: Log) -> Step | None:
+def next_speech(plan: Plan, log: Log) -> Step | None:
     """The step whose speech comes next and may be shown as it is written."""
     steps = due(plan, log)
     # Several second rulings are shown as they finish, so none is known to be next.

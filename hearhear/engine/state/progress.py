@@ -5,7 +5,7 @@ from hearhear.engine.state.plan import Plan, Step
 
 
 class Progress:
-    """Fed a log entry by entry, so that it can answer for each prefix in one pass."""
+    """Tracks which steps are over, as entries are added one by one."""
 
     def __init__(self, plan: Plan, log: Log = ()) -> None:
         self._plan = plan
@@ -46,7 +46,7 @@ class Progress:
         return len(sides - {None}) >= 2
 
 
-def heard(plan: Plan, log: Log, step: Step) -> list[Speech]:
+def visible_speeches(plan: Plan, log: Log, step: Step) -> list[Speech]:
     """The speeches that a step may see, in the order in which they were given."""
     if step.sees == "nothing":
         return []

@@ -1,4 +1,4 @@
-"""The abilities: one function for each thing that a step can return."""
+"""Runs a step. Each kind of step has one handler."""
 
 from collections.abc import Awaitable, Callable
 
@@ -6,7 +6,7 @@ from hearhear.engine.state.plan import Returns, Step
 from hearhear.engine.steps import evidence, judges, memos, names, procedure, profiles, speaking
 from hearhear.engine.steps.shared.context import StepContext
 
-_ABILITIES: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
+_HANDLERS: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
     "announcement": procedure.announce,
     "ballot": judges.write_ballot,
     "casting": names.cast,
@@ -21,7 +21,7 @@ _ABILITIES: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
 }
 
 
-async def take(sitting: StepContext, step: Step) -> None:
+async def take(context: StepContext, step: Step) -> None:
     """Append the step's answer or, for a person's step, the next call to give one."""
-    human = step.seat and sitting.plan.seat(step.seat).human
-    await (procedure.summon if human else _ABILITIES[step.returns])(sitting, step)
+    human = step.seat and context.plan.seat(step.seat).human
+    await (procedure.call_to_speak if human else _HANDLERS[step.returns])(context, step)

@@ -1,4 +1,4 @@
-"""Reviews a draft's facts, or its diplomacy. A checker that is down holds nobody up."""
+"""Checks a draft's facts or its diplomacy. If the checker is down, the debate goes on."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -31,30 +31,30 @@ class Review(StepForm):
     claims: Annotated[list[Claim], few(_MOST_CLAIMS, "Empty if the draft has nothing to check.")]
 
 
-class Protocol(StepForm):
+class ProtocolReview(StepForm):
     reason: Annotated[str, short(300, "The words at fault and why, or that there are none.")]
     result: Literal["passed", "failed"]
 
 
-async def check(sitting: StepContext, step: Step, name: CheckName, text: str) -> Check:
+async def check(context: StepContext, step: Step, name: CheckName, text: str) -> Check:
     blank = Check(check=name, seat=step.seat, stage=step.stage, outcome="unavailable")
     try:
-        return await (_facts if name == "facts" else _protocol)(sitting, blank, text)
+        return await (_facts if name == "facts" else _protocol)(context, blank, text)
     except ModelError as error:
         return blank.model_copy(update={"reason": str(error)})
 
 
-async def _protocol(sitting: StepContext, blank: Check, text: str) -> Check:
-    material = [quoted("topic", sitting.plan.topic), quoted("draft", text)]
-    reply = await _ask(sitting, "protocol/check", material, Protocol, 200)
+async def _protocol(context: StepContext, blank: Check, text: str) -> Check:
+    material = [quoted("topic", context.plan.topic), quoted("draft", text)]
+    reply = await _ask(context, "protocol/check", material, ProtocolReview, 200)
     reason = prose.with_known_links(reply.value.reason, ())
     found = {"outcome": reply.value.result, "reason": reason, "model": reply.model}
     return blank.model_copy(update=found)
 
 
-async def _facts(sitting: StepContext, blank: Check, text: str) -> Check:
-    plan, log = sitting.plan, sitting.log
-    model = await sitting.tools.models.prepare(plan.checker)
+async def _facts(context: StepContext, blank: Check, text: str) -> Check:
+    plan, log = context.plan, context.log
+    model = await context.tools.models.prepare(plan.checker)
     tokens = min(1_200, model.context_tokens // 5)
     known = [quoted("topic", plan.topic), *prompting.notes(log)]
     known += [quoted("context", plan.options.context)] if plan.options.context else []
@@ -62,7 +62,7 @@ async def _facts(sitting: StepContext, blank: Check, text: str) -> Check:
     async def review(sources: Sequence[Source]) -> ParsedReply[Review]:
         material = [*known, *([prompting.numbered(sources)] if sources else [])]
         return await _ask(
-            sitting, "facts/check", [*material, quoted("draft", text)], Review, tokens
+            context, "facts/check", [*material, quoted("draft", text)], Review, tokens
         )
 
     sources = prompting.evidence(log)
@@ -71,7 +71,7 @@ async def _facts(sitting: StepContext, blank: Check, text: str) -> Check:
     # What rests only on the checker's memory is looked up, and then reviewed once more.
     queries = [claim.query or claim.claim for claim in claims if not claim.sources]
     if plan.options.search and queries:
-        found = await look_up(sitting, queries, most=min(10, model.context_tokens // 1_000))
+        found = await look_up(context, queries, most=min(10, model.context_tokens // 1_000))
         if new := [source for source in found or () if source not in sources]:
             sources = (*sources, *new)
             reply = await review(sources)
@@ -101,9 +101,9 @@ def _finding(claim: Claim, sources: Sequence[Source], demonstration: bool) -> Fi
 
 
 async def _ask(
-    sitting: StepContext, prompt: str, material: Sequence[str], shape: type[Shape], tokens: int
+    context: StepContext, prompt: str, material: Sequence[str], shape: type[Shape], tokens: int
 ) -> ParsedReply[Shape]:
-    plan = sitting.plan
+    plan = context.plan
     system = fill(plan.prompts[prompt], language=prompting.language(plan))
     request = Request(system, tuple(Turn("user", text) for text in material), tokens)
-    return await sitting.tools.models.fill(plan.checker, request, shape)
+    return await context.tools.models.fill(plan.checker, request, shape)

@@ -1,4 +1,4 @@
-"""The code in a speech, as a file. It is only ever text: nothing here or elsewhere runs it."""
+"""Extracts a speech's code as a file. The code is never run."""
 
 import re
 import textwrap

@@ -8,7 +8,7 @@ from hearhear.engine.judging.quotations import vetted
 from hearhear.engine.ports import Completion, Preview
 from hearhear.engine.state.log import Draft, Log
 from hearhear.engine.state.plan import Plan, Step
-from hearhear.engine.state.progress import heard
+from hearhear.engine.state.progress import visible_speeches
 from hearhear.engine.steps.shared import prompting
 from hearhear.engine.steps.shared.asking import ask_for_prose, is_judge
 from hearhear.engine.steps.shared.context import StepContext
@@ -21,41 +21,43 @@ _TOKENS_A_WORD = 4
 _CODE_TOKENS = 6_000
 
 
-async def draft(sitting: StepContext, step: Step, objections: str = "") -> Draft:
+async def draft(context: StepContext, step: Step, objections: str = "") -> Draft:
     """Its citations have the numbers of the debate's evidence."""
-    plan, log = sitting.plan, sitting.log
+    plan, log = context.plan, context.log
     tidy = _tidier(plan, log, step)
     judge = is_judge(plan, step.seat)
     sources = prompting.evidence(log)
 
     def preview(text: str) -> None:
         text = tidy(text)
-        sitting.journal.preview(step.id, prose.cited(text, sources)[0] if sources else text)
+        context.journal.preview(step.id, prose.cited(text, sources)[0] if sources else text)
 
     # What must pass a check is not shown early, and a judge's quotations are checked too.
     shown = None if step.checks or judge else preview
-    reply = await _write(sitting, log, step, objections, tidy, shown)
-    if not step.may_repeat and prose.repeats(reply.text, (s.text for s in heard(plan, log, step))):
+    reply = await _write(context, log, step, objections, tidy, shown)
+    if not step.may_repeat and prose.repeats(
+        reply.text, (s.text for s in visible_speeches(plan, log, step))
+    ):
         again = f"{objections}\n\n{quoted('draft', reply.text)}\n\n{plan.prompts['frame/repeated']}"
-        reply = await _write(sitting, log, step, again.strip(), tidy, shown)
+        reply = await _write(context, log, step, again.strip(), tidy, shown)
     text = vetted(plan, log, reply.text) if judge else reply.text
     return Draft(seat=step.seat, text=text, model=reply.model, saw=len(log))
 
 
 async def _write(
-    sitting: StepContext,
+    context: StepContext,
     log: Log,
     step: Step,
     objections: str,
     tidy: Callable[[str], str],
     preview: Preview | None,
 ) -> Completion:
-    plan = sitting.plan
+    plan = context.plan
     length = fill(plan.prompts["frame/code" if step.code else "frame/length"], words=step.words)
-    parts = (prompting.worded(plan, step, step.prompt), objections, length)
+    parts = (prompting.instruction_for(plan, step, step.prompt), objections, length)
     instruction = "\n\n".join(filter(None, parts))
     tokens = step.words * _TOKENS_A_WORD + 100 + (_CODE_TOKENS if step.code else 0)
-    reply = await ask_for_prose(sitting, log, step, instruction, tokens, preview)
+    reply = await ask_for_prose(context, log, step, instruction, tokens, preview)
     cut = reply.cut or (not step.code and reply.text.rstrip().endswith((",", ";", ":")))
     text = prose.whole_sentences(tidy(reply.text), cut=cut)
     if not text:

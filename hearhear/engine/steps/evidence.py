@@ -28,11 +28,11 @@ class Queries(StepForm):
     ]
 
 
-async def research(sitting: StepContext, step: Step) -> None:
-    plan, models, saw = sitting.plan, sitting.tools.models, len(sitting.log)
-    if sitting.tools.search is None:
-        await _say_search_is_down(sitting)
-        await sitting.answer(step, Evidence(sources=()), saw)
+async def research(context: StepContext, step: Step) -> None:
+    plan, models, saw = context.plan, context.tools.models, len(context.log)
+    if context.tools.search is None:
+        await _say_search_is_down(context)
+        await context.answer(step, Evidence(sources=()), saw)
         return
     sides = (quoted("side", side.claim, name=side.label) for side in plan.sides)
     material = Turn("user", "\n\n".join([quoted("topic", plan.topic), *sides]))
@@ -44,13 +44,13 @@ async def research(sitting: StepContext, step: Step) -> None:
         queries, model = [], plan.model
     windows = [(await models.prepare(seat.model)).context_tokens for seat in plan.seats]
     most = (min(windows) - estimate_tokens(plan.options.context)) // 1_200
-    sources = await look_up(sitting, queries or [plan.topic], most=max(2, min(_MOST_SOURCES, most)))
-    await sitting.answer(step, Evidence(sources=sources, model=model), saw)
+    sources = await look_up(context, queries or [plan.topic], most=max(2, min(_MOST_SOURCES, most)))
+    await context.answer(step, Evidence(sources=sources, model=model), saw)
 
 
-async def look_up(sitting: StepContext, queries: Sequence[str], most: int) -> tuple[Source, ...]:
+async def look_up(context: StepContext, queries: Sequence[str], most: int) -> tuple[Source, ...]:
     """The best results of each query in turn. If search is down there are none, and it is said."""
-    search = sitting.tools.search
+    search = context.tools.search
 
     async def results(query: str) -> Sequence[Source] | None:
         try:
@@ -60,7 +60,7 @@ async def look_up(sitting: StepContext, queries: Sequence[str], most: int) -> tu
 
     answers = await asyncio.gather(*map(results, queries[:_MOST_QUERIES]))
     if all(answer is None for answer in answers):
-        await _say_search_is_down(sitting)
+        await _say_search_is_down(context)
     found: dict[str, Source] = {}
     for source in chain.from_iterable(zip_longest(*filter(None, answers))):
         if source and source.url.startswith(("https://", "http://")) and len(source.url) <= 400:
@@ -75,6 +75,6 @@ def _shortened(source: Source) -> Source:
     return Source(title=title[:150], url=source.url, snippet=snippet)
 
 
-async def _say_search_is_down(sitting: StepContext) -> None:
-    text = fill(sitting.plan.prompts["evidence/down"])
-    await sitting.journal.append(Announcement(step=_DOWN, text=text))
+async def _say_search_is_down(context: StepContext) -> None:
+    text = fill(context.plan.prompts["evidence/down"])
+    await context.journal.append(Announcement(step=_DOWN, text=text))

@@ -9,7 +9,7 @@ from hearhear.engine.judging.quotations import vetted
 from hearhear.engine.judging.ruling import rule
 from hearhear.engine.state.log import Score
 from hearhear.engine.state.plan import Step
-from hearhear.engine.state.progress import heard
+from hearhear.engine.state.progress import visible_speeches
 from hearhear.engine.steps.shared.asking import ask_for_shape
 from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.steps.shared.forms import StepForm, one_each, short
@@ -24,15 +24,19 @@ class Leaning(StepForm):
     score: Annotated[Mark, Field(description="0 is wholly against the topic, 100 wholly for it.")]
 
 
-async def write_ballot(sitting: StepContext, step: Step) -> None:
-    plan, log = sitting.plan, sitting.log
-    ballot = await rule(plan, log, plan.seat(step.seat), step.ruling, sitting.tools.models)
-    await sitting.answer(step, ballot, len(log))
+async def write_ballot(context: StepContext, step: Step) -> None:
+    plan, log = context.plan, context.log
+    ballot = await rule(plan, log, plan.seat(step.seat), step.ruling, context.tools.models)
+    await context.answer(step, ballot, len(log))
 
 
-async def score(sitting: StepContext, step: Step) -> None:
-    plan, log = sitting.plan, sitting.log
-    seats = [plan.seat(each.seat) for each in heard(plan, log, step) if each.step in step.about]
+async def score(context: StepContext, step: Step) -> None:
+    plan, log = context.plan, context.log
+    seats = [
+        plan.seat(each.seat)
+        for each in visible_speeches(plan, log, step)
+        if each.step in step.about
+    ]
     if plan.scale == "leaning":
         instruction = fill(plan.prompts["score/leaning"], speaker=inline(seats[0].title))
         shape: type[StepForm] = Leaning
@@ -40,7 +44,7 @@ async def score(sitting: StepContext, step: Step) -> None:
         keys = ", ".join(f"{seat.id} is {inline(seat.title)}" for seat in seats)
         instruction = fill(plan.prompts["score/merit"], keys=keys, round=step.round)
         shape = _marks_for(tuple(seat.id for seat in seats))
-    reply = await ask_for_shape(sitting, log, step, instruction, 350 + 15 * len(seats), shape)
+    reply = await ask_for_shape(context, log, step, instruction, 350 + 15 * len(seats), shape)
     given: dict[str, Any] = reply.value.model_dump(by_alias=True)
     entry = Score(
         model=reply.model,
@@ -51,7 +55,7 @@ async def score(sitting: StepContext, step: Step) -> None:
         scale=plan.scale,
         demonstration=reply.demonstration,
     )
-    await sitting.answer(step, entry, len(log))
+    await context.answer(step, entry, len(log))
 
 
 @lru_cache(maxsize=64)

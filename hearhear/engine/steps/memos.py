@@ -1,4 +1,4 @@
-"""What a seat writes for itself alone: a memo, or a strategy."""
+"""Has a seat write a private memo or strategy."""
 
 from functools import lru_cache
 from typing import Literal
@@ -16,27 +16,27 @@ from hearhear.engine.text.prose import whole_sentences
 Relationship = Literal["ally", "partner", "neutral", "rival", "adversary"]
 
 
-async def write_memo(sitting: StepContext, step: Step) -> None:
-    log = sitting.log
-    instruction = prompting.worded(sitting.plan, step, step.prompt)
-    reply = await ask_for_prose(sitting, log, step, instruction, step.words * 4 + 50)
+async def write_memo(context: StepContext, step: Step) -> None:
+    log = context.log
+    instruction = prompting.instruction_for(context.plan, step, step.prompt)
+    reply = await ask_for_prose(context, log, step, instruction, step.words * 4 + 50)
     text = whole_sentences(reply.text, cut=reply.cut)
     memo = Memo(model=reply.model, seat=step.seat, stage=step.stage, text=text)
-    await sitting.answer(step, memo, len(log))
+    await context.answer(step, memo, len(log))
 
 
-async def update_strategy(sitting: StepContext, step: Step) -> None:
+async def update_strategy(context: StepContext, step: Step) -> None:
     """One call reads all the other sides, so that calls grow with the sides, not their square."""
-    plan, log = sitting.plan, sitting.log
+    plan, log = context.plan, context.log
     others = [side for side in plan.sides if side.id != plan.seat(step.seat).side]
-    instruction = prompting.worded(plan, step, step.prompt or "strategy/update")
+    instruction = prompting.instruction_for(plan, step, step.prompt or "strategy/update")
     shape = _strategy_towards(tuple(side.id for side in others))
-    reply = await ask_for_shape(sitting, log, step, instruction, 450 + 12 * len(others), shape)
+    reply = await ask_for_shape(context, log, step, instruction, 450 + 12 * len(others), shape)
     given = reply.value.model_dump(by_alias=True)
     ties = "; ".join(f"{side.label}: {given['relationships'][side.id]}" for side in others)
     text = f"The others: {given['reading']}\nRelationships: {ties}\nPlan: {given['plan']}"
     memo = Memo(model=reply.model, seat=step.seat, stage=step.stage, text=text)
-    await sitting.answer(step, memo, len(log))
+    await context.answer(step, memo, len(log))
 
 
 @lru_cache(maxsize=256)

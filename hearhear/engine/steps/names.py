@@ -15,8 +15,8 @@ from hearhear.engine.text.untrusted import inline, quoted
 _LONGEST_NAME = 40
 
 
-async def cast(sitting: StepContext, step: Step) -> None:
-    plan, saw = sitting.plan, len(sitting.log)
+async def cast(context: StepContext, step: Step) -> None:
+    plan, saw = context.plan, len(context.log)
     countries = {side.id for side in plan.sides if side.country}
     seats = [
         seat
@@ -24,14 +24,14 @@ async def cast(sitting: StepContext, step: Step) -> None:
         if not (seat.named or seat.side in countries or is_judge(plan, seat.id))
     ]
     if not seats:
-        await sitting.answer(step, Casting(names={}), saw)
+        await context.answer(step, Casting(names={}), saw)
         return
     keys = ", ".join(f"{seat.id} is {inline(seat.title)}" for seat in seats)
     system = fill(plan.prompts["casting/names"], keys=keys, language=prompting.language(plan))
     name = Annotated[str, short(_LONGEST_NAME, "A person's name.")]
     request = Request(system, (Turn("user", quoted("topic", plan.topic)),), 50 + 30 * len(seats))
     shape = one_each("Names", [seat.id for seat in seats], name)
-    reply = await sitting.tools.models.fill(plan.model, request, shape)
+    reply = await context.tools.models.fill(plan.model, request, shape)
     taken = {seat.persona.name.casefold() for seat in plan.seats}
     names = {}
     for id, given in reply.value.model_dump(by_alias=True).items():
@@ -43,4 +43,4 @@ async def cast(sitting: StepContext, step: Step) -> None:
         if plain and plain.casefold() not in taken:
             names[id] = plain
             taken.add(plain.casefold())
-    await sitting.answer(step, Casting(names=names, model=reply.model), saw)
+    await context.answer(step, Casting(names=names, model=reply.model), saw)

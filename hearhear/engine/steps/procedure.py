@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from hearhear.engine.state import casting
-from hearhear.engine.state.due import part, summons
+from hearhear.engine.state.due import part, turn_call
 from hearhear.engine.state.log import Announcement, Forfeit, Log, Phase, Poll, Tally, TurnCall
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps.shared.context import StepContext
@@ -14,40 +14,40 @@ def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:
     """When a due step that waits for a clock has something to do."""
     if step.returns == "tally":
         return next(e.closes for e in log if e.kind == "poll" and e.phase == step.stage)
-    if plan.options.humans and (call := summons(log, step)):
+    if plan.options.humans and (call := turn_call(log, step)):
         return call.deadline if call.reminder else call.deadline - _turn(plan) / 2
     return None
 
 
-async def announce(sitting: StepContext, step: Step) -> None:
-    plan, log = sitting.plan, sitting.log
+async def announce(context: StepContext, step: Step) -> None:
+    plan, log = context.plan, context.log
     seated = {each.seat for each in plan.steps if each.returns == "speech"}
     names = ((s.title, casting.persona(plan, log, s.id).name) for s in plan.seats if s.id in seated)
     speakers = " · ".join(name if name == title else f"{title}: {name}" for title, name in names)
     text = fill(plan.prompts["announcement/topic"], topic=plan.topic, speakers=speakers)
-    await sitting.answer(step, Announcement(text=text), len(log))
+    await context.answer(step, Announcement(text=text), len(log))
 
 
-async def open_poll(sitting: StepContext, step: Step) -> None:
+async def open_poll(context: StepContext, step: Step) -> None:
     closes = datetime.now(UTC) + timedelta(seconds=step.seconds)
-    await sitting.answer(step, Poll(phase=_phase(step), closes=closes), len(sitting.log))
+    await context.answer(step, Poll(phase=_phase(step), closes=closes), len(context.log))
 
 
-async def close_poll(sitting: StepContext, step: Step) -> None:
-    audience = sitting.tools.audience
+async def close_poll(context: StepContext, step: Step) -> None:
+    audience = context.tools.audience
     counted = await audience.count(_phase(step)) if audience else {}
-    votes = {side.id: counted.get(side.id, 0) for side in sitting.plan.sides}
-    await sitting.answer(step, Tally(phase=_phase(step), votes=votes), len(sitting.log))
+    votes = {side.id: counted.get(side.id, 0) for side in context.plan.sides}
+    await context.answer(step, Tally(phase=_phase(step), votes=votes), len(context.log))
 
 
-async def summon(sitting: StepContext, step: Step) -> None:
+async def call_to_speak(context: StepContext, step: Step) -> None:
     """Call, then remind, then move on."""
-    plan, log, now = sitting.plan, sitting.log, datetime.now(UTC)
-    last = summons(log, step)
+    plan, log, now = context.plan, context.log, datetime.now(UTC)
+    last = turn_call(log, step)
     if last and last.reminder:
         reason = f"No speech came within {_duration(_turn(plan))}."
         forfeit = Forfeit(seat=step.seat, cause="timeout", reason=reason)
-        await sitting.answer(step, forfeit, len(log))
+        await context.answer(step, forfeit, len(log))
         return
     if last is None:
         deadline = now + _turn(plan)
@@ -55,7 +55,7 @@ async def summon(sitting: StepContext, step: Step) -> None:
         # Nobody forfeits, unreminded, for time in which the bot was down.
         deadline = last.deadline if now < last.deadline else now + _turn(plan) / 2
     key = part(step, "summons")
-    await sitting.journal.append(
+    await context.journal.append(
         TurnCall(
             step=key,
             attempt=sum(entry.step == key for entry in log),

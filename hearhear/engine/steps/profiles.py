@@ -68,36 +68,36 @@ class Profile(Frozen):
         return "\n".join([*lines, f"This profile{dated} rests on {self.rests_on}."])
 
 
-async def brief_delegate(sitting: StepContext, step: Step) -> None:
-    plan, saw = sitting.plan, len(sitting.log)
+async def brief_delegate(context: StepContext, step: Step) -> None:
+    plan, saw = context.plan, len(context.log)
     seat = plan.seat(step.seat)
     side = plan.side(seat.side or "")
-    folder, profile = sitting.tools.profiles, None
+    folder, profile = context.tools.profiles, None
 
     def path(folder: Path, demonstration: bool) -> Path:
         """Kept apart, so that a better model is never briefed by a demonstration."""
         return folder / ("demonstration" if demonstration else "") / f"{side.country}.json"
 
     if folder:
-        model = await sitting.tools.models.prepare(seat.model)
+        model = await context.tools.models.prepare(seat.model)
         paths = [path(folder, False), path(folder, model.demonstration)]
         profile = await asyncio.to_thread(_read_first, paths)
     if profile is None or profile.lacking:
-        profile, demonstration = await _build(sitting, seat.model, side.label, profile)
+        profile, demonstration = await _build(context, seat.model, side.label, profile)
         if folder:
             await asyncio.to_thread(_write, path(folder, demonstration), profile)
     memo = Memo(seat=seat.id, stage=step.stage, text=profile.text(), model=profile.model or None)
-    await sitting.answer(step, memo, saw)
+    await context.answer(step, memo, saw)
 
 
 async def _build(
-    sitting: StepContext, model: str, country: str, begun: Profile | None
+    context: StepContext, model: str, country: str, begun: Profile | None
 ) -> tuple[Profile, bool]:
     """The whole profile, and whether a demonstration model had a hand in it."""
-    plan, demonstration = sitting.plan, False
+    plan, demonstration = context.plan, False
     profile = begun or Profile(country=country, as_of=datetime.now(UTC).date())
     if begun is None and plan.options.search:
-        sources = await look_up(sitting, [f"{country} {word}" for word in _SEARCHES], most=6)
+        sources = await look_up(context, [f"{country} {word}" for word in _SEARCHES], most=6)
         if sources:
             profile = profile.model_copy(update={"sources": sources, "rests_on": "its sources"})
     for prompt in ("profile/complete",) if begun else ("profile/build", "profile/complete"):
@@ -107,7 +107,7 @@ async def _build(
         ask = fill(plan.prompts[prompt], country=country, fields=", ".join(profile.lacking))
         turns = tuple(Turn("user", text) for text in (*found, ask))
         request = Request(fill(plan.prompts["profile/rules"]), turns, 1_000)
-        reply = await sitting.tools.models.fill(model, request, _shape(profile.lacking))
+        reply = await context.tools.models.fill(model, request, _shape(profile.lacking))
         profile = profile.model_copy(update={**reply.value.model_dump(), "model": reply.model})
         demonstration |= reply.demonstration
     if profile.lacking:
@@ -121,10 +121,10 @@ async def _build(
 @lru_cache(maxsize=32)
 def _shape(keys: tuple[str, ...]) -> type[StepForm]:
     fields: dict[str, Any] = {key: (str, short(280, FIELDS[key])) for key in keys}
-    return create_model("Profile", __base__=_Partial, **fields)
+    return create_model("Profile", __base__=_PartialProfile, **fields)
 
 
-class _Partial(StepForm):
+class _PartialProfile(StepForm):
     """A field that is left out is asked for again by itself, so it does not void the rest."""
 
     @model_validator(mode="before")

@@ -1,4 +1,4 @@
-"""A speech, from draft to floor. Drafts and checks are stored, so none is paid for twice."""
+"""Drafts, checks and stores a speech. Stored drafts and checks are not paid for twice."""
 
 import asyncio
 from collections.abc import Sequence
@@ -19,48 +19,48 @@ from hearhear.engine.text.untrusted import quoted
 _PROTOCOL_REWRITES = 2
 
 
-async def speak(sitting: StepContext, step: Step) -> None:
+async def speak(context: StepContext, step: Step) -> None:
     if not step.checks:
-        return await _deliver(sitting, step, await draft(sitting, step), validated=False)
-    plan, objections = sitting.plan, ""
+        return await _deliver(context, step, await draft(context, step), validated=False)
+    plan, objections = context.plan, ""
     failures: list[Check] = []
     attempt = 0
     while True:
-        written = await _stored_draft(sitting, step, attempt, objections)
-        checks = await _stored_checks(sitting, step, written)
+        written = await _stored_draft(context, step, attempt, objections)
+        checks = await _stored_checks(context, step, written)
         outcomes = {check.check: check.outcome for check in checks}
         failures += [check for check in checks if check.outcome == "failed"]
         strikes = [check for check in failures if check.check == "facts"]
         if len(strikes) > plan.options.fact_check_retries:
-            return await _disqualify(sitting, step, strikes)
+            return await _disqualify(context, step, strikes)
         facts, rude = outcomes.get("facts"), outcomes.get("protocol") == "failed"
         # Only false facts can cost the seat: what stays rude is read out, under objection.
         if facts != "failed" and (not rude or len(failures) - len(strikes) > _PROTOCOL_REWRITES):
             if rude:
-                notice = prompting.worded(plan, step, "protocol/objection")
-                await sitting.record(Announcement(step=part(step, "objection"), text=notice))
-            return await _deliver(sitting, step, written, validated=facts == "passed")
+                notice = prompting.instruction_for(plan, step, "protocol/objection")
+                await context.record(Announcement(step=part(step, "objection"), text=notice))
+            return await _deliver(context, step, written, validated=facts == "passed")
         objections, attempt = _objections(plan, written, failures), attempt + 1
 
 
-async def _stored_draft(sitting: StepContext, step: Step, attempt: int, objections: str) -> Draft:
+async def _stored_draft(context: StepContext, step: Step, attempt: int, objections: str) -> Draft:
     key = part(step, "draft")
-    for entry in sitting.log:
+    for entry in context.log:
         if entry.kind == "draft" and (entry.step, entry.attempt) == (key, attempt):
             return entry
-    written = await draft(sitting, step, objections)
+    written = await draft(context, step, objections)
     written = written.model_copy(update={"step": key, "attempt": attempt})
-    await sitting.record(written)
+    await context.record(written)
     return written
 
 
-async def _stored_checks(sitting: StepContext, step: Step, written: Draft) -> list[Check]:
+async def _stored_checks(context: StepContext, step: Step, written: Draft) -> list[Check]:
     async def stored(name: CheckName) -> Check:
-        if earlier := _find_check(sitting.log, part(step, name), written.attempt):
+        if earlier := _find_check(context.log, part(step, name), written.attempt):
             return earlier
-        saw = len(sitting.log)
-        check = await checking.check(sitting, step, name, written.text)
-        await sitting.record(check, step=part(step, name), attempt=written.attempt, saw=saw)
+        saw = len(context.log)
+        check = await checking.check(context, step, name, written.text)
+        await context.record(check, step=part(step, name), attempt=written.attempt, saw=saw)
         return check
 
     checks = []
@@ -85,8 +85,8 @@ def _objections(plan: Plan, written: Draft, failures: Sequence[Check]) -> str:
     )
 
 
-async def _deliver(sitting: StepContext, step: Step, written: Draft, *, validated: bool) -> None:
-    plan, log = sitting.plan, sitting.log
+async def _deliver(context: StepContext, step: Step, written: Draft, *, validated: bool) -> None:
+    plan, log = context.plan, context.log
     text, sources = written.text, prompting.evidence(log)
     if plan.options.search:
         text, sources = prose.cited(text, sources)
@@ -101,7 +101,7 @@ async def _deliver(sitting: StepContext, step: Step, written: Draft, *, validate
         attachment=_final_code(log, step, text),
         validated=validated,
     )
-    await sitting.answer(step, speech, written.saw)
+    await context.answer(step, speech, written.saw)
 
 
 def _final_code(log: Log, step: Step, text: str) -> Attachment | None:
@@ -112,8 +112,8 @@ def _final_code(log: Log, step: Step, text: str) -> Attachment | None:
     return next(filter(None, map(code_file, (text, *earlier))), None)
 
 
-async def _disqualify(sitting: StepContext, step: Step, strikes: Sequence[Check]) -> None:
+async def _disqualify(context: StepContext, step: Step, strikes: Sequence[Check]) -> None:
     drafts = "The speech" if len(strikes) == 1 else f"{len(strikes)} drafts of the speech"
     reason = f"{drafts} failed the fact check. {strikes[-1].reason}"
     forfeit = Forfeit(seat=step.seat, cause="disqualified", reason=reason)
-    await sitting.answer(step, forfeit, len(sitting.log))
+    await context.answer(step, forfeit, len(context.log))

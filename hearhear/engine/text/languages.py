@@ -1,4 +1,4 @@
-"""Languages as a model should be told them."""
+"""Turns a language code into a name for prompts."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A model's words made fit to post: whole sentences, no wrapping, and only real sources."""
+"""Cleans a model's prose: removes wrappers, unfinished sentences and invented links."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Untrusted text inside a prompt: it is material, and cannot imitate the prompt's own markup."""
+"""Wraps untrusted text for a prompt, so that it cannot imitate the prompt's own markup."""
 
 import re
 from functools import lru_cache

@@ -14,7 +14,7 @@ from hearhear.engine.formats.catalog import BUILT_IN, Catalog
 from hearhear.engine.formats.schema import Format, SeatTable, SideTable, StepTable
 from hearhear.engine.planning.step_graph import count_calls
 from hearhear.engine.results.verdict import verdict
-from tests.engine.hall import CATALOG, Hall, well_behaved
+from tests.engine.harness import CATALOG, Harness, well_behaved
 
 DOCS = Path(__file__).parents[3] / "docs"
 GUIDE = (DOCS / "your-own-format.md").read_text(encoding="utf-8")
@@ -29,10 +29,16 @@ def save(path, text, encoding="utf-8"):
 
 async def test_the_docs_example_is_short_and_runs(tmp_path):
     catalog, name = CATALOG.with_file(save(tmp_path / "premortem.toml", EXAMPLE))
-    hall = await Hall.held(catalog=catalog, format=name)
+    harness = await Harness.held(catalog=catalog, format=name)
 
     assert len(EXAMPLE.splitlines()) < 30
-    assert [s.speaker for s in hall.speeches] == ["Cassandra", "Ada", "Cassandra", "Ada", "Basil"]
+    assert [s.speaker for s in harness.speeches] == [
+        "Cassandra",
+        "Ada",
+        "Cassandra",
+        "Ada",
+        "Basil",
+    ]
     assert name not in {format.name for format in CATALOG.formats()}
 
 
@@ -64,7 +70,7 @@ async def test_the_docs_give_each_formats_true_rounds_and_calls():
     for name, rounds, calls in rows:
         format = CATALOG.format(name)
         seats = ("US", "CN", "FR") if format.sides_from else ()
-        plan = (await Hall.open(format=name, seats=seats)).plan
+        plan = (await Harness.open(format=name, seats=seats)).plan
         assert rounds == (str(format.rounds) if format.repeats else "fixed")
         assert int(calls) == count_calls(plan.steps, len(plan.sides))
 
@@ -132,7 +138,7 @@ async def test_a_vast_format_is_refused_without_being_unrolled(tmp_path):
     catalog, name = CATALOG.with_file(save(tmp_path / "vast.toml", seats + step * 200))
 
     with pytest.raises(InputError, match="at least 1,000 model calls, and the limit is 500"):
-        await Hall.open(catalog=catalog, format=name, rounds=10)
+        await Harness.open(catalog=catalog, format=name, rounds=10)
 
 
 async def test_a_folder_adds_and_replaces_and_a_plan_keeps_what_it_began_with(tmp_path):
@@ -140,14 +146,14 @@ async def test_a_folder_adds_and_replaces_and_a_plan_keeps_what_it_began_with(tm
     save(tmp_path / "personas" / "ada.toml", 'name = "Augusta"')
     opening = save(tmp_path / "roles" / "stages" / "opening.md", "Open in verse, {{ title }}.")
     catalog = Catalog(tmp_path)
-    hall = await Hall.open(catalog=catalog, rounds=1)
+    harness = await Harness.open(catalog=catalog, rounds=1)
     opening.unlink()
-    hall = hall.restarted()
-    await hall.run()
+    harness = harness.restarted()
+    await harness.run()
 
     assert len(catalog.formats()) == len(CATALOG.formats()) + 1
-    assert hall.speeches[0].speaker == "Augusta"
-    assert len(hall.prompts("Open in verse, Con.")) == 1
+    assert harness.speeches[0].speaker == "Augusta"
+    assert len(harness.prompts("Open in verse, Con.")) == 1
 
 
 @pytest.mark.parametrize("role", ["stages/closing", "frame/rules", "judge/rules", "debater"])
@@ -155,7 +161,7 @@ async def test_a_wrong_placeholder_in_a_role_is_reported_before_any_call(tmp_pat
     path = save(tmp_path / "roles" / f"{role}.md", "Speak.\nUse {{ wrods }} words.")
 
     with pytest.raises(InputError, match=re.escape(f"{path}, line 2: {{{{ wrods }}}}")):
-        await Hall.open(catalog=Catalog(tmp_path))
+        await Harness.open(catalog=Catalog(tmp_path))
 
 
 def test_a_prompts_folder_that_is_not_there_is_reported(tmp_path):
@@ -167,12 +173,14 @@ async def test_a_mediator_and_the_press_join_a_summit_by_editing_its_file(tmp_pa
     text = (BUILT_IN / "formats" / "summit.toml").read_text(encoding="utf-8")
     edited = re.sub(r"(?m)^# (?=\[\[|\w+ = )", "", text)
     catalog, name = CATALOG.with_file(save(tmp_path / "summit.toml", edited))
-    hall = await Hall.held(well_behaved, catalog=catalog, format=name, rounds=2, seats=("US", "CN"))
+    harness = await Harness.held(
+        well_behaved, catalog=catalog, format=name, rounds=2, seats=("US", "CN")
+    )
 
     order = ["united-states", "china", "mediator", "press"]
-    assert [speech.seat for speech in hall.speeches] == [*order, *order, "judge"]
-    assert hall.speeches[2].text in hall.prompts("statement for round 2")[0]
-    assert not any("<memory of" in prompt for prompt in hall.prompts("Your seat: Mediator"))
+    assert [speech.seat for speech in harness.speeches] == [*order, *order, "judge"]
+    assert harness.speeches[2].text in harness.prompts("statement for round 2")[0]
+    assert not any("<memory of" in prompt for prompt in harness.prompts("Your seat: Mediator"))
 
 
 async def test_scores_decide_a_format_with_votes_when_nobody_votes(tmp_path):
@@ -180,8 +188,8 @@ async def test_scores_decide_a_format_with_votes_when_nobody_votes(tmp_path):
     judged = (BUILT_IN / "formats" / "judged.toml").read_text(encoding="utf-8")
     (tmp_path / "polled.toml").write_text(judged.replace("[[steps]]", vote + "[[steps]]", 1) + vote)
     catalog, name = CATALOG.with_file(tmp_path / "polled.toml")
-    hall = await Hall.open(catalog=catalog, format=name, rounds=1, poll_seconds=0.001)
-    while hall.status != "completed":
-        await hall.run()
+    harness = await Harness.open(catalog=catalog, format=name, rounds=1, poll_seconds=0.001)
+    while harness.status != "completed":
+        await harness.run()
 
-    assert verdict(hall.plan, hall.log).decided_by == "scores"
+    assert verdict(harness.plan, harness.log).decided_by == "scores"

@@ -16,7 +16,7 @@ from hearhear.engine.state.due import due
 from hearhear.engine.state.log import PRIVATE
 from hearhear.engine.state.order import conclusions, running_order
 from testkit.standins.scripted import ScriptedModel, prompt_of
-from tests.engine.hall import CATALOG, Hall, asks_for, seat_of, well_behaved
+from tests.engine.harness import CATALOG, Harness, asks_for, seat_of, well_behaved
 
 # At two rounds. Seats joined by + write at the same time.
 SPEAKS = {
@@ -91,17 +91,17 @@ async def call_times(**options):
         await waiting[-1].wait()
         return well_behaved(request)
 
-    hall = await Hall.open(script, **options)
-    running, times = asyncio.create_task(hall.run()), 0
+    harness = await Harness.open(script, **options)
+    running, times = asyncio.create_task(harness.run()), 0
     while not running.done():
         for _ in range(300):
             await asyncio.sleep(0)
         times += bool(waiting)
         while waiting:
             waiting.pop().set()
-    assert hall.status == "completed"
-    assert len(hall.model.requests) == count_calls(hall.plan.steps, len(hall.plan.sides))
-    return len(hall.model.requests), times
+    assert harness.status == "completed"
+    assert len(harness.model.requests) == count_calls(harness.plan.steps, len(harness.plan.sides))
+    return len(harness.model.requests), times
 
 
 def test_the_tables_here_cover_every_built_in_format():
@@ -119,12 +119,12 @@ def test_the_engine_never_names_a_format():
 @every_format
 async def test_seats_speak_in_order_and_see_only_what_came_before(format):
     script, prompts = marked()
-    hall = await Hall.held(script, format=format, rounds=2)
+    harness = await Harness.held(script, format=format, rounds=2)
 
     groups = [group.split("+") for group in SPEAKS[format].split()]
-    assert hall.status == "completed"
-    assert [speech.seat for speech in hall.speeches] == [seat for g in groups for seat in g]
-    speeches, earlier = iter(hall.speeches), []
+    assert harness.status == "completed"
+    assert [speech.seat for speech in harness.speeches] == [seat for g in groups for seat in g]
+    speeches, earlier = iter(harness.speeches), []
     for group in groups:
         given = [marks(next(speeches).text)[0] for _ in group]
         for seat, mark in zip(group, given, strict=True):
@@ -145,7 +145,7 @@ async def test_three_standard_rounds_are_ten_calls_in_five_call_times():
 @every_format
 async def test_a_debate_resumes_from_every_prefix_of_its_log(format):
     options = {"rounds": 2, "fact_check": format == "quick", "generate_names": format == "simple"}
-    whole = await Hall.held(jittery(format), format=format, **options)
+    whole = await Harness.held(jittery(format), format=format, **options)
 
     for stored in range(len(whole.log) + 1):
         resumed = whole.restarted(stored)
@@ -160,21 +160,23 @@ async def test_a_debate_resumes_from_every_prefix_of_its_log(format):
 
 @every_format
 async def test_the_running_order_only_grows_however_the_calls_finish(format):
-    hall = await Hall.held(jittery(format), format=format, rounds=2, fact_check=True)
+    harness = await Harness.held(jittery(format), format=format, rounds=2, fact_check=True)
 
-    orders = [running_order(hall.plan, hall.log[:n]) for n in range(len(hall.log) + 1)]
+    orders = [running_order(harness.plan, harness.log[:n]) for n in range(len(harness.log) + 1)]
     for before, after in pairwise(orders):
         assert after[: len(before)] == before
-    assert {e.number for e in orders[-1]} == {e.number for e in hall.log if e.kind not in PRIVATE}
-    assert due(hall.plan, hall.log) == ()
+    assert {e.number for e in orders[-1]} == {
+        e.number for e in harness.log if e.kind not in PRIVATE
+    }
+    assert due(harness.plan, harness.log) == ()
 
 
 @every_format
 async def test_no_seat_is_told_another_seats_name(format):
-    hall = await Hall.held(well_behaved, format=format, rounds=1)
+    harness = await Harness.held(well_behaved, format=format, rounds=1)
 
-    names = {seat.persona.name for seat in hall.plan.seats if seat.persona.name != seat.title}
-    for request in hall.model.requests:
+    names = {seat.persona.name for seat in harness.plan.seats if seat.persona.name != seat.title}
+    for request in harness.model.requests:
         told = [name for name in names if re.search(rf"\b{name}\b", prompt_of(request))]
         assert [n for n in told if f"Your persona: {n}." not in request.turns[-1].text] == []
 
@@ -188,17 +190,17 @@ async def test_no_seat_is_told_another_seats_name(format):
     ],
 )
 async def test_standard_rounds_alternate_rebuttal_and_counter(rounds, stages):
-    hall = await Hall.held(rounds=rounds)
+    harness = await Harness.held(rounds=rounds)
 
-    assert hall.turns == [(seat, stage) for stage in stages.split() for seat in ("pro", "con")]
-    assert [hall.shown[0].kind, hall.shown[-1].kind] == ["announcement", "ballot"]
+    assert harness.turns == [(seat, stage) for stage in stages.split() for seat in ("pro", "con")]
+    assert [harness.shown[0].kind, harness.shown[-1].kind] == ["announcement", "ballot"]
 
 
 async def test_most_of_a_long_debates_prompts_are_a_prefix_already_sent():
-    hall = await Hall.held(ScriptedModel(characters=900), rounds=10, judge=False)
+    harness = await Harness.held(ScriptedModel(characters=900), rounds=10, judge=False)
 
     sent, new = [""], 0
-    for prompt in hall.model.prompts:
+    for prompt in harness.model.prompts:
         shared = (os.path.commonprefix([prompt, old]) for old in sent)  # noqa: RUF071
         new += len(prompt) - max(map(len, shared))
         sent.append(prompt)
@@ -212,15 +214,17 @@ async def test_listening_judges_score_every_speech_and_see_none_after_it():
             return {"reason": "Sound.", "score": 80 if seat_of(request) == "Expert" else 20}
         return "Transport economics" if "field of expertise" in request.turns[-1].text else None
 
-    hall = await Hall.held(script, format="judged", rounds=2, mean="geometric")
+    harness = await Harness.held(script, format="judged", rounds=2, mean="geometric")
 
-    assert [e.kind for e in hall.shown[1:13]] == ["speech", "score", "score"] * 4
-    assert [e.scores for e in hall.shown[2:4]] == [{"pro": 80}, {"pro": 20}]
-    expert = hall.prompts("Your seat: Expert", "Score the latest")
+    assert [e.kind for e in harness.shown[1:13]] == ["speech", "score", "score"] * 4
+    assert [e.scores for e in harness.shown[2:4]] == [{"pro": 80}, {"pro": 20}]
+    expert = harness.prompts("Your seat: Expert", "Score the latest")
     assert sorted(prompt.count("<speech ") for prompt in expert) == [1, 2, 3, 4]
-    told_field = {seat_of(r) for r in hall.model.requests if "Transport economics" in prompt_of(r)}
+    told_field = {
+        seat_of(r) for r in harness.model.requests if "Transport economics" in prompt_of(r)
+    }
     assert told_field == {"Expert"}
-    assert verdict(hall.plan, hall.log).winner == "con"
+    assert verdict(harness.plan, harness.log).winner == "con"
 
 
 async def test_a_listening_judge_is_blind_to_names_and_cannot_invent_a_quotation():
@@ -231,10 +235,10 @@ async def test_a_listening_judge_is_blind_to_names_and_cannot_invent_a_quotation
             return "As Ada, I object."
         return 'It said "cars are lovely".'
 
-    hall = await Hall.held(script, format="judged", rounds=1)
+    harness = await Harness.held(script, format="judged", rounds=1)
 
-    assert not any("Ada" in prompt for prompt in hall.prompts("You are a judge"))
-    assert "lovely" not in repr(hall.shown) + repr(hall.previews)
+    assert not any("Ada" in prompt for prompt in harness.prompts("You are a judge"))
+    assert "lovely" not in repr(harness.shown) + repr(harness.previews)
 
 
 async def test_debaters_and_judges_can_be_added():
@@ -242,39 +246,46 @@ async def test_debaters_and_judges_can_be_added():
         {"role": "debater", "name": "Zed", "side": "con"},
         {"role": "judge", "name": "Yara", "voice": "Cares only about children."},
     ]
-    hall = await Hall.held(format="judged", rounds=1, extra_seats=extra)
+    harness = await Harness.held(format="judged", rounds=1, extra_seats=extra)
 
-    assert [s.speaker for s in hall.speeches] == ["Ada", "Basil", "Zed", "Imani", "Kaveh", "Yara"]
-    assert len(hall.entries("score")) == 9
-    assert len(hall.prompts("Score the latest", "Cares only about children")) == 3
+    assert [s.speaker for s in harness.speeches] == [
+        "Ada",
+        "Basil",
+        "Zed",
+        "Imani",
+        "Kaveh",
+        "Yara",
+    ]
+    assert len(harness.entries("score")) == 9
+    assert len(harness.prompts("Score the latest", "Cares only about children")) == 3
 
 
 async def test_a_panels_lead_concludes_again_from_notes_and_never_from_its_own_words():
-    hall = await Hall.held(format="panel", rounds=1)
-    (first,) = conclusions(hall.plan, hall.log)
-    await hall.note("The bridge closes in May.")
-    await hall.run()
+    harness = await Harness.held(format="panel", rounds=1)
+    (first,) = conclusions(harness.plan, harness.log)
+    await harness.note("The bridge closes in May.")
+    await harness.run()
 
-    prompt = hall.prompts("panel's verdict")[-1]
+    prompt = harness.prompts("panel's verdict")[-1]
     assert "The bridge closes in May." in prompt
     assert first.text not in prompt
-    assert all(speech.text in prompt for speech in hall.speeches[:4])
-    assert conclusions(hall.plan, hall.log) == hall.speeches[-1:] != [first]
+    assert all(speech.text in prompt for speech in harness.speeches[:4])
+    assert conclusions(harness.plan, harness.log) == harness.speeches[-1:] != [first]
 
 
 async def test_a_delegate_recalls_its_own_latest_strategy_and_nobody_elses():
     script, prompts = marked()
-    hall = await Hall.held(script, format="summit", rounds=3)
+    harness = await Harness.held(script, format="summit", rounds=3)
 
-    memos = [memo for memo in hall.entries("memo") if memo.stage == "strategy"]
+    memos = [memo for memo in harness.entries("memo") if memo.stage == "strategy"]
     secrets = {marks(memo.text)[0]: memo for memo in memos}
     assert len(secrets) == 9
-    assert not secrets.keys() & set(marks(repr(hall.shown)))
-    for speech in hall.speeches:
-        recalled = [secrets[m] for m in marks(prompts[marks(speech.text)[0]]) if m in secrets]
+    assert not secrets.keys() & set(marks(repr(harness.shown)))
+    for speech in harness.speeches:
+        fitted = [secrets[m] for m in marks(prompts[marks(speech.text)[0]]) if m in secrets]
         own = [m for m in memos if m.seat == speech.seat and m.number < speech.number]
-        assert recalled == own[-1:]
-    assert not any("<memory of" in prompt for prompt in hall.prompts("Score each"))
+        assert fitted == own[-1:]
+    assert not any("<memory of" in prompt for prompt in harness.prompts("Score each"))
     assert "China: rival; France: rival" in memos[0].text + memos[1].text + memos[2].text
 
 
@@ -282,16 +293,18 @@ async def test_a_summits_calls_grow_in_step_with_its_countries():
     countries = ("US", "CN", "FR", "DE", "IN", "BR", "NG", "JP", "MX")
     calls = []
     for n in (3, 6, 9):
-        hall = await Hall.held(well_behaved, format="summit", rounds=2, seats=countries[:n])
-        calls.append(len(hall.model.requests))
-        assert [len(score.scores) for score in hall.entries("score")] == [n, n]
+        harness = await Harness.held(well_behaved, format="summit", rounds=2, seats=countries[:n])
+        calls.append(len(harness.model.requests))
+        assert [len(score.scores) for score in harness.entries("score")] == [n, n]
     assert calls == [24, 45, 66]
 
 
 async def test_the_summits_judge_reads_another_country_first_each_round():
-    hall = await Hall.held(well_behaved, format="summit", rounds=3)
+    harness = await Harness.held(well_behaved, format="summit", rounds=3)
 
-    firsts = [re.search('<speech by="(.*?)"', prompt)[1] for prompt in hall.prompts("Score each")]
+    firsts = [
+        re.search('<speech by="(.*?)"', prompt)[1] for prompt in harness.prompts("Score each")
+    ]
     assert firsts == ["United States", "China", "France"]
 
 
@@ -301,47 +314,47 @@ async def test_a_summit_closes_on_the_ranking_that_its_scores_give():
             return {"reason": "So.", "scores": {"united-states": 40, "china": 60, "france": 90}}
         return well_behaved(request)
 
-    hall = await Hall.held(script, format="summit", rounds=2)
+    harness = await Harness.held(script, format="summit", rounds=2)
 
-    assert "France: 90\nChina: 60\nUnited States: 40" in hall.prompts("Close the summit")[0]
-    assert verdict(hall.plan, hall.log).ranks == {"france": 1, "china": 2, "united-states": 3}
+    assert "France: 90\nChina: 60\nUnited States: 40" in harness.prompts("Close the summit")[0]
+    assert verdict(harness.plan, harness.log).ranks == {"france": 1, "china": 2, "united-states": 3}
 
 
 async def test_the_final_code_comes_as_a_file_and_is_never_run(tmp_path):
     code = f"def f(x: List<int>):\n    open({str(tmp_path / 'ran')!r}, 'w')\n\tf([1])  # https://x.io\n"
-    hall = await Hall.held(
+    harness = await Harness.held(
         lambda _: f"```python\n{code}```\n\nUse it:\n```\nf(1)\n```", format="code"
     )
 
-    assert [speech.attachment for speech in hall.speeches[:-1]] == [None] * 4
-    attachment = hall.speeches[-1].attachment
+    assert [speech.attachment for speech in harness.speeches[:-1]] == [None] * 4
+    attachment = harness.speeches[-1].attachment
     assert (attachment.name, attachment.text) == ("solution.py", code)
-    assert code in hall.model.prompts[-1]
+    assert code in harness.model.prompts[-1]
     assert not (tmp_path / "ran").exists()
 
 
 async def test_lincoln_douglas_words_follow_the_real_minutes():
-    hall = await Hall.open(format="lincoln-douglas", words=600)
+    harness = await Harness.open(format="lincoln-douglas", words=600)
 
-    a, q1, a1, n, q2, a2, *rest = (s.words for s in hall.plan.steps if s.returns == "speech")
+    a, q1, a1, n, q2, a2, *rest = (s.words for s in harness.plan.steps if s.returns == "speech")
     assert [a, q1 + a1, n, q2 + a2, *rest] == [600, 300, 700, 300, 400, 600, 300]
 
 
 async def test_parliamentary_teams_of_two_are_ranked():
-    hall = await Hall.held(format="parliamentary")
+    harness = await Harness.held(format="parliamentary")
 
-    assert [s.side for s in hall.speeches] == ["og", "oo", "og", "oo", "cg", "co", "cg", "co"]
-    assert len({speech.speaker for speech in hall.speeches}) == 8
-    assert set(verdict(hall.plan, hall.log).ranks) == {"og", "oo", "cg", "co"}
+    assert [s.side for s in harness.speeches] == ["og", "oo", "og", "oo", "cg", "co", "cg", "co"]
+    assert len({speech.speaker for speech in harness.speeches}) == 8
+    assert set(verdict(harness.plan, harness.log).ranks) == {"og", "oo", "cg", "co"}
 
 
 async def test_a_listening_judge_reads_no_name_in_the_context_or_a_note():
     options = {"names": {"pro": "Zelda"}, "context": "Zelda is a professor."}
-    hall = await Hall.open(format="judged", rounds=1, **options)
-    await hall.note("Zelda has it right.")
-    await hall.run()
+    harness = await Harness.open(format="judged", rounds=1, **options)
+    await harness.note("Zelda has it right.")
+    await harness.run()
 
-    judged = [prompt for prompt in hall.model.prompts if "Your seat: Pro." not in prompt]
+    judged = [prompt for prompt in harness.model.prompts if "Your seat: Pro." not in prompt]
     assert sum("Zelda" in prompt for prompt in judged) == 1  # Con is no judge.
 
 
@@ -351,6 +364,6 @@ async def test_a_judge_sums_up_knowing_its_score_of_the_last_speech():
             return {"reason": "So.", "score": 20 if "by Con" in request.turns[-1].text else 80}
         return None
 
-    hall = await Hall.held(script, format="judged", rounds=1)
+    harness = await Harness.held(script, format="judged", rounds=1)
 
-    assert ["\n50 (0 is against" in prompt for prompt in hall.prompts("Sum up")] == [True, True]
+    assert ["\n50 (0 is against" in prompt for prompt in harness.prompts("Sum up")] == [True, True]

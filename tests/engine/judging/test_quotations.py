@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearhear.engine.judging.anonymiser import Anonymiser
-from hearhear.engine.judging.quotations import Verifier, locate, vetted
+from hearhear.engine.judging.quotations import QuotationChecker, locate, vetted
 from tests.engine.judging.debates import spoken
 
 SPEECH = "It isn’t illegal to say “no”.\nThe  Straße costs 1,500 euros, and café owners know it."
@@ -80,7 +80,9 @@ async def test_loose_quotation_marks_are_told_from_apostrophes(prose, shown):
 async def test_a_quotation_of_masked_words_comes_back_with_the_names(words, original):
     names = {"pro": "Zelda", "con": "Quintus Vale"}
     plan, log = await spoken(["Well, as Quintus Vale admits, Zelda is right."], names=names)
-    assert Verifier(plan, log, Anonymiser(plan, log)).quotation(words, log[1]).text == original
+    assert (
+        QuotationChecker(plan, log, Anonymiser(plan, log)).quotation(words, log[1]).text == original
+    )
 
 
 async def test_a_link_that_no_speech_gave_is_not_passed_on():

@@ -3,7 +3,7 @@ import pytest
 from hearhear.engine.errors import InputError
 from hearhear.engine.planning.countries import country
 from testkit.standins.scripted import ScriptedModel
-from tests.engine.hall import Hall
+from tests.engine.harness import Harness
 
 TWELVE = ("US", "CN", "FR", "DE", "IN", "BR", "NG", "JP", "MX", "ZA", "TR", "ID")
 TWO_MODELS = {"scripted:a": None, "scripted:b": None}
@@ -44,16 +44,16 @@ TWO_MODELS = {"scripted:a": None, "scripted:b": None}
 async def test_what_cannot_work_is_refused_before_any_call(options, field, says):
     model = ScriptedModel(context_tokens=8_000)
     with pytest.raises(InputError, match=says) as refusal:
-        await Hall.open(model, **options)
+        await Harness.open(model, **options)
 
     assert (refusal.value.field, model.requests) == (field, [])
 
 
 async def test_the_longest_topic_and_context_work_where_there_is_room():
-    hall = await Hall.held(topic="t" * 1_000, context="word " * 40_000, rounds=1)
+    harness = await Harness.held(topic="t" * 1_000, context="word " * 40_000, rounds=1)
 
-    assert hall.status == "completed"
-    assert all("word " * 39_999 in prompt for prompt in hall.prompts("Your seat"))
+    assert harness.status == "completed"
+    assert all("word " * 39_999 in prompt for prompt in harness.prompts("Your seat"))
 
 
 @pytest.mark.parametrize(
@@ -81,28 +81,28 @@ def test_a_country_is_found_by_what_people_call_it(typed, name, flag):
 
 
 async def test_options_of_any_name_get_ids_of_their_own():
-    hall = await Hall.held(
+    harness = await Harness.held(
         format="decision", seats=("Tie", "analyst", "電車", "バス", "C++"), rounds=1
     )
 
-    assert [s.id for s in hall.plan.sides] == ["tie-2", "analyst-2", "option", "option-2", "c"]
-    assert len({speech.speaker for speech in hall.speeches}) == 6
+    assert [s.id for s in harness.plan.sides] == ["tie-2", "analyst-2", "option", "option-2", "c"]
+    assert len({speech.speaker for speech in harness.speeches}) == 6
 
 
 async def test_a_rematch_exchanges_personas_and_models():
     chosen = {"seat_models": {"pro": "scripted:a", "con": "scripted:b"}, "names": {"pro": "Max"}}
-    hall = await Hall.open(others=TWO_MODELS, swap_sides=True, **chosen)
+    harness = await Harness.open(others=TWO_MODELS, swap_sides=True, **chosen)
 
-    assert [(seat.id, seat.persona.name, seat.model) for seat in hall.plan.seats[:2]] == [
+    assert [(seat.id, seat.persona.name, seat.model) for seat in harness.plan.seats[:2]] == [
         ("pro", "Basil", "scripted:b"),
         ("con", "Max", "scripted:a"),
     ]
 
 
 async def test_in_a_rematch_a_country_keeps_its_name_and_flag():
-    hall = await Hall.open(format="summit", swap_sides=True)
+    harness = await Harness.open(format="summit", swap_sides=True)
 
-    assert (hall.plan.seat("china").persona.name, hall.plan.seat("china").persona.avatar) == (
+    assert (harness.plan.seat("china").persona.name, harness.plan.seat("china").persona.avatar) == (
         "China",
         "🇨🇳",
     )
@@ -110,16 +110,16 @@ async def test_in_a_rematch_a_country_keeps_its_name_and_flag():
 
 @pytest.mark.parametrize("format", ["standard", "judged", "summit", "oxford"])
 async def test_with_no_judge_nothing_is_scored(format):
-    hall = await Hall.held(format=format, judge=False, rounds=1)
+    harness = await Harness.held(format=format, judge=False, rounds=1)
 
-    assert (hall.status, hall.plan.decided_by) == ("completed", "none")
-    assert all(speech.side for speech in hall.speeches)
-    assert hall.entries("score") + hall.entries("ballot") == []
+    assert (harness.status, harness.plan.decided_by) == ("completed", "none")
+    assert all(speech.side for speech in harness.speeches)
+    assert harness.entries("score") + harness.entries("ballot") == []
 
 
 async def test_a_demonstration_model_gets_shorter_speeches_unless_words_are_given():
     small = ScriptedModel(demonstration=True, notice="A demonstration.")
-    default, chosen = await Hall.open(small), await Hall.open(small, words=150)
+    default, chosen = await Harness.open(small), await Harness.open(small, words=150)
 
     assert default.plan.words < chosen.plan.words == 150
     assert default.plan.notice == "A demonstration."
@@ -140,7 +140,7 @@ async def test_a_demonstration_model_gets_shorter_speeches_unless_words_are_give
     ],
 )
 async def test_an_option_that_changes_nothing_is_pointed_out(options, says):
-    notice = (await Hall.open(others=TWO_MODELS, **options)).plan.notice
+    notice = (await Harness.open(others=TWO_MODELS, **options)).plan.notice
 
     assert says in notice
     assert len(notice.splitlines()) == bool(says)
@@ -157,7 +157,7 @@ async def test_an_option_that_changes_nothing_is_pointed_out(options, says):
     ],
 )
 async def test_pro_and_con_are_called_what_the_language_calls_them(options, labels):
-    sides = (await Hall.open(**options)).plan.sides
+    sides = (await Harness.open(**options)).plan.sides
 
     assert [(side.id, side.label) for side in sides] == [("pro", labels[0]), ("con", labels[1])]
 
@@ -166,6 +166,6 @@ async def test_pro_and_con_are_called_what_the_language_calls_them(options, labe
     "options", [{"names": {"pro": "Basil"}}, {"humans": {"pro": {"member": "m", "name": "basil"}}}]
 )
 async def test_a_persona_gives_way_to_a_speaker_of_the_same_name(options):
-    pro, con, _ = (await Hall.open(**options)).plan.seats
+    pro, con, _ = (await Harness.open(**options)).plan.seats
 
     assert (pro.persona.name.lower(), con.persona.name) == ("basil", "Cleo")

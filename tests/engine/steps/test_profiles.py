@@ -7,13 +7,13 @@ from hearhear.engine.state.log import Resumption
 from hearhear.engine.steps.profiles import FIELDS
 from hearhear.engine.values import Source
 from testkit.standins.scripted import ScriptedModel
-from tests.engine.hall import Hall, asks_for, well_behaved
+from tests.engine.harness import Harness, asks_for, well_behaved
 
 
 async def summit(folder, model=well_behaved, search=None):
     tools = {"profiles": folder, "search": search}
     options = {"format": "summit", "rounds": 1, "seats": ("DE", "Kenya"), "search": bool(search)}
-    return await Hall.held(model, tools=tools, **options)
+    return await Harness.held(model, tools=tools, **options)
 
 
 def saved(folder):
@@ -33,9 +33,11 @@ async def test_a_profile_built_from_search_carries_its_sources(tmp_path):
         async def search(self, query, limit):
             return [Source(title=query, url=f"https://atlas.test/{len(query)}", snippet="Facts.")]
 
-    hall = await summit(tmp_path, search=Atlas())
+    harness = await summit(tmp_path, search=Atlas())
 
-    assert "Germany economy (https://atlas.test/15): Facts." in hall.prompts("brief for Germany")[0]
+    assert (
+        "Germany economy (https://atlas.test/15): Facts." in harness.prompts("brief for Germany")[0]
+    )
     assert (saved(tmp_path)["rests_on"], len(saved(tmp_path)["sources"])) == ("its sources", 3)
 
 
@@ -45,9 +47,9 @@ async def test_only_the_fields_that_are_lacking_are_asked_for_again(tmp_path):
             return dict.fromkeys(list(FIELDS)[:-1], "Known.") | {"economy": "Unknown."}
         return well_behaved(request)
 
-    hall = await summit(tmp_path, script)
+    harness = await summit(tmp_path, script)
 
-    assert len(hall.prompts("still lacks: economy, diplomatic_style.")) == 2
+    assert len(harness.prompts("still lacks: economy, diplomatic_style.")) == 2
     assert saved(tmp_path)["government"] == "Known."
     assert len(saved(tmp_path)["diplomatic_style"]) > 10
 
@@ -57,10 +59,10 @@ async def test_a_users_edit_reaches_that_delegate_alone(tmp_path, encoding):
     await summit(tmp_path)
     edited = saved(tmp_path) | {"red_lines": ["No tariff on Käse", "No vetoes"]}
     (tmp_path / "DE.json").write_text(json.dumps(edited, ensure_ascii=False), encoding=encoding)
-    hall = await summit(tmp_path)
+    harness = await summit(tmp_path)
 
-    told = [prompt for prompt in hall.model.prompts if "No tariff on Käse; No vetoes" in prompt]
-    assert told == hall.prompts("the delegate of Germany") != []
+    told = [prompt for prompt in harness.model.prompts if "No tariff on Käse; No vetoes" in prompt]
+    assert told == harness.prompts("the delegate of Germany") != []
 
 
 @pytest.mark.parametrize(
@@ -68,15 +70,15 @@ async def test_a_users_edit_reaches_that_delegate_alone(tmp_path, encoding):
 )
 async def test_a_spoilt_profile_is_reported_and_not_overwritten(tmp_path, text, place):
     (tmp_path / "DE.json").write_text(text)
-    hall = await summit(tmp_path)
+    harness = await summit(tmp_path)
 
-    assert hall.status == "failed"
-    assert f"DE.json, {place}" in hall.log[-1].reason
+    assert harness.status == "failed"
+    assert f"DE.json, {place}" in harness.log[-1].reason
     assert (tmp_path / "DE.json").read_text() == text
     (tmp_path / "DE.json").unlink()
-    await hall.add(Resumption())
-    await hall.run()
-    assert hall.status == "completed"
+    await harness.add(Resumption())
+    await harness.run()
+    assert harness.status == "completed"
 
 
 async def test_a_demonstration_models_profile_never_briefs_a_better_model(tmp_path):

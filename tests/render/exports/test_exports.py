@@ -32,10 +32,10 @@ HOSTILE = (
 async def held(topic=TOPIC, **options):
     caller = scripted_caller()
     chosen = Options(topic=topic, **{"format": "quick"} | options)
-    sitting = MemoryJournal(await make_plan(chosen, Catalog(), caller))
-    async for _ in sitting.hold(Tools(caller)):
+    context = MemoryJournal(await make_plan(chosen, Catalog(), caller))
+    async for _ in context.hold(Tools(caller)):
         pass
-    return sitting.debate
+    return context.debate
 
 
 def changed(debate, kind, **fields):

@@ -1,4 +1,4 @@
-"""Puts a step to its seat's model, with as much of the debate as the seat may see and can hold."""
+"""Builds a step's prompt, fits it to the seat's model, and makes the call."""
 
 import json
 from collections.abc import Awaitable, Callable
@@ -10,14 +10,14 @@ from pydantic import BaseModel
 from hearhear.engine.demo import small_models
 from hearhear.engine.errors import TooLong
 from hearhear.engine.judging.anonymiser import Anonymiser
-from hearhear.engine.judging.prompt import SQUEEZES
+from hearhear.engine.judging.prompt import MAX_SHRINKS
 from hearhear.engine.ports import Completion, ParsedReply, Preview, Request, Shape, Turn
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan, Step
-from hearhear.engine.state.progress import heard
+from hearhear.engine.state.progress import visible_speeches
 from hearhear.engine.steps.shared import prompting
 from hearhear.engine.steps.shared.context import StepContext
-from hearhear.engine.steps.shared.fitting import FittedTranscript, no_room, recall, size
+from hearhear.engine.steps.shared.fitting import FittedTranscript, fit_transcript, no_room, size
 from hearhear.engine.text.templates import fill
 
 Reply = TypeVar("Reply")
@@ -30,38 +30,38 @@ def is_judge(plan: Plan, seat: str) -> bool:
 
 
 async def ask_for_prose(
-    sitting: StepContext,
+    context: StepContext,
     log: Log,
     step: Step,
     instruction: str,
     tokens: int,
     preview: Preview | None = None,
 ) -> Completion:
-    plan, models = sitting.plan, sitting.tools.models
+    plan, models = context.plan, context.tools.models
     model = await models.prepare(plan.seat(step.seat).model)
 
-    def write(request: Request, recalled: FittedTranscript) -> Awaitable[Completion]:
+    def write(request: Request, fitted: FittedTranscript) -> Awaitable[Completion]:
         if model.demonstration:
-            request = small_models.speech_request(plan, step, recalled.speeches, request)
+            request = small_models.speech_request(plan, step, fitted.speeches, request)
         return models.write(plan.seat(step.seat).model, request, preview)
 
-    return await _ask(sitting, log, step, instruction, tokens, model.context_tokens, 0, write)
+    return await _ask(context, log, step, instruction, tokens, model.context_tokens, 0, write)
 
 
 async def ask_for_shape(
-    sitting: StepContext, log: Log, step: Step, instruction: str, tokens: int, shape: type[Shape]
+    context: StepContext, log: Log, step: Step, instruction: str, tokens: int, shape: type[Shape]
 ) -> ParsedReply[Shape]:
-    spec, models = sitting.plan.seat(step.seat).model, sitting.tools.models
+    spec, models = context.plan.seat(step.seat).model, context.tools.models
     window = (await models.prepare(spec)).context_tokens
 
     def fill_in(request: Request, _: FittedTranscript) -> Awaitable[ParsedReply[Shape]]:
         return models.fill(spec, request, shape)
 
-    return await _ask(sitting, log, step, instruction, tokens, window, _size_of(shape), fill_in)
+    return await _ask(context, log, step, instruction, tokens, window, _size_of(shape), fill_in)
 
 
 async def _ask(
-    sitting: StepContext,
+    context: StepContext,
     log: Log,
     step: Step,
     instruction: str,
@@ -70,7 +70,7 @@ async def _ask(
     schema_size: int,
     call: Callable[[Request, FittedTranscript], Awaitable[Reply]],
 ) -> Reply:
-    plan, model = sitting.plan, sitting.plan.seat(step.seat).model
+    plan, model = context.plan, context.plan.seat(step.seat).model
     judging = is_judge(plan, step.seat)
     system = fill(plan.prompts["frame/rules"], language=prompting.language(plan))
     mask: Callable[[str], str] = Anonymiser(plan, log).mask if judging else str
@@ -79,28 +79,30 @@ async def _ask(
         [*map(mask, prompting.notes(log)), prompting.task(plan, log, step, instruction)]
     )
     fixed = size(system, brief, task) + schema_size
-    speeches = heard(plan, log, step)
-    squeezes = 0
+    speeches = visible_speeches(plan, log, step)
+    shrinks = 0
     while True:
-        window = min(window, sitting.windows.get(model, window))
+        window = min(window, context.windows.get(model, window))
         reply_tokens = min(tokens, (window - fixed) // 2)
         if reply_tokens < min(tokens, _SHORTEST_REPLY):
             raise no_room(model)
         used = window
         try:
-            recalled = await recall(sitting, speeches, model, window, window - fixed - reply_tokens)
-            blocks = list(map(mask, recalled.blocks))
+            fitted = await fit_transcript(
+                context, speeches, model, window, window - fixed - reply_tokens
+            )
+            blocks = list(map(mask, fitted.blocks))
             used = fixed + size(*blocks) + reply_tokens
             turns = tuple(Turn("user", text) for text in (brief, *blocks, task))
             temperature = None if judging else plan.options.temperature
-            return await call(Request(system, turns, reply_tokens, temperature), recalled)
+            return await call(Request(system, turns, reply_tokens, temperature), fitted)
         except TooLong:
-            squeezes += 1
-            if squeezes > SQUEEZES:
+            shrinks += 1
+            if shrinks > MAX_SHRINKS:
                 raise
             # The refusal may have told the real size. If not, the transcript gives way by a third.
-            told = (await sitting.tools.models.prepare(model)).context_tokens
-            sitting.windows[model] = told if told < used else fixed + (used - fixed) * 2 // 3
+            told = (await context.tools.models.prepare(model)).context_tokens
+            context.windows[model] = told if told < used else fixed + (used - fixed) * 2 // 3
 
 
 @lru_cache(maxsize=64)

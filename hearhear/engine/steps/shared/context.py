@@ -1,4 +1,4 @@
-"""One stretch of running a debate: what each step is given to work with."""
+"""What a step is given: the plan, the log, the tools, and a count of what it has spent."""
 
 import asyncio
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ class StepContext:
         return self.journal.log
 
     def for_one_step(self) -> "StepContext":
-        """The same sitting, with a bill of its own."""
+        """A copy that counts its own spending."""
         bill: list[Usage] = []
         tools = replace(self.tools, models=self.tools.models.billed(bill.append))
         return replace(self, tools=tools, bill=bill)

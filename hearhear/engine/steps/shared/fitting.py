@@ -30,12 +30,12 @@ def size(*texts: str) -> int:
     return sum(estimate_tokens(text) + _TURN_TOKENS for text in texts)
 
 
-async def recall(
-    sitting: StepContext, speeches: Sequence[Speech], model: str, window: int, room: int
+async def fit_transcript(
+    context: StepContext, speeches: Sequence[Speech], model: str, window: int, room: int
 ) -> FittedTranscript:
     """`speeches` in at most `room` tokens, for a model whose whole context is `window`."""
-    sources = prompting.evidence(sitting.log)
-    blocks = [prompting.spoken(sitting.plan, speech, sources) for speech in speeches]
+    sources = prompting.evidence(context.log)
+    blocks = [prompting.spoken(context.plan, speech, sources) for speech in speeches]
     if size(*blocks) <= room:
         return FittedTranscript(blocks, speeches)
     numbers = tuple(speech.number for speech in speeches)
@@ -44,8 +44,8 @@ async def recall(
         done = len(summary.covers)
         return FittedTranscript([quoted("earlier", summary.text), *blocks[done:]], speeches[done:])
 
-    async with sitting.summarising:
-        summaries = (entry for entry in sitting.log if entry.kind == "summary")
+    async with context.summarising:
+        summaries = (entry for entry in context.log if entry.kind == "summary")
         stored = [each for each in summaries if each.covers == numbers[: len(each.covers)]]
         stored.sort(key=lambda summary: len(summary.covers))
         for summary in stored:
@@ -53,10 +53,10 @@ async def recall(
                 return after(summary)
         allowance = min(_LONGEST_SUMMARY, room // 4)
         if allowance >= _SHORTEST_SUMMARY:
-            cut = _cut(sitting, speeches, blocks, room - allowance)
+            cut = _cut(context, speeches, blocks, room - allowance)
             base = next((each for each in reversed(stored) if len(each.covers) < cut), None)
             summary = await _summarise(
-                sitting, base, blocks[:cut], numbers[:cut], model, window, allowance
+                context, base, blocks[:cut], numbers[:cut], model, window, allowance
             )
             if size(*after(summary).blocks) <= room:
                 return after(summary)
@@ -70,13 +70,13 @@ def no_room(model: str) -> TooLong:
     )
 
 
-def _cut(sitting: StepContext, speeches: Sequence[Speech], blocks: Sequence[str], room: int) -> int:
+def _cut(context: StepContext, speeches: Sequence[Speech], blocks: Sequence[str], room: int) -> int:
     """How many speeches to summarise.
 
     Half of the room is freed, so that one summary, and the cache behind it, serves several steps.
     Speeches written together stay together, and the last of them stay whole, where they fit.
     """
-    group = {step.id: step.group for step in sitting.plan.steps}
+    group = {step.id: step.group for step in context.plan.steps}
     groups = [group.get(speech.step or "") for speech in speeches]
     starts = [n for n in range(1, len(groups)) if groups[n] != groups[n - 1]]
     choices = [(n, room // 2) for n in starts]
@@ -85,7 +85,7 @@ def _cut(sitting: StepContext, speeches: Sequence[Speech], blocks: Sequence[str]
 
 
 async def _summarise(
-    sitting: StepContext,
+    context: StepContext,
     base: Summary | None,
     blocks: Sequence[str],
     covers: tuple[int, ...],
@@ -93,7 +93,7 @@ async def _summarise(
     window: int,
     allowance: int,
 ) -> Summary:
-    plan = sitting.plan
+    plan = context.plan
     system = fill(plan.prompts["frame/summary"], language=prompting.language(plan))
     topic = quoted("topic", plan.topic)
     ask = fill(plan.prompts["frame/summary-ask"], words=allowance // 3)
@@ -102,18 +102,18 @@ async def _summarise(
     for batch in _batches(blocks[len(base.covers) if base else 0 :], max(room, _SHORTEST_SUMMARY)):
         parts = [topic, *([quoted("earlier", text)] if text else []), *batch, ask]
         request = Request(system, (Turn("user", "\n\n".join(parts)),), allowance * 2 // 3)
-        reply = await sitting.tools.models.write(model, request)
+        reply = await context.tools.models.write(model, request)
         text = whole_sentences(reply.text, cut=reply.cut)
     key = f"summary/{hashlib.blake2b(repr(covers).encode(), digest_size=6).hexdigest()}"
     summary = Summary(
         step=key,
-        attempt=sum(entry.step == key for entry in sitting.log),
+        attempt=sum(entry.step == key for entry in context.log),
         saw=max(covers),
         model=reply.model,
         covers=covers,
         text=text,
     )
-    await sitting.record(summary)
+    await context.record(summary)
     return summary
 
 

@@ -52,14 +52,14 @@ def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
         *_forfeits(plan, log),
         *_memories(log, step),
         *_scores(plan, log, step),
-        worded(plan, step, seat.role),
+        instruction_for(plan, step, seat.role),
         manner if step.returns != "memo" and (persona.voice or seat.named) else "",
         instruction,
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def worded(plan: Plan, step: Step, prompt: str) -> str:
+def instruction_for(plan: Plan, step: Step, prompt: str) -> str:
     """One of the plan's prompts, filled in for the step."""
     seat = plan.seat(step.seat)
     return fill(

@@ -9,7 +9,7 @@ from hearhear.engine.ports import ModelInfo, Tools
 from hearhear.engine.state.human_turns import human_speech
 from hearhear.engine.values import estimate_tokens
 from testkit.standins.scripted import SPEC, ScriptedModel, prompt_of, scripted_caller
-from tests.engine.hall import Hall, asks_for, well_behaved
+from tests.engine.harness import Harness, asks_for, well_behaved
 
 TWELVE = ("US", "CN", "FR", "DE", "IN", "BR", "NG", "JP", "MX", "ZA", "TR", "ID")
 
@@ -18,12 +18,12 @@ def cost(request):
     return estimate_tokens(prompt_of(request)) + request.max_tokens
 
 
-def assert_nothing_is_cut(hall):
+def assert_nothing_is_cut(harness):
     """Each prompt has every earlier speech, whole or under the summary that it holds."""
-    summaries = {summary.text: summary.covers for summary in hall.entries("summary")}
-    for prompt in hall.prompts("Give your closing"):
+    summaries = {summary.text: summary.covers for summary in harness.entries("summary")}
+    for prompt in harness.prompts("Give your closing"):
         (earlier,) = re.findall(r"(?s)<earlier>\n(.*?)\n</earlier>", prompt)
-        for speech in hall.speeches[:-2]:
+        for speech in harness.speeches[:-2]:
             assert (speech.number in summaries[earlier]) != (speech.text in prompt)
 
 
@@ -38,59 +38,63 @@ async def test_a_ten_round_summit_of_twelve_fits_a_context_of_8000_tokens():
         return well_behaved(request)
 
     model = ScriptedModel(wordy, context_tokens=8_000, characters=900)
-    hall = await Hall.held(model, format="summit", rounds=10, seats=TWELVE)
+    harness = await Harness.held(model, format="summit", rounds=10, seats=TWELVE)
 
-    assert (hall.status, len(hall.speeches), len(hall.entries("score"))) == ("completed", 121, 10)
+    assert (harness.status, len(harness.speeches), len(harness.entries("score"))) == (
+        "completed",
+        121,
+        10,
+    )
     assert max(map(cost, model.requests)) <= 8_000
     assert len(model.requests) <= 420
-    assert [prompt.count("<speech ") for prompt in hall.prompts("Score each")] == [12] * 10
+    assert [prompt.count("<speech ") for prompt in harness.prompts("Score each")] == [12] * 10
 
 
 async def test_older_stages_are_summarised_once_and_shared_by_both_sides():
     model = ScriptedModel(context_tokens=4_096, characters=900)
-    hall = await Hall.held(model, rounds=10, judge=False)
+    harness = await Harness.held(model, rounds=10, judge=False)
 
-    assert hall.status == "completed"
+    assert harness.status == "completed"
     assert max(map(cost, model.requests)) <= 4_096
-    assert 1 <= len(hall.entries("summary")) == len(hall.prompts("Summarise the debate")) <= 5
-    assert_nothing_is_cut(hall)
-    for stored in range(len(hall.log)):
+    assert 1 <= len(harness.entries("summary")) == len(harness.prompts("Summarise the debate")) <= 5
+    assert_nothing_is_cut(harness)
+    for stored in range(len(harness.log)):
         model.requests.clear()
-        await hall.restarted(stored).run()
-        assert len(model.requests) == sum(entry.usage.calls for entry in hall.log[stored:])
+        await harness.restarted(stored).run()
+        assert len(model.requests) == sum(entry.usage.calls for entry in harness.log[stored:])
 
 
 async def test_a_model_with_less_room_than_it_claims_gets_a_summary_too():
     model = ScriptedModel(
         lambda r: TooLong("Too long.") if cost(r) > 3_500 else None, characters=900
     )
-    hall = await Hall.held(model, rounds=8, judge=False)
+    harness = await Harness.held(model, rounds=8, judge=False)
 
-    assert hall.status == "completed"
+    assert harness.status == "completed"
     assert sum(cost(request) > 3_500 for request in model.requests) <= 4
-    assert_nothing_is_cut(hall)
+    assert_nothing_is_cut(harness)
 
 
 async def test_one_speech_longer_than_the_context_is_read_whole_in_parts():
     model = ScriptedModel(context_tokens=3_000)
     humans = {"pro": {"member": "m", "name": "Sam"}}
-    hall = await Hall.held(model, format="simple", rounds=1, humans=humans)
+    harness = await Harness.held(model, format="simple", rounds=1, humans=humans)
     words = [f"w{n}" for n in range(2_100)]
-    await hall.add(human_speech(hall.plan, hall.log, "m", "Sam", " ".join(words)))
-    await hall.run()
+    await harness.add(human_speech(harness.plan, harness.log, "m", "Sam", " ".join(words)))
+    await harness.run()
 
-    assert hall.status == "completed"
+    assert harness.status == "completed"
     assert max(map(cost, model.requests)) <= 3_000
-    assert re.findall(r"\bw\d+\b", " ".join(hall.prompts("Summarise the debate"))) == words
+    assert re.findall(r"\bw\d+\b", " ".join(harness.prompts("Summarise the debate"))) == words
 
 
 @pytest.mark.parametrize("tokens", [300, 1_000])
 async def test_a_model_with_no_room_at_all_fails_with_the_remedy(tokens):
-    hall = await Hall.held(ScriptedModel(context_tokens=tokens, characters=900), judge=False)
+    harness = await Harness.held(ScriptedModel(context_tokens=tokens, characters=900), judge=False)
 
-    assert hall.status == "failed"
-    assert "larger context" in hall.log[-1].reason
-    assert all(r.max_tokens > 0 and cost(r) <= tokens for r in hall.model.requests)
+    assert harness.status == "failed"
+    assert "larger context" in harness.log[-1].reason
+    assert all(r.max_tokens > 0 and cost(r) <= tokens for r in harness.model.requests)
 
 
 class Secretive(ScriptedModel):
@@ -101,9 +105,9 @@ class Secretive(ScriptedModel):
 
 
 async def test_a_long_debate_is_resumed_and_judged_on_a_server_of_unknown_size():
-    hall = await Hall.held(ScriptedModel(characters=3_000), rounds=10, words=1_000)
+    harness = await Harness.held(ScriptedModel(characters=3_000), rounds=10, words=1_000)
     model = Secretive(context_tokens=4_096)
-    resumed = hall.restarted(len(hall.log) - 3)
+    resumed = harness.restarted(len(harness.log) - 3)
     resumed.tools = Tools(scripted_caller(model))
     await resumed.run()
 

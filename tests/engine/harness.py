@@ -18,7 +18,7 @@ CATALOG = Catalog()
 NEEDED = {"summit": {"seats": ("USA", "China", "France")}, "decision": {"seats": ("Tram", "Bus")}}
 
 
-class Hall:
+class Harness:
     """It is the debate's Journal too."""
 
     def __init__(self, plan, model, tools, log=()):
@@ -38,15 +38,15 @@ class Hall:
 
     @classmethod
     async def held(cls, model=None, **options):
-        hall = await cls.open(model, **options)
-        await hall.run()
-        return hall
+        harness = await cls.open(model, **options)
+        await harness.run()
+        return harness
 
     def restarted(self, entries=None):
         """As another process would find it: through JSON, and with only the first `entries`."""
         plan = self.plan.model_validate_json(self.plan.model_dump_json())
         log = [read_entry(entry.model_dump_json()) for entry in self.log[:entries]]
-        return Hall(plan, self.model, self.tools, log)
+        return Harness(plan, self.model, self.tools, log)
 
     async def run(self):
         return await advance(self.plan, self, self.tools)
