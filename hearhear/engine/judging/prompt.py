@@ -75,8 +75,8 @@ async def _ask(
 async def _take_notes(
     prompt: JudgePrompt, room: int, model: ModelInfo, caller: Caller
 ) -> tuple[str, Usage]:
-    """Notes on the whole transcript that fit `room`. The last stage is noted like the others, so that
-    it does not outweigh them by being the only one in front of the judge."""
+    """Notes on the whole transcript that fit `room`. The last stage is noted like the others,
+    so that it does not outweigh them by being the only one in front of the judge."""
     free = model.context_tokens - prompt.overhead(prompt.notes_task)
     # A model's own tokens can hold half as much text again as the estimate allows for.
     length = min(_LONGEST_NOTES, free // 5, room * 2 // 3)
