@@ -1,1 +1,1 @@
-"""Turns a debate's data into messages, pictures and files. Private."""
+"""Turns a debate's data into messages, pictures and files."""

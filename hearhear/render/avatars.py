@@ -1,4 +1,4 @@
-"""A picture for each emoji, so that personas have faces and the operator hosts nothing."""
+"""Gives the address of an emoji's picture, for use as a persona's avatar."""
 
 # Twemoji (CC-BY 4.0), pinned. Discord fetches the picture itself.
 _PICTURES = "https://cdn.jsdelivr.net/gh/jdecked/twemoji@15.1.0/assets/72x72"

@@ -1,4 +1,4 @@
-"""A verdict in Markdown: a few lines for chat, and the whole ballot behind the button."""
+"""Writes a verdict in Markdown: a short form for chat, and the full ballot."""
 
 from collections.abc import Callable, Iterable, Mapping
 
@@ -63,7 +63,7 @@ def _reasons(writer: "_Writer", verdict: Verdict) -> str:
     alone = len(verdict.ballots) == 1 and not verdict.abstentions and verdict.decided_by == "ballot"
     parts = writer.summary(verdict)
     for ballot in verdict.ballots:
-        parts += ["" if alone else writer.signature(ballot, verdict), *writer.ballot(ballot)]
+        parts += ["" if alone else writer.judge_line(ballot, verdict), *writer.ballot(ballot)]
     parts += [
         f"{writer.words['abstained']}: {writer.name(each.seat)}. {writer.line(each.reason)}"
         for each in verdict.abstentions
@@ -82,7 +82,7 @@ def answer_text(debate: DebateState, answer: Answer, link: Link) -> str:
 
 
 class _Writer:
-    """Whatever a member or a model wrote is escaped here, the translated headings too."""
+    """Writes the parts of a ballot, and escapes all text from members and models."""
 
     def __init__(
         self,
@@ -164,7 +164,7 @@ class _Writer:
         """A deadlocked panel has no majority to dissent from."""
         return verdict.leading_ballot is not None and ballot in verdict.dissent
 
-    def signature(self, ballot: Ballot, verdict: Verdict) -> str:
+    def judge_line(self, ballot: Ballot, verdict: Verdict) -> str:
         role = self.words["dissent" if self._dissents(ballot, verdict) else "judge"]
         model = f" ({self.line(ballot.model)})" if ballot.model else ""
         return f"**{role}: {self.name(ballot.seat)}**{model} · {self.result(ballot)}"
@@ -198,7 +198,7 @@ class _Writer:
         ]
 
     def reason(self, ballot: Ballot) -> str:
-        """The justification, less what the summary has already said."""
+        """The justification, without the forfeits that the summary already lists."""
         if ballot.demonstration and not ballot.criteria:
             return ""
         cited = forfeits_cited(self._debate.plan, self._debate.log, headings(ballot))

@@ -1,4 +1,4 @@
-"""The running score as a picture."""
+"""Draws the running score as a PNG chart."""
 
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -42,7 +42,7 @@ def score_chart(debate: DebateState) -> File | None:
         draw.line(points, fill=colour, width=6, joint="curve")
         for point in points:
             draw.circle(point, 9, fill=colour)
-        label = "" if score.leaning else _legible(debate, name)
+        label = "" if score.leaning else _ascii_label(debate, name)
         draw.text((_RIGHT + 24, heights[index]), f"{values[-1]:.1f}  {label}", colour, anchor="lm")
     picture = BytesIO()
     image.reduce(2).save(picture, "PNG")
@@ -62,8 +62,8 @@ def _draw_axes(draw: "ImageDraw", score: RunningScore, steps: int) -> None:
     draw.text(((_LEFT + _RIGHT) / 2, _BOTTOM + 84), unit, _INK, anchor="mm")
 
 
-def _legible(debate: DebateState, id: str) -> str:
-    """Pillow's own font has little beyond ASCII, and draws the rest as boxes."""
+def _ascii_label(debate: DebateState, id: str) -> str:
+    """A side's label in ASCII, because Pillow's own font draws most other letters as boxes."""
     side = debate.plan.side(id)
     decomposed = normalize("NFKD", side.label)
     plain = "".join(character for character in decomposed if not combining(character))

@@ -1,4 +1,4 @@
-"""What a debate looks like in chat: its topic, speeches, announcements and ballot as messages."""
+"""Builds a debate's chat messages: its topic, speeches, announcements and ballot."""
 
 from dataclasses import replace
 
@@ -47,7 +47,7 @@ def headline(
 
 
 def spoken(debate: DebateState, seat: str, stage: str, text: str) -> OutgoingMessage:
-    """A seat's words under their heading, whether whole or still being written."""
+    """A speech under its heading, whether it is finished or still being written."""
     plan = debate.plan
     heading = " · ".join(filter(None, [plan.seat(seat).title, stage[:1].upper() + stage[1:]]))
     return OutgoingMessage(f"**{literal(heading)}**\n{text}", persona(plan, debate.log, seat))
@@ -101,7 +101,7 @@ def chart(debate: DebateState) -> OutgoingMessage | None:
 
 
 def ending(debate: DebateState, link: Link) -> OutgoingMessage:
-    """The ballot, or where there is none, a last word that carries the vote and the buttons."""
+    """The last message: the ballot if there is one, the call to vote and the buttons."""
     plan = debate.plan
     ballots = [entry for entry in debate.log if isinstance(entry, Ballot)]
     judge = persona(plan, debate.log, ballots[-1].seat) if ballots else plan.moderator

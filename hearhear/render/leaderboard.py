@@ -1,4 +1,4 @@
-"""A server's leaderboard, as data and as text."""
+"""Holds a server's leaderboard, and writes it as text."""
 
 from typing import Any, Literal
 

@@ -1,4 +1,4 @@
-"""Putting people's words into Markdown without their becoming markup."""
+"""Escapes and shortens text for use in Markdown."""
 
 import re
 
@@ -12,7 +12,7 @@ def literal(text: str) -> str:
 
 
 def error_text(sentence: str) -> str:
-    """As `literal`, but for the backticks with which our own sentences mark commands."""
+    """Like `literal`, but keeps the backticks that mark commands in our error messages."""
     return literal(sentence).replace("\\`", "`")
 
 

@@ -1,4 +1,4 @@
-"""A message, with its buttons and files, before any platform has drawn it."""
+"""A message with its buttons and files, in a form that is the same for every platform."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -41,10 +41,10 @@ class OutgoingMessage:
     text: str
     """Markdown, from members and models too. Nothing in it may ping anyone."""
     persona: Persona | None = None
-    """None is the bot under its own name."""
+    """None posts under the bot's own name."""
     buttons: tuple[Button, ...] = ()
     files: tuple[File, ...] = ()
     mark: str = ""
     """Unique to this message, for `ChatPlatform.find`."""
     ping: str | None = None
-    """The one member whom the message is meant to call."""
+    """The one member whom the message may notify."""

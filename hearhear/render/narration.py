@@ -1,4 +1,4 @@
-"""What the audience is told about entries that are neither speeches nor ballots."""
+"""Describes the log entries that are neither speeches nor ballots, such as scores and votes."""
 
 import math
 
@@ -43,7 +43,7 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
             fate = "is disqualified" if entry.cause == "disqualified" else "forfeits"
             return f"**{name_of(debate, entry.seat)} {fate}.** {literal(entry.reason)}"
         case TurnCall():
-            return _summons(debate, entry)
+            return _turn_call(debate, entry)
         case Poll():
             lasts = duration((entry.closes - entry.at).total_seconds())
             return f"🗳️ **The vote {entry.phase} the debate is open for {lasts}.**"
@@ -62,7 +62,7 @@ def name_of(debate: DebateState, seat: str) -> str:
 
 
 def is_fact_checked(debate: DebateState, speech: Speech) -> bool:
-    """A speech with no claim to check passes too, but has not earned the label."""
+    """Whether the speech passed a fact check that had at least one claim to check."""
     if not speech.validated:
         return False
     checks = (each for each in reversed(debate.log[: speech.number]) if isinstance(each, Check))
@@ -90,7 +90,7 @@ def _check(debate: DebateState, check: Check) -> str | None:
         return None
     if check.outcome == "unavailable":
         return f"The {what} could not be made, so {name}'s {literal(check.stage)} stands unchecked."
-    # A protocol officer's reason would repeat the very words that were kept off the floor.
+    # The reason for a failed protocol check would repeat the words that it rejected.
     why = literal(one_line(check.reason, 300)) if check.check == "facts" else ""
     return f"🔎 A draft of {name}'s {literal(check.stage)} failed the {what}. {why}".rstrip()
 
@@ -115,10 +115,10 @@ def _mark(debate: DebateState, score: Score, seat: str) -> str:
     return f"{name}'s speech **{mark}**, {leans}"
 
 
-def _summons(debate: DebateState, summons: TurnCall) -> str:
-    left = duration((summons.deadline - summons.at).total_seconds())
-    name, stage = name_of(debate, summons.seat), literal(summons.stage)
-    if summons.reminder:
+def _turn_call(debate: DebateState, call: TurnCall) -> str:
+    left = duration((call.deadline - call.at).total_seconds())
+    name, stage = name_of(debate, call.seat), literal(call.stage)
+    if call.reminder:
         return f"⏳ {name}, {left} left for your {stage}."
-    terms = f"your {stage}, in about {summons.words} words, within {left}"
+    terms = f"your {stage}, in about {call.words} words, within {left}"
     return f"🎤 **{name}, the floor is yours:** {terms}."

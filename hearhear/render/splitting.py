@@ -1,4 +1,4 @@
-"""Splitting long Markdown into messages that each render."""
+"""Splits long Markdown into messages that are each valid Markdown."""
 
 import re
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Debates that were held elsewhere, read from a file and made ready for the judge."""
+"""Reads the files that people give: debates to judge, and documents to use as context."""
 
 from hearhear.transcripts.files import read_transcripts
 from hearhear.transcripts.planning import plan_judging

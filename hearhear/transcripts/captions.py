@@ -1,4 +1,4 @@
-"""WebVTT and SRT captions, with speakers as voice tags, as `Name:` or as `[Name]`."""
+"""Reads WebVTT and SRT captions that name speakers with voice tags, `Name:` or `[Name]`."""
 
 import html
 import re
@@ -27,16 +27,16 @@ def are_captions(text: str) -> bool:
     return _TIMING.search(text) is not None
 
 
-def read_captions(text: str, known: Collection[str], *, settled: bool) -> Transcript:
+def read_captions(text: str, known: Collection[str], *, both_named: bool) -> Transcript:
     head, *cues = _TIMING.split(text)
     lines = _header(head)
     voices = {html.unescape(name) for name in _VOICE.findall(text)}
     for position, cue in enumerate(cues, 1):
-        for line in _VOICE.sub(r"\n\1: ", _payload(cue, last=position == len(cues))).split("\n"):
+        for line in _VOICE.sub(r"\n\1: ", _cue_text(cue, last=position == len(cues))).split("\n"):
             plain = _SOUND.sub("", html.unescape(_STYLING.sub("", line)))
             lines.append(_BRACKETED.sub(r"\1: ", plain.strip().lstrip(">- ")))
-    transcript = read_dialogue("\n".join(lines), {*known, *voices}, settled=settled)
-    # A cue's line breaks are the screen's, not the speaker's.
+    transcript = read_dialogue("\n".join(lines), {*known, *voices}, both_named=both_named)
+    # Captions break lines to fit the screen, so the breaks are dropped.
     joined = (replace(said, text=" ".join(said.text.split())) for said in transcript.speeches)
     return replace(transcript, speeches=tuple(joined))
 
@@ -51,11 +51,11 @@ def _header(head: str) -> list[str]:
     return plain.split("\n")
 
 
-def _payload(cue: str, *, last: bool) -> str:
+def _cue_text(cue: str, *, last: bool) -> str:
     blocks = re.split(r"\n\s*\n", cue if last else _without_identifier(cue))
     return "\n".join(block for block in blocks if not re.match(r"NOTE(?:\s|$)", block))
 
 
 def _without_identifier(text: str) -> str:
-    """What stands directly above a timing, after a blank line or as a number, names the cue."""
+    """Drops the next cue's identifier: a last line that is a number or follows a blank line."""
     return re.sub(r"(?:\n[ \t]*\n[^\n]+\n|(?:^|\n)[ \t]*\d+\s*)\Z", "\n", text)

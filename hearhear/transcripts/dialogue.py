@@ -1,4 +1,4 @@
-"""Plain text and Markdown in which each speech begins with `Name:`."""
+"""Reads plain text and Markdown in which each speech begins with `Name:`."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _JUDGES = ("judge", "judges", "adjudicator")
 _RESULT_KEYS = ("winner", "result", "decision", "verdict", "reason for decision", "rfd")
 _CONTEXT_KEYS = ("context", "background", "info slide", "infoslide")
 # Words that people put before a colon without naming a speaker.
-_SIGNPOST = re.compile(
+_NOT_A_NAME = re.compile(
     "(?:(?:my|our|the|first|second|third|final|key|main|in|for) )*(?:"
     + "|".join((*_TOPIC_KEYS, *_CONTEXT_KEYS))
     + "|date|time|venue|location|format|event|participants|speakers|transcript|winner|result|note"
@@ -29,23 +29,23 @@ _SIGNPOST = re.compile(
 # A full stop after anything but an initial or a title such as "Prof."
 _SENTENCE_END = re.compile(r"(?:\w{5}|\b[a-z]{4})\. ")
 _PLAIN_NAME = re.compile(r"(?:[^\W\d]|[ '’-]){2,}|speaker \d+")
-_NOISE = re.compile(rf"\s*{TIME}\s*")
+_ONLY_A_TIME = re.compile(rf"\s*{TIME}\s*")
 _DIVIDER = re.compile(r"#+ .*|[-=*_]{3,}|[*_\[]*round \w+[*_\]:]*|", re.IGNORECASE)
 _LINE_TIME = re.compile(rf"^\s*(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
 
 Line = tuple[str, Label | None]
 
 
-def read_dialogue(text: str, known: Collection[str], *, settled: bool) -> Transcript:
-    """`known` are names that are surely speakers'. `settled` says that both sides' are there."""
+def read_dialogue(text: str, known: Collection[str], *, both_named: bool) -> Transcript:
+    """`known` holds names that are certainly speakers. `both_named`: it covers both sides."""
     lines = list(_labelled(text))
-    if all(_SIGNPOST.fullmatch(key(each.name)) for _, each in lines if each and each.marked):
+    if all(_NOT_A_NAME.fullmatch(key(each.name)) for _, each in lines if each and each.marked):
         lines = list(_labelled(re.sub(r"(?m)^> ?", "", text)))  # It is all one block quotation.
-    lines, cast = _without_cast_list(lines)
+    lines, teams = _without_team_lists(lines)
     speakers = _speakers(
         lines,
-        {key(name) for name in known} | cast.keys(),
-        settled or {PRO, CON} <= set(cast.values()),
+        {key(name) for name in known} | teams.keys(),
+        both_named or {PRO, CON} <= set(teams.values()),
     )
     header: list[Line] = []
     turns: list[tuple[Label, list[str]]] = []
@@ -60,7 +60,7 @@ def read_dialogue(text: str, known: Collection[str], *, settled: bool) -> Transc
         else:
             header.append((line, label))
     speeches = (
-        ImportedSpeech(label.name, _body(body), cast.get(key(label.name), label.side))
+        ImportedSpeech(label.name, _body(body), teams.get(key(label.name), label.side))
         for label, body in turns
     )
     return replace(_from_header(header), speeches=tuple(said for said in speeches if said.text))
@@ -72,23 +72,23 @@ def _labelled(text: str) -> Iterator[Line]:
         fenced ^= line.lstrip().startswith("```") and line.count("```") == 1
         if fenced:
             yield line, None
-        elif not _NOISE.fullmatch(line):
+        elif not _ONLY_A_TIME.fullmatch(line):
             label = read_label(line)
-            yield line, label if label and (label.marked or _stands_alone(line, label)) else None
+            yield line, label if label and (label.marked or _is_heading(line, label)) else None
 
 
-def _stands_alone(line: str, label: Label) -> bool:
-    """A heading such as `## Ann`. A sentence that wraps onto a line of its own is none."""
+def _is_heading(line: str, label: Label) -> bool:
+    """True for a line such as `## Ann`, but not for the last words of a wrapped sentence."""
     return not line.rstrip().endswith((".", ",")) and (
         line.strip() != label.name or line[0].isupper()
     )
 
 
-def _without_cast_list(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str]]:
-    """`Pro: Ann, Bo` above the speeches gives sides to people, and is no speech."""
+def _without_team_lists(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str]]:
+    """Removes lines such as `Pro: Ann, Bo`, and returns the side that they give each name."""
     names = {key(label.name) for _, label in lines if label}
     kept: list[Line] = []
-    cast: dict[str, str] = {}
+    teams: dict[str, str] = {}
     for line, label in lines:
         side = side_named(label.name) if label else None
         people = [key(name) for name in re.split(r",|&| and ", label.rest)] if label else []
@@ -97,14 +97,14 @@ def _without_cast_list(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str
             and people
             and all(n in names and side_named(n) is None for n in people)
         ):
-            cast |= dict.fromkeys(people, side)
+            teams |= dict.fromkeys(people, side)
         else:
             kept.append((line, label))
-    return kept, cast
+    return kept, teams
 
 
 def _without_result(lines: Sequence[Line], speakers: set[str]) -> Sequence[Line]:
-    """How people ruled, below the last speech, would sway our judge and pad that speech."""
+    """Drops a result written below the last speech, so that it cannot sway our judge."""
     labels = [(n, label) for n, (_, label) in enumerate(lines) if label]
     debaters = [(n, each) for n, each in labels if key(each.name) in speakers and each.side != ""]
     names = {word for _, each in debaters for word in (*key(each.name).split(), each.side or "tie")}
@@ -117,8 +117,8 @@ def _without_result(lines: Sequence[Line], speakers: set[str]) -> Sequence[Line]
     return lines
 
 
-def _speakers(lines: Sequence[Line], known: set[str], settled: bool) -> set[str]:
-    """Tells `Ann:` from `Example:`."""
+def _speakers(lines: Sequence[Line], known: set[str], both_named: bool) -> set[str]:
+    """The labels that are people, such as `Ann:`, and not headings, such as `Example:`."""
     labels = [label for _, label in lines if label]
     roles = {key(each.name) for each in labels if side_named(each.name) in (PRO, CON)}
     sure = {key(each.name) for each in labels if each.side is not None or _is_in(each.name, known)}
@@ -145,8 +145,8 @@ def _speakers(lines: Sequence[Line], known: set[str], settled: bool) -> set[str]
     if {PRO, CON} <= {each.side for each in labels} and sure & known <= sided and not by_name:
         # Beside "Ann (Pro):", a name that recurs may be her partner's.
         return sure if sided <= roles else sure | regulars
-    # A name that is misspelt settles nothing, and its owner must be offered in its place.
-    if not settled or not all(any(_is_in(e.name, {name}) for e in labels) for name in known):
+    # If a given name is misspelt, keep every candidate, so that the error can list them.
+    if not both_named or not all(any(_is_in(e.name, {name}) for e in labels) for name in known):
         return sure | likely
     sure -= roles - known
     regulars -= roles
@@ -154,7 +154,7 @@ def _speakers(lines: Sequence[Line], known: set[str], settled: bool) -> set[str]
 
 
 def _is_in(name: str, known: set[str]) -> bool:
-    """In full, or by a first or last name."""
+    """Whether `name` is known in full, or by its first or last name."""
     return key(name) in known or (_is_proper(name) and not known.isdisjoint(key(name).split()))
 
 
@@ -179,7 +179,7 @@ def _interjecting(order: Sequence[str], sure: set[str]) -> Iterator[str]:
 
 def _could_be_a_name(name: str, turns: int, words: Collection[str]) -> bool:
     parts = name.split()
-    if len(parts) > 4 or _SENTENCE_END.search(name) or _SIGNPOST.fullmatch(key(name)):
+    if len(parts) > 4 or _SENTENCE_END.search(name) or _NOT_A_NAME.fullmatch(key(name)):
         return False
     if turns > 1:
         return True
@@ -189,18 +189,18 @@ def _could_be_a_name(name: str, turns: int, words: Collection[str]) -> bool:
 
 
 def _body(lines: list[str]) -> str:
-    """A heading or a rule before the next speaker belongs to neither speech."""
+    """Joins a speech's lines, without any heading or rule before the next speaker."""
     while len(lines) > 1 and _DIVIDER.fullmatch(lines[-1].strip()):
         lines.pop()
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()
 
 
 def _from_header(header: Sequence[Line]) -> Transcript:
-    """The topic is what is labelled so, or else the title."""
+    """Reads the topic and context from above the speeches. A title stands in for a topic."""
     fields: dict[str, str] = {}
     title, field = "", None
     for line, label in header:
-        if label and label.marked and _SIGNPOST.fullmatch(key(label.name)):
+        if label and label.marked and _NOT_A_NAME.fullmatch(key(label.name)):
             field = key(label.name)
             fields[field] = label.rest
         elif field in _CONTEXT_KEYS or (field and not fields[field]):

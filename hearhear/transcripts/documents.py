@@ -1,4 +1,4 @@
-"""The text of a file that someone gives as context."""
+"""Extracts the text of a file that someone gives as context."""
 
 import io
 

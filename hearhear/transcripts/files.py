@@ -1,4 +1,4 @@
-"""Reads a file by what is in it, whatever it is called."""
+"""Reads the debates in a file. Its kind is recognised by its contents, not its name."""
 
 import re
 import unicodedata
@@ -53,11 +53,11 @@ def _parse(
         yield file, export
     else:
         read = read_captions if are_captions(text) else read_dialogue
-        yield file, read(text, [*pro, *con], settled=bool(pro and con))
+        yield file, read(text, [*pro, *con], both_named=bool(pro and con))
 
 
 def _tidy(text: str) -> str:
-    """Word processors, terminals and chat windows each leave marks that are not the text."""
+    """Removes invisible characters, colour codes and a code fence round the whole text."""
     visible = re.sub(r"[\ufeff\u200b\u200e\u200f\x1a]|\x1b\[[\d;]*m", "", text)
     if fenced := re.fullmatch(r"```\w*\n((?:(?!\n```).)*)\n```", visible.strip(), re.DOTALL):
         visible = fenced[1]

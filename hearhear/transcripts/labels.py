@@ -1,4 +1,4 @@
-"""The label that opens a speech, in the ways that people type it: `[00:12] **Ann (Pro):** …`."""
+"""Reads the label that opens a speech, such as `[00:12] **Ann (Pro):**`."""
 
 import re
 from dataclasses import dataclass
@@ -40,9 +40,9 @@ class Label:
     rest: str
     """What follows on the same line."""
     side: str | None
-    """Where the name, or an aside to it, tells."""
+    """The side that the label states, if it states one."""
     marked: bool
-    """By a colon or a time stamp. A bare line is a label only if its name is known."""
+    """Whether it has a colon or a time. Without either, it counts only if the name is known."""
 
 
 def read_label(line: str) -> Label | None:

@@ -1,4 +1,4 @@
-"""Our own Markdown, text and HTML exports. The old ballot and the votes are left behind."""
+"""Reads hearhear's own Markdown, text and HTML exports, without their ballot and votes."""
 
 import html
 import re
@@ -17,7 +17,7 @@ _STAMP = r"^\[[\d: -]{19}\] "
 
 
 def read_export(text: str) -> Transcript | None:
-    """None if `text` is no export of ours."""
+    """None if `text` is not one of hearhear's exports."""
     readers: dict[str, Callable[[str], Transcript]] = {
         r"^- Debate: hearhear \S+": _markdown,
         r"^Debate: hearhear \S+": _text_log,
@@ -104,7 +104,7 @@ def _transcript(
 
 
 def _claims(facts: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """By the side's label."""
+    """Each side's claim, by the side's label."""
     return {name[5:]: claim.strip() for name, claim in facts if name.startswith("Side ")}
 
 

@@ -1,4 +1,4 @@
-"""A transcript as a debate in which only the ballot is still due."""
+"""Turns a transcript into a debate that has only its ballot left to write."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -72,7 +72,7 @@ async def plan_judging(
             # The judge reads a long context in parts, so it need not fit as a speaker's must.
             "options": options.model_copy(update={"context": transcript.context}),
             "format": FORMAT,
-            "notice": f"{base.notice}\n{_roll_call(transcript, sides)}".strip(),
+            "notice": f"{base.notice}\n{_speakers_read(transcript, sides)}".strip(),
             "sides": sides,
             "seats": (*seats.values(), *(base.seat(step.seat) for step in ballots)),
             "steps": (*steps, *ballots),
@@ -82,14 +82,14 @@ async def plan_judging(
 
 
 def _without_conclusions(transcript: Transcript, catalog: Catalog) -> Transcript:
-    """In an export, a former judge's summing-up or memo would tell the new judge how to rule."""
+    """Drops an earlier judge's summary or memo, which would tell the new judge how to rule."""
     stages = {step.stage for format in catalog.formats() for step in format.steps if step.concludes}
     argued = (said for said in transcript.speeches if said.side or said.stage not in stages)
     return replace(transcript, speeches=tuple(argued))
 
 
-def _roll_call(transcript: Transcript, sides: Sequence[Side]) -> str:
-    """Shows how the file was read, so that a misreading does not pass unseen."""
+def _speakers_read(transcript: Transcript, sides: Sequence[Side]) -> str:
+    """Lists each speaker's side and speeches, so that the user can spot a misreading."""
     labels = {side.id: side.label for side in sides}
     turns = Counter((said.speaker, said.side or "") for said in transcript.speeches)
     speakers = (f"{name} ({labels.get(side, 'no side')}) {n}" for (name, side), n in turns.items())

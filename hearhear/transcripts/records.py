@@ -1,4 +1,4 @@
-"""JSON Lines with one debate or one speech a line, and our own JSON export."""
+"""Reads JSON Lines with one debate or one speech a line, and hearhear's own JSON export."""
 
 import json
 import re
@@ -17,26 +17,26 @@ _SPACE = re.compile(r"(?:\s|(?:#|//)[^\n]*+)*+")
 """Between debates: blank lines and comments."""
 
 
-class _Loose(BaseModel):
+class _Lenient(BaseModel):
     model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
 
 
-class _Speech(_Loose):
+class _Speech(_Lenient):
     text: str = Field(validation_alias=AliasChoices("text", "content"))
     side: str | None = None
     speaker: str | None = Field(None, validation_alias=AliasChoices("speaker", "name", "role"))
     stage: str | None = None
 
 
-class _Note(_Loose):
+class _Note(_Lenient):
     text: str
 
 
-class _Seat(_Loose):
+class _Seat(_Lenient):
     model: str | None = None
 
 
-class _Record(_Loose):
+class _Record(_Lenient):
     topic: str | None = Field(None, validation_alias=AliasChoices("motion", "topic"))
     context: str | None = None
     speeches: list[_Speech] = Field(validation_alias=AliasChoices("speeches", "messages"))
@@ -48,7 +48,7 @@ class _Record(_Loose):
 
     @field_validator("sides", "seats", "notes", mode="before")
     @classmethod
-    def _only_our_own(cls, given: Any) -> Any:
+    def _objects_only(cls, given: Any) -> Any:
         """Other programs use these keys too, for something else."""
         return [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
 

@@ -1,4 +1,4 @@
-"""Who argued which side. It is never guessed from the order of speaking."""
+"""Decides who argued which side. It never guesses from the order of speaking."""
 
 import re
 import unicodedata
@@ -18,14 +18,14 @@ _ROLES = {
     "|audience member|timekeeper|narrator|announcer|no side"
     "|moderatorin|moderadora?|moderat(?:eur|rice|ore)|модератор|主持人|司会|사회자",
 }
-_ABROAD = {
+_FOREIGN = {
     side: "".join(f"|{words[n].casefold()}" for words in SIDE_WORDS.values())
     for n, side in enumerate((PRO, CON))
 }
 _QUALIFIER = r"(?:the|team|side|speaker|whip|motion|first|second|third|1st|2nd|3rd|\d)"
 _ROLE_PATTERNS = {
     side: re.compile(
-        rf"(?:{_QUALIFIER} )*(?:{words}{_ABROAD.get(side, '')})(?: {_QUALIFIER}|\d|[一二三四]辩)*"
+        rf"(?:{_QUALIFIER} )*(?:{words}{_FOREIGN.get(side, '')})(?: {_QUALIFIER}|\d|[一二三四]辩)*"
     )
     for side, words in _ROLES.items()
 }
@@ -42,7 +42,7 @@ class SidesUnclear(InputError):
 
 
 def key(name: str) -> str:
-    """What makes two spellings one speaker."""
+    """A name without case, accents or punctuation, so that two spellings compare equal."""
     letters = unicodedata.normalize("NFD", name.casefold().replace("’", "'"))
     plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
     return " ".join(re.split(r"[\s.,]+", plain)).strip()
@@ -57,7 +57,7 @@ def side_named(words: str) -> str | None:
 def with_sides(
     transcript: Transcript, file: str, pro: Sequence[str], con: Sequence[str]
 ) -> Transcript:
-    """`pro` and `con` are names from the user, and outrank the file."""
+    """Gives every speech a side. The user's names in `pro` and `con` override the file."""
     names = {key(said.speaker): said.speaker for said in reversed(transcript.speeches)}
     speakers = list(dict.fromkeys(names[key(said.speaker)] for said in transcript.speeches))
     chosen = _chosen(speakers, file, pro, con)

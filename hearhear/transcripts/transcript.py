@@ -1,4 +1,4 @@
-"""What every kind of file is read into."""
+"""The transcript that every kind of file is read into."""
 
 from dataclasses import dataclass
 
@@ -26,6 +26,6 @@ class Transcript:
     """Empty for plain Pro and Con."""
     notes: tuple[str, ...] = ()
     format: str = ""
-    """The format of a debate of our own, which tells which speeches were simultaneous."""
+    """The format of an exported debate, which says which speeches were written at once."""
     winner: str | None = None
-    """As people decided, where the file says. The judge is never shown it."""
+    """The winner that the file records, if any. The judge is never shown it."""

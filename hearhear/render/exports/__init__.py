@@ -1,4 +1,4 @@
-"""A debate as a file: Markdown, one HTML page, JSON, or a time-stamped text log."""
+"""Exports a debate as Markdown, one HTML page, JSON, or a time-stamped text log."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What every readable export holds, before it is given a shape."""
+"""Collects the content that the Markdown, HTML and text exports share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from hearhear.render.narration import narrate
 @dataclass(frozen=True)
 class Spoken:
     position: int
-    """From 1 among the speeches."""
+    """The speech's place among the speeches, from 1."""
     speech: Speech
     side: str
     avatar: str
@@ -22,14 +22,14 @@ class Spoken:
 
 @dataclass(frozen=True)
 class Aside:
-    """Whatever is neither a speech nor a ballot."""
+    """An entry that is neither a speech nor a ballot, such as a score."""
 
     at: datetime
     markdown: str
 
 
 def facts(debate: DebateState) -> list[tuple[str, str]]:
-    """Pairs of plain text, each on one line."""
+    """The debate's details, as pairs of a name and one line of plain text."""
     options, usage = debate.plan.options, debate.usage
     planned = [seat.model for seat in debate.plan.seats if not seat.human]
     models = dict.fromkeys(filter(None, [*planned, *(entry.model for entry in debate.log)]))
@@ -67,7 +67,7 @@ def ballot(debate: DebateState, *, linked: bool = True) -> str | None:
 
 
 def anchors(debate: DebateState) -> dict[int, str]:
-    """By entry number."""
+    """Each speech's anchor, by its entry number."""
     return {speech.number: f"#speech-{n}" for n, speech in enumerate(debate.speeches, 1)}
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from hearhear.engine.debate import DebateState
 from hearhear.engine.values import Source
 from hearhear.render.exports import contents
-from hearhear.render.exports.rendering import inert, is_safe_link
+from hearhear.render.exports.rendering import is_safe_link, to_safe_markdown
 
 
 def write(debate: DebateState) -> str:
@@ -18,15 +18,15 @@ def _blocks(debate: DebateState) -> Iterator[str]:
     yield f"# {_plain(debate.topic)}"
     yield _list(contents.facts(debate))
     if context := debate.plan.options.context:
-        yield from ("## Context", inert(context, quoted=True))
+        yield from ("## Context", to_safe_markdown(context, quoted=True))
     yield "## Transcript"
     for item in contents.transcript(debate):
         if isinstance(item, contents.Aside):
-            yield inert(item.markdown)
+            yield to_safe_markdown(item.markdown)
         else:
             yield from _speech(item)
     if ballot := contents.ballot(debate):
-        yield from ("## Ballot", inert(ballot))
+        yield from ("## Ballot", to_safe_markdown(ballot))
     yield from ("## Votes", _list(contents.votes(debate)) or "No one has voted.")
 
 
@@ -34,7 +34,7 @@ def _speech(item: contents.Spoken) -> Iterator[str]:
     speech = item.speech
     yield f"### Speech {item.position}"
     yield f"**{_plain(speech.speaker)}** · {_plain(item.side)} · {_plain(speech.stage)}"
-    yield inert(speech.text, quoted=True)
+    yield to_safe_markdown(speech.text, quoted=True)
     if speech.sources:
         yield "Sources:"
         yield "\n".join(f"{n}. {_source(source)}" for n, source in enumerate(speech.sources, 1))

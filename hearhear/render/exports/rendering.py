@@ -1,4 +1,4 @@
-"""Markdown from members and models, shown with its emphasis and code but none of its HTML."""
+"""Converts untrusted Markdown to safe HTML, safe Markdown or plain text."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from markdown_it.token import Token
 _SAFE_LINK = re.compile(r"https?://|#speech-\d+$", re.IGNORECASE)
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
 # What is escaped already; then a tag, an image, a link off the web, and a link's definition.
-_ACTIVE = re.compile(r"\\.|<|(?<=!)\[|\](?=\((?!https?://|#speech-)|:)")
+_UNSAFE = re.compile(r"\\.|<|(?<=!)\[|\](?=\((?!https?://|#speech-)|:)")
 # Not every viewer knows that a backslash escapes `<`.
 _ENTITIES = {"<": "&lt;", "\\<": "&lt;", "[": "&#91;", "]": "&#93;"}
 
@@ -46,8 +46,8 @@ def to_plain(markdown: str) -> str:
     return "\n".join(lines)
 
 
-def inert(markdown: str, *, quoted: bool = False) -> str:
-    """The same Markdown, for viewers that would obey its HTML. Code stays as it is.
+def to_safe_markdown(markdown: str, *, quoted: bool = False) -> str:
+    """Escapes HTML, images and unsafe links, which a viewer might load. Code stays as it is.
 
     In a quotation, the text can neither imitate the file's headings nor leave a fence open.
     """
@@ -62,8 +62,8 @@ def inert(markdown: str, *, quoted: bool = False) -> str:
         for number in range(*token.map)
     }
     gentle = "\n".join(line if n in code else _outside_spans(line) for n, line in enumerate(lines))
-    # Backticks can be arranged to fool the pattern above, so a real parser has the last word.
-    return _escape(whole) if _is_active(gentle) else gentle
+    # Backticks can be arranged to fool the pattern above, so a real parser checks the result.
+    return _escape(whole) if _has_unsafe_markup(gentle) else gentle
 
 
 def _outside_spans(line: str) -> str:
@@ -72,10 +72,10 @@ def _outside_spans(line: str) -> str:
 
 
 def _escape(text: str) -> str:
-    return _ACTIVE.sub(lambda found: _ENTITIES.get(found[0], found[0]), text)
+    return _UNSAFE.sub(lambda found: _ENTITIES.get(found[0], found[0]), text)
 
 
-def _is_active(markdown: str) -> bool:
+def _has_unsafe_markup(markdown: str) -> bool:
     return any(
         token.type in ("html_block", "html_inline", "image")
         or (token.type == "link_open" and not is_safe_link(str(token.attrs["href"])))
@@ -89,13 +89,13 @@ def _walk(tokens: list[Token]) -> Iterator[Token]:
         yield from _walk(token.children or [])
 
 
-class _Guarded(MarkdownIt):
+class _SafeLinks(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return is_safe_link(url)
 
 
-class _Trusting(MarkdownIt):
-    """Reads as the least careful viewer would."""
+class _AllLinks(MarkdownIt):
+    """Accepts every link, as the least careful viewer would."""
 
     def validateLink(self, url: str) -> bool:
         return True
@@ -104,5 +104,5 @@ class _Trusting(MarkdownIt):
 @cache
 def _parser(*, trusting: bool) -> MarkdownIt:
     if trusting:
-        return _Trusting("js-default", {"html": True})
-    return _Guarded("js-default", {"breaks": True}).disable("image")
+        return _AllLinks("js-default", {"html": True})
+    return _SafeLinks("js-default", {"breaks": True}).disable("image")

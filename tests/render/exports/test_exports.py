@@ -17,7 +17,7 @@ from hearhear.engine.state.log import Attachment, Ballot, Clash, Quotation, Spee
 from hearhear.engine.state.options import Options
 from hearhear.engine.values import Source
 from hearhear.render.exports import KINDS, export
-from hearhear.render.exports.rendering import inert, to_html
+from hearhear.render.exports.rendering import to_html, to_safe_markdown
 from hearhear.transcripts import read_transcripts
 from testkit.standins.scripted import SPEC, scripted_caller
 
@@ -33,7 +33,7 @@ async def held(topic=TOPIC, **options):
     caller = scripted_caller()
     chosen = Options(topic=topic, **{"format": "quick"} | options)
     context = MemoryJournal(await make_plan(chosen, Catalog(), caller))
-    async for _ in context.hold(Tools(caller)):
+    async for _ in context.run(Tools(caller)):
         pass
     return context.debate
 
@@ -150,7 +150,7 @@ async def test_the_judge_reads_an_export_back_whatever_the_speeches_imitate(kind
 
 def test_code_keeps_its_angle_brackets():
     code = "Use `a < b`:\n\n```html\n<b>bold</b>\n```"
-    assert inert(code) == code
+    assert to_safe_markdown(code) == code
     assert "<code>a &lt; b</code>" in to_html(code)
 
 
@@ -162,10 +162,10 @@ PIECES += ["<script>", "<img src=x>", "javascript:x", "https://example.org/i.png
 @example("\\`<script>`", False)
 @example("`\n`<script>`", True)
 def test_no_arrangement_of_markdown_lets_markup_through(text, quoted):
-    assert active_parts(as_a_careless_viewer_shows(inert(text, quoted=quoted))) == []
+    assert active_parts(as_a_careless_viewer_shows(to_safe_markdown(text, quoted=quoted))) == []
     assert active_parts(to_html(text)) == []
 
 
 def test_a_backslash_is_not_trusted_to_disarm_a_tag():
     # Python-Markdown and the first Markdown know no such escape.
-    assert inert(r"\<script> and `\<code>`") == r"&lt;script> and `\<code>`"
+    assert to_safe_markdown(r"\<script> and `\<code>`") == r"&lt;script> and `\<code>`"
