@@ -64,13 +64,13 @@ async def measure(model: str = "local", rounds: int = 3) -> Result:
     pool = ModelPool(settings)
     try:
         plan = await make_plan(Options(topic=TOPIC, rounds=rounds), Catalog(), pool.caller())
-        sitting, began = MemoryJournal(plan), time.perf_counter()
-        async for _ in sitting.hold(Tools(pool.caller())):
+        journal, began = MemoryJournal(plan), time.perf_counter()
+        async for _ in journal.run(Tools(pool.caller())):
             pass
         seconds = time.perf_counter() - began
     finally:
         await pool.close()
-    usage, speeches = sitting.debate.usage, [speech.text for speech in sitting.debate.speeches]
+    usage, speeches = journal.debate.usage, [speech.text for speech in journal.debate.speeches]
     return Result(
         plan.model,
         seconds,

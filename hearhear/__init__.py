@@ -22,16 +22,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from hearhear.adapters.library import (
-        Debate,
-        HearhearError,
-        InputError,
-        ModelError,
-        Narration,
-        Partial,
-        Speech,
-        Verdict,
-    )
+    from hearhear.adapters.library.debate import Debate
+    from hearhear.adapters.library.events import Narration, Partial
+    from hearhear.engine.errors import HearhearError, InputError, ModelError
+    from hearhear.engine.results.verdict import Verdict
+    from hearhear.engine.state.log import Speech
 else:
 
     def __getattr__(name):

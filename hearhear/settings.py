@@ -260,8 +260,5 @@ def _tidy(value: str) -> str:
 def _warn_if_misspelt(name: str) -> None:
     if name.startswith("hearhear_") and name not in Settings.model_fields:
         for meant in get_close_matches(name, Settings.model_fields, n=1, cutoff=0.85):
-            logging.getLogger(__name__).warning(
-                "%s is not a setting, so it is ignored. Did you mean %s?",
-                name.upper(),
-                meant.upper(),
-            )
+            warning = "%s is not a setting, so it is ignored. Did you mean %s?"
+            logging.getLogger(__name__).warning(warning, name.upper(), meant.upper())

@@ -94,8 +94,8 @@ class Bot:
                 return
             await asyncio.sleep(POLL_SECONDS / 4)
 
-    def attach(self, platform: str, surface: ChatPlatform) -> None:
-        self.services.platforms.attach(platform, surface)
+    def attach(self, name: str, platform: ChatPlatform) -> None:
+        self.services.platforms.attach(name, platform)
 
     async def is_new_event(self, key: str) -> bool:
         """False for an event that a platform has delivered before."""

@@ -19,12 +19,7 @@ class Usage(Frozen):
     cached_tokens: int = 0
 
     def __add__(self, other: Self) -> "Usage":
-        return Usage(
-            calls=self.calls + other.calls,
-            input_tokens=self.input_tokens + other.input_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-            cached_tokens=self.cached_tokens + other.cached_tokens,
-        )
+        return Usage(**{name: count + getattr(other, name) for name, count in vars(self).items()})
 
     @property
     def tokens(self) -> int:

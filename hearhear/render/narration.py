@@ -5,21 +5,7 @@ import math
 from hearhear.engine.debate import DebateState
 from hearhear.engine.results.scores import FOR, running_score
 from hearhear.engine.state.casting import persona
-from hearhear.engine.state.log import (
-    Abstention,
-    Announcement,
-    Check,
-    Entry,
-    Forfeit,
-    Halt,
-    Note,
-    Poll,
-    Resumption,
-    Score,
-    Speech,
-    Tally,
-    TurnCall,
-)
+from hearhear.engine.state.log import Check, Entry, Score, Speech, TurnCall
 from hearhear.engine.state.order import running_order
 from hearhear.render.markdown import counted, literal, one_line
 
@@ -28,31 +14,31 @@ _CHECKS = {"facts": "fact check", "protocol": "protocol check"}
 
 def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
     """Markdown, or None where there is nothing to tell."""
-    match entry:
-        case Announcement():
+    match entry.kind:
+        case "announcement":
             return literal(entry.text)
-        case Check():
+        case "check":
             return _check(debate, entry)
-        case Score():
+        case "score":
             return _score(debate, entry)
-        case Abstention():
+        case "abstention":
             return f"{name_of(debate, entry.seat)} abstains. {literal(entry.reason)}"
-        case Note():
+        case "note":
             return f"📝 **Note from {literal(entry.name)}:** {literal(entry.text)}"
-        case Forfeit():
+        case "forfeit":
             fate = "is disqualified" if entry.cause == "disqualified" else "forfeits"
             return f"**{name_of(debate, entry.seat)} {fate}.** {literal(entry.reason)}"
-        case TurnCall():
+        case "summons":
             return _turn_call(debate, entry)
-        case Poll():
+        case "poll":
             lasts = duration((entry.closes - entry.at).total_seconds())
             return f"🗳️ **The vote {entry.phase} the debate is open for {lasts}.**"
-        case Tally():
+        case "tally":
             return f"🗳️ The vote {entry.phase} the debate has closed: {tally(debate, entry.votes)}."
-        case Halt():
+        case "halt":
             happened = "was stopped" if entry.status == "stopped" else "cannot go on"
             return f"**The debate {happened}.** {literal(entry.reason)}"
-        case Resumption():
+        case "resumption":
             return "The debate goes on from where it stopped."
     return None
 

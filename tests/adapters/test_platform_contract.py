@@ -26,7 +26,7 @@ PINGS = "@everyone @here <!channel> <!here> <@{member}> <@&123>"
 @dataclass
 class Stage:
     chat: ChatStandin
-    surface: ChatPlatform
+    platform: ChatPlatform
     channel: Place
     thread: Place
     restart: object
@@ -39,7 +39,7 @@ class Stage:
         return next(message for message in self.standing if message.id == id)
 
     async def post(self, message=SPEECH):
-        return await self.surface.post(self.thread, message)
+        return await self.platform.post(self.thread, message)
 
 
 @pytest.fixture(params=["discord", "slack"])
@@ -54,23 +54,23 @@ async def stage(request, monkeypatch):
         def restart():
             return stack.enter_async_context((discord if on_discord else slack).posting(bot))
 
-        surface = await restart()
+        platform = await restart()
         workspace = chat.server() if on_discord else TEAM
         general = chat.channel("general") if on_discord else chat.channel("general", joined=True)
         channel = Place(Scope(chat.platform, workspace, general))
-        topic = await surface.post(channel, OutgoingMessage("Ban cars?", mark="debate:topic"))
-        thread = await surface.open_thread(channel, topic, "Ban cars?")
-        yield Stage(chat, surface, channel, thread, restart)
+        topic = await platform.post(channel, OutgoingMessage("Ban cars?", mark="debate:topic"))
+        thread = await platform.open_thread(channel, topic, "Ban cars?")
+        yield Stage(chat, platform, channel, thread, restart)
 
 
 async def test_a_thread_hangs_from_its_message_however_often_it_is_opened(stage):
     (topic,) = stage.chat.messages(stage.channel.scope.channel)
     assert stage.thread == Place(stage.channel.scope, topic.id)
-    assert await stage.surface.open_thread(stage.channel, topic.id, "Again") == stage.thread
+    assert await stage.platform.open_thread(stage.channel, topic.id, "Again") == stage.thread
 
 
 async def test_a_thread_holds_no_further_thread(stage):
-    assert await stage.surface.open_thread(stage.thread, await stage.post(), "In") == stage.thread
+    assert await stage.platform.open_thread(stage.thread, await stage.post(), "In") == stage.thread
 
 
 async def test_a_persona_posts_in_the_thread_with_its_name_and_face(stage):
@@ -91,7 +91,7 @@ async def test_buttons_and_files_arrive(stage, persona):
 
 @pytest.mark.parametrize("unit", ["word ", "<&> ", "😀", "字"])
 async def test_a_message_at_the_stated_limit_arrives_whole(stage, unit):
-    text = (unit * (stage.surface.limits.characters // stage.surface.measure(unit))).strip()
+    text = (unit * (stage.platform.limits.characters // stage.platform.measure(unit))).strip()
     assert stage.seen(await stage.post(replace(SPEECH, text=text))).text == text
 
 
@@ -99,7 +99,7 @@ async def test_a_message_at_the_stated_limit_arrives_whole(stage, unit):
 async def test_neither_a_post_nor_an_edit_pings(stage, persona):
     message = OutgoingMessage(PINGS.format(member=stage.chat.member("ann")), persona, mark="m")
     id = await stage.post(message)
-    await stage.surface.edit(stage.thread, id, replace(message, text=f"Again {message.text}"))
+    await stage.platform.edit(stage.thread, id, replace(message, text=f"Again {message.text}"))
     assert "Again" in stage.seen(id).text
     assert stage.seen(id).pinged == set()
 
@@ -112,8 +112,8 @@ async def test_a_message_calls_only_the_member_that_it_is_meant_to(stage):
 
 async def test_an_edit_keeps_the_persona_wherever_speeches_are_streamed(stage):
     id = await stage.post()
-    await stage.surface.edit(stage.thread, id, replace(SPEECH, text="Longer."))
-    streams = stage.surface.limits.edit_seconds is not None
+    await stage.platform.edit(stage.thread, id, replace(SPEECH, text="Longer."))
+    streams = stage.platform.limits.edit_seconds is not None
     assert (stage.seen(id).author == "Ada") == streams
 
 
@@ -133,10 +133,10 @@ async def test_a_deleted_message_cannot_be_edited_or_read_but_can_be_deleted(sta
     id = await stage.post()
     stage.chat.delete_message(stage.seen(id))
     with pytest.raises(MessageGone):
-        await stage.surface.edit(stage.thread, id, SPEECH)
+        await stage.platform.edit(stage.thread, id, SPEECH)
     with pytest.raises(MessageGone):
-        await stage.surface.reactions(stage.thread, id)
-    await stage.surface.delete(stage.thread, id)
+        await stage.platform.reactions(stage.thread, id)
+    await stage.platform.delete(stage.thread, id)
 
 
 async def test_a_locked_thread_is_gone(stage):
@@ -154,7 +154,7 @@ async def test_a_post_whose_answer_was_lost_stands_once_and_is_found(stage, pers
     with pytest.raises(TryAgain):
         await stage.post(message)
     (lost,) = stage.standing[1:]
-    assert list(await stage.surface.find(stage.thread, message, before)) == [lost.id]
+    assert list(await stage.platform.find(stage.thread, message, before)) == [lost.id]
 
 
 async def test_find_goes_by_the_mark_and_not_by_the_words(stage):
@@ -162,10 +162,12 @@ async def test_find_goes_by_the_mark_and_not_by_the_words(stage):
     await stage.post(replace(SPEECH, mark="another debate:speech:1"))
     stage.chat.say(SPEECH.text, channel=stage.thread.scope.channel, thread=stage.thread.thread)
     copies = [await stage.post(replace(SPEECH, text="Cars co")), await stage.post()]
-    assert list(await stage.surface.find(stage.thread, SPEECH, too_early)) == copies
+    assert list(await stage.platform.find(stage.thread, SPEECH, too_early)) == copies
     assert (
         list(
-            await stage.surface.find(stage.thread, OutgoingMessage("", mark=SPEECH.mark), too_early)
+            await stage.platform.find(
+                stage.thread, OutgoingMessage("", mark=SPEECH.mark), too_early
+            )
         )
         == copies
     )
@@ -176,7 +178,7 @@ async def test_find_reads_past_one_page_of_a_busy_thread(stage):
     for number in range(230):
         stage.chat.say(f"{number}", channel=stage.thread.scope.channel, thread=stage.thread.thread)
     id = await stage.post()
-    assert list(await stage.surface.find(stage.thread, SPEECH, before)) == [id]
+    assert list(await stage.platform.find(stage.thread, SPEECH, before)) == [id]
 
 
 async def test_under_faults_only_try_again_is_raised_and_nothing_doubles(stage):
@@ -186,7 +188,7 @@ async def test_under_faults_only_try_again_is_raised_and_nothing_doubles(stage):
         message, found = replace(SPEECH, text=f"Speech {number}", mark=f"{number}"), []
         while not found:
             try:
-                found = await stage.surface.find(stage.thread, message, last)
+                found = await stage.platform.find(stage.thread, message, last)
                 found = found or [await stage.post(message)]
             except TryAgain:
                 faults += 1
@@ -199,20 +201,20 @@ async def test_under_faults_only_try_again_is_raised_and_nothing_doubles(stage):
 async def test_reactions_are_those_of_members_with_tones_told_apart(stage):
     chat, id = stage.chat, await stage.post()
     for emoji in ("👍", "👍", "1️⃣"):
-        await stage.surface.react(stage.thread, id, emoji)
+        await stage.platform.react(stage.thread, id, emoji)
     assert len(stage.seen(id).reactions) == 2
     for member, emoji in [("ann", "👍"), ("ann", "👍🏽"), ("bob", "1️⃣"), ("cy", "👎")]:
         await chat.react(stage.seen(id), emoji, member=member)
     await chat.react(stage.seen(id), "👎", member="robot", bot=True)
     await chat.react(stage.seen(id), "👎", member="cy", remove=True)
-    reactions = await stage.surface.reactions(stage.thread, id)
+    reactions = await stage.platform.reactions(stage.thread, id)
     ann, bob = chat.member("ann"), chat.member("bob")
     assert len(set(reactions)) == 3
     assert {(each.member, each.emoji) for each in reactions} == {(ann, "👍"), (bob, "1\u20e3")}
 
 
 async def test_links_tell_places_and_messages_apart(stage):
-    id, link = await stage.post(), stage.surface.link
+    id, link = await stage.post(), stage.platform.link
     links = {link(stage.channel), link(stage.thread), link(stage.thread, id)}
     assert len(links) == 3
     assert all(each.startswith("https://") for each in links)

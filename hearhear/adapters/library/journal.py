@@ -45,9 +45,7 @@ class MemoryJournal:
 
     async def run(self, tools: Tools) -> AsyncGenerator[Event, None]:
         """Everything from the start: what is already in the log, then the rest as it happens."""
-        self._changed = (
-            asyncio.Event()
-        )  # An event belongs to one loop, and each run may have its own.
+        self._changed = asyncio.Event()  # Each run may have its own loop.
         self._previews.clear()
         if self.debate.status == "failed":
             await self.append(Resumption())

@@ -1,20 +1,17 @@
 """Runs one of the bot's commands, and prints its reply."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hearhear.adapters.terminal import options
 from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, text_or_file
 from hearhear.adapters.terminal.display.screen import print_json
 from hearhear.adapters.terminal.session import Session
+from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
 from hearhear.engine.errors import HearhearError
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-# These leave a debate with work to do, which nothing would do once this process had gone.
 _QUIT_WORDS = ("exit", "quit", "/exit", "/quit")
 
 
@@ -34,7 +31,7 @@ async def run_command(session: Session, name: str, arguments: dict[str, Any]) ->
             _show(session, name, await _run(session, bot, name, arguments))
 
 
-async def _run(session: Session, bot: "Bot", name: str, arguments: dict[str, Any]) -> Reply:
+async def _run(session: Session, bot: Bot, name: str, arguments: dict[str, Any]) -> Reply:
     if COMMANDS[name].slow:
         session.screen.busy("Waiting for the model")
     try:
@@ -43,7 +40,7 @@ async def _run(session: Session, bot: "Bot", name: str, arguments: dict[str, Any
         session.screen.idle()
 
 
-async def _chat_loop(session: Session, bot: "Bot", arguments: dict[str, Any]) -> None:
+async def _chat_loop(session: Session, bot: Bot, arguments: dict[str, Any]) -> None:
     keyboard = Keyboard()
     if is_interactive():
         session.notice("Type a message, or quit to leave.")

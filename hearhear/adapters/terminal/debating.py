@@ -3,14 +3,15 @@
 import asyncio
 import re
 from contextlib import AsyncExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hearhear.adapters.terminal.display.keyboard import Keyboard, typed_path
 from hearhear.adapters.terminal.display.screen import print_json
 from hearhear.adapters.terminal.display.text import printable
-from hearhear.adapters.terminal.display.watching import Watcher
 from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.session import Session
+from hearhear.adapters.terminal.watching import Watcher
+from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.debates.debate_log import ACTIVE
@@ -21,9 +22,6 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.order import running_order
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
 _RECENT = 50
 
@@ -100,7 +98,7 @@ def _how_to_resume(debate: DebateState) -> str:
     return f"`hearhear resume {debate.id}` goes on from here."
 
 
-async def _to_resume(bot: "Bot", id: str | None) -> StoredDebate:
+async def _to_resume(bot: Bot, id: str | None) -> StoredDebate:
     """Whoever is at the terminal is the operator, and so may resume a debate of any scope."""
     archive = bot.store.archive
     if id:

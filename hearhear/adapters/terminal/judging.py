@@ -5,8 +5,8 @@ from pathlib import Path
 from hearhear.adapters.terminal.debating import follow, halted
 from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive
 from hearhear.adapters.terminal.display.screen import print_json
-from hearhear.adapters.terminal.display.watching import Watcher
 from hearhear.adapters.terminal.session import Session
+from hearhear.adapters.terminal.watching import Watcher
 from hearhear.bot.commands.validation import validated
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Options

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hearhear import wiring
-from hearhear.adapters import slack, web
+from hearhear.adapters import slack
 from hearhear.adapters.terminal.platforms import configured_platforms
 from hearhear.adapters.terminal.session import Session
 from hearhear.settings import passwords_in
@@ -17,6 +17,8 @@ logger = logging.getLogger("hearhear.serve")
 
 
 async def serve(session: Session, host: str, port: int) -> None:
+    from hearhear.adapters.web import server
+
     platforms = configured_platforms(session.settings)
     with _as_service(session):
         async with session.bot() as bot:
@@ -28,7 +30,7 @@ async def serve(session: Session, host: str, port: int) -> None:
             )
             await _run_together(
                 [
-                    web.serve(bot, host, port, {"/slack": events} if events else {}),
+                    server.serve(bot, host, port, {"/slack": events} if events else {}),
                     *(platform.serve(bot) for platform in platforms.values()),
                     bot.keep_running(),
                 ]

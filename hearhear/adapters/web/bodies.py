@@ -16,21 +16,9 @@ from pydantic import (
 
 from hearhear.bot.commands.fields import Sentences
 from hearhear.engine.errors import InputError
+from hearhear.engine.state import options
 from hearhear.engine.state.log import Phase
-from hearhear.engine.state.options import (
-    MAX_SPEECH,
-    Context,
-    Human,
-    Language,
-    Mean,
-    Name,
-    Options,
-    Retries,
-    Rounds,
-    Temperature,
-    Topic,
-    Words,
-)
+from hearhear.engine.state.options import MAX_SPEECH, Human, Name, Options
 
 TOPICS_LANGUAGE = "auto"
 CONFIG_NAMES = {
@@ -86,11 +74,11 @@ class FromMember(Body):
 class Config(Body):
     model_config = ConfigDict(extra="ignore")
 
-    max_fact_check_retries: Retries = 2
+    max_fact_check_retries: options.Retries = 2
     """How often a speech that fails its check is written again before the speaker is out."""
-    max_argument_words: Words | None = None
+    max_argument_words: options.Words | None = None
     """The default is the format's."""
-    language: Language = TOPICS_LANGUAGE
+    language: options.Language = TOPICS_LANGUAGE
     """A name or a code. `auto` is the topic's own."""
     include_fact_checks: bool = False
     judge_enabled: bool = True
@@ -104,13 +92,13 @@ class NewDebate(FromMember):
         json_schema_extra={"examples": [{"topic": "Should cities ban cars downtown?"}]},
     )
 
-    topic: Topic
-    context: Context = ""
+    topic: options.Topic
+    context: options.Context = ""
     """Material that every speaker reads."""
     config: Config = Config()
     format: Name = "quick"
-    rounds: Rounds | None = None
-    temperature: Temperature | None = None
+    rounds: options.Rounds | None = None
+    temperature: options.Temperature | None = None
     model: Name | None = None
     """`provider:name`. The default is the server's."""
     judge_models: list[Name] = Field([], max_length=9)
@@ -124,7 +112,7 @@ class NewDebate(FromMember):
     """The countries of a summit, or the options of a decision."""
     play: Name | None = None
     """The side for which `member` speaks."""
-    mean: Mean = "arithmetic"
+    mean: options.Mean = "arithmetic"
 
     @model_validator(mode="before")
     @classmethod
@@ -140,7 +128,7 @@ class NewDebate(FromMember):
         options = {CONFIG_NAMES.get(name, name): value for name, value in pairs}
         return options | {"config": options}
 
-    def options(self, **overrides: Any) -> Options:
+    def to_options(self, **overrides: Any) -> Options:
         chosen = self.model_dump(include=set(Options.model_fields))
         chosen |= {name: getattr(self.config, there) for name, there in CONFIG_NAMES.items()}
         if self.config.language.lower() == TOPICS_LANGUAGE:

@@ -25,6 +25,12 @@ class _Server(uvicorn.Server):
         yield  # The process has other parts to stop, so signals are its own affair.
 
 
+async def serve(bot: Bot, host: str, port: int, mounts: Mapping[str, ASGIApp]) -> None:
+    """Until cancelled. `mounts` are apps, by path, that check their own callers."""
+    with listen(bot.settings, host, port) as listener:
+        await run(bot, listener, mounts)
+
+
 def listen(settings: Settings, host: str, port: int) -> socket.socket:
     if settings.hearhear_api_token is None and not is_loopback(host):
         raise InputError(

@@ -87,9 +87,7 @@ def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
         debate_id=debate.id,
         config=config,
         messages=messages(debate),
-        judge_verdict=JudgeVerdict.model_validate(verdict, from_attributes=True)
-        if verdict
-        else None,
+        judge_verdict=JudgeVerdict(**dict(verdict)) if verdict else None,
         voting=open_phase(debate) if plan.votable else None,
         awaiting=entry_json(turn) if turn else None,
         running_score=running_score(plan, debate.log),

@@ -13,5 +13,6 @@ _NAMES = (
 )  # fmt: skip
 
 COMMANDS: dict[str, Command[Any]] = {
-    name.partition(".")[2]: import_module(f"{__name__}.{name}").COMMAND for name in _NAMES
+    name: getattr(import_module(f"{__name__}.{folder}.{name}"), name)
+    for folder, name in (path.split(".") for path in _NAMES)
 }

@@ -72,12 +72,15 @@ class CommandContext:
         return await ChannelSettings.of(self.services.store, self.invocation)
 
 
+Handler = Callable[[CommandContext, Args], Awaitable[Reply]]
+
+
 @dataclass(frozen=True)
 class Command(Generic[Args]):
     name: str
     summary: str
     arguments: type[Args]
-    handler: Callable[[CommandContext, Args], Awaitable[Reply]]
+    handler: Handler[Args]
     public: bool = False
     """Answers for all to see."""
     top_level: bool = False
@@ -96,3 +99,10 @@ class Command(Generic[Args]):
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         return tuple(describe(name, field) for name, field in self.arguments.model_fields.items())
+
+
+def command(summary: str, **traits: bool) -> Callable[[Handler[Args]], Command[Args]]:
+    """Makes a handler into the command of the same name. `traits` are `Command`'s flags."""
+    return lambda handler: Command(
+        handler.__name__, summary, handler.__annotations__["arguments"], handler, **traits
+    )

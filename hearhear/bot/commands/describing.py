@@ -1,6 +1,6 @@
 """How replies name a debate and say where it stands."""
 
-from hearhear.bot.delivery.links import speech_links, thread_link
+from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
@@ -11,15 +11,15 @@ from hearhear.render.narration import name_of
 
 
 def title(services: Services, record: StoredDebate, limit: int = 200) -> str:
-    address = thread_link(record, services.platforms.get(record.scope.platform))
+    platform = services.platforms.get(record.scope.platform)
+    address = platform.link(record.home) if platform else None
     return f"**{linked(one_line(record.plan.topic, limit), address)}**"
 
 
 async def links(services: Services, record: StoredDebate) -> Link:
-    surface = services.platforms.get(record.scope.platform)
-    return speech_links(
-        record, await services.store.posts.of(record.id) if surface else (), surface
-    )
+    platform = services.platforms.get(record.scope.platform)
+    posts = await services.store.posts.of(record.id) if platform else ()
+    return speech_links(record, posts, platform)
 
 
 def progress_text(record: StoredDebate) -> str:
@@ -28,8 +28,8 @@ def progress_text(record: StoredDebate) -> str:
     if debate.halt_reason is not None:
         happened = "was stopped" if debate.status == "stopped" else "failed"
         return f"It {happened}. {literal(debate.halt_reason)} `retry` goes on from there."
-    if summons := awaited(plan, record.log):
-        return f"It is waiting for {name_of(debate, summons.seat)}'s {literal(summons.stage)}."
+    if call := awaited(plan, record.log):
+        return f"It is waiting for {name_of(debate, call.seat)}'s {literal(call.stage)}."
     steps = due(plan, record.log)
     speeches = [step for step in plan.steps if step.returns == "speech"]
     given = f"{min(len(debate.speeches), len(speeches))} of {len(speeches)} speeches given"

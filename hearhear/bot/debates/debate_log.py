@@ -146,8 +146,7 @@ class DebateLog:
     async def _refresh(self) -> None:
         state = await self._store.ownership.of(self.id)
         if state is None:
-            self.gone = True
-            self.notify()
+            await self.observe(None)
         elif state.length > len(self.entries):
             entries = await self._store.archive.entries_after(self.id, len(self.entries))
             self.additions += 1

@@ -24,7 +24,3 @@ def speech_links(
         return platform.link(record.home, message) if message else None
 
     return link
-
-
-def thread_link(record: StoredDebate, platform: ChatPlatform | None) -> str | None:
-    return platform.link(record.home) if platform else None

@@ -81,9 +81,8 @@ class LocalDispatcher:
         services, starting = self._services, True
         while True:
             with suppress(StoreError):
-                for id, platform in (
-                    await services.store.ownership.due(services.platforms.names)
-                ).items():
+                due = await services.store.ownership.due(services.platforms.names)
+                for id, platform in due.items():
                     # A terminal runs its own debates, with its own keys, unless it died earlier.
                     if id not in self._busy and (starting or platform != TERMINAL.platform):
                         await self._take_up(id)
@@ -99,21 +98,15 @@ class LocalDispatcher:
         """With PostgreSQL only a terminal's debates run here, and `resume` simply takes them."""
         from hearhear.bot.running.process_locks import ProcessLocks
 
-        settings = self._services.settings
-        return (
-            None
-            if settings.uses_postgres
-            else ProcessLocks(sqlite_path(settings.hearhear_database))
-        )
+        if self._services.settings.uses_postgres:
+            return None
+        return ProcessLocks(sqlite_path(self._services.settings.hearhear_database))
 
     async def _take_up(self, id: str) -> None:
         with suppress(StoreError):  # One that cannot be read must not hold up the others.
             state = await self._services.store.ownership.of(id)
-            if (
-                state
-                and self._is_free(state)
-                and (log := await self._services.open_debates.open(id))
-            ):
+            free = state is not None and self._is_free(state)
+            if free and (log := await self._services.open_debates.open(id)):
                 await self.wake(log)
 
     def _start_if_due(self, log: DebateLog, state: RunState | None) -> None:

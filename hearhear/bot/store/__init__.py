@@ -52,8 +52,6 @@ def sqlite_path(address: str) -> Path:
 async def _connect(address: str) -> Database:
     if "://" not in address:
         return await SQLite.open(sqlite_path(address))
-    if not address.startswith(("postgresql://", "postgres://")):
-        raise StoreError("HEARHEAR_DATABASE must be a file's path or a postgresql:// URL.")
     try:
         from hearhear.bot.store.sql.postgres import Postgres
     except ImportError as error:

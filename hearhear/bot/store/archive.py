@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from hearhear.bot.platform.scope import TERMINAL, Place, Scope
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.sql import search
-from hearhear.bot.store.sql.database import Database, Statement, StoreError, marks
+from hearhear.bot.store.sql.database import Queries, Statement, StoreError, marks
 from hearhear.engine.state.log import Log, read_entry
 from hearhear.engine.state.plan import Plan
 
@@ -45,10 +45,7 @@ def _record(row: tuple[Any, ...], entries: list[str]) -> StoredDebate:
     )
 
 
-class Archive:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Archive(Queries):
     async def get(self, id: str) -> StoredDebate | None:
         found = (await self._stored([id])).get(id)
         return _record(*found) if found else None

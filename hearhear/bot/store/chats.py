@@ -4,7 +4,7 @@ import time
 from typing import NamedTuple
 
 from hearhear.bot.platform.scope import Place
-from hearhear.bot.store.sql.database import Database
+from hearhear.bot.store.sql.database import Queries
 
 
 class Exchange(NamedTuple):
@@ -15,10 +15,7 @@ class Exchange(NamedTuple):
     reply: str
 
 
-class Chats:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Chats(Queries):
     async def add(self, place: Place, exchange: Exchange) -> None:
         sql = f"""INSERT INTO chats (scope, thread, server, at, {", ".join(Exchange._fields)})
                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""

@@ -8,7 +8,7 @@ from itertools import chain
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.sql import search
-from hearhear.bot.store.sql.database import Database, Statement, marks
+from hearhear.bot.store.sql.database import Queries, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Speech
 
 HOUR = 3600
@@ -24,10 +24,7 @@ class StartLimits:
     per_hour: int = 0
 
 
-class Debates:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Debates(Queries):
     async def create(self, record: StoredDebate, request: str | None, limits: StartLimits) -> bool:
         """False if its id or request was stored before, or a limit is reached."""
         scope, now = record.scope, time.time()

@@ -5,7 +5,7 @@ import time
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.debates import HOUR
 from hearhear.bot.store.sql import search
-from hearhear.bot.store.sql.database import Database, Statement
+from hearhear.bot.store.sql.database import Queries, Statement
 from hearhear.engine.state.log import read_entry
 
 DAY = 24 * HOUR
@@ -13,10 +13,7 @@ _AT_A_TIME = 200
 _ERASED_NOTE = {"member": "", "name": "A former member", "text": "(deleted)"}
 
 
-class Erasure:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Erasure(Queries):
     async def expire(self, retention_days: int) -> None:
         now = time.time()
         await self._database.write(

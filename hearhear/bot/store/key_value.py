@@ -2,7 +2,7 @@
 
 import time
 
-from hearhear.bot.store.sql.database import Database
+from hearhear.bot.store.sql.database import Database, Queries
 
 
 class KeyValueTable:
@@ -25,11 +25,8 @@ class KeyValueTable:
         await self._database.write((f"DELETE FROM {self._table} WHERE {self._key} = ?", key))
 
 
-class SeenEvents:
+class SeenEvents(Queries):
     """Events seen lately, since platforms deliver some more than once."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     async def first(self, key: str) -> bool:
         sql = "INSERT INTO sightings VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING 1"

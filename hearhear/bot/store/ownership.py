@@ -8,7 +8,7 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from hearhear.bot.store.sql.database import Database, marks
+from hearhear.bot.store.sql.database import Queries, marks
 
 _IDS_A_QUERY = 500
 
@@ -28,10 +28,7 @@ class RunState:
     wake_at: float | None
 
 
-class Ownership:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Ownership(Queries):
     async def states(self, ids: Sequence[str]) -> dict[str, RunState]:
         """Deleted debates are left out."""
         found: dict[str, RunState] = {}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hearhear.bot.store.ownership import Superseded
-from hearhear.bot.store.sql.database import Database, Rows, marks
+from hearhear.bot.store.sql.database import Queries, Rows, marks
 from hearhear.engine.state.log import Phase
 
 HEADLINE = "headline"
@@ -32,10 +32,7 @@ class Post:
         return (self.debate, self.key, self.part)
 
 
-class Posts:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Posts(Queries):
     async def of(self, *debates: str) -> list[Post]:
         return await self._select(f"debate IN ({marks(debates)})", *debates)
 

@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime, timedelta
 
-from hearhear.bot.store.sql.database import Database
+from hearhear.bot.store.sql.database import Queries
 from hearhear.engine.values import Usage
 
 _SPENT = """SELECT COALESCE(SUM(input_tokens + output_tokens), 0) FROM spending
@@ -11,10 +11,7 @@ _SPENT = """SELECT COALESCE(SUM(input_tokens + output_tokens), 0) FROM spending
 _RESERVED = "SELECT COALESCE(SUM(tokens), 0) FROM reservations WHERE payer = ? AND expires > ?"
 
 
-class Spending:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Spending(Queries):
     async def reserve(self, id: str, payer: str, tokens: int, budget: int, seconds: float) -> bool:
         """Set tokens aside if they fit. A crash leaves them so for `seconds` at most."""
         now = time.time()

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from hearhear.bot.store.sql.database import Database, Statement, marks
+from hearhear.bot.store.sql.database import Queries, Statement, marks
 from hearhear.engine.debate import Votes
 from hearhear.engine.state.log import Phase
 
@@ -27,10 +27,7 @@ class VoteRow(NamedTuple):
     variant: str = ""
 
 
-class StoredVotes:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class StoredVotes(Queries):
     async def add(self, target: VoteTarget, vote: VoteRow) -> None:
         await self._database.write(_insert(target, vote, "DO UPDATE SET at = excluded.at"))
 

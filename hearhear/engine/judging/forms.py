@@ -6,6 +6,7 @@ a model has thought before it scores.
 """
 
 from functools import lru_cache
+from types import GenericAlias
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -57,16 +58,17 @@ class ShortAnswerForm(AnswerForm):
 
 @lru_cache(maxsize=64)
 def ballot_form(sides: tuple[str, ...], speakers: tuple[str, ...], translated: bool) -> type[Form]:
-    side, result = _choice(*sides), _choice(*sides, TIE)
+    side: Any = Literal[sides]
+    result: Any = Literal[(*sides, TIE)]
     clash = _form("Clash", issue=str, quotations=list[Cited], why=str, taken_by=result)
     unanswered = _form("Unanswered", made_by=side, argument=str, speech=int, quote=str)
     fallacy = _form("Fallacy", made_by=side, name=str, speech=int, quote=str)
     headings = {"headings": _form("Headings", **dict.fromkeys(ENGLISH, str))} if translated else {}
     return _form(
         "Ballot",
-        clashes=_list(clash),
-        unanswered=_list(unanswered),
-        fallacies=_list(fallacy),
+        clashes=GenericAlias(list, clash),
+        unanswered=GenericAlias(list, unanswered),
+        fallacies=GenericAlias(list, fallacy),
         sides=_form("Sides", **dict.fromkeys(sides, Marks)),
         advice=_form("Advice", **dict.fromkeys(speakers, str)),
         reason=str,
@@ -84,11 +86,3 @@ def points_form(sides: tuple[str, ...]) -> type[Form]:
 def _form(title: str, /, **fields: Any) -> type[Form]:
     required: dict[str, Any] = {name: (kind, ...) for name, kind in fields.items()}
     return create_model(title, __base__=Form, **required)
-
-
-def _choice(*values: str) -> Any:
-    return Literal[values]
-
-
-def _list(item: Any) -> Any:
-    return list[item]

@@ -28,9 +28,7 @@ async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Call
     if not model.demonstration:
         # The speeches are paid for, so a judge that is short of room still gives what it can.
         with suppress(TooLong):
-            readings = await _all(
-                read(transcript, judge, model, caller) for transcript in transcripts
-            )
+            readings = await _all(read(each, judge, model, caller) for each in transcripts)
             return _summed(plan, log, readings, judge.id, ruling)
     readings = await _all(read_for_points(transcript, model, caller) for transcript in transcripts)
     ballot = _summed(plan, log, readings, judge.id, ruling)

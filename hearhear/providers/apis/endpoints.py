@@ -26,47 +26,18 @@ class Service:
 
 # With no model named, the first whose key or address is set is the default.
 SERVICES = {
-    "openai": Service(
-        "OpenAI",
-        "openai.OpenAIModel",
-        "openai_api_key",
-        "openai_base_url",
-        "openai_model",
-        "https://api.openai.com/v1",
-        "gpt-5.4-mini",
-    ),
-    "azure": Service(
-        "Azure OpenAI",
-        "openai.OpenAIModel",
-        "azure_openai_api_key",
-        "azure_openai_endpoint",
-        "azure_openai_chat_deployment_name",
-    ),
-    "gemini": Service(
-        "Gemini",
-        "gemini.GeminiModel",
-        "gemini_api_key",
-        "google_gemini_base_url",
-        default_url="https://generativelanguage.googleapis.com",
-        default_model="gemini-3.8-flash",
-    ),
-    "anthropic": Service(
-        "Anthropic",
-        "anthropic.AnthropicModel",
-        "anthropic_api_key",
-        "anthropic_base_url",
-        default_url="https://api.anthropic.com",
-        default_model="claude-sonnet-5-5",
-    ),
-    "ollama": Service(
-        "Ollama",
-        "ollama.OllamaModel",
-        None,
-        "ollama_base_url",
-        "ollama_model",
-        "http://127.0.0.1:11434",
-    ),
-}
+    "openai": Service("OpenAI", "openai.OpenAIModel", "openai_api_key", "openai_base_url",
+                      "openai_model", "https://api.openai.com/v1", "gpt-5.4-mini"),
+    "azure": Service("Azure OpenAI", "openai.OpenAIModel", "azure_openai_api_key",
+                     "azure_openai_endpoint", "azure_openai_chat_deployment_name"),
+    "gemini": Service("Gemini", "gemini.GeminiModel", "gemini_api_key", "google_gemini_base_url",
+                      None, "https://generativelanguage.googleapis.com", "gemini-3.8-flash"),
+    "anthropic": Service("Anthropic", "anthropic.AnthropicModel", "anthropic_api_key",
+                         "anthropic_base_url", None, "https://api.anthropic.com",
+                         "claude-sonnet-5-5"),
+    "ollama": Service("Ollama", "ollama.OllamaModel", None, "ollama_base_url", "ollama_model",
+                      "http://127.0.0.1:11434"),
+}  # fmt: skip
 
 _NAME = re.compile(r"(?!.*\.\.)[\w@][\w.:/@+=~-]{0,199}")
 
@@ -124,10 +95,6 @@ def default_provider(settings: Settings) -> str:
 def full_spec(spec: str, settings: Settings) -> str:
     provider, _, name = (part.strip() for part in spec.partition(":"))
     provider = provider.lower()
-    if provider == "local":
-        from hearhear.providers.local.model import resolve_name
-
-        return f"local:{resolve_name(name or None, settings)}"
     if provider not in SERVICES:
         raise InputError(
             f"I don't know the model {spec[:80]!r}: write provider:name, the provider being "

@@ -14,6 +14,7 @@ from hearhear.providers.apis.faults import RequestAdjusted
 from hearhear.providers.calls.caller import PoolCaller
 from hearhear.providers.calls.client import ModelClient, ReceivedReply, Timeouts
 from hearhear.providers.calls.fairness import FairSemaphore
+from hearhear.providers.local.model import LocalModel, resolve_name
 from hearhear.providers.redaction import redact
 from hearhear.settings import Settings
 
@@ -43,7 +44,12 @@ class ModelPool:
 
     def resolve(self, spec: str | None) -> str:
         spec = (spec or "").strip() or self._default
-        return spec if spec in self._clients else endpoints.full_spec(spec, self.settings)
+        if spec in self._clients:
+            return spec
+        provider, _, name = (part.strip() for part in spec.partition(":"))
+        if provider.lower() == "local":
+            return f"local:{resolve_name(name or None, self.settings)}"
+        return endpoints.full_spec(spec, self.settings)
 
     def configured(self) -> bool:
         """Whether the default model has a name, and the key and address that it needs."""
@@ -131,8 +137,7 @@ class ModelPool:
             if (
                 endpoint.key
                 and old
-                and old.provider == endpoint.provider
-                and old.url == endpoint.url
+                and (old.provider, old.url) == (endpoint.provider, endpoint.url)
             ):
                 self._retired.append(self._clients.pop(spec))
         self._install(client)
@@ -170,8 +175,6 @@ class ModelPool:
     async def _new_client(self, spec: str) -> ModelClient:
         provider, _, name = spec.partition(":")
         if provider == "local":
-            from hearhear.providers.local.model import LocalModel
-
             return self._wrap(spec, LocalModel(name, self.settings, self._progress))
         if switched := self._switched.get(provider):
             return await self._connect(replace(switched, name=name))

@@ -81,9 +81,6 @@ class ColourScreen(Screen):
             row.add_row(Text(printable(what)), ProgressBar(total, done, width=30), share)
             return row
         # Only what is on the screen can be redrawn, so a long draft shows its end.
-        lines = (
-            list(Text(printable(self._draft)).wrap(self._console, self._width))
-            if self._draft
-            else []
-        )
+        draft = Text(printable(self._draft))
+        lines = list(draft.wrap(self._console, self._width)) if draft else []
         return Group(self._spinner, *lines[-max(self._console.height - 4, 1) :])

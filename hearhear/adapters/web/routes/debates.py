@@ -53,7 +53,7 @@ async def start_debate(
     """The debate runs to its end whether or not the caller stays."""
     wait = wait and not body.play  # It would be waiting for the caller's own speech.
     # No one can vote in a debate whose id has not been given out.
-    options = body.options(poll_seconds=0) if wait else body.options()
+    options = body.to_options(poll_seconds=0) if wait else body.to_options()
     by = invocation(body.member, body.name, key=idempotency_key or None)
     try:
         debate = await context.bot.start_debate(by, options)

@@ -1,6 +1,6 @@
 """Lists formats and personas, and tests or switches the default model."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 from fastapi import APIRouter
 
@@ -60,19 +60,13 @@ class Personas(View):
 @router.post("/set_model")
 async def set_model(context: RequestContext, choice: ModelChoice) -> CurrentModel:
     """Switch the default model, if it can be called. Nothing changes if it cannot."""
-    models = context.bot.models
-    return await _model_or_input_error(
-        models.switch(choice.model, api_key=choice.key, base_url=choice.base_url)
-    )
+    return await _apply(context.bot.models.switch, choice)
 
 
 @router.post("/api/v1/model/test")
 async def test_model(context: RequestContext, choice: ModelChoice) -> CurrentModel:
     """Make one tiny call, and change nothing."""
-    models = context.bot.models
-    return await _model_or_input_error(
-        models.probe(choice.model, api_key=choice.key, base_url=choice.base_url)
-    )
+    return await _apply(context.bot.models.probe, choice)
 
 
 @router.get("/api/v1/model")
@@ -92,9 +86,9 @@ async def list_personas(context: RequestContext) -> Personas:
     return Personas(personas=[PersonaView(name=each.name, avatar=each.avatar) for each in personas])
 
 
-async def _model_or_input_error(attempt: Awaitable[ModelInfo]) -> CurrentModel:
+async def _apply(action: Callable[..., Awaitable[ModelInfo]], choice: ModelChoice) -> CurrentModel:
     try:
-        info = await attempt
+        info = await action(choice.model, api_key=choice.key, base_url=choice.base_url)
     except ModelError as error:
         # The caller chose the model, its key and its address, so the fault is in the request.
         raise InputError(str(error), "model") from None

@@ -1,6 +1,6 @@
 """Delete a debate for good."""
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.rights import require_starter
@@ -9,6 +9,7 @@ from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button
 
 
+@command("Delete a debate and its messages.")
 async def delete(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id)
     require_starter(context.invocation.member, record, "delete")
@@ -23,6 +24,3 @@ async def delete(context: CommandContext, arguments: DebateIdArguments) -> Reply
     await remove_debate(context.services, record)
     topic = literal(one_line(record.plan.topic, 200))
     return Reply(f"Deleted **{topic}**.", data={"deleted": record.id})
-
-
-COMMAND = Command("delete", "Delete a debate and its messages.", DebateIdArguments, delete)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.fields import Short, mentions
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
@@ -21,6 +21,7 @@ class ForgetArguments(Arguments):
     confirm: bool = Field(False, description="Yes, delete it for good.")
 
 
+@command("Delete your data, or as a manager, a member's.")
 async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     """Members reach their own data in the server; a manager, anyone's in the channel; the
     operator, at the terminal, anyone's everywhere."""
@@ -50,8 +51,3 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     )
     text = f"Deleted {whose} votes, notes and chats {where}, and {counted(debates, 'debate')}."
     return Reply(text, data={"debates": debates})
-
-
-COMMAND = Command(
-    "forget", "Delete your data, or as a manager, a member's.", ForgetArguments, forget
-)

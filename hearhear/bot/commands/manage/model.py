@@ -4,7 +4,7 @@ import re
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.fields import Suggested
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.starting import rules
@@ -20,6 +20,7 @@ class ModelArguments(Arguments):
     )
 
 
+@command("Show or switch this channel's model.", slow=True)
 async def model(context: CommandContext, arguments: ModelArguments) -> Reply:
     services = context.services
     scope, typed = context.invocation.scope, arguments.model
@@ -40,6 +41,3 @@ async def model(context: CommandContext, arguments: ModelArguments) -> Reply:
     if scope.is_chat:
         text += f"\nThe operator allows: {literal(', '.join(allowed))}."
     return Reply(text, data={"model": current, "allowed": allowed})
-
-
-COMMAND = Command("model", "Show or switch this channel's model.", ModelArguments, model, slow=True)

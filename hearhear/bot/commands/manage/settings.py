@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.fields import Listed, Suggested, items, mentions, pairs
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
@@ -41,6 +41,7 @@ class SettingsArguments(Arguments):
     reset: bool | None = Field(None, description="Go back to the defaults first.")
 
 
+@command("Show or change this channel's defaults and rules.", all_named=True)
 async def settings(context: CommandContext, arguments: SettingsArguments) -> Reply:
     invocation = context.invocation
     scope, given = invocation.scope, arguments.model_dump(exclude_none=True)
@@ -107,17 +108,10 @@ def _shown(channel: ChannelSettings, member: Member) -> dict[str, str]:
         "names": literal(", ".join(map("=".join, channel.names.items()))) or "the format's own",
         "starters": channel.starters[0] if named else f"managers, and the {chosen} mentioned",
         "blocked": blocked if channel.blocked else "none",
-        "pace": counted(channel.pace, "second") if channel.pace else "off",
-        "voting_window": counted(channel.voting_window, "second")
-        if channel.voting_window
-        else "off",
+        "pace": _seconds(channel.pace),
+        "voting_window": _seconds(channel.voting_window),
     }
 
 
-COMMAND = Command(
-    "settings",
-    "Show or change this channel's defaults and rules.",
-    SettingsArguments,
-    settings,
-    all_named=True,
-)
+def _seconds(seconds: int) -> str:
+    return counted(seconds, "second") if seconds else "off"

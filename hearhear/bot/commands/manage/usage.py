@@ -4,7 +4,7 @@ import asyncio
 from decimal import Decimal
 from typing import Any
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import TERMINAL
 from hearhear.engine.values import Usage
@@ -13,6 +13,7 @@ from hearhear.render.markdown import counted, literal
 _PERIODS = {"today": ("Today (UTC)", 1), "month": ("Last 30 days", 30)}
 
 
+@command("Show calls, tokens and cost.")
 async def usage(context: CommandContext, arguments: NoArguments) -> Reply:
     """A chat server sees its own; the operator, at the terminal, sees all."""
     services = context.services
@@ -47,6 +48,3 @@ def _line(spent: Usage, cost: Decimal | None) -> str:
         price = "under $0.01" if 0 < cost < Decimal("0.01") else f"${cost:,.2f}"
     tokens = f"{spent.input_tokens:,} tokens in, {spent.output_tokens:,} out"
     return f"{counted(spent.calls, 'call')}, {tokens}, {price}"
-
-
-COMMAND = Command("usage", "Show calls, tokens and cost.", NoArguments, usage)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.conversation import Speaker, converse
 from hearhear.bot.commands.fields import Id, Suggested
 from hearhear.bot.debates.lookup import seated_personas
@@ -30,6 +30,9 @@ class ChatArguments(Arguments):
     id: Id = None
 
 
+@command(
+    "Talk with the assistant, or with one of the personas.", public=True, slow=True, top_level=True
+)
 async def chat(context: CommandContext, arguments: ChatArguments) -> Reply:
     services = context.services
     place, member = context.invocation.place, context.invocation.member
@@ -74,14 +77,3 @@ async def _known_debate(context: CommandContext, arguments: ChatArguments) -> St
         if arguments.persona or (thread and record.thread == thread):
             return record
     return None
-
-
-COMMAND = Command(
-    "chat",
-    "Talk with the assistant, or with one of the personas.",
-    ChatArguments,
-    chat,
-    public=True,
-    slow=True,
-    top_level=True,
-)

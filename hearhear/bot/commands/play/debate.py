@@ -4,27 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.fields import Listed, Short, Suggested, items, mentions, pairs
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.platform.scope import Member
 from hearhear.bot.starting.start import start_debate
-from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
-from hearhear.engine.state.options import (
-    Context,
-    Human,
-    Language,
-    Mean,
-    Options,
-    Retries,
-    Rounds,
-    Temperature,
-    Topic,
-    Words,
-)
+from hearhear.engine.state import options
+from hearhear.engine.state.options import Human, Options
 from hearhear.render.markdown import literal, one_line
 
 _ANYONE = ("anyone", "anybody", "open")
@@ -35,15 +24,19 @@ _PASSED_ON = {
 
 
 class DebateArguments(Arguments):
-    topic: Topic = Field(description="What to debate.")
-    rounds: Rounds | None = Field(
+    topic: options.Topic = Field(description="What to debate.")
+    rounds: options.Rounds | None = Field(
         None, description="Rounds before the closing. Default: by format."
     )
     format: Suggested | None = Field(None, description="The kind of debate; `formats` lists them.")
-    context: Context | None = Field(None, description="Background for the speakers and judge.")
-    language: Language | None = Field(None, description="The language to debate in.")
-    words: Words | None = Field(None, description="Words in a speech. Default: by format.")
-    temperature: Temperature | None = Field(None, description="How freely the models write.")
+    context: options.Context | None = Field(
+        None, description="Background for the speakers and judge."
+    )
+    language: options.Language | None = Field(None, description="The language to debate in.")
+    words: options.Words | None = Field(None, description="Words in a speech. Default: by format.")
+    temperature: options.Temperature | None = Field(
+        None, description="How freely the models write."
+    )
     judge: bool | None = Field(None, description="Whether a judge rules. Default: yes.")
     model: Suggested | None = Field(None, description="The model, as provider:name.")
     seats: Listed | None = Field(
@@ -56,13 +49,15 @@ class DebateArguments(Arguments):
     fact_check: bool | None = Field(
         None, description="Check figures and citations before each speech is posted."
     )
-    fact_check_retries: Retries | None = Field(
+    fact_check_retries: options.Retries | None = Field(
         None, description="Rewrites allowed after a failed check. Default: 2."
     )
     search: bool | None = Field(
         None, description="Whether to search for evidence, where search is set up."
     )
-    mean: Mean | None = Field(None, description="How the judges' running score is averaged.")
+    mean: options.Mean | None = Field(
+        None, description="How the judges' running score is averaged."
+    )
     judge_models: Listed | None = Field(
         None, description="The judge's model, or several for a panel, with commas between."
     )
@@ -77,6 +72,12 @@ class DebateArguments(Arguments):
     )
 
 
+@command(
+    "Have personas debate a topic before a judge.",
+    top_level=True,
+    posts_debate=True,
+    runs_debate=True,
+)
 async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
     if arguments.names or arguments.generate_names:
         require_manager(context.invocation.member, "name personas")
@@ -87,33 +88,27 @@ async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
         "names": pairs(arguments.names, "names", "pro=Ada, con=Bob"),
         "humans": await _humans(context, arguments),
     }
-    return started(
-        await start_debate(
-            context.services, context.dispatcher, context.invocation, validated(Options, chosen)
-        )
-    )
+    return await start(context, validated(Options, chosen))
 
 
-def started(debate: DebateState) -> Reply:
+async def start(context: CommandContext, chosen: Options) -> Reply:
+    debate = await start_debate(context.services, context.dispatcher, context.invocation, chosen)
     topic = literal(one_line(debate.topic, 200))
     text = f"Starting the debate on **{topic}** (`{debate.id}`)."
     return Reply(text, data=debate.to_json(), debate=debate.id)
 
 
 async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[str, Human]:
-    member, side = (
-        context.invocation.member,
-        arguments.play or ("pro" if arguments.opponent else None),
-    )
+    member = context.invocation.member
+    side = arguments.play or ("pro" if arguments.opponent else None)
     if side is None:
         return {}
     humans = {side: Human(member=member.id, name=member.name)}
     if not arguments.opponent:
         return humans
     channel = await context.channel()
-    sides = context.services.catalog.format(
-        arguments.format or channel.format or "standard"
-    ).fixed_sides
+    format = arguments.format or channel.format or "standard"
+    sides = context.services.catalog.format(format).fixed_sides
     others = [
         each.id for each in sides if side.lower() not in (each.id, (each.label or "").lower())
     ]
@@ -129,14 +124,3 @@ def _opponent(typed: str, member: Member) -> Human:
         if id != member.id and typed.startswith("<@") and not typed.startswith("<@&"):
             return Human(member=id, name=name or "The opponent")
     raise InputError("As opponent, @mention another member or write anyone.", "opponent")
-
-
-COMMAND = Command(
-    "debate",
-    "Have personas debate a topic before a judge.",
-    DebateArguments,
-    debate,
-    top_level=True,
-    posts_debate=True,
-    runs_debate=True,
-)

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
@@ -19,6 +19,7 @@ class NoteArguments(Arguments):
     id: Id = None
 
 
+@command("Add a fact to a debate. After the ballot, the judge rules again.", runs_debate=True)
 async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
     services = context.services
     record = await context.locate(arguments.id, prefer=ACTIVE)
@@ -43,12 +44,3 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
     return Reply(
         f"Noted in {title(services, record)}.{effect}", data=debate.to_json(), debate=record.id
     )
-
-
-COMMAND = Command(
-    "note",
-    "Add a fact to a debate. After the ballot, the judge rules again.",
-    NoteArguments,
-    note,
-    runs_debate=True,
-)

@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import DebateIdArguments
-from hearhear.bot.commands.play.debate import started
+from hearhear.bot.commands.play.debate import start
 from hearhear.bot.errors import NotAllowed
-from hearhear.bot.starting.start import start_debate
 
 
+@command(
+    "Debate it again, with the models and personas changing sides.",
+    posts_debate=True,
+    runs_debate=True,
+)
 async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=("completed",))
     options = record.plan.options
@@ -17,14 +21,4 @@ async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Repl
         raise NotAllowed("Only a member who spoke in that debate may ask for its rematch.")
     again = options.model_copy(update={"swap_sides": not options.swap_sides})
     there = replace(context.invocation, place=record.origin)
-    return started(await start_debate(context.services, context.dispatcher, there, again))
-
-
-COMMAND = Command(
-    "rematch",
-    "Debate it again, with the models and personas changing sides.",
-    DebateIdArguments,
-    rematch,
-    posts_debate=True,
-    runs_debate=True,
-)
+    return await start(replace(context, invocation=there), again)

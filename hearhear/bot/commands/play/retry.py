@@ -2,7 +2,7 @@
 
 import time
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.play.stop import BY_A_MANAGER
@@ -19,6 +19,7 @@ from hearhear.engine.state.log import Resumption
 from hearhear.render.markdown import counted
 
 
+@command("Go on with a debate that failed or was stopped.", posts_debate=True, runs_debate=True)
 async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     services = context.services
     record = await context.locate(arguments.id, prefer=HALTED)
@@ -64,13 +65,3 @@ async def _lacks_posts(services: Services, record: StoredDebate) -> bool:
     """Whether its ending was never posted, as when its thread was locked before the ballot."""
     done = {post.key for post in await services.store.posts.of(record.id) if post.done}
     return record.scope.is_chat and ending_key(record.log) not in done
-
-
-COMMAND = Command(
-    "retry",
-    "Go on with a debate that failed or was stopped.",
-    DebateIdArguments,
-    retry,
-    posts_debate=True,
-    runs_debate=True,
-)

@@ -1,6 +1,6 @@
 """Stop a debate."""
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.rights import require_starter
@@ -12,6 +12,7 @@ BY_A_MANAGER = "A manager stopped it."
 """`retry` knows such a halt by these words, which are stored: keep them as they are."""
 
 
+@command("Stop a debate.")
 async def stop(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     member = context.invocation.member
     record = await context.locate(arguments.id, prefer=ACTIVE, member=member.id)
@@ -28,6 +29,3 @@ async def stop(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     await context.dispatcher.wake(log)
     text = f"Stopped {title(context.services, record)}. `retry` goes on from there."
     return Reply(text, data=log.now.record.debate().to_json(), debate=record.id)
-
-
-COMMAND = Command("stop", "Stop a debate.", DebateIdArguments, stop)

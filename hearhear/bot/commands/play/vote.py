@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.fields import Id, Short
 from hearhear.bot.commands.read.verdict import vote_text
 from hearhear.bot.errors import Conflict
@@ -21,6 +21,7 @@ class VoteArguments(Arguments):
     phase: Phase | None = Field(None, description="Which vote. Default: the one that is open.")
 
 
+@command("Vote for a side, as a reaction does.")
 async def vote(context: CommandContext, arguments: VoteArguments) -> Reply:
     services = context.services
     record = await context.locate(arguments.id)
@@ -51,6 +52,3 @@ def open_phase(debate: DebateState) -> Phase:
         for entry in debate.log
     )
     return "after" if closing or debate.status == "completed" else "before"
-
-
-COMMAND = Command("vote", "Vote for a side, as a reaction does.", VoteArguments, vote)

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import links, title
 from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.errors import Conflict
@@ -17,6 +17,7 @@ class AskArguments(Arguments):
     id: Id = None
 
 
+@command("Ask the judge about a debate.", public=True, slow=True, top_level=True)
 async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
     from hearhear.engine.judging.asking import answer
 
@@ -40,14 +41,3 @@ async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
         mode="json", include={"text", "speeches", "covered", "dropped_quotations"}
     )
     return Reply(text, persona=persona(plan, record.log, judge), data=data, debate=record.id)
-
-
-COMMAND = Command(
-    "ask",
-    "Ask the judge about a debate.",
-    AskArguments,
-    ask,
-    public=True,
-    slow=True,
-    top_level=True,
-)

@@ -1,11 +1,12 @@
 """The whole ballot, with its evidence."""
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import links, progress_text, title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.render import ballot_text
 
 
+@command("Show the whole ballot: clashes, quotations, points and advice.")
 async def ballot(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=("completed",), reading=True)
     debate = record.debate()
@@ -15,11 +16,3 @@ async def ballot(context: CommandContext, arguments: DebateIdArguments) -> Reply
         text = "It has no ballot." if debate.status == "completed" else progress_text(record)
     data = verdict.to_json() if verdict else None
     return Reply(f"{title(context.services, record)}\n\n{text}", data=data, debate=record.id)
-
-
-COMMAND = Command(
-    "ballot",
-    "Show the whole ballot: clashes, quotations, points and advice.",
-    DebateIdArguments,
-    ballot,
-)

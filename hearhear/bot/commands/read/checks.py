@@ -1,6 +1,6 @@
 """What the fact checker and the protocol officer found."""
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.debates.debate_log import Snapshot
@@ -13,6 +13,7 @@ _RESULTS = {"supported": "✅ Supported", "false": "❌ False", "unverified": "�
 _OUTCOMES = {"passed": "passed", "failed": "failed", "unavailable": "could not be checked"}
 
 
+@command("Show the claims that were checked, and what was found.")
 async def checks(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id, reading=True)
     made = [entry for entry in Snapshot(record).order if isinstance(entry, Check)]
@@ -32,8 +33,3 @@ def _finding(finding: Finding) -> str:
     sources = " ".join(linked(one_line(each.title, 60), each.url) for each in finding.sources)
     said = literal(one_line(f"{finding.claim} — {finding.reason}".removesuffix(" — "), 600))
     return f"- {_RESULTS[finding.result]}: {said} {sources}".rstrip()
-
-
-COMMAND = Command(
-    "checks", "Show the claims that were checked, and what was found.", DebateIdArguments, checks
-)

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id
 from hearhear.render import exports
@@ -14,6 +14,7 @@ class ExportArguments(Arguments):
     kind: exports.Kind = Field("md", description="Markdown, one web page, JSON or a text log.")
 
 
+@command("Download a debate.")
 async def export(context: CommandContext, arguments: ExportArguments) -> Reply:
     services = context.services
     record = await context.locate(arguments.id, reading=True)
@@ -25,6 +26,3 @@ async def export(context: CommandContext, arguments: ExportArguments) -> Reply:
         if kind != arguments.kind
     )
     return Reply(title(services, record), buttons=others, files=(file,), debate=record.id)
-
-
-COMMAND = Command("export", "Download a debate.", ExportArguments, export)

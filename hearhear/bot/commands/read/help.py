@@ -1,11 +1,12 @@
 """What the bot can do."""
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
 
 
+@command("List the commands.", in_terminal=False)
 async def help(context: CommandContext, arguments: NoArguments) -> Reply:
-    commands = [command for command in context.commands.values() if command.in_chat]
+    commands = context.commands.values()
     lines = [
         "**Start with** `/debate Should cities ban cars downtown? rounds:3`, and vote by reacting.",
         "",
@@ -17,6 +18,3 @@ async def help(context: CommandContext, arguments: NoArguments) -> Reply:
         "In a thread you can also mention me: `@hearhear ask why did Con lose?`",
     ]
     return Reply("\n".join(lines))
-
-
-COMMAND = Command("help", "List the commands.", NoArguments, help, in_terminal=False)

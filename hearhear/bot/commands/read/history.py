@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from hearhear.bot.commands.command import Arguments, Command, CommandContext, Reply
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Short
 from hearhear.bot.debates.lookup import how_to_start, reads_chat
@@ -26,6 +26,7 @@ class HistoryArguments(Arguments):
     )
 
 
+@command("List or search this channel's debates.", top_level=True)
 async def history(context: CommandContext, arguments: HistoryArguments) -> Reply:
     services = context.services
     scope, search, page = context.invocation.scope, arguments.search, arguments.page
@@ -75,8 +76,3 @@ def _nothing(scope: Scope, search: str, page: int) -> str:
     if search:
         return f"No debate here mentions “{literal(search)}”."
     return f"There has been no debate here yet. Start one with {how_to_start(scope)}."
-
-
-COMMAND = Command(
-    "history", "List or search this channel's debates.", HistoryArguments, history, top_level=True
-)

@@ -2,25 +2,20 @@
 
 import asyncio
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
 from hearhear.render.leaderboard import leaderboard_text
 
 _LATEST = 2000
 
 
+@command("Rate this server's models, personas and members.")
 async def leaderboard(context: CommandContext, arguments: NoArguments) -> Reply:
     from hearhear.bot.store import ratings
 
-    outcomes = await context.services.store.archive.outcomes(
-        context.invocation.scope.server, _LATEST
-    )
-    votes = await context.services.store.votes.count(outcomes)
+    store = context.services.store
+    outcomes = await store.archive.outcomes(context.invocation.scope.server, _LATEST)
+    votes = await store.votes.count(outcomes)
     rows = [(outcome, votes[id].after) for id, outcome in outcomes.items()]
     board = await asyncio.to_thread(ratings.leaderboard, rows)
     return Reply(leaderboard_text(board), data=board.to_json())
-
-
-COMMAND = Command(
-    "leaderboard", "Rate this server's models, personas and members.", NoArguments, leaderboard
-)

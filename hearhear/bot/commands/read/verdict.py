@@ -1,6 +1,6 @@
 """The ballot beside the members' vote."""
 
-from hearhear.bot.commands.command import Command, CommandContext, Reply
+from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import links, progress_text, title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.services import Services
@@ -15,6 +15,7 @@ from hearhear.render.narration import tally
 _CONCLUSION_CHARACTERS = 1200
 
 
+@command("Show the ballot beside the members' vote.", public=True, top_level=True)
 async def verdict(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     # A terminal's latest debate is the one meant, even while it is unfinished.
     services = context.services
@@ -74,13 +75,3 @@ def vote_text(debate: DebateState) -> str:
 
 def _share(votes: dict[str, int], side: str) -> float:
     return 100 * votes.get(side, 0) / sum(votes.values())
-
-
-COMMAND = Command(
-    "verdict",
-    "Show the ballot beside the members' vote.",
-    DebateIdArguments,
-    verdict,
-    public=True,
-    top_level=True,
-)

@@ -35,6 +35,13 @@ class Database(Protocol):
     async def close(self) -> None: ...
 
 
+class Queries:
+    """The base of each group of queries in the store."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+
 async def retry_store(
     call: Callable[[], Awaitable[Result]],
     first_pause: float,

@@ -98,10 +98,8 @@ class SQLite:
                 await self._writer.rollback()
             shared = isinstance(error, sqlite3.OperationalError)
             for write in writes:
-                if len(writes) > 1 and not shared:
-                    await self._commit_and_resolve(
-                        [write]
-                    )  # One write's mistake must not fail the others.
+                if len(writes) > 1 and not shared:  # One write's mistake must not fail the others.
+                    await self._commit_and_resolve([write])
                 elif not write.result.done():
                     write.result.set_exception(_store_error(error))
         else:

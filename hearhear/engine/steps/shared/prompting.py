@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hearhear.engine.results.scores import running_score
+from hearhear.engine.results.scores import FOR, running_score
 from hearhear.engine.state import casting
 from hearhear.engine.state.log import Log, Speech
 from hearhear.engine.state.plan import Plan, Step
@@ -95,9 +95,7 @@ def _scores(plan: Plan, log: Log, step: Step) -> list[str]:
     if running is None:
         return []
     if running.leaning:
-        lines = [
-            f"{value:g} (0 is against the topic, 100 for)" for value in running.latest.values()
-        ]
+        lines = [f"{running.latest[FOR]:g} (0 is against the topic, 100 for)"]
     else:
         ranked = sorted(running.latest.items(), key=lambda item: -item[1])
         lines = [f"{plan.side(side).label}: {value:g}" for side, value in ranked]

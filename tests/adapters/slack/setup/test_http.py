@@ -117,7 +117,7 @@ async def test_a_worker_opens_the_token_with_the_key_or_a_former_one(slack, site
     async def post_with(key):
         settings = settings_for(slack, **OVER_HTTP | {"hearhear_slack_token_key": key})
         async with open_bot(settings) as worker, adapter.posting(worker):
-            await worker.surfaces.get("slack").post(place, OutgoingMessage("Hello"))
+            await worker.services.platforms.get("slack").post(place, OutgoingMessage("Hello"))
 
     await post_with(f"{'n' * 32}, {KEY}")
     with pytest.raises(TryAgain, match="HEARHEAR_SLACK_TOKEN_KEY"):

@@ -2,10 +2,10 @@
 
 from contextlib import aclosing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hearhear.adapters.terminal.display.keyboard import Keyboard, is_interactive, text_or_file
 from hearhear.adapters.terminal.session import Session
+from hearhear.bot.app import Bot
 from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.platform.scope import Place
 from hearhear.engine.debate import DebateState
@@ -20,16 +20,13 @@ from hearhear.render import ballot_text
 from hearhear.render.markdown import counted
 from hearhear.render.narration import is_fact_checked, narrate
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 _BARS = "▁▂▃▄▅▆▇█"
 
 
 class Watcher:
     def __init__(
-        self, session: Session, bot: "Bot", place: Place, debate: DebateState, *, takes_turns: bool
+        self, session: Session, bot: Bot, place: Place, debate: DebateState, *, takes_turns: bool
     ) -> None:
         self._session, self._screen, self._bot, self._place = session, session.screen, bot, place
         self.debate = debate
