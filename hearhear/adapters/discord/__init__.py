@@ -3,6 +3,7 @@
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING
 
+from hearhear.adapters.discord.invitation import setup_text as setup_text
 from hearhear.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,12 +27,6 @@ def posting(bot: "Bot") -> "AbstractAsyncContextManager[ChatPlatform]":
     from hearhear.adapters.discord import connection
 
     return connection.posting(bot)
-
-
-def setup_text(settings: Settings) -> str:
-    from hearhear.adapters.discord import invitation
-
-    return invitation.setup_text(settings)
 
 
 async def check(settings: Settings) -> str:

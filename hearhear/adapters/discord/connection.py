@@ -9,11 +9,11 @@ import discord
 from discord.http import Route
 
 from hearhear.adapters.discord import faults
-from hearhear.adapters.discord.incoming.shards import shard_ids
+from hearhear.adapters.discord.http_hooks import without_library_retries
 from hearhear.adapters.discord.invitation import invite_link
 from hearhear.adapters.discord.places import PLATFORM
 from hearhear.adapters.discord.platform import DiscordPlatform
-from hearhear.adapters.discord.retries import own_retries
+from hearhear.adapters.discord.shards import shard_ids
 from hearhear.bot.platform.chat_platform import TryAgain
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.render.markdown import counted
@@ -31,18 +31,18 @@ def api_url(settings: Settings) -> str:
 
 
 def client_options() -> dict[str, Any]:
-    # The bot never speaks in a voice channel, so it need not be told what that would take.
+    # The bot plays no audio, so discord.py need not warn of missing voice libraries.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     return {
         "intents": discord.Intents(guilds=True, messages=True, reactions=True),
         "allowed_mentions": discord.AllowedMentions.none(),
         "max_messages": None,
         "member_cache_flags": discord.MemberCacheFlags.none(),
-        "http_trace": own_retries(),
+        "http_trace": without_library_retries(),
     }
 
 
-async def sign_in(client: discord.Client, settings: Settings, tries: int = 6) -> None:
+async def sign_in(client: discord.Client, settings: Settings, attempts: int | None) -> None:
     if settings.discord_token is None:
         raise InputError("Set DISCORD_TOKEN. `hearhear setup discord` says where to get one.")
     token = settings.discord_token.get_secret_value().strip().removeprefix("Bot ")
@@ -56,21 +56,21 @@ async def sign_in(client: discord.Client, settings: Settings, tries: int = 6) ->
         await client.login(token)
 
     try:
-        await faults.persist(attempt, settings.hearhear_retry_seconds, tries)
+        await faults.with_retries(attempt, settings.hearhear_retry_seconds, attempts)
     except discord.LoginFailure:
         raise HearhearError(faults.BAD_TOKEN) from None
 
 
 def attach(bot: "Bot", client: discord.Client) -> DiscordPlatform:
-    surface = DiscordPlatform(client, bot.settings, bot.is_new_event)
-    bot.attach(PLATFORM, surface)
-    return surface
+    platform = DiscordPlatform(client, bot.settings, bot.is_new_event)
+    bot.attach(PLATFORM, platform)
+    return platform
 
 
 @asynccontextmanager
 async def posting(bot: "Bot") -> AsyncIterator[DiscordPlatform]:
     async with discord.Client(**client_options()) as client:
-        await sign_in(client, bot.settings)
+        await sign_in(client, bot.settings, attempts=6)
         yield attach(bot, client)
 
 
@@ -78,7 +78,7 @@ async def check(settings: Settings) -> str:
     shard_ids(settings)
     async with discord.Client(**client_options()) as client:
         try:
-            await sign_in(client, settings, tries=2)
+            await sign_in(client, settings, attempts=2)
             with faults.translated():
                 servers = len(await client.http.get_guilds(200))
         except TryAgain as fault:

@@ -1,6 +1,5 @@
-"""Discord's failures, told in the bot's own terms and without the tokens in their addresses."""
+"""Turns Discord's errors into `PlatformError`s, retries them, and keeps tokens out of logs."""
 
-import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable, Iterator
@@ -11,7 +10,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from hearhear.adapters.discord.retries import CallFailed
+from hearhear.adapters.discord.http_hooks import CallFailed
 from hearhear.bot.platform.chat_platform import (
     MessageGone,
     PlaceGone,
@@ -19,14 +18,16 @@ from hearhear.bot.platform.chat_platform import (
     Rejected,
     TryAgain,
 )
+from hearhear.bot.retry import retry
 
 Result = TypeVar("Result")
+logger = logging.getLogger(__name__)
 
 BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN. In the Developer Portal, under Bot, press Reset Token and "
     "copy the new one."
 )
-_PASSING = (aiohttp.ClientError, OSError, discord.GatewayNotFound)
+_NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.GatewayNotFound)
 _TOKEN_IN_ADDRESS = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?]+")
 
 
@@ -70,14 +71,14 @@ _MEANINGS: dict[int, tuple[type[PlatformError], str]] = {
 
 @contextmanager
 def translated() -> Iterator[None]:
-    """Causes are left off: their text can hold an address, and so a webhook's token."""
+    """Raise a `PlatformError`, without its cause, whose text can hold a webhook's token."""
     try:
         yield
     except discord.HTTPException as error:
         raise _meaning(error) from None
     except CallFailed as error:
         raise TryAgain(str(error)) from None
-    except _PASSING as error:
+    except _NETWORK_ERRORS as error:
         raise TryAgain(f"Discord did not answer ({type(error).__name__}).") from None
 
 
@@ -89,27 +90,25 @@ def _meaning(error: discord.HTTPException) -> PlatformError:
         # Discord blocks an address that keeps getting this answer.
         return TryAgain(BAD_TOKEN, 600)
     if error.status == 429:
-        return TryAgain("Discord is limiting my requests.", _retry_after(error))
+        wait = error.response.headers.get("Retry-After", "")
+        return TryAgain("Discord is limiting my requests.", int(wait) if wait.isdigit() else None)
     return Rejected(f"Discord refused: {' '.join(error.text.split())[:200]} ({error.code}).")
 
 
-def _retry_after(error: discord.HTTPException) -> float | None:
-    seconds = error.response.headers.get("Retry-After", "")
-    return float(seconds) if seconds.isdigit() else None
+async def with_retries(
+    call: Callable[[], Awaitable[Result]], pause: float, attempts: int | None = 6
+) -> Result:
+    """Retry temporary failures. With `attempts=None`, wait out even a long outage, and log it."""
 
+    async def attempt() -> Result:
+        with translated():
+            return await call()
 
-async def persist(call: Callable[[], Awaitable[Result]], pause: float, tries: int = 6) -> Result:
-    """Repeat a call after passing faults. Not for a debate's posts, which delivery repeats."""
-    for attempt in range(tries - 1):
-        try:
-            with translated():
-                return await call()
-        except TryAgain as fault:
-            if fault.seconds:
-                raise
-            await asyncio.sleep(pause * 2**attempt)
-    with translated():
-        return await call()
+    if attempts:
+        return await retry(attempt, TryAgain, pause, attempts=attempts, unless=lambda e: e.seconds)
+    return await retry(
+        attempt, TryAgain, pause, report=lambda e, _: logger.warning("%s I keep trying.", e)
+    )
 
 
 def keep_tokens_out_of_logs() -> None:

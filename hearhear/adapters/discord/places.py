@@ -1,4 +1,4 @@
-"""Discord's channels and members as the bot's places and members."""
+"""Converts Discord's channels and users to places and members, and checks permissions."""
 
 from dataclasses import replace
 from typing import Any
@@ -53,8 +53,8 @@ def channel_id(place: Place) -> int:
     return int(place.thread or place.scope.channel)
 
 
-def require_room(channel: Any, granted: discord.Permissions, *, for_debate: bool) -> None:
-    """Refuse before any model is paid for words that could not be posted."""
+def require_permissions(channel: Any, granted: discord.Permissions, *, for_debate: bool) -> None:
+    """Raise `NotAllowed` if the bot cannot post there, before any model is called."""
     if isinstance(channel, discord.DMChannel):
         return
     in_thread = isinstance(channel, discord.Thread)

@@ -1,4 +1,4 @@
-"""The way out to Discord. It uses REST alone, so a process without a gateway can have one."""
+"""Posts, edits and reads messages on Discord. It uses only REST, so it needs no gateway."""
 
 import asyncio
 import logging
@@ -10,12 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import discord
+from cachetools import LRUCache
 
 from hearhear.adapters.discord import rendering
-from hearhear.adapters.discord.faults import Code, persist, translated
+from hearhear.adapters.discord.faults import Code, translated, with_retries
 from hearhear.adapters.discord.invitation import ATTACH, OPEN_THREADS, SEND, SEND_IN_THREADS
 from hearhear.adapters.discord.places import channel_id
-from hearhear.adapters.discord.recent import Recent
 from hearhear.adapters.discord.senders import BotSender, PersonaSender, WebhookGone
 from hearhear.adapters.discord.webhooks import Webhooks
 from hearhear.bot.platform.chat_platform import (
@@ -38,7 +38,7 @@ SEARCHED_MESSAGES = 1_000
 
 
 @dataclass
-class _Turns:
+class _EditPace:
     """The debates of one channel share a webhook's rate limit, so they take turns at editing."""
 
     next_at: float = 0
@@ -46,6 +46,8 @@ class _Turns:
 
 
 class DiscordPlatform:
+    measure = staticmethod(rendering.measure)
+
     def __init__(
         self,
         client: discord.Client,
@@ -57,11 +59,8 @@ class DiscordPlatform:
         self._settings = settings
         self._is_new_event = is_new_event
         self._webhooks = Webhooks(client)
-        self._voices: Recent[int, BotSender | PersonaSender] = Recent(4096)
-        self._turns: Recent[str, _Turns] = Recent(4096)
-
-    def measure(self, text: str) -> int:
-        return rendering.measure(text)
+        self._senders: LRUCache[int, BotSender | PersonaSender] = LRUCache(4096)
+        self._edit_paces: LRUCache[str, _EditPace] = LRUCache(4096)
 
     def link(self, place: Place, message: str | None = None) -> str:
         server = place.scope.workspace or "@me"
@@ -88,7 +87,7 @@ class DiscordPlatform:
                         continue
                     if error.code != Code.THREAD_EXISTS:
                         raise
-                # A thread takes the id of the message that it hangs from.
+                # A thread takes the id of the message that it starts from.
                 return replace(place, thread=message)
         return place
 
@@ -106,21 +105,21 @@ class DiscordPlatform:
             return str(id or await self._post_as_bot(place, message))
 
     async def edit(self, place: Place, id: str, message: OutgoingMessage) -> None:
-        await self._take_turn(place)
+        await self._wait_to_edit(place)
         with self._calling():
-            voice = await self._voice_of(place, int(id))
-            await self._awake(place, lambda: voice.edit(int(id), message))
+            sender = await self._sender_of(place, int(id))
+            await self._unarchiving(place, lambda: sender.edit(int(id), message))
 
     async def delete(self, place: Place, id: str) -> None:
         async def remove() -> None:
             try:
-                await (await self._voice_of(place, int(id))).delete(int(id))
+                await (await self._sender_of(place, int(id))).delete(int(id))
             except WebhookGone:
                 # This works only where the bot happens to have Manage Messages.
                 await BotSender(self._channel(place)).delete(int(id))
 
         with suppress(MessageGone), self._calling():
-            await self._awake(place, remove)
+            await self._unarchiving(place, remove)
 
     async def find(
         self, place: Place, message: OutgoingMessage, after: str | None
@@ -138,9 +137,10 @@ class DiscordPlatform:
         return [str(id) for id in sorted(found)]
 
     async def react(self, place: Place, id: str, emoji: str) -> None:
+        emoji = rendering.with_variation_selector(emoji)
         with self._calling():
             message = self._channel(place).get_partial_message(int(id))
-            await self._awake(place, lambda: message.add_reaction(rendering.qualified(emoji)))
+            await self._unarchiving(place, lambda: message.add_reaction(emoji))
 
     async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:
         found = []
@@ -168,15 +168,15 @@ class DiscordPlatform:
             remedy = self._webhooks.remedy(channel)
             await self._advise(place, remedy, "each speaker gets a name and a face")
             return None
-        voice = self._through(webhook, place)
-        if id := await voice.post(message, persona):
-            self._voices.put(id, voice)
+        sender = self._persona_sender(webhook, place)
+        if id := await sender.post(message, persona):
+            self._senders[id] = sender
         return id
 
     async def _post_as_bot(self, place: Place, message: OutgoingMessage) -> int:
-        voice = BotSender(self._channel(place))
+        sender = BotSender(self._channel(place))
         try:
-            id = await voice.post(message)
+            id = await sender.post(message)
         except discord.Forbidden as error:
             if error.code != Code.NO_PERMISSION:
                 raise
@@ -185,58 +185,58 @@ class DiscordPlatform:
                 raise PlaceGone(f'I may no longer post here. Give me "{needed.name}".') from None
             await self._advise(place, f'Give me "{ATTACH.name}" here', "I can post charts and code")
             return await self._post_as_bot(place, replace(message, files=()))
-        self._voices.put(id, voice)
+        self._senders[id] = sender
         return id
 
     async def _advise(self, place: Place, remedy: str, gain: str) -> None:
-        """Once a channel, and never at the cost of the post that it is about."""
+        """Tell a channel, once, what a moderator could change. A failure is only logged."""
         if not await self._is_new_event(f"advice:{place.scope.key}:{remedy}"):
             return
         advice = OutgoingMessage(f"-# {remedy}, and {gain}.")
         # Discord stores one message for one nonce, so this can be repeated blindly.
         send = partial(BotSender(self._channel(place)).post, advice, secrets.token_hex(8))
         try:
-            await persist(send, self._settings.hearhear_retry_seconds, tries=3)
+            await with_retries(send, self._settings.hearhear_retry_seconds, attempts=3)
         except PlatformError as error:
             logger.warning("%s (in %s): %s", remedy, self.link(place), error)
 
-    async def _voice_of(self, place: Place, id: int) -> BotSender | PersonaSender:
+    async def _sender_of(self, place: Place, id: int) -> BotSender | PersonaSender:
         """Only the one who posted a message may change it."""
-        if known := self._voices.get(id):
-            return known
-        return self._voices.put(
-            id, await self._poster(place, await self._channel(place).fetch_message(id))
-        )
+        if id not in self._senders:
+            message = await self._channel(place).fetch_message(id)
+            self._senders[id] = await self._load_sender(place, message)
+        return self._senders[id]
 
-    async def _poster(self, place: Place, message: discord.Message) -> BotSender | PersonaSender:
+    async def _load_sender(
+        self, place: Place, message: discord.Message
+    ) -> BotSender | PersonaSender:
         if message.webhook_id is None:
             return BotSender(self._channel(place))
         webhook = await self._webhooks.with_id(int(place.scope.channel), message.webhook_id)
         if webhook is None:
             raise WebhookGone
-        return self._through(webhook, place)
+        return self._persona_sender(webhook, place)
 
     async def _read(self, place: Place, message: discord.Message) -> str:
         if message.content:
             return message.content
         with suppress(MessageGone), translated():
-            voice = await self._poster(place, message)
-            if isinstance(voice, PersonaSender):
-                return await voice.read(message.id)
+            sender = await self._load_sender(place, message)
+            if isinstance(sender, PersonaSender):
+                return await sender.read(message.id)
         return ""
 
-    def _through(self, webhook: discord.Webhook, place: Place) -> PersonaSender:
+    def _persona_sender(self, webhook: discord.Webhook, place: Place) -> PersonaSender:
         forget = partial(self._webhooks.forget, int(place.scope.channel), webhook)
         return PersonaSender(webhook, channel_id(place), forget)
 
-    async def _take_turn(self, place: Place) -> None:
-        channel = place.scope.channel
-        turns = self._turns.get(channel) or self._turns.put(channel, _Turns())
-        async with turns.lock:
-            await asyncio.sleep(turns.next_at - time.monotonic())
-            turns.next_at = time.monotonic() + self._settings.hearhear_discord_edit_seconds
+    async def _wait_to_edit(self, place: Place) -> None:
+        pace = self._edit_paces.setdefault(place.scope.channel, _EditPace())
+        async with pace.lock:
+            await asyncio.sleep(pace.next_at - time.monotonic())
+            pace.next_at = time.monotonic() + self._settings.hearhear_discord_edit_seconds
 
-    async def _awake(self, place: Place, call: Callable[[], Awaitable[None]]) -> None:
+    async def _unarchiving(self, place: Place, call: Callable[[], Awaitable[None]]) -> None:
         """An archived thread takes new messages, but no changes until it is opened again."""
         try:
             await call()
@@ -262,10 +262,10 @@ class DiscordPlatform:
     def _channel(self, place: Place) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(channel_id(place))
 
-    def _may_be(self, standing: discord.Message, message: OutgoingMessage) -> bool:
+    def _may_be(self, posted: discord.Message, message: OutgoingMessage) -> bool:
         """Narrows a search, since reading a persona's message takes a call of its own."""
-        if standing.webhook_id is None:
-            return self._client.user is not None and standing.author.id == self._client.user.id
+        if posted.webhook_id is None:
+            return self._client.user is not None and posted.author.id == self._client.user.id
         if message.persona:
-            return standing.author.name in rendering.usernames(message.persona)
-        return standing.application_id == self._client.application_id
+            return posted.author.name in rendering.usernames(message.persona)
+        return posted.application_id == self._client.application_id

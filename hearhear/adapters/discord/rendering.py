@@ -4,6 +4,7 @@ import hashlib
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import discord
 
@@ -18,7 +19,7 @@ CHARACTERS = 1_800
 BUTTON_ID_CHARACTERS = 100
 UNTITLED = "Debate"
 
-_WIDTHLESS = "\u200b\u200c\u200d\u2060"
+_ZERO_WIDTH = "\u200b\u200c\u200d\u2060"
 _RESERVED = re.compile(r"(dis)(?=cord)|(cly)(?=de)", re.IGNORECASE)
 _SOMETIMES_RESERVED = re.compile(r"(every)(?=one)|(he)(?=re)", re.IGNORECASE)
 _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
@@ -37,13 +38,13 @@ def clipped(text: str, limit: int) -> str:
 
 
 def signature(mark: str) -> str:
-    """A mark in characters without width. Webhooks take no nonce, nor any field of our own."""
+    """A mark as zero-width characters, since webhooks take no nonce or field of our own."""
     digest = hashlib.blake2s(mark.encode(), digest_size=16).digest()
-    return "".join(_WIDTHLESS[byte % 4] for byte in digest)
+    return "".join(_ZERO_WIDTH[byte % 4] for byte in digest)
 
 
 def unsigned(text: str) -> str:
-    return re.sub(f" ?[{_WIDTHLESS}]{{16}}", "", text).strip()
+    return re.sub(f" ?[{_ZERO_WIDTH}]{{16}}", "", text).strip()
 
 
 def content(message: OutgoingMessage, *, named: bool) -> str:
@@ -51,7 +52,7 @@ def content(message: OutgoingMessage, *, named: bool) -> str:
     text = message.text.rstrip()
     if message.ping and f"<@{message.ping}>" not in text:
         text = f"<@{message.ping}>\n{text}"
-    text = introduced(text, message.persona if named else None)
+    text = with_name(text, message.persona if named else None)
     # On the first line, which is usually a heading, the signature is not copied with a speech.
     first, newline, rest = text.partition("\n")
     if "```" in first:
@@ -60,16 +61,16 @@ def content(message: OutgoingMessage, *, named: bool) -> str:
     return f"{first} {signature(message.mark)}{newline}{rest}"
 
 
-def introduced(text: str, persona: Persona | None) -> str:
+def with_name(text: str, persona: Persona | None) -> str:
     if persona is None:
         return text
     return f"{clipped(persona.avatar, 16)} **{literal(clipped(persona.name, 60))}**\n{text}"
 
 
-def parts(text: str, persona: Persona | None) -> list[str]:
+def numbered_parts(text: str, persona: Persona | None) -> list[str]:
     """An answer as messages, numbered if there are several."""
     pieces = split(text, CHARACTERS, measure) or ["Done."]
-    pieces[0] = introduced(pieces[0], persona)
+    pieces[0] = with_name(pieces[0], persona)
     if len(pieces) == 1:
         return pieces
     return [f"{piece}\n-# {number}/{len(pieces)}" for number, piece in enumerate(pieces, 1)]
@@ -91,14 +92,21 @@ def mentions(ping: str | None = None) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
 
 
+def send_arguments(message: OutgoingMessage, text: str | None = None) -> dict[str, Any]:
+    """What every `send` of discord.py is given. `text` replaces the message's own."""
+    return {
+        "content": text or message.text,
+        "view": view(message.buttons),
+        "files": uploads(message.files),
+        "allowed_mentions": mentions(message.ping),
+        "suppress_embeds": True,
+    }
+
+
 def view(buttons: Iterable[Button]) -> discord.ui.View:
-    return view_of((button.label, button.id) for button in buttons)
-
-
-def view_of(labelled_ids: Iterable[tuple[str, str]]) -> discord.ui.View:
     row = discord.ui.View(timeout=None)
-    for label, id in labelled_ids:
-        row.add_item(discord.ui.Button(label=clipped(label, 80), custom_id=id))
+    for button in buttons:
+        row.add_item(discord.ui.Button(label=clipped(button.label, 80), custom_id=button.id))
     # A press is routed by its id alone, and discord.py does not hold on to a stopped view.
     row.stop()
     return row
@@ -113,6 +121,6 @@ def reaction(member: int, emoji: str, burst: bool) -> Reaction:
     return Reaction(str(member), _SKIN_TONE.sub("", emoji).replace("\ufe0f", ""), variant)
 
 
-def qualified(emoji: str) -> str:
+def with_variation_selector(emoji: str) -> str:
     """Discord knows a number emoji only with its variation selector."""
     return re.sub("\ufe0f?\u20e3", "\ufe0f\u20e3", emoji)

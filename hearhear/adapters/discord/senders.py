@@ -1,4 +1,4 @@
-"""The two ways to speak in a place: as a persona through a webhook, or as the bot itself."""
+"""Sends and changes messages, as the bot itself or as a persona through a webhook."""
 
 import secrets
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ from hearhear.render.messages import OutgoingMessage
 
 
 class WebhookGone(MessageGone):
-    """A deleted webhook's messages stand, but can no longer be changed."""
+    """A deleted webhook's messages remain, but can no longer be changed."""
 
     def __init__(self) -> None:
         super().__init__("The webhook that posted the message was deleted.")
@@ -29,11 +29,7 @@ class BotSender:
 
     async def post(self, message: OutgoingMessage, nonce: str | None = None) -> int:
         sent = await self.channel.send(
-            rendering.content(message, named=True),
-            view=rendering.view(message.buttons),
-            files=rendering.uploads(message.files),
-            allowed_mentions=rendering.mentions(message.ping),
-            suppress_embeds=True,
+            **rendering.send_arguments(message, rendering.content(message, named=True)),
             nonce=nonce or secrets.token_hex(8),
         )
         return sent.id
@@ -53,17 +49,14 @@ class PersonaSender:
 
     async def post(self, message: OutgoingMessage, persona: Persona) -> int | None:
         """None if Discord takes no form of the persona's name."""
+        text = rendering.content(message, named=False)
         for name in rendering.usernames(persona):
             try:
-                with self._aimed() as thread:
-                    sent = await self.webhook.send(
-                        rendering.content(message, named=False),
+                with self._thread_argument() as thread:
+                    sent: discord.WebhookMessage = await self.webhook.send(
+                        **rendering.send_arguments(message, text),
                         username=name,
                         avatar_url=avatar_url(persona.avatar),
-                        view=rendering.view(message.buttons),
-                        files=rendering.uploads(message.files),
-                        allowed_mentions=rendering.mentions(message.ping),
-                        suppress_embeds=True,
                         wait=True,
                         thread=thread,
                     )
@@ -74,20 +67,20 @@ class PersonaSender:
         return None
 
     async def edit(self, id: int, message: OutgoingMessage) -> None:
-        with self._aimed() as thread:
+        with self._thread_argument() as thread:
             await self.webhook.edit_message(id, thread=thread, **_changes(message, named=False))
 
     async def delete(self, id: int) -> None:
-        with self._aimed() as thread:
+        with self._thread_argument() as thread:
             await self.webhook.delete_message(id, thread=thread)
 
     async def read(self, id: int) -> str:
         """Without a privileged intent, only the webhook's own token reads what it posted."""
-        with self._aimed() as thread:
+        with self._thread_argument() as thread:
             return (await self.webhook.fetch_message(id, thread=thread)).content
 
     @contextmanager
-    def _aimed(self) -> Iterator[discord.Object]:
+    def _thread_argument(self) -> Iterator[discord.Object]:
         """A webhook lives on a channel, and each call must name the thread in it."""
         in_thread = self.channel != self.webhook.channel_id
         try:

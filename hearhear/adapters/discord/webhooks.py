@@ -1,14 +1,14 @@
-"""The one webhook of each channel, through which all its personas speak."""
+"""Finds or creates the webhook that a channel's personas post through."""
 
 import asyncio
 import time
 from dataclasses import dataclass, field
 
 import discord
+from cachetools import LRUCache
 
 from hearhear.adapters.discord.faults import Code
 from hearhear.adapters.discord.invitation import WEBHOOKS
-from hearhear.adapters.discord.recent import Recent
 
 NAME = "hearhear personas"
 ASK_AGAIN_SECONDS = 120
@@ -21,7 +21,7 @@ _REMEDIES: dict[int, str] = {
 
 
 @dataclass
-class _Channel:
+class _ChannelWebhooks:
     parent: int | None = None
     """Where the webhook lives: the channel itself, or a private thread's parent."""
     webhooks: list[discord.Webhook] = field(default_factory=list)
@@ -31,14 +31,14 @@ class _Channel:
 
 
 class Webhooks:
-    """Channels are named by their scope's id."""
+    """Caches the bot's webhooks by channel id."""
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._channels: Recent[int, _Channel] = Recent(4096)
+        self._channels: LRUCache[int, _ChannelWebhooks] = LRUCache(4096)
 
     async def current(self, channel: int) -> discord.Webhook | None:
-        """Ours, made if need be."""
+        """The channel's webhook, created if need be. None if Discord refuses to create one."""
         known = self._known(channel)
         async with known.lock:
             if not known.webhooks and time.monotonic() >= known.ask_again_at:
@@ -62,10 +62,10 @@ class Webhooks:
         known = self._known(channel)
         known.webhooks = [other for other in known.webhooks if other != webhook]
 
-    def _known(self, channel: int) -> _Channel:
-        return self._channels.get(channel) or self._channels.put(channel, _Channel())
+    def _known(self, channel: int) -> _ChannelWebhooks:
+        return self._channels.setdefault(channel, _ChannelWebhooks())
 
-    async def _load(self, channel: int, known: _Channel, *, create: bool) -> None:
+    async def _load(self, channel: int, known: _ChannelWebhooks, *, create: bool) -> None:
         http = self._client.http
         if known.parent is None:
             found = await self._client.fetch_channel(channel)

@@ -23,9 +23,9 @@ async def bot(discord):
 
 
 @pytest.fixture
-async def surface(bot):
-    async with posting(bot) as surface:
-        yield surface
+async def platform(bot):
+    async with posting(bot) as platform:
+        yield platform
 
 
 @pytest.fixture
@@ -44,62 +44,64 @@ def place(discord):
         ("```", "'''"),
     ],
 )
-async def test_a_name_that_discord_refuses_is_made_safe(discord, surface, place, name, shown):
+async def test_a_name_that_discord_refuses_is_made_safe(discord, platform, place, name, shown):
     message = OutgoingMessage("Hear me.", Persona(name=name), mark="1")
-    id = await surface.post(place, message)
+    id = await platform.post(place, message)
     assert [each.author for each in discord.messages("general")] == [shown]
-    assert await surface.find(place, message, None) == [id]
+    assert await platform.find(place, message, None) == [id]
 
 
-async def test_the_fullest_message_fits_with_all_that_is_added_to_it(discord, surface, place):
+async def test_the_fullest_message_fits_with_all_that_is_added_to_it(discord, platform, place):
     discord.deny("general", "manage_webhooks")
-    text = "x" * surface.limits.characters
+    text = "x" * platform.limits.characters
     persona = Persona(name="*" * 200, avatar="👨‍👩‍👧‍👦" * 9)
-    await surface.post(place, OutgoingMessage(text, persona, ping=discord.member("ann"), mark="1"))
+    await platform.post(place, OutgoingMessage(text, persona, ping=discord.member("ann"), mark="1"))
     assert discord.messages("general")[-1].text.endswith(text)
 
 
-async def test_a_5xx_after_storing_is_not_repeated_by_the_library(discord, surface, place):
+async def test_a_5xx_after_storing_is_not_repeated_by_the_library(discord, platform, place):
     discord.fail_next("500 after", "Hear me.")
     with pytest.raises(TryAgain):
-        await surface.post(place, SPEECH)
+        await platform.post(place, SPEECH)
     assert len(discord.messages("general")) == 1
 
 
-async def test_debates_on_one_webhook_share_the_pace_of_edits(discord, surface, place):
-    ids = [await surface.post(place, SPEECH) for _ in range(4)]
+async def test_debates_on_one_webhook_share_the_pace_of_edits(discord, platform, place):
+    ids = [await platform.post(place, SPEECH) for _ in range(4)]
     started = asyncio.get_running_loop().time()
-    await asyncio.gather(*(surface.edit(place, id, SPEECH) for id in ids))
+    await asyncio.gather(*(platform.edit(place, id, SPEECH) for id in ids))
     edits = [call.at for call in discord.traffic.calls if call.method == "PATCH"]
     assert len(edits) == 4
     assert all(at - started >= 0.049 * turn for turn, at in enumerate(edits))
 
 
 async def test_workers_that_race_for_a_webhook_end_up_with_the_same_one(
-    discord, bot, surface, place
+    discord, bot, platform, place
 ):
     async with posting(bot) as other:
-        ids = await asyncio.gather(*(each.post(place, SPEECH) for each in (surface, other) * 2))
+        ids = await asyncio.gather(*(each.post(place, SPEECH) for each in (platform, other) * 2))
     assert len({discord.world.messages[id].webhook for id in ids}) == 1
 
 
-async def test_another_apps_webhook_is_never_used(discord, surface, place):
+async def test_another_apps_webhook_is_never_used(discord, platform, place):
     discord.add_webhooks("general", 14)
-    id = await surface.post(place, SPEECH)
+    id = await platform.post(place, SPEECH)
     assert discord.world.webhooks[discord.world.messages[id].webhook].ours
 
 
-async def test_a_blocked_title_gives_way_to_a_plain_one(discord, surface, place):
-    id = await surface.post(place, OutgoingMessage("A topic"))
+async def test_a_blocked_title_gives_way_to_a_plain_one(discord, platform, place):
+    id = await platform.post(place, OutgoingMessage("A topic"))
     discord.world.blocked_words.add("balderdash")
-    assert await surface.open_thread(place, id, "Is it balderdash?") == Place(place.scope, id)
+    assert await platform.open_thread(place, id, "Is it balderdash?") == Place(place.scope, id)
     assert discord.world.channels[id].name == "Debate"
 
 
-async def test_without_attach_files_the_words_still_go_and_the_reason_once(discord, surface, place):
+async def test_without_attach_files_the_words_still_go_and_the_reason_once(
+    discord, platform, place
+):
     discord.deny("general", "attach_files")
     for _ in range(2):
-        await surface.post(
+        await platform.post(
             place, OutgoingMessage("The chart", files=(File("a.png", b"a", "image/png"),))
         )
     advice, *posts = [each.text for each in discord.messages("general")]
@@ -107,22 +109,22 @@ async def test_without_attach_files_the_words_still_go_and_the_reason_once(disco
     assert posts == ["The chart"] * 2
 
 
-async def test_a_lost_permission_is_named(discord, surface, place):
+async def test_a_lost_permission_is_named(discord, platform, place):
     discord.deny("general", "send_messages")
     with pytest.raises(PlaceGone, match="Send Messages"):
-        await surface.post(place, OutgoingMessage("Hello"))
+        await platform.post(place, OutgoingMessage("Hello"))
 
 
-async def test_an_empty_message_is_not_disguised_by_its_mark(surface, place):
+async def test_an_empty_message_is_not_disguised_by_its_mark(platform, place):
     with pytest.raises(Rejected):
-        await surface.post(place, OutgoingMessage(" \n", mark="1"))
+        await platform.post(place, OutgoingMessage(" \n", mark="1"))
 
 
-async def test_a_closed_surface_asks_to_try_again(bot, place):
-    async with posting(bot) as surface:
-        await surface.post(place, SPEECH)
+async def test_a_closed_platform_asks_to_try_again(bot, place):
+    async with posting(bot) as platform:
+        await platform.post(place, SPEECH)
     with pytest.raises(TryAgain):
-        await surface.post(place, SPEECH)
+        await platform.post(place, SPEECH)
 
 
 async def test_no_token_reaches_the_log_even_at_debug(discord, new_process, caplog):
@@ -137,28 +139,28 @@ async def test_no_token_reaches_the_log_even_at_debug(discord, new_process, capl
         assert token not in caplog.text
 
 
-async def test_a_call_cancelled_during_a_global_limit_holds_up_no_other(discord, surface, place):
+async def test_a_call_cancelled_during_a_global_limit_holds_up_no_other(discord, platform, place):
     discord.traffic.pace = 0.2
     discord.fail_next("global 429")
-    limited = asyncio.create_task(surface.post(place, OutgoingMessage("First")))
+    limited = asyncio.create_task(platform.post(place, OutgoingMessage("First")))
     refusal = await discord.until(lambda: [c for c in discord.traffic.calls if c.status == 429])
     await asyncio.sleep(0.02)
     limited.cancel()
     await asyncio.gather(limited, return_exceptions=True)
-    await asyncio.wait_for(surface.post(place, OutgoingMessage("Second")), 30)
+    await asyncio.wait_for(platform.post(place, OutgoingMessage("Second")), 30)
     assert discord.traffic.calls[-1].at - refusal[0].at >= 0.19
 
 
 @pytest.mark.parametrize("text", ["**Pro**\n```py\nx = 1\n```", "```py\nx = 1\n```"])
-async def test_the_mark_stays_out_of_code(discord, surface, place, text):
-    id = await surface.post(place, OutgoingMessage(text, mark="1"))
+async def test_the_mark_stays_out_of_code(discord, platform, place, text):
+    id = await platform.post(place, OutgoingMessage(text, mark="1"))
     assert "```py\nx = 1\n```" in discord.world.messages[id].content
-    assert await surface.find(place, OutgoingMessage("", mark="1"), None) == [id]
+    assert await platform.find(place, OutgoingMessage("", mark="1"), None) == [id]
 
 
-async def test_a_lost_post_is_found_however_much_was_said_before_it(discord, surface, place):
-    before = await surface.post(place, OutgoingMessage("Earlier", mark="0"))
+async def test_a_lost_post_is_found_however_much_was_said_before_it(discord, platform, place):
+    before = await platform.post(place, OutgoingMessage("Earlier", mark="0"))
     for number in range(1_100):
         discord.say(f"Chatter {number}", channel="general")
-    id = await surface.post(place, SPEECH)
-    assert await surface.find(place, SPEECH, before) == [id]
+    id = await platform.post(place, SPEECH)
+    assert await platform.find(place, SPEECH, before) == [id]

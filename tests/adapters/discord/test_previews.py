@@ -37,8 +37,8 @@ async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
     discord, process, model
 ):
     frozen, thawed, more = asyncio.Event(), asyncio.Event(), asyncio.Event()
-    surface = process.bot.services.platforms.get("discord")
-    edit = surface.edit
+    platform = process.bot.services.platforms.get("discord")
+    edit = platform.edit
 
     async def freezing(place, id, message):
         frozen.set()
@@ -51,7 +51,7 @@ async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
         yield "They are also large, and they stand idle all day. "
         await asyncio.Event().wait()
 
-    surface.edit, model.stream = freezing, haltingly
+    platform.edit, model.stream = freezing, haltingly
     thread = await process.debate()
     stub = await process.stub(thread)
     more.set()

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from hearhear.adapters.discord import check, rendering, setup_text
 from hearhear.adapters.discord.connection import api_url
-from hearhear.adapters.discord.incoming.shards import login_pause, shard_ids
 from hearhear.adapters.discord.invitation import PERMISSIONS
+from hearhear.adapters.discord.shards import login_pause, shard_ids
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings

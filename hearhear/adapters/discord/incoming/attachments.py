@@ -1,4 +1,4 @@
-"""Files that members attach, as a debate's context."""
+"""Downloads the files that members attach, and adds their text to a debate's context."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 
 import discord
 
-from hearhear.adapters.discord.faults import persist
+from hearhear.adapters.discord.faults import with_retries
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.engine.errors import InputError
 from hearhear.transcripts.documents import check_size, read_document
 
 
-class Attached(NamedTuple):
+class Attachment(NamedTuple):
     name: str
     size: int
     url: str
@@ -30,7 +30,7 @@ class Attached(NamedTuple):
 
 
 async def with_files(
-    client: discord.Client, arguments: Mapping[str, Any], files: Sequence[Attached], pause: float
+    client: discord.Client, arguments: Mapping[str, Any], files: Sequence[Attachment], pause: float
 ) -> dict[str, Any]:
     """The arguments, with the files' text after any `context` that they have."""
     if not files:
@@ -39,7 +39,9 @@ async def with_files(
     for file in files:
         check_size(file.name, file.size)
         try:
-            data = await persist(partial(client.http.get_from_cdn, file.url), pause, tries=3)
+            data = await with_retries(
+                partial(client.http.get_from_cdn, file.url), pause, attempts=3
+            )
         except PlatformError:
             raise InputError(f"I couldn't download {file.name}. Attach it again.") from None
         texts.append(await asyncio.to_thread(read_document, file.name, data))

@@ -12,7 +12,7 @@ from hearhear.bot.commands.parameters import Parameter
 FIELD_CHARACTERS = 4_000
 
 
-def lacking(command: Command[Any], arguments: Mapping[str, object]) -> list[Parameter]:
+def missing_parameters(command: Command[Any], arguments: Mapping[str, object]) -> list[Parameter]:
     return [each for each in command.parameters if each.required and each.name not in arguments]
 
 
@@ -39,7 +39,7 @@ def form(
     return modal
 
 
-def typed_in(data: Mapping[str, Any]) -> dict[str, str]:
+def submitted_values(data: Mapping[str, Any]) -> dict[str, str]:
     return {field["custom_id"]: field["value"] for field in _fields(data) if field["value"].strip()}
 
 

@@ -1,32 +1,29 @@
-"""The connection over which Discord tells the bot what members do."""
+"""The gateway client, which receives Discord's events and passes them to their handlers."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
 
-from hearhear.adapters.discord import connection, rendering
-from hearhear.adapters.discord.faults import BAD_TOKEN, translated
-from hearhear.adapters.discord.incoming import shards
-from hearhear.adapters.discord.incoming.interactions import Interactions
-from hearhear.adapters.discord.incoming.mentions import Mentions
-from hearhear.adapters.discord.incoming.requests import Requests
+from hearhear.adapters.discord import connection, rendering, shards
+from hearhear.adapters.discord.faults import BAD_TOKEN, with_retries
+from hearhear.adapters.discord.incoming.interactions import InteractionHandler
+from hearhear.adapters.discord.incoming.mentions import MentionHandler
+from hearhear.adapters.discord.incoming.requests import RequestRunner
 from hearhear.adapters.discord.incoming.tree import tree
 from hearhear.adapters.discord.places import PLATFORM
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
-from hearhear.bot.retry import retry
+from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.engine.errors import HearhearError
 
-Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
 
 LOGIN_SPACING_SECONDS = 5
@@ -38,31 +35,29 @@ _CLOSED_BECAUSE = {
 }
 
 
-class Listener(discord.AutoShardedClient):
+class GatewayClient(discord.AutoShardedClient):
     def __init__(self, bot: Bot) -> None:
         count = bot.settings.hearhear_discord_shards
         super().__init__(shard_count=count, **connection.client_options())
         self.shard_ids = shards.shard_ids(bot.settings)
-        requests = Requests(bot, self)
-        self._bot = bot
-        self._interactions = Interactions(bot, requests)
-        self._mentions = Mentions(bot, self, requests)
-        self._handlers_at_work: set[asyncio.Task[Any]] = set()
+        requests = RequestRunner(bot, self)
+        self._bot, self._pause = bot, bot.settings.hearhear_retry_seconds
+        self._interactions = InteractionHandler(bot, requests)
+        self._mentions = MentionHandler(bot, self, requests)
+        self._answering: set[asyncio.Task[Any]] = set()
         self._logins_at_once = 1
         self._next_login: dict[int, float] = {}
         self._shards_seen: set[int] = set()
 
     async def listen(self) -> None:
-        settings = self._bot.settings
-        await self._patiently(partial(connection.sign_in, self, settings, tries=1))
+        # An outage at Discord must not end a process that serves other platforms too.
+        await connection.sign_in(self, self._bot.settings, attempts=None)
         connection.attach(self._bot, self)
         if 0 in (self.shard_ids or [0]):
             # Discord charges only for commands that are new, so this is free at every start.
             commands: Any = tree(COMMANDS)
-            application = self.application_id or 0
-            await self._patiently(
-                lambda: self.http.bulk_upsert_global_commands(application, commands)
-            )
+            sync = partial(self.http.bulk_upsert_global_commands, self.application_id or 0)
+            await with_retries(lambda: sync(commands), self._pause, attempts=None)
         await self._prepare_login()
         try:
             await self.connect()
@@ -71,17 +66,17 @@ class Listener(discord.AutoShardedClient):
             raise HearhearError(_CLOSED_BECAUSE.get(closed.code, other)) from None
 
     async def finish_answers(self) -> None:
-        if self._handlers_at_work:
-            await asyncio.wait(self._handlers_at_work, timeout=LAST_ANSWERS_SECONDS)
-        for task in self._handlers_at_work:
+        if self._answering:
+            await asyncio.wait(self._answering, timeout=LAST_ANSWERS_SECONDS)
+        for task in self._answering:
             task.cancel()
-        await asyncio.gather(*self._handlers_at_work, return_exceptions=True)
+        await asyncio.gather(*self._answering, return_exceptions=True)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """discord.py waits five seconds for every shard; Discord lets a large bot start several."""
-        lane, now = (shard_id or 0) % self._logins_at_once, time.monotonic()
-        turn = max(now, self._next_login.get(lane, now))
-        self._next_login[lane] = turn + LOGIN_SPACING_SECONDS
+        bucket, now = (shard_id or 0) % self._logins_at_once, time.monotonic()
+        turn = max(now, self._next_login.get(bucket, now))
+        self._next_login[bucket] = turn + LOGIN_SPACING_SECONDS
         await asyncio.sleep(turn - now)
 
     async def on_shard_connect(self, shard_id: int) -> None:
@@ -121,7 +116,7 @@ class Listener(discord.AutoShardedClient):
     on_raw_reaction_clear_emoji = on_raw_reaction_clear
 
     async def _prepare_login(self) -> None:
-        advised, address, limit = await self._patiently(self.http.get_bot_gateway)
+        advised, address, limit = await with_retries(self.http.get_bot_gateway, self._pause, None)
         self.shard_count = self.shard_count or advised
         self._logins_at_once = limit["max_concurrency"]
         # With a shard count given, and after a lost session, discord.py goes to this address.
@@ -133,35 +128,22 @@ class Listener(discord.AutoShardedClient):
             )
             await asyncio.sleep(pause)
 
-    async def _patiently(self, call: Callable[[], Awaitable[Result]]) -> Result:
-        """An outage of Discord's must not end a process that serves other platforms too."""
-
-        async def attempt() -> Result:
-            with translated():
-                return await call()
-
-        def report(fault: TryAgain, _: int) -> None:
-            logger.warning("%s I keep trying.", fault)
-
-        pause = self._bot.settings.hearhear_retry_seconds
-        return await retry(attempt, TryAgain, pause, report=report)
-
     @contextmanager
     def _handling(self) -> Iterator[None]:
         task = asyncio.current_task()
         assert task is not None
-        self._handlers_at_work.add(task)
+        self._answering.add(task)
         try:
             yield
         except PlatformError as error:
             logger.warning("An answer did not reach Discord. %s", error)
         finally:
-            self._handlers_at_work.discard(task)
+            self._answering.discard(task)
 
 
 async def serve(bot: Bot) -> None:
-    async with Listener(bot) as listener:
+    async with GatewayClient(bot) as client:
         try:
-            await listener.listen()
+            await client.listen()
         finally:
-            await listener.finish_answers()
+            await client.finish_answers()

@@ -1,4 +1,4 @@
-"""Slash commands, suggestions, buttons, forms and the message menu."""
+"""Handles slash commands, autocomplete, buttons, forms and the message menu."""
 
 import asyncio
 from collections.abc import Mapping
@@ -8,69 +8,75 @@ from functools import partial
 from typing import Any, cast
 
 import discord
+from cachetools import LRUCache
 from discord.app_commands import Choice
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.incoming import forms, tree
-from hearhear.adapters.discord.incoming.attachments import Attached
+from hearhear.adapters.discord.incoming.attachments import Attachment
 from hearhear.adapters.discord.incoming.requests import (
     DiscordRequest,
-    Requests,
+    RequestRunner,
     with_opponent_named,
 )
 from hearhear.adapters.discord.incoming.responder import Responder, acknowledge
 from hearhear.adapters.discord.places import invocation_of
-from hearhear.adapters.discord.recent import Recent
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.state.options import MAX_TOPIC
+from hearhear.render.messages import Button
 
 SUGGEST_SECONDS = 2
 _MENU_FIELDS = ("topic", "rounds", "context")
 OUT_OF_DATE = "That is out of date. Run the command again; `/hearhear help` lists them."
 
 
-class Interactions:
-    def __init__(self, bot: Bot, requests: Requests) -> None:
+class InteractionHandler:
+    def __init__(self, bot: Bot, requests: RequestRunner) -> None:
         self._bot, self._requests = bot, requests
-        self._seen: Recent[int, bool] = Recent(4096)
+        self._pause = bot.settings.hearhear_retry_seconds
+        self._seen: LRUCache[int, bool] = LRUCache(4096)
 
     async def handle(self, interaction: discord.Interaction) -> None:
-        if self._seen.get(interaction.id):
+        if interaction.id in self._seen:
             return
-        self._seen.put(interaction.id, True)
+        self._seen[interaction.id] = True
         data = cast(Mapping[str, Any], interaction.data)
         if interaction.type is discord.InteractionType.autocomplete:
             await self._suggest(interaction, data)
         elif "target_id" in data:
             await self._offer_debate(interaction, data["resolved"]["messages"][data["target_id"]])
         elif "custom_id" in data:
-            await self._continue(interaction, data)
+            await self._button_or_form(interaction, data)
         else:
-            await self._run(interaction, _typed(data))
+            await self._run(interaction, _slash_request(data))
 
     async def _run(self, interaction: discord.Interaction, request: DiscordRequest | None) -> None:
-        answer = Responder(
-            interaction, self._requests.parts, self._bot.settings.hearhear_retry_seconds
-        )
+        answer = Responder(interaction, self._requests.parts, self._pause)
         command = COMMANDS.get(request.command) if request else None
-        if request is None or command is None or not command.in_chat:
+        if request is None or command is None:
             await answer.privately(_out_of_date)
             return
         where = (_invocation(interaction), interaction.channel, interaction.app_permissions)
         work = partial(self._requests.run, request, *where)
         await (answer.publicly(work) if command.public else answer.privately(work))
 
-    async def _continue(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
-        """A button was pressed, or a form sent."""
-        request = self._requests.with_id(data["custom_id"])
+    async def _button_or_form(
+        self, interaction: discord.Interaction, data: Mapping[str, Any]
+    ) -> None:
+        request = self._requests.from_id(data["custom_id"])
         command = COMMANDS.get(request.command) if request else None
         if request and interaction.type is discord.InteractionType.modal_submit:
-            request = replace(request, arguments={**request.arguments, **forms.typed_in(data)})
-        elif request and command and (lacking := forms.lacking(command, request.arguments)):
-            form = forms.form(command.name.capitalize(), data["custom_id"], lacking, {})
+            typed = forms.submitted_values(data)
+            request = replace(request, arguments={**request.arguments, **typed})
+        elif (
+            request
+            and command
+            and (missing := forms.missing_parameters(command, request.arguments))
+        ):
+            form = forms.form(command.name.capitalize(), data["custom_id"], missing, {})
             await acknowledge(partial(interaction.response.send_modal, form))
             return
         await self._run(interaction, request)
@@ -79,18 +85,19 @@ class Interactions:
         self, interaction: discord.Interaction, message: Mapping[str, Any]
     ) -> None:
         """A message is seldom a good topic as it stands, so the member sees it in a form first."""
-        attached = map(Attached.from_payload, message.get("attachments", []))
-        request = DiscordRequest("debate", files=[file for file in attached if not file.is_media])
+        attached = map(Attachment.from_payload, message.get("attachments", []))
+        files = [file for file in attached if not file.is_media]
         text = rendering.unsigned(message["content"])
         filled = {"topic": text}
         if len(text) > MAX_TOPIC or "\n" in text:
             filled = {"topic": rendering.clipped(text.partition("\n")[0], 200), "context": text}
         asked = [each for each in COMMANDS["debate"].parameters if each.name in _MENU_FIELDS]
-        form = forms.form(tree.DEBATE_THIS, self._requests.id_of(request), asked, filled)
+        id = self._requests.shortened(Button("", "debate"), files).id
+        form = forms.form(tree.DEBATE_THIS, id, asked, filled)
         await acknowledge(partial(interaction.response.send_modal, form))
 
     async def _suggest(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
-        _, options = tree.called(data)
+        _, options = tree.name_and_options(data)
         focused = next(option for option in options if option.get("focused"))
         found = []
         with suppress(TimeoutError):
@@ -106,14 +113,14 @@ class Interactions:
         await acknowledge(partial(interaction.response.autocomplete, choices[:25]))
 
 
-def _typed(data: Mapping[str, Any]) -> DiscordRequest:
-    name, options = tree.called(data)
+def _slash_request(data: Mapping[str, Any]) -> DiscordRequest:
+    name, options = tree.name_and_options(data)
     users = data.get("resolved", {}).get("users", {})
     names = {id: user.get("global_name") or user["username"] for id, user in users.items()}
     arguments = with_opponent_named({each["name"]: each["value"] for each in options}, names)
     if tree.FILE not in arguments:
         return DiscordRequest(name, arguments)
-    file = Attached.from_payload(data["resolved"]["attachments"][arguments.pop(tree.FILE)])
+    file = Attachment.from_payload(data["resolved"]["attachments"][arguments.pop(tree.FILE)])
     return DiscordRequest(name, arguments, [file])
 
 

@@ -1,4 +1,4 @@
-"""Messages that name the bot, and direct messages: the only ones whose text Discord shows it."""
+"""Handles messages that mention the bot, and direct messages."""
 
 import asyncio
 import logging
@@ -10,15 +10,15 @@ from typing import Any
 
 import discord
 
-from hearhear.adapters.discord.faults import persist, translated
-from hearhear.adapters.discord.incoming.attachments import Attached
+from hearhear.adapters.discord import rendering
+from hearhear.adapters.discord.faults import translated, with_retries
+from hearhear.adapters.discord.incoming.attachments import Attachment
 from hearhear.adapters.discord.incoming.requests import (
     DiscordRequest,
-    Requests,
+    RequestRunner,
     with_opponent_named,
 )
-from hearhear.adapters.discord.incoming.responder import send_part
-from hearhear.adapters.discord.places import invocation_of, require_room
+from hearhear.adapters.discord.places import invocation_of, require_permissions
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
@@ -27,6 +27,7 @@ from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.engine.errors import HearhearError
 from hearhear.render.markdown import error_text
+from hearhear.render.messages import OutgoingMessage
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +36,8 @@ SHOWN_SECONDS = 60
 """Only an interaction can be answered privately. The next best is an answer that goes away."""
 
 
-class Mentions:
-    def __init__(self, bot: Bot, client: discord.Client, requests: Requests) -> None:
+class MentionHandler:
+    def __init__(self, bot: Bot, client: discord.Client, requests: RequestRunner) -> None:
         self._bot, self._client, self._requests = bot, client, requests
         self._pause = bot.settings.hearhear_retry_seconds
 
@@ -49,10 +50,12 @@ class Mentions:
             return
         channel: Any = message.channel
         if isinstance(channel, discord.PartialMessageable):
-            channel = await persist(partial(self._client.fetch_channel, channel.id), self._pause)
+            channel = await with_retries(
+                partial(self._client.fetch_channel, channel.id), self._pause
+            )
         granted = channel.permissions_for(message.guild.me if message.guild else None)
         try:
-            require_room(channel, granted, for_debate=False)
+            require_permissions(channel, granted, for_debate=False)
         except NotAllowed as refusal:
             logger.warning("A mention goes unanswered. %s", refusal)
             return
@@ -60,7 +63,7 @@ class Mentions:
         permissions = channel.permissions_for(author)
         invocation = invocation_of(channel, server, author, permissions, message.id)
         try:
-            request = _read(text, message)
+            request = _request(text, message)
         except HearhearError as error:
             if await self._bot.is_new_event(str(invocation.key)):
                 await self._answer(message, Reply(error_text(str(error))), lasting=False)
@@ -75,21 +78,20 @@ class Mentions:
             await self._answer(message, reply, lasting=lasting or bool(reply.files))
 
     async def _answer(self, message: discord.Message, reply: Reply, *, lasting: bool) -> None:
+        async def send(part: OutgoingMessage, nonce: str) -> None:
+            await message.channel.send(**rendering.send_arguments(part), **options, nonce=nonce)
+
+        options: dict[str, Any] = {
+            "reference": message.to_reference(fail_if_not_exists=False),
+            "silent": not lasting,
+            "delete_after": None if lasting or not message.guild else SHOWN_SECONDS,
+        }
         for part in self._requests.parts(reply):
-            send = partial(
-                send_part,
-                message.channel,
-                part,
-                reference=message.to_reference(fail_if_not_exists=False),
-                nonce=secrets.token_hex(8),
-                silent=not lasting,
-                delete_after=None if lasting or not message.guild else SHOWN_SECONDS,
-            )
-            await persist(send, self._pause)
+            await with_retries(partial(send, part, secrets.token_hex(8)), self._pause)
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:
-    """Quick answers go without. Discord shows it for ten seconds at a time."""
+    """Shows that the bot is typing during a slow answer. Each call lasts ten seconds."""
     await asyncio.sleep(TYPING_AFTER_SECONDS)
     with suppress(PlatformError), translated():
         while True:
@@ -97,10 +99,10 @@ async def _show_typing(channel: discord.abc.Messageable) -> None:
             await asyncio.sleep(8)
 
 
-def _read(text: str, message: discord.Message) -> DiscordRequest:
+def _request(text: str, message: discord.Message) -> DiscordRequest:
     name, arguments = parse_mention(text)
     files = [
-        Attached(each.filename, each.size, each.url, each.content_type or "")
+        Attachment(each.filename, each.size, each.url, each.content_type or "")
         for each in message.attachments
     ]
     documents = [file for file in files if name == "debate" and not file.is_media]

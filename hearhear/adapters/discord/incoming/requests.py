@@ -1,4 +1,4 @@
-"""Running what a member asks for, however they asked."""
+"""Runs a member's command, whether it came by slash command, button, form or mention."""
 
 import re
 import secrets
@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 
 from hearhear.adapters.discord import rendering
-from hearhear.adapters.discord.faults import persist
-from hearhear.adapters.discord.incoming.attachments import Attached, with_files
-from hearhear.adapters.discord.incoming.responder import Part
-from hearhear.adapters.discord.places import require_room
-from hearhear.adapters.discord.recent import Recent
+from hearhear.adapters.discord.faults import with_retries
+from hearhear.adapters.discord.incoming.attachments import Attachment, with_files
+from hearhear.adapters.discord.places import require_permissions
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
@@ -22,16 +21,16 @@ from hearhear.bot.platform.chat_platform import PlaceGone
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError
 from hearhear.render.markdown import error_text
-from hearhear.render.messages import Button
+from hearhear.render.messages import Button, OutgoingMessage
 
-_HELD = "held:"
+_CACHED = "cached"
 
 
 @dataclass(frozen=True)
 class DiscordRequest:
     command: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
-    files: Sequence[Attached] = ()
+    files: Sequence[Attachment] = ()
 
 
 def with_opponent_named(arguments: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
@@ -47,11 +46,11 @@ def with_opponent_named(arguments: Mapping[str, Any], names: Mapping[str, str]) 
     return {**arguments, "opponent": f"<@{mention[1]}|{name}>"}
 
 
-class Requests:
+class RequestRunner:
     def __init__(self, bot: Bot, client: discord.Client) -> None:
         self._bot, self._client = bot, client
         self._pause = bot.settings.hearhear_retry_seconds
-        self._held: Recent[str, DiscordRequest] = Recent(1024)
+        self._long_requests: LRUCache[str, DiscordRequest] = LRUCache(1024)
 
     async def run(
         self,
@@ -65,8 +64,8 @@ class Requests:
             return None
         try:
             if (command := COMMANDS.get(request.command)) and command.posts_debate:
-                require_room(channel, granted, for_debate=True)
-                await self._require_entry(channel)
+                require_permissions(channel, granted, for_debate=True)
+                await self._require_membership(channel)
             arguments = await with_files(
                 self._client, request.arguments, request.files, self._pause
             )
@@ -76,33 +75,31 @@ class Requests:
             return Reply(error_text(str(error)), private=True)
         return await self._bot.answer(request.command, invocation, arguments)
 
-    def parts(self, reply: Reply) -> list[Part]:
-        *early, last = rendering.parts(reply.text, reply.persona)
-        buttons = tuple(
-            (button.label, self.id_of(DiscordRequest(button.command, button.arguments)))
-            for button in reply.buttons
-        )
-        return [*map(Part, early), Part(last, buttons, reply.files)]
+    def parts(self, reply: Reply) -> list[OutgoingMessage]:
+        """A reply as messages that Discord accepts. The last has the buttons and files."""
+        *early, last = rendering.numbered_parts(reply.text, reply.persona)
+        buttons = tuple(map(self.shortened, reply.buttons))
+        return [*map(OutgoingMessage, early), OutgoingMessage(last, None, buttons, reply.files)]
 
-    def id_of(self, request: DiscordRequest) -> str:
-        """For a button or a form. What does not fit in an id is held until the next restart."""
-        id = Button("", request.command, request.arguments).id
-        if request.files or len(id) > rendering.BUTTON_ID_CHARACTERS:
-            id = _HELD + secrets.token_hex(8)
-            self._held.put(id, request)
-        return id
+    def shortened(self, button: Button, files: Sequence[Attachment] = ()) -> Button:
+        """The button with an id that fits. What it leaves out is cached until the next restart."""
+        if not files and len(button.id) <= rendering.BUTTON_ID_CHARACTERS:
+            return button
+        key = secrets.token_hex(8)
+        self._long_requests[key] = DiscordRequest(button.command, button.arguments, files)
+        return Button(button.label, _CACHED, {"key": key})
 
-    def with_id(self, id: str) -> DiscordRequest | None:
-        if id.startswith(_HELD):
-            return self._held.get(id)
+    def from_id(self, id: str) -> DiscordRequest | None:
         button = Button.from_id(id)
+        if button.command == _CACHED:
+            return self._long_requests.get(button.arguments["key"])
         return DiscordRequest(button.command, button.arguments)
 
-    async def _require_entry(self, channel: Any) -> None:
+    async def _require_membership(self, channel: Any) -> None:
         """Commands reach the bot even from a private thread that it has not been added to."""
         if isinstance(channel, discord.Thread) and channel.is_private():
             try:
-                await persist(lambda: self._client.fetch_channel(channel.id), self._pause)
+                await with_retries(lambda: self._client.fetch_channel(channel.id), self._pause)
             except PlaceGone:
                 raise NotAllowed(
                     "I'm not in this private thread. Mention me here, which adds me, and try again."

@@ -1,4 +1,4 @@
-"""The table of commands as Discord's application commands, and back."""
+"""Builds Discord's application commands from the command table."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,25 +15,17 @@ _SLASH, _MESSAGE_MENU = 1, 3
 _SUBCOMMAND, _ATTACHMENT = 1, 11
 _TYPES: dict[type, int] = {str: 3, int: 4, bool: 5, float: 10}
 # Installed in a server; usable there and in a direct message with the bot.
-_REACH = {"integration_types": [0], "contexts": [0, 1]}
+_AVAILABLE_IN = {"integration_types": [0], "contexts": [0, 1]}
 
 Payload = dict[str, Any]
 
 
 def tree(commands: Mapping[str, Command[Any]]) -> list[Payload]:
-    in_chat = [command for command in commands.values() if command.in_chat]
-    group = {
-        "name": GROUP,
-        "description": "Help, settings and more",
-        "options": [
-            _command(command) | {"type": _SUBCOMMAND}
-            for command in in_chat
-            if not command.top_level
-        ],
-    }
-    slash = [*(_command(each) for each in in_chat if each.top_level), group]
+    inside = [_command(c) | {"type": _SUBCOMMAND} for c in commands.values() if not c.top_level]
+    group = {"name": GROUP, "description": "Help, settings and more", "options": inside}
+    slash = [*(_command(each) for each in commands.values() if each.top_level), group]
     menu = {"name": DEBATE_THIS, "type": _MESSAGE_MENU}
-    return [each | _REACH for each in (*(each | {"type": _SLASH} for each in slash), menu)]
+    return [each | _AVAILABLE_IN for each in (*(each | {"type": _SLASH} for each in slash), menu)]
 
 
 def _command(command: Command[Any]) -> Payload:
@@ -63,9 +55,9 @@ def _option(parameter: Parameter) -> Payload:
     return {key: value for key, value in option.items() if value is not None}
 
 
-def called(data: Mapping[str, Any]) -> tuple[str, list[Payload]]:
+def name_and_options(data: Mapping[str, Any]) -> tuple[str, list[Payload]]:
     """The name and the options of the command that a member typed."""
     options = data.get("options", [])
     if options and options[0]["type"] == _SUBCOMMAND:
-        return called(options[0])
+        return name_and_options(options[0])
     return data["name"], options

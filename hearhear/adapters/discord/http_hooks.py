@@ -1,4 +1,4 @@
-"""Takes two kinds of retry away from discord.py, which has no switch for them.
+"""Switches off two of discord.py's own retries, for which it has no setting.
 
 After a 5xx it repeats a call, though a webhook's message may have been stored. After a global 429
 it holds up every call until one task wakes, and so for ever if that task is cancelled. An
@@ -12,10 +12,10 @@ import aiohttp
 
 
 class CallFailed(aiohttp.ClientError):
-    """The call failed for now, and whoever made it decides on repeating it."""
+    """A temporary failure, which the caller may retry."""
 
 
-def own_retries() -> aiohttp.TraceConfig:
+def without_library_retries() -> aiohttp.TraceConfig:
     quiet_until = 0.0
 
     async def before(_: object, __: object, call: aiohttp.TraceRequestStartParams) -> None:
