@@ -1,4 +1,4 @@
-"""Slack, through Bolt. Importing this loads no SDK."""
+"""The Slack adapter, built on Bolt. Its SDKs are imported only when it is used."""
 
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ def setup_text(settings: "Settings") -> str:
 
 
 async def check(settings: "Settings") -> str:
-    """What works, in a line. Raises a `HearhearError` that says how to mend what does not."""
+    """One line on what works. Raises a `HearhearError` that says how to fix what does not."""
     from hearhear.adapters.slack.setup import checkup
 
     return await checkup.check(settings)
@@ -45,6 +45,6 @@ def http_app(bot: "Bot") -> "ASGIApp | None":
     """Slack's signed requests and the OAuth pages, to mount at `/slack` beside `serve`."""
     if not (configured(bot.settings) and bot.settings.slack_signing_secret):
         return None
-    from hearhear.adapters.slack.setup import endpoints
+    from hearhear.adapters.slack import endpoints
 
     return endpoints.http_app(bot)

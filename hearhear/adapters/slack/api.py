@@ -1,21 +1,21 @@
-"""Calls to Slack: each workspace's token, rate limits, and when a call may be made again."""
+"""Calls Slack's Web API with each workspace's token, and retries calls that are safe to repeat."""
 
-import asyncio
 import logging
-import math
-import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import aiohttp
+from async_lru import alru_cache
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from hearhear.adapters.slack.failures import BadToken, Refusal, Throttled, throttled, translated
-from hearhear.adapters.slack.lookups import Lookups
-from hearhear.adapters.slack.setup.installations import Installations, TokenStore, Workspace
+from hearhear.adapters.slack.failures import ApiRefusal, BadToken, Throttled, throttled, translated
+from hearhear.adapters.slack.installations import Installations, Workspace
 from hearhear.bot.platform.chat_platform import PlaceGone, TryAgain
+from hearhear.bot.retry import retry
+from hearhear.bot.store.key_value import KeyValueTable
 from hearhear.settings import Settings
 
 Json = dict[str, Any]
@@ -36,14 +36,14 @@ def sdk_logger() -> logging.Logger:
 
 
 @asynccontextmanager
-async def open_api(settings: Settings, shelf: TokenStore | None = None) -> AsyncIterator["Api"]:
-    installations = Installations(settings, shelf) if shelf and settings.slack_client_id else None
+async def open_api(settings: Settings, table: KeyValueTable | None = None) -> AsyncIterator["Api"]:
+    installations = Installations(settings, table) if table and settings.slack_client_id else None
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30)) as session:
         yield Api(settings, session, installations)
 
 
 class Api:
-    """Raises only `SurfaceError`s."""
+    """The Web API client. Its methods raise only `PlatformError`s."""
 
     def __init__(
         self,
@@ -54,8 +54,9 @@ class Api:
         self.settings, self.installations, self._session = settings, installations, session
         self.base_url = settings.hearhear_slack_api_url or AsyncWebClient.BASE_URL
         self.addresses: dict[str, str] = {}
-        """Of the workspaces seen so far, for links."""
-        self._workspaces: Lookups[Workspace] = Lookups()
+        """The URL of each workspace seen so far, for links."""
+        self.home = alru_cache(self._load_home)
+        self._installed = alru_cache(10_000, ttl=TOKEN_SECONDS)(self._load_installed)
         self._logger = sdk_logger()
         self._proxy = self.client().proxy
 
@@ -65,20 +66,18 @@ class Api:
             token, self.base_url, session=self._session, retry_handlers=[], logger=self._logger
         )
 
-    async def home(self) -> Workspace | None:
+    async def _load_home(self) -> Workspace | None:
         """The workspace of `SLACK_BOT_TOKEN`."""
-        if not (secret := self.settings.slack_bot_token):
-            return None
-        token = secret.get_secret_value()
-        return await self._workspaces.get(None, math.inf, lambda: self.identify(token))
+        secret = self.settings.slack_bot_token
+        return await self.identify(secret.get_secret_value()) if secret else None
 
     async def workspace(self, team: str) -> Workspace:
         home = await self.home()
         if home and (home.team == team or not self.installations):
             return home
-        return await self._workspaces.get(team, TOKEN_SECONDS, lambda: self._installed(team))
+        return await self._installed(team)
 
-    async def _installed(self, team: str) -> Workspace:
+    async def _load_installed(self, team: str) -> Workspace:
         workspace = await self.installations.load(team) if self.installations else None
         if workspace is None:
             raise PlaceGone("hearhear is not installed in this workspace. Install it again.")
@@ -86,7 +85,7 @@ class Api:
         return workspace
 
     def forget(self, team: str) -> None:
-        self._workspaces.forget(team)
+        self._installed.cache_invalidate(team)
 
     async def identify(self, token: str) -> Workspace:
         who = await self.attempt(self.client(token).auth_test)
@@ -107,7 +106,7 @@ class Api:
             raise
 
     async def pages(self, team: str, method: str, **arguments: Any) -> AsyncIterator[Json]:
-        """Each message of a history or a thread, once: a thread's parent heads every page."""
+        """Yields each message once, though Slack repeats a thread's parent on every page."""
         cursor, seen = None, set()
         while cursor != "":
             page = await self.call(team, method, limit=200, cursor=cursor, **arguments)
@@ -118,7 +117,7 @@ class Api:
             cursor = page.get("response_metadata", {}).get("next_cursor") or ""
 
     async def fetch(self, verb: str, url: str, *, most: int = 2**16, **request: Any) -> bytes:
-        """Up to just over `most` bytes from an address that Slack handed out."""
+        """Requests a URL that Slack gave us, and stops reading once past `most` bytes."""
 
         async def send() -> bytes:
             options = {"proxy": self._proxy, "allow_redirects": False, **request}
@@ -128,7 +127,7 @@ class Api:
                 if response.status >= 500:
                     raise TryAgain(f"Slack is having trouble ({response.status}).")
                 if response.status != 200:
-                    raise Refusal(f"Slack refused the request ({response.status}).", "http")
+                    raise ApiRefusal(f"Slack refused the request ({response.status}).", "http")
                 body = bytearray()
                 while len(body) <= most and (chunk := await response.content.readany()):
                     body += chunk
@@ -137,24 +136,18 @@ class Api:
         return await self.attempt(send)
 
     async def attempt(self, send: Callable[[], Awaitable[Result]], *, once: bool = False) -> Result:
-        tries = 0
-        while True:
-            tries += 1
-            try:
-                return await _translating(send)
-            except TryAgain as error:
-                unsafe = once and not isinstance(error, Throttled)
-                if unsafe or tries == ATTEMPTS or (error.seconds or 0) > LONGEST_WAIT:
-                    raise
-                # Jitter keeps the debates of one channel from all coming back at once.
-                await asyncio.sleep(self.pause(error, tries) * random.uniform(1, 1.5))
+        """Retries temporary failures; with `once`, only those in which Slack did nothing."""
 
-    def pause(self, error: TryAgain, tries: int) -> float:
-        doubling: float = self.settings.hearhear_retry_seconds * 2 ** min(tries - 1, 5)
-        return error.seconds or doubling
+        def is_final(error: TryAgain) -> bool:
+            unsafe = once and not isinstance(error, Throttled)
+            return unsafe or (error.seconds or 0) > LONGEST_WAIT
+
+        call, pause = partial(_with_platform_errors, send), self.settings.hearhear_retry_seconds
+        # Jitter keeps the debates of one channel from all retrying at once.
+        return await retry(call, TryAgain, pause, attempts=ATTEMPTS, unless=is_final, jitter=0.5)
 
 
-async def _translating(send: Callable[[], Awaitable[Result]]) -> Result:
+async def _with_platform_errors(send: Callable[[], Awaitable[Result]]) -> Result:
     try:
         return await send()
     except SlackApiError as error:

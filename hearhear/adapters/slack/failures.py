@@ -1,4 +1,4 @@
-"""Slack's error names, as the few kinds of failure that delivery knows."""
+"""Translates Slack's error codes into `PlatformError`s."""
 
 from slack_sdk.errors import SlackApiError
 
@@ -12,20 +12,22 @@ from hearhear.bot.platform.chat_platform import (
 
 
 class Throttled(TryAgain):
-    """Slack did nothing, so the call is safe to make again."""
+    """A rate limit was hit. Slack did nothing, so the call is safe to make again."""
 
 
 class BadToken(TryAgain):
-    """Debates wait for the operator to mend it."""
+    """Slack refused a token. Debates wait until the operator replaces it."""
 
 
-class Refusal(Rejected):
+class ApiRefusal(Rejected):
+    """Slack refused a call for good. `code` is its name for the error."""
+
     def __init__(self, message: str, code: str) -> None:
         super().__init__(message)
         self.code = code
 
 
-_PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+_TEMPORARY = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 _THROTTLED = {"ratelimited", "rate_limited"}
 _BAD_TOKEN = {
     "invalid_auth",
@@ -57,9 +59,9 @@ def closed(code: str) -> PlaceGone:
     return PlaceGone(_CLOSED_PLACES[code])
 
 
-def lacking(scope: str) -> Refusal:
+def missing_scope(scope: str) -> ApiRefusal:
     remedy = "Ask the operator to add it, reinstall the app and restart the bot."
-    return Refusal(f"The Slack app lacks the scope `{scope}`. {remedy}", "missing_scope")
+    return ApiRefusal(f"The Slack app lacks the scope `{scope}`. {remedy}", "missing_scope")
 
 
 def translated(error: SlackApiError) -> PlatformError:
@@ -69,7 +71,7 @@ def translated(error: SlackApiError) -> PlatformError:
     code, status = str(body.get("error", "")), getattr(response, "status_code", 500)
     if status == 429 or code in _THROTTLED:
         return throttled(response.headers.get("Retry-After"))
-    if status >= 500 or code in _PASSING or not code:
+    if status >= 500 or code in _TEMPORARY or not code:
         return TryAgain(f"Slack is having trouble ({code or status}). Try again shortly.")
     if code in _BAD_TOKEN:
         return BadToken(f"Slack refused the bot's token ({code}). Run `hearhear doctor`.", 60)
@@ -78,10 +80,10 @@ def translated(error: SlackApiError) -> PlatformError:
     if code == "message_not_found":
         return MessageGone("The message was deleted.")
     if code == "expired_trigger_id":
-        return Refusal("I was too slow to open the form. Try again.", code)
+        return ApiRefusal("I was too slow to open the form. Try again.", code)
     if code == "missing_scope":
-        return lacking(str(body.get("needed")))
-    return Refusal(f"Slack refused the request ({code}).", code)
+        return missing_scope(str(body.get("needed")))
+    return ApiRefusal(f"Slack refused the request ({code}).", code)
 
 
 def throttled(retry_after: str | None) -> Throttled:

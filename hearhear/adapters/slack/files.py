@@ -1,11 +1,11 @@
-"""Files to and from Slack."""
+"""Uploads files to Slack, and downloads those that members attach."""
 
 import asyncio
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from hearhear.adapters.slack.api import Api, Json
-from hearhear.adapters.slack.failures import Refusal
+from hearhear.adapters.slack.failures import ApiRefusal
 from hearhear.bot.platform.scope import Place
 from hearhear.engine.errors import InputError
 from hearhear.render.messages import File
@@ -13,7 +13,7 @@ from hearhear.transcripts.documents import MAX_BYTES, check_size, read_document
 
 
 async def share(api: Api, place: Place, files: Sequence[File]) -> list[str]:
-    """Returns their ids. Only the last call shows anything, so an earlier fault leaves nothing."""
+    """Posts files and returns their ids. Nothing is visible until the last call succeeds."""
     team, uploaded = place.scope.workspace, []
     for file in files:
         content = file.content or b"\n"  # Slack refuses an empty file.
@@ -27,7 +27,7 @@ async def share(api: Api, place: Place, files: Sequence[File]) -> list[str]:
     return [file["id"] for file in uploaded]
 
 
-def holds(posted: Json, files: Sequence[File]) -> bool:
+def has_files(posted: Json, files: Sequence[File]) -> bool:
     shared = [(file.get("name"), file.get("size")) for file in posted.get("files", ())]
     return shared == [(file.name, len(file.content) or 1) for file in files]
 
@@ -37,13 +37,13 @@ async def read(api: Api, team: str, file: Json) -> str:
     if file.get("file_access") == "check_file_info":  # A stub, in a channel shared across teams.
         file = (await api.call(team, "files.info", file=file["id"]))["file"]
     name, url = file.get("name") or "The file", file.get("url_private_download", "")
-    if file.get("is_external") or not _is_slacks(url, api.base_url):
+    if file.get("is_external") or not _is_slack_url(url, api.base_url):
         raise InputError(f"{name} is not stored in Slack. Upload a copy of it.", "context")
     check_size(name, file.get("size", 0))
     headers = {"Authorization": f"Bearer {(await api.workspace(team)).token}"}
     try:
         content = await api.fetch("GET", url, most=MAX_BYTES, headers=headers)
-    except Refusal:
+    except ApiRefusal:
         raise InputError(
             f"Slack would not give me {name}. Check that the app has the scope `files:read`.",
             "context",
@@ -51,7 +51,7 @@ async def read(api: Api, team: str, file: Json) -> str:
     return await asyncio.to_thread(read_document, name, content)
 
 
-def _is_slacks(url: str, api_url: str) -> bool:
+def _is_slack_url(url: str, api_url: str) -> bool:
     """The bot's token goes with the download, and must go nowhere else."""
     address = urlsplit(url)
     on_slack = address.scheme == "https" and (address.hostname or "").endswith(".slack.com")

@@ -1,4 +1,4 @@
-"""A message of ours, in the shape that Slack's API takes."""
+"""Builds the JSON that Slack's API takes for an `OutgoingMessage`."""
 
 import json
 import re
@@ -58,13 +58,13 @@ def metadata(message: OutgoingMessage) -> dict[str, Any] | None:
     return {"event_type": _MARK_EVENT, "event_payload": mark} if message.mark else None
 
 
-def bears_mark(posted: dict[str, Any], mark: str) -> bool:
+def has_mark(posted: dict[str, Any], mark: str) -> bool:
     """The mark is in a block's id as well, because Slack may drop an app's metadata."""
     marks = [block.get("block_id", "").partition(_FILES)[0] for block in posted.get("blocks", ())]
     return _short(mark) in [*marks, posted.get("metadata", {}).get("event_payload", {}).get("mark")]
 
 
-def shared_with(posted: dict[str, Any]) -> list[str]:
+def file_ids(posted: dict[str, Any]) -> list[str]:
     """The ids of a message's files, which Slack shows as a message of their own."""
     names = (block.get("block_id", "") for block in posted.get("blocks", ()))
     return [id for name in names for id in name.partition(_FILES)[2].split(",") if id]

@@ -1,26 +1,27 @@
-"""Slack as a `Surface`. An edit would cost a message its persona, so speeches are posted whole."""
+"""Slack as a `ChatPlatform`. Speeches are posted whole, since an edit removes the persona."""
 
 import logging
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Api, Json, open_api
 from hearhear.adapters.slack.directory import Directory
-from hearhear.adapters.slack.failures import Refusal, closed
+from hearhear.adapters.slack.failures import ApiRefusal, closed
 from hearhear.adapters.slack.payloads import (
     CHARACTERS,
     appearance,
-    bears_mark,
     escape,
+    file_ids,
+    has_mark,
     metadata,
     payload,
-    shared_with,
 )
 from hearhear.adapters.slack.reaction_names import name_of, reaction
+from hearhear.bot.app import Bot
 from hearhear.bot.platform.chat_platform import (
     Limits,
     MessageGone,
@@ -31,30 +32,32 @@ from hearhear.bot.platform.chat_platform import (
 from hearhear.bot.platform.scope import Place
 from hearhear.render.messages import OutgoingMessage
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
 PLATFORM = "slack"
-_QUIET = {"unfurl_links": False, "unfurl_media": False, "link_names": False, "mrkdwn": False}
+_NO_PREVIEWS_OR_PINGS = {
+    "unfurl_links": False,
+    "unfurl_media": False,
+    "link_names": False,
+    "mrkdwn": False,
+}
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 # A busy channel is not read to its beginning in search of a post that never arrived.
-_FURTHEST_BACK = 1000
+_MOST_HISTORY_READ = 1000
 _DAY = 86_400
 
 logger = logging.getLogger(__name__)
 
 
 def seconds_ago(seconds: float) -> str:
-    """That moment as a message id, which in Slack is a time."""
+    """A past time in the form of a Slack message id, which is a timestamp."""
     return f"{time.time() - seconds:.6f}"
 
 
 @asynccontextmanager
-async def posting(bot: "Bot") -> AsyncIterator["SlackPlatform"]:
+async def posting(bot: Bot) -> AsyncIterator["SlackPlatform"]:
     async with open_api(bot.settings, bot.store.installations) as api:
-        surface = SlackPlatform(api)
-        bot.attach(PLATFORM, surface)
-        yield surface
+        platform = SlackPlatform(api)
+        bot.attach(PLATFORM, platform)
+        yield platform
 
 
 class SlackPlatform:
@@ -91,13 +94,21 @@ class SlackPlatform:
     async def _post_as_persona(
         self, place: Place, message: OutgoingMessage, shared: list[str]
     ) -> Json:
-        """Where Slack will not have the persona, the bot posts as itself and names it."""
+        """If Slack refuses the persona, the bot posts as itself and names it."""
         workspace = await self.api.workspace(place.scope.workspace)
-        post = partial(self._write, place, "chat.postMessage", message, shared, once=True, **_QUIET)
+        post = partial(
+            self._write,
+            place,
+            "chat.postMessage",
+            message,
+            shared,
+            once=True,
+            **_NO_PREVIEWS_OR_PINGS,
+        )
         if message.persona and not workspace.lacks("chat:write.customize"):
             try:
                 return await post(thread_ts=place.thread, **appearance(message.persona))
-            except Refusal as refusal:
+            except ApiRefusal as refusal:
                 logger.warning("Slack refused a persona (%s); posting as the bot.", refusal.code)
         return await post(thread_ts=place.thread)
 
@@ -108,16 +119,16 @@ class SlackPlatform:
         options["metadata"] = metadata(message)
         try:
             return await self._call(place, method, **content(), **options)
-        except Refusal as refusal:
+        except ApiRefusal as refusal:
             if refusal.code not in _BAD_BLOCKS:
                 raise
         return await self._call(place, method, **content(styled=False), **options)
 
     async def _share_once(self, place: Place, message: OutgoingMessage) -> list[str]:
-        """A share takes no mark. One from an earlier try is the last thing that the bot posted."""
+        """Skips the upload if the bot's latest message is these files, from an earlier try."""
         with suppress(Rejected):
-            for latest in (await self._own(place, seconds_ago(_DAY)))[-1:]:
-                if files.holds(latest, message.files):
+            for latest in (await self._own_messages(place, seconds_ago(_DAY)))[-1:]:
+                if files.has_files(latest, message.files):
                     return [file["id"] for file in latest["files"]]
         return await files.share(self.api, place, message.files)
 
@@ -128,7 +139,7 @@ class SlackPlatform:
         with suppress(Rejected):
             # Unlike a thread, one message can be read without the strictest of the rate limits.
             posted = (await self._call(place, "reactions.get", timestamp=id))["message"]
-            for file in shared_with(posted):
+            for file in file_ids(posted):
                 await self.api.call(place.scope.workspace, "files.delete", file=file)
         with suppress(MessageGone):
             await self._call(place, "chat.delete", ts=id)
@@ -136,10 +147,10 @@ class SlackPlatform:
     async def find(
         self, place: Place, message: OutgoingMessage, after: str | None
     ) -> Sequence[str]:
-        ours = await self._own(place, after)
-        return [posted["ts"] for posted in ours if bears_mark(posted, message.mark)]
+        ours = await self._own_messages(place, after)
+        return [posted["ts"] for posted in ours if has_mark(posted, message.mark)]
 
-    async def _own(self, place: Place, after: str | None) -> list[Json]:
+    async def _own_messages(self, place: Place, after: str | None) -> list[Json]:
         team, found, read = place.scope.workspace, [], 0
         me = await self.api.workspace(team)
         method = "conversations.replies" if place.thread else "conversations.history"
@@ -149,14 +160,14 @@ class SlackPlatform:
             ours = posted.get("bot_id") == me.bot_id or posted.get("user") == me.bot_user
             if ours and posted["ts"] != place.thread and posted["ts"] > (after or ""):
                 found.append(posted)
-            if (read := read + 1) >= _FURTHEST_BACK and not place.thread:
+            if (read := read + 1) >= _MOST_HISTORY_READ and not place.thread:
                 break
         return sorted(found, key=lambda posted: posted["ts"])
 
     async def react(self, place: Place, id: str, emoji: str) -> None:
         try:
             await self._call(place, "reactions.add", timestamp=id, name=name_of(emoji))
-        except Refusal as refusal:
+        except ApiRefusal as refusal:
             if refusal.code != "already_reacted":
                 raise
 

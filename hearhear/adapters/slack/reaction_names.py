@@ -1,4 +1,4 @@
-"""Slack calls a reaction by a name; the bot knows it in Unicode."""
+"""Converts between Slack's emoji names and Unicode."""
 
 import emoji
 

@@ -1,4 +1,4 @@
-"""Markdown as Slack's rich text.
+"""Converts Markdown to Slack's rich text.
 
 Slack parses nothing inside a rich text element, so words in one cannot ping, whatever they are.
 """
@@ -27,7 +27,7 @@ def _parser() -> MarkdownIt:
 
 
 def rich_text(markdown: str) -> list[Element]:
-    """The elements of one `rich_text` block; none if the text is too tangled to style."""
+    """The elements of one `rich_text` block; none if the text is nested too deeply."""
     tokens = _parser().parse(markdown)
     inline = (child for token in tokens for child in token.children or ())
     if any(token.level >= _DEEPEST_NESTING - 1 for token in (*tokens, *inline)):

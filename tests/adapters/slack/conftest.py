@@ -32,7 +32,7 @@ def place(slack):
 
 
 @pytest.fixture
-async def surface(slack):
+async def platform(slack):
     async with open_api(settings_for(slack)) as api:
         yield SlackPlatform(api)
 

@@ -1,11 +1,11 @@
-"""Messages, threads and their files as a debate's context."""
+"""Reads messages, threads and their files as a debate's context."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Json
-from hearhear.adapters.slack.incoming.composer import as_read, as_typed, unnamed_members
+from hearhear.adapters.slack.incoming.markup import as_typed, unnamed_members, with_plain_mentions
 from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.bot.platform.scope import Scope
 from hearhear.engine.errors import InputError
@@ -24,17 +24,17 @@ class ContextMessage:
         return "\n".join([f"{self.author}: {self.text}", *self.attachments])
 
 
-async def typed_text(surface: SlackPlatform, team: str, text: str) -> str:
-    names = {id: await surface.directory.name(team, id) for id in unnamed_members(text)}
+async def typed_text(platform: SlackPlatform, team: str, text: str) -> str:
+    names = {id: await platform.directory.name(team, id) for id in unnamed_members(text)}
     return as_typed(text, names)
 
 
-async def of_files(surface: SlackPlatform, team: str, attached: Sequence[Json]) -> list[str]:
-    return [await files.read(surface.api, team, file) for file in attached]
+async def of_files(platform: SlackPlatform, team: str, attached: Sequence[Json]) -> list[str]:
+    return [await files.read(platform.api, team, file) for file in attached]
 
 
 async def of_messages(
-    surface: SlackPlatform,
+    platform: SlackPlatform,
     scope: Scope,
     thread: str,
     only: str | None = None,
@@ -43,13 +43,13 @@ async def of_messages(
     """The one message `only` of a thread, or else all that came before `until`."""
     team, size, passages = scope.workspace, 0, []
     query = {"channel": scope.channel, "ts": thread, "oldest": only, "latest": only}
-    async for posted in surface.api.pages(team, "conversations.replies", inclusive=True, **query):
+    async for posted in platform.api.pages(team, "conversations.replies", inclusive=True, **query):
         if posted["ts"] == until:
             break
         if only not in (None, posted["ts"]):
             continue
-        passages.append(said := await _said(surface, team, posted))
-        if (size := size + len(str(said))) > MAX_CONTEXT:
+        passages.append(message := await _context_message(platform, team, posted))
+        if (size := size + len(str(message))) > MAX_CONTEXT:
             raise InputError(
                 f"That is over the limit of {MAX_CONTEXT:,} characters for context. "
                 "Debate one shorter message instead."
@@ -59,20 +59,20 @@ async def of_messages(
     return passages
 
 
-async def _said(surface: SlackPlatform, team: str, posted: Json) -> ContextMessage:
-    author = posted.get("username") or await surface.directory.name(team, posted.get("user", ""))
+async def _context_message(platform: SlackPlatform, team: str, posted: Json) -> ContextMessage:
+    author = posted.get("username") or await platform.directory.name(team, posted.get("user", ""))
     attachments = [
-        await _attachment(surface, team, file)
+        await _attachment(platform, team, file)
         for file in posted.get("files", ())
         if not file.get("mimetype", "").startswith(_PICTURES_AND_SOUND)
     ]
-    text = await typed_text(surface, team, posted.get("text", ""))
-    return ContextMessage(author, as_read(text), attachments)
+    text = await typed_text(platform, team, posted.get("text", ""))
+    return ContextMessage(author, with_plain_mentions(text), attachments)
 
 
-async def _attachment(surface: SlackPlatform, team: str, file: Json) -> str:
+async def _attachment(platform: SlackPlatform, team: str, file: Json) -> str:
     """Nobody chose this file as context, so one that cannot be read stops nothing."""
     try:
-        return await files.read(surface.api, team, file)
+        return await files.read(platform.api, team, file)
     except InputError as error:
         return f"(An attachment is left out: {error})"

@@ -1,4 +1,4 @@
-"""A command's arguments as a modal form, and a submitted form as arguments."""
+"""Builds a command's modal form, and reads a submitted form as arguments."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _LONGEST_SELECT = 100
 
 @dataclass(frozen=True)
 class FormState:
-    """What a form is for. It travels in the form, which therefore outlives a restart."""
+    """The command and place of a form. Slack keeps it in the form, so it survives a restart."""
 
     command: str
     channel: str
@@ -49,16 +49,16 @@ class SubmittedForm:
 
 def form(
     command: Command[Any],
-    errand: FormState,
+    state: FormState,
     choices: Mapping[str, Sequence[str]],
     initial: Mapping[str, str],
 ) -> Json:
-    wanted = [parameter for parameter in command.parameters if parameter.name not in errand.given]
+    wanted = [parameter for parameter in command.parameters if parameter.name not in state.given]
     blocks = [
         _field(parameter, choices.get(parameter.name, parameter.choices), initial)
         for parameter in wanted[:_FIELDS]
     ]
-    if errand.source_thread:
+    if state.source_thread:
         option = {"text": label("Use the whole thread as context", 75), "value": "yes"}
         element: Json = {"type": "checkboxes", "options": [option], "initial_options": [option]}
         blocks.insert(1, _input(WHOLE_THREAD, "Thread", element))
@@ -73,7 +73,7 @@ def form(
         "callback_id": CALLBACK,
         "title": label(command.name.capitalize(), 24),
         "submit": label("Send", 24),
-        "private_metadata": json.dumps(asdict(errand), ensure_ascii=False),
+        "private_metadata": json.dumps(asdict(state), ensure_ascii=False),
         "blocks": blocks,
     }
 
@@ -105,7 +105,7 @@ def _input(id: str, title: str, element: Json, hint: str = "") -> Json:
     return block | ({"hint": label(hint, 2000)} if hint else {})
 
 
-def filled(view: Json) -> SubmittedForm:
+def submitted(view: Json) -> SubmittedForm:
     entries = {id: block["value"] for id, block in view["state"]["values"].items()}
     files = entries.pop(FILES, {}).get("files") or []
     whole_thread = bool(entries.pop(WHOLE_THREAD, {}).get("selected_options"))
@@ -118,18 +118,18 @@ def filled(view: Json) -> SubmittedForm:
     )
 
 
-def arguments(errand: FormState, entered: SubmittedForm) -> dict[str, str]:
-    more = parser.parse(COMMANDS[errand.command], entered.more)
+def arguments(state: FormState, entered: SubmittedForm) -> dict[str, str]:
+    more = parser.parse(COMMANDS[state.command], entered.more)
     if twice := sorted(more.keys() & entered.arguments.keys()):
         raise InputError(f"`{twice[0]}` has a field of its own. Type options here as name:value.")
-    return {**errand.given, **more, **entered.arguments}
+    return {**state.given, **more, **entered.arguments}
 
 
-def mistakes(errand: FormState, entered: SubmittedForm, view: Json) -> dict[str, str]:
-    """By field. Found before the form closes, they can be mended in it."""
+def errors(state: FormState, entered: SubmittedForm, view: Json) -> dict[str, str]:
+    """Error messages by field, which Slack shows in the form while it stays open."""
     fields = view["state"]["values"]
     try:
-        validated(COMMANDS[errand.command].arguments, arguments(errand, entered))
+        validated(COMMANDS[state.command].arguments, arguments(state, entered))
     except InputError as error:
         at_fault = next(name for name in (error.field or MORE, MORE, *fields) if name in fields)
         return {at_fault: str(error).replace("`", "")}

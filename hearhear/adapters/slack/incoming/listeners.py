@@ -1,10 +1,10 @@
-"""The Bolt app: acknowledge each request at once, then hand it on."""
+"""The Bolt app, which acknowledges each request at once and then passes it to the router."""
 
 import asyncio
 import logging
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakValueDictionary
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext, AsyncBoltRequest
@@ -19,12 +19,10 @@ from hearhear.adapters.slack.incoming.router import CommandRouter
 from hearhear.adapters.slack.platform import PLATFORM, SlackPlatform
 from hearhear.adapters.slack.reaction_names import reaction
 from hearhear.adapters.slack.setup.manifest import SHORTCUT
+from hearhear.bot.app import Bot
 from hearhear.bot.background import Background
 from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError
 from hearhear.render.messages import BUTTON_PREFIX, Button
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
 _NOT_INSTALLED = "hearhear has no working token for this workspace. Please install it again."
 
@@ -32,19 +30,19 @@ logger = logging.getLogger(__name__)
 
 
 class Listeners:
-    """Bolt passes a listener what its parameters are named after."""
+    """Bolt's listeners. Bolt chooses each one's arguments by the names of its parameters."""
 
-    def __init__(self, bot: "Bot", surface: SlackPlatform) -> None:
-        self._bot, self._surface, self._desk = bot, surface, CommandRouter(bot, surface)
+    def __init__(self, bot: Bot, platform: SlackPlatform) -> None:
+        self._bot, self._platform, self._router = bot, platform, CommandRouter(bot, platform)
         self.background = Background()
-        """Bolt's own tasks would outlive the store at shutdown."""
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """Runs the handlers. Bolt's own tasks would outlive the store at shutdown."""
+        self._member_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         secret = bot.settings.slack_signing_secret
         self.app = app = AsyncApp(
             name="slack_bolt.hearhear",  # Bolt sets the level of the logger that has this name.
             logger=_bolt_logger(),
-            client=surface.api.client(),
-            authorize=_Authorizer(surface.api),  # type: ignore[arg-type]  # Bolt accepts None.
+            client=platform.api.client(),
+            authorize=_Authorizer(platform.api),  # type: ignore[arg-type]  # Bolt accepts None.
             user_facing_authorize_error_message=_NOT_INSTALLED,
             signing_secret=secret.get_secret_value() if secret else "",
             attaching_conversation_kwargs_enabled=False,
@@ -60,7 +58,7 @@ class Listeners:
     async def _slash(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         request = from_interaction(place_of(_team(context), body["channel_id"]), body)
-        self.background.start(self._desk.slash(request, body["command"], body.get("text", "")))
+        self.background.start(self._router.slash(request, body["command"], body.get("text", "")))
 
     async def _button(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
@@ -69,25 +67,25 @@ class Listeners:
         place = place_of(_team(context), body["channel"]["id"], thread)
         paging = container.get("is_ephemeral", False) and "page" in button.arguments
         request = replace(from_interaction(place, body), replaces=paging)
-        self.background.start(self._desk.press(request, button))
+        self.background.start(self._router.press(request, button))
 
     async def _shortcut(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         request = from_interaction(place_of(_team(context), body["channel"]["id"]), body)
-        self.background.start(self._desk.debate_this(request, body["message"]))
+        self.background.start(self._router.debate_this(request, body["message"]))
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, body: Json, view: Json) -> None:
-        errand, filled = forms.FormState.of(view), forms.filled(view)
-        if mistakes := forms.mistakes(errand, filled, view):
-            await ack(response_action="errors", errors=mistakes)
+        state, filled = forms.FormState.of(view), forms.submitted(view)
+        if errors := forms.errors(state, filled, view):
+            await ack(response_action="errors", errors=errors)
             return
         await ack()
-        request = from_interaction(place_of(_team(context), errand.channel, errand.thread), body)
-        request = replace(request, response_url=errand.response_url)
-        self.background.start(self._desk.submit(request, errand, filled))
+        request = from_interaction(place_of(_team(context), state.channel, state.thread), body)
+        request = replace(request, response_url=state.response_url)
+        self.background.start(self._router.submit(request, state, filled))
 
     async def _message(self, context: AsyncBoltContext, event: Json) -> None:
-        """Other bots are never answered, so that two bots cannot talk each other into a bill."""
+        """Ignores other bots, since two bots could answer each other for ever."""
         addressed = event["type"] == "app_mention" or event.get("channel_type") == "im"
         written = event.get("subtype") in (None, "file_share", "thread_broadcast")
         if addressed and written and "user" in event and not event.get("bot_id"):
@@ -98,7 +96,7 @@ class Listeners:
         request = from_message(_team(context), event)
         if await self._bot.is_new_event(request.key):
             text = re.sub(rf"<@{context.bot_user_id}(\|[^>]*)?>", "", event.get("text", ""))
-            await self._desk.mention(request, text, event)
+            await self._router.mention(request, text, event)
 
     async def _reaction(
         self, context: AsyncBoltContext, request: AsyncBoltRequest, body: Json, event: Json
@@ -114,14 +112,14 @@ class Listeners:
         if (changed := reaction(member, event["reaction"])) is None:
             return
         # The latest vote counts, so one member's reactions keep their order.
-        async with self._turns.setdefault(member, asyncio.Lock()):
-            if await self._surface.directory.is_bot(team, member):
+        async with self._member_locks.setdefault(member, asyncio.Lock()):
+            if await self._platform.directory.is_bot(team, member):
                 return
             if not await self._bot.is_new_event(f"slack:{id}"):
                 return
             added = event["type"] == "reaction_added"
             if late:  # It may have been undone since.
-                added = changed in await self._surface.reactions(place_of(team, channel), message)
+                added = changed in await self._platform.reactions(place_of(team, channel), message)
             await self._bot.reacted(PLATFORM, channel, message, changed, added)
 
     async def _uninstalled(self, context: AsyncBoltContext) -> None:
@@ -129,7 +127,7 @@ class Listeners:
 
     async def _forget(self, team: str) -> None:
         """The event can come after a new install, so only a token that is dead is deleted."""
-        api = self._surface.api
+        api = self._platform.api
         if api.installations and (workspace := await api.installations.load(team)):
             try:
                 await api.identify(workspace.token)

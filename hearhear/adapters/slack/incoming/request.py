@@ -1,4 +1,4 @@
-"""One thing that a member asked for, whichever way Slack brought it."""
+"""Who sent a command, mention, button press or form, and how to answer them."""
 
 from dataclasses import dataclass
 

@@ -1,19 +1,19 @@
-"""Turning what a member asked for into a command, or into a form that asks for the rest."""
+"""Runs the command that a member asked for, or opens a form for its missing arguments."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.incoming import context, forms
-from hearhear.adapters.slack.incoming.answers import answer, whisper
-from hearhear.adapters.slack.incoming.composer import as_read
+from hearhear.adapters.slack.incoming.answers import answer, send_private
+from hearhear.adapters.slack.incoming.markup import with_plain_mentions
 from hearhear.adapters.slack.incoming.request import SlackRequest
 from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.adapters.slack.setup.slash_names import UMBRELLA, renamed, slash_names
+from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS, parser
 from hearhear.bot.commands.command import Reply
 from hearhear.bot.commands.parameters import Trait
@@ -24,11 +24,7 @@ from hearhear.engine.state.options import MAX_TOPIC
 from hearhear.render.markdown import error_text, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
 
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
-
-# These need to know who was mentioned; every other argument is prose.
-_SILENCE_SECONDS = 4
+_PROGRESS_NOTE_SECONDS = 4
 _LONGEST_BUTTON = 2000
 
 logger = logging.getLogger(__name__)
@@ -37,36 +33,38 @@ logger = logging.getLogger(__name__)
 class CommandRouter:
     """Each public method ends in an answer or a form, whatever fails."""
 
-    def __init__(self, bot: "Bot", surface: SlackPlatform) -> None:
-        self._bot, self._surface = bot, surface
+    def __init__(self, bot: Bot, platform: SlackPlatform) -> None:
+        self._bot, self._platform = bot, platform
         self._names = slash_names(bot.settings.hearhear_slack_commands)
 
     async def slash(self, request: SlackRequest, slash: str, text: str) -> None:
-        async with self._answering(request):
-            text = await context.typed_text(self._surface, request.team, text)
-            name = self._command_called(slash)
+        async with self._reporting_errors(request):
+            text = await context.typed_text(self._platform, request.team, text)
+            name = self._resolve_command(slash)
             if name == UMBRELLA:
                 word, *rest = text.split(maxsplit=1) or ["help"]
-                name, text = self._command_called(word, umbrella=False), "".join(rest)
+                name, text = self._resolve_command(word, umbrella=False), "".join(rest)
             await self._run_or_ask(request, name, parser.parse(COMMANDS[name], text))
 
     async def press(self, request: SlackRequest, button: Button) -> None:
-        async with self._answering(request):
-            name = self._command_called(button.command, umbrella=False, ours_first=True)
+        async with self._reporting_errors(request):
+            name = self._resolve_command(button.command, umbrella=False, ours_first=True)
             await self._run_or_ask(request, name, button.arguments)
 
     async def mention(self, request: SlackRequest, text: str, message: Json) -> None:
-        async with self._answering(request):
-            surface, place = self._surface, request.place
+        async with self._reporting_errors(request):
+            platform, place = self._platform, request.place
             ts, attached = message["ts"], message.get("files", ())
             name, arguments = parser.parse_mention(
-                await context.typed_text(surface, request.team, text)
+                await context.typed_text(platform, request.team, text)
             )
             passages = []
             if name == "debate":
-                passages = await context.of_files(surface, request.team, attached)
+                passages = await context.of_files(platform, request.team, attached)
                 if place.thread and arguments.get("topic", "").lower().rstrip(".!") == "this":
-                    thread = await context.of_messages(surface, place.scope, place.thread, until=ts)
+                    thread = await context.of_messages(
+                        platform, place.scope, place.thread, until=ts
+                    )
                     arguments["topic"] = one_line(thread[0].text, MAX_TOPIC)
                     passages += map(str, thread)
             elif attached:
@@ -74,34 +72,38 @@ class CommandRouter:
             await self._run_or_ask(request, name, _with_context(arguments, passages))
 
     async def debate_this(self, request: SlackRequest, message: Json) -> None:
-        async with self._answering(request):
-            topic = await context.typed_text(self._surface, request.team, message.get("text", ""))
-            errand = replace(
-                _errand(request, "debate"),
+        async with self._reporting_errors(request):
+            topic = await context.typed_text(self._platform, request.team, message.get("text", ""))
+            state = replace(
+                _form_state(request, "debate"),
                 source=message["ts"],
                 source_thread=message.get("thread_ts"),
             )
-            await self._open(request, errand, {"topic": one_line(as_read(topic), MAX_TOPIC)})
+            await self._open(
+                request, state, {"topic": one_line(with_plain_mentions(topic), MAX_TOPIC)}
+            )
 
     async def submit(
-        self, request: SlackRequest, errand: forms.FormState, filled: forms.SubmittedForm
+        self, request: SlackRequest, state: forms.FormState, filled: forms.SubmittedForm
     ) -> None:
         """The form is closed by now, so a failure hands back what was written in it."""
         written = "\n".join(f"- {key}: {literal(text)}" for key, text in filled.arguments.items())
-        async with self._answering(request, f"\n\nYou wrote:\n{written}" if written else ""):
-            surface, scope = self._surface, request.place.scope
-            passages = await context.of_files(surface, request.team, filled.files)
-            if errand.source:
-                await surface.directory.enter(scope)
-                thread = errand.source_thread or errand.source
-                only = None if filled.whole_thread else errand.source
-                passages += map(str, await context.of_messages(surface, scope, thread, only))
-            arguments = _with_context(forms.arguments(errand, filled), passages)
-            await self._run(request, errand.command, arguments)
+        async with self._reporting_errors(request, f"\n\nYou wrote:\n{written}" if written else ""):
+            platform, scope = self._platform, request.place.scope
+            passages = await context.of_files(platform, request.team, filled.files)
+            if state.source:
+                await platform.directory.enter(scope)
+                thread = state.source_thread or state.source
+                only = None if filled.whole_thread else state.source
+                passages += map(str, await context.of_messages(platform, scope, thread, only))
+            arguments = _with_context(forms.arguments(state, filled), passages)
+            await self._run(request, state.command, arguments)
 
-    def _command_called(self, word: str, *, umbrella: bool = True, ours_first: bool = False) -> str:
+    def _resolve_command(
+        self, word: str, *, umbrella: bool = True, ours_first: bool = False
+    ) -> str:
         word = word.lower().removeprefix("/")
-        ours = {name: name for name, command in COMMANDS.items() if command.in_chat}
+        ours = {name: name for name in COMMANDS}
         theirs = {slash: name for name, slash in self._names.items()}
         known = theirs | ours if ours_first else ours | theirs
         if word not in known or (known[word] == UMBRELLA and not umbrella):
@@ -110,30 +112,32 @@ class CommandRouter:
 
     async def _run_or_ask(self, request: SlackRequest, name: str, given: Mapping[str, str]) -> None:
         members = {each.name for each in COMMANDS[name].parameters if Trait.MENTIONS in each.traits}
-        given = {k: text if k in members else as_read(text) for k, text in given.items()}
+        given = {
+            k: text if k in members else with_plain_mentions(text) for k, text in given.items()
+        }
         missing = [p.name for p in COMMANDS[name].parameters if p.required and p.name not in given]
         # A form or a button has little room for what is given already.
         button = Button("Fill in a form", name, given)
         if not missing or len(button.id) > _LONGEST_BUTTON:
             await self._run(request, name, given)
         elif request.trigger:
-            await self._open(request, replace(_errand(request, name), given=dict(given)), {})
+            await self._open(request, replace(_form_state(request, name), given=dict(given)), {})
         else:
             # Only a command or a button may open a form.
             text = f"`{name}` needs a {missing[0]}. Type it after the word `{name}`."
             await self._say(request, Reply(text, buttons=(button,)))
 
     async def _open(
-        self, request: SlackRequest, errand: forms.FormState, initial: Mapping[str, str]
+        self, request: SlackRequest, state: forms.FormState, initial: Mapping[str, str]
     ) -> None:
         choices = {"format": [format.name for format in self._bot.catalog.formats()]}
-        view = forms.form(COMMANDS[errand.command], errand, choices, initial)
-        await self._surface.api.call(
+        view = forms.form(COMMANDS[state.command], state, choices, initial)
+        await self._platform.api.call(
             request.team, "views.open", trigger_id=request.trigger, view=view
         )
 
     async def _run(self, request: SlackRequest, name: str, arguments: Mapping[str, str]) -> None:
-        scope, directory = request.place.scope, self._surface.directory
+        scope, directory = request.place.scope, self._platform.directory
         if COMMANDS[name].posts_debate:
             await directory.enter(scope)
         member = await directory.member(scope, request.user, request.user_name)
@@ -144,30 +148,32 @@ class CommandRouter:
     async def _say(self, request: SlackRequest, reply: Reply, public: bool = False) -> None:
         reply = replace(reply, text=renamed(reply.text, self._names))
         try:
-            await answer(self._surface, request, reply, public=public)
+            await answer(self._platform, request, reply, public=public)
         except PlatformError as error:
             logger.warning("An answer did not reach %s: %s", request.place.scope.channel, error)
 
     @asynccontextmanager
-    async def _answering(self, request: SlackRequest, postscript: str = "") -> AsyncIterator[None]:
+    async def _reporting_errors(
+        self, request: SlackRequest, postscript: str = ""
+    ) -> AsyncIterator[None]:
         request = replace(request, replaces=False)
-        reassurance = asyncio.create_task(self._reassure(request))
+        progress = asyncio.create_task(self._send_progress_note(request))
         try:
             yield
         except Exception as error:
             sentence = error_text(self._bot.services.explain(error))
             await self._say(request, Reply(sentence + postscript))
         finally:
-            reassurance.cancel()
+            progress.cancel()
 
-    async def _reassure(self, request: SlackRequest) -> None:
+    async def _send_progress_note(self, request: SlackRequest) -> None:
         """Slack shows no sign that a command is being worked on."""
-        await asyncio.sleep(_SILENCE_SECONDS)
+        await asyncio.sleep(_PROGRESS_NOTE_SECONDS)
         with suppress(PlatformError):
-            await whisper(self._surface, request, OutgoingMessage("Working on it…"))
+            await send_private(self._platform, request, OutgoingMessage("Working on it…"))
 
 
-def _errand(request: SlackRequest, command: str) -> forms.FormState:
+def _form_state(request: SlackRequest, command: str) -> forms.FormState:
     place = request.place
     return forms.FormState(command, place.scope.channel, place.thread, request.response_url)
 

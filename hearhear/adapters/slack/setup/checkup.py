@@ -1,8 +1,8 @@
-"""Whether Slack is set up rightly, and what to do if not."""
+"""Checks the Slack settings and tokens, for `doctor` and at start-up."""
 
 from hearhear.adapters.slack.api import Api, open_api
-from hearhear.adapters.slack.failures import BadToken, Refusal
-from hearhear.adapters.slack.setup.installations import Workspace, cipher
+from hearhear.adapters.slack.failures import ApiRefusal, BadToken
+from hearhear.adapters.slack.installations import Workspace, cipher
 from hearhear.adapters.slack.setup.manifest import SCOPES, public_url
 from hearhear.adapters.slack.setup.slash_names import slash_names
 from hearhear.engine.errors import InputError
@@ -11,7 +11,7 @@ from hearhear.settings import Settings
 _STEPS = "`hearhear setup slack` prints the steps."
 
 
-def complete(settings: Settings) -> None:
+def require_settings(settings: Settings) -> None:
     """Raises if a setting is missing that the others need."""
     slash_names(settings.hearhear_slack_commands)
     if not (settings.slack_bot_token or settings.slack_client_id):
@@ -49,7 +49,7 @@ async def socket_address(api: Api) -> str:
     token = secret.get_secret_value() if secret else ""
     try:
         opened = await api.attempt(lambda: api.client().apps_connections_open(app_token=token))
-    except (BadToken, Refusal):
+    except (BadToken, ApiRefusal):
         raise BadToken(
             "Slack refused SLACK_APP_TOKEN. Under Basic Information > App-Level Tokens, generate "
             "one with the scope connections:write. It begins with xapp-."
@@ -58,7 +58,7 @@ async def socket_address(api: Api) -> str:
 
 
 async def check(settings: Settings) -> str:
-    complete(settings)
+    require_settings(settings)
     found = []
     async with open_api(settings) as api:
         if workspace := await home_workspace(api):

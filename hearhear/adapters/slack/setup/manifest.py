@@ -1,4 +1,4 @@
-"""The Slack app that hearhear needs, derived from the table of commands."""
+"""Builds the Slack app's manifest from the table of commands, and the steps to install it."""
 
 import json
 from typing import Any

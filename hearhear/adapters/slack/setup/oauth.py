@@ -1,6 +1,6 @@
-"""Installing the app in a workspace: Bolt's OAuth flow, over our own storage."""
+"""Installs the app in a workspace with Bolt's OAuth flow, and stores its token."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cryptography.fernet import InvalidToken
 from slack_bolt.oauth.async_oauth_flow import AsyncOAuthFlow
@@ -10,16 +10,14 @@ from slack_sdk.oauth.installation_store.async_installation_store import AsyncIns
 from slack_sdk.oauth.state_store.async_state_store import AsyncOAuthStateStore
 
 from hearhear.adapters.slack.api import Api, sdk_logger
-from hearhear.adapters.slack.setup.installations import Installations, cipher
+from hearhear.adapters.slack.installations import Installations, cipher
 from hearhear.adapters.slack.setup.manifest import SCOPES, public_url
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
+from hearhear.bot.app import Bot
 
 _STATE, _STATE_SECONDS = b"oauth state", 600
 
 
-def install_flow(bot: "Bot", api: Api, installations: Installations) -> AsyncOAuthFlow:
+def install_flow(bot: Bot, api: Api, installations: Installations) -> AsyncOAuthFlow:
     settings, secret = bot.settings, bot.settings.slack_client_secret
     redirect = public_url(settings, "oauth_redirect")
     oauth = AsyncOAuthSettings(
@@ -29,13 +27,13 @@ def install_flow(bot: "Bot", api: Api, installations: Installations) -> AsyncOAu
         user_scopes=[],
         redirect_uri=redirect if settings.hearhear_slack_public_url else None,
         install_page_rendering_enabled=False,
-        installation_store=_Saving(api, installations),
-        state_store=_SealedStates(bot),
+        installation_store=_InstallationStore(api, installations),
+        state_store=_EncryptedStates(bot),
     )
     return AsyncOAuthFlow(client=api.client(), logger=sdk_logger(), settings=oauth)
 
 
-class _Saving(AsyncInstallationStore):
+class _InstallationStore(AsyncInstallationStore):
     def __init__(self, api: Api, installations: Installations) -> None:
         self._api, self._installations = api, installations
 
@@ -45,10 +43,10 @@ class _Saving(AsyncInstallationStore):
         self._api.forget(workspace.team)
 
 
-class _SealedStates(AsyncOAuthStateStore):
-    """A state proves itself, so any process can finish an install that another began."""
+class _EncryptedStates(AsyncOAuthStateStore):
+    """Needs no storage, so any process can finish an install that another began."""
 
-    def __init__(self, bot: "Bot") -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot, self._cipher = bot, cipher(bot.settings)
 
     async def async_issue(self, *args: Any, **kwargs: Any) -> str:

@@ -95,7 +95,7 @@ async def test_renamed_commands_work_and_all_are_under_the_umbrella(serving):
 async def test_a_command_is_acknowledged_while_the_model_is_still_thinking(
     slack, bot, model, general, monkeypatch
 ):
-    monkeypatch.setattr(router, "_SILENCE_SECONDS", 0)
+    monkeypatch.setattr(router, "_PROGRESS_NOTE_SECONDS", 0)
     thought = asyncio.Event()
 
     async def slowly(request):

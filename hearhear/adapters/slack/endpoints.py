@@ -1,7 +1,6 @@
-"""What Slack and browsers reach over HTTP: `/events`, `/install` and `/oauth_redirect`."""
+"""The HTTP routes for Slack and browsers: `/events`, `/install` and `/oauth_redirect`."""
 
 import logging
-from typing import TYPE_CHECKING
 
 import aiohttp
 from slack_bolt.adapter.starlette.async_handler import to_async_bolt_request, to_starlette_response
@@ -12,28 +11,26 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from hearhear.adapters.slack.connection import Serving
+from hearhear.adapters.slack.connection import ServingPlatform
 from hearhear.adapters.slack.platform import PLATFORM
 from hearhear.adapters.slack.setup.oauth import install_flow
+from hearhear.bot.app import Bot
 from hearhear.engine.errors import HearhearError
-
-if TYPE_CHECKING:
-    from hearhear.bot.app import Bot
 
 MAX_BODY = 2_000_000
 
 logger = logging.getLogger(__name__)
 
 
-def http_app(bot: "Bot") -> Starlette:
+def http_app(bot: Bot) -> Starlette:
     secret = bot.settings.slack_signing_secret
     verifier = SignatureVerifier(secret.get_secret_value() if secret else "")
 
-    def serving() -> Serving:
-        surface = bot.services.platforms.get(PLATFORM)
-        if not isinstance(surface, Serving):
+    def serving() -> ServingPlatform:
+        platform = bot.services.platforms.get(PLATFORM)
+        if not isinstance(platform, ServingPlatform):
             raise HTTPException(503, "hearhear is starting. Try again in a moment.")
-        return surface
+        return platform
 
     async def events(request: Request) -> Response:
         body = await _bounded_body(request)

@@ -1,4 +1,4 @@
-"""What a member typed, with the markup of Slack's composer taken out again."""
+"""Turns Slack's message markup back into what the member typed."""
 
 import re
 from collections.abc import Mapping
@@ -25,8 +25,8 @@ def as_typed(text: str, names: Mapping[str, str]) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
-def as_read(text: str) -> str:
-    """With each mention as the name that it shows."""
+def with_plain_mentions(text: str) -> str:
+    """Replaces each `<@id|name>` with `@name`."""
     return re.sub(r"<@\w+\|([^<>]*)>", r"@\1", text)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hearhear.adapters.slack.incoming.composer import as_read, as_typed
+from hearhear.adapters.slack.incoming.markup import as_typed, with_plain_mentions
 
 
 @pytest.mark.parametrize(
@@ -19,4 +19,4 @@ from hearhear.adapters.slack.incoming.composer import as_read, as_typed
     ],
 )
 def test_the_composers_markup_is_undone(sent, typed):
-    assert as_read(as_typed(sent, {"U1": "Ann"})) == typed
+    assert with_plain_mentions(as_typed(sent, {"U1": "Ann"})) == typed

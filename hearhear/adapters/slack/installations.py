@@ -4,21 +4,20 @@ import base64
 import hashlib
 import json
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Protocol
+
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 
 from hearhear.adapters.slack.failures import BadToken
+from hearhear.bot.store.key_value import KeyValueTable
 from hearhear.engine.errors import InputError
 from hearhear.settings import Settings
-
-if TYPE_CHECKING:
-    from cryptography.fernet import MultiFernet
 
 SHORTEST_KEY = 32
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """Stored: a field may be added, with a default."""
+    """One installation of the app. It is stored as JSON, so a new field needs a default."""
 
     team: str
     name: str
@@ -26,25 +25,15 @@ class Workspace:
     bot_user: str
     bot_id: str
     scopes: str
-    """With commas between; empty if Slack did not say."""
+    """Comma-separated; empty if Slack did not say."""
     token: str = field(repr=False)
 
     def lacks(self, scope: str) -> bool:
         return bool(self.scopes) and scope not in self.scopes.replace(" ", "").split(",")
 
 
-class TokenStore(Protocol):
-    async def put(self, team: str, text: str, /) -> None: ...
-
-    async def get(self, team: str, /) -> str | None: ...
-
-    async def delete(self, team: str, /) -> None: ...
-
-
-def cipher(settings: Settings) -> "MultiFernet":
+def cipher(settings: Settings) -> MultiFernet:
     """Encrypts with the first key and decrypts with any, so that a key can be replaced."""
-    from cryptography.fernet import Fernet, MultiFernet
-
     setting = settings.hearhear_slack_token_key
     keys = [key.strip() for key in (setting.get_secret_value() if setting else "").split(",")]
     if any(len(key) < SHORTEST_KEY for key in keys):
@@ -57,19 +46,17 @@ def cipher(settings: Settings) -> "MultiFernet":
 
 
 class Installations:
-    def __init__(self, settings: Settings, shelf: TokenStore) -> None:
-        self._cipher, self._shelf = cipher(settings), shelf
+    def __init__(self, settings: Settings, table: KeyValueTable) -> None:
+        self._cipher, self._table = cipher(settings), table
 
     async def save(self, workspace: Workspace) -> None:
-        sealed = self._cipher.encrypt(json.dumps(asdict(workspace)).encode())
-        await self._shelf.put(workspace.team, sealed.decode())
+        encrypted = self._cipher.encrypt(json.dumps(asdict(workspace)).encode())
+        await self._table.put(workspace.team, encrypted.decode())
 
     async def load(self, team: str) -> Workspace | None:
-        from cryptography.fernet import InvalidToken
-
-        sealed = await self._shelf.get(team)
+        encrypted = await self._table.get(team)
         try:
-            return Workspace(**json.loads(self._cipher.decrypt(sealed))) if sealed else None
+            return Workspace(**json.loads(self._cipher.decrypt(encrypted))) if encrypted else None
         except InvalidToken:
             raise BadToken(
                 f"HEARHEAR_SLACK_TOKEN_KEY does not open the token of workspace {team}. "
@@ -78,4 +65,4 @@ class Installations:
             ) from None
 
     async def delete(self, team: str) -> None:
-        await self._shelf.delete(team)
+        await self._table.delete(team)
