@@ -88,14 +88,13 @@ def _settings() -> Iterator[str]:
 def _in_chat() -> Iterator[str]:
     yield "## In Discord and Slack\n"
     for command in COMMANDS.values():
-        if command.in_chat:
-            yield f"### `{_slash(command)}`\n"
-            yield f"{command.summary}{' Everyone sees the answer.' * command.public}\n"
-            if command.parameters:
-                yield "| Option | Takes | Meaning |\n|---|---|---|"
-                for each in command.parameters:
-                    yield _row(f"`{each.name}`", _takes(each), each.description)
-                yield ""
+        yield f"### `{_slash(command)}`\n"
+        yield f"{command.summary}{' Everyone sees the answer.' * command.public}\n"
+        if command.parameters:
+            yield "| Option | Takes | Meaning |\n|---|---|---|"
+            for each in command.parameters:
+                yield _row(f"`{each.name}`", _takes(each), each.description)
+            yield ""
 
 
 def _slash(command: Command) -> str:

@@ -52,11 +52,8 @@ def full(debate: DebateState, link: Link) -> str:
 def parts(debate: DebateState, verdict: Verdict, link: Link) -> tuple[str, str, str]:
     """For the web page: the winner, the points, and the rest with quotations as link titles."""
     writer = _Writer(debate, link, titled_links=True)
-    return (
-        writer.winner(verdict.winner),
-        " · ".join(writer.figures(verdict)),
-        _reasons(writer, verdict),
-    )
+    figures = " · ".join(writer.figures(verdict))
+    return writer.winner(verdict.winner), figures, _reasons(writer, verdict)
 
 
 def _reasons(writer: "_Writer", verdict: Verdict) -> str:
@@ -209,7 +206,7 @@ class _Writer:
 
     def prose(self, text: str) -> str:
         """On one line, with each quotation followed by the speech that it is from."""
-        text, pieces, done = " ".join(text.split()), [], 0
+        text, pieces, done = one_line(text), [], 0
         for _, end, words in quoted_spans(text):
             if speech := speech_quoted(words, self._speeches):
                 pieces += [literal(text[done:end]), f" ({self.speech(speech.number, words)})"]
@@ -218,15 +215,15 @@ class _Writer:
 
     def speech(self, number: int, quoted: str = "") -> str:
         said = (f"{each.speaker}, {each.stage}" for each in self._speeches if each.number == number)
-        title = " ".join(quoted.split()) if self._titled_links else ""
-        return linked(" ".join(next(said, f"#{number}").split()), self._link(number), title)
+        title = one_line(quoted) if self._titled_links else ""
+        return linked(one_line(next(said, f"#{number}")), self._link(number), title)
 
     def name(self, seat: str) -> str:
         return self.line(persona(self._debate.plan, self._debate.log, seat).name)
 
     @staticmethod
     def line(text: str) -> str:
-        return literal(" ".join(text.split()))
+        return literal(one_line(text))
 
     def winner(self, side: str) -> str:
         return self.words["tie"] if side == TIE else f"{self.words['winner']}: {self._side(side)}"

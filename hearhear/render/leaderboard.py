@@ -1,6 +1,6 @@
 """Holds a server's leaderboard, and writes it as text."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from hearhear.engine.values import Frozen
 from hearhear.render.markdown import counted, literal, one_line
@@ -28,9 +28,6 @@ class Leaderboard(Frozen):
     """Judged debates in which the members' vote had a winner."""
     agreed: int
     """Those of them in which the judges chose the same side."""
-
-    def to_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
 
 
 def leaderboard_text(board: Leaderboard) -> str:

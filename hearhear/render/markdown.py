@@ -1,6 +1,7 @@
 """Escapes and shortens text for use in Markdown."""
 
 import re
+import sys
 
 # An underscore inside a word, as in a link or a name, is no emphasis.
 _INLINE = re.compile(r"[\\`*~|\[\]<]|(?<![^\W_])_|_(?![^\W_])")
@@ -16,7 +17,7 @@ def error_text(sentence: str) -> str:
     return literal(sentence).replace("\\`", "`")
 
 
-def one_line(text: str, limit: int) -> str:
+def one_line(text: str, limit: int = sys.maxsize) -> str:
     """`text` on one line of at most `limit` characters."""
     line = " ".join(text.split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"

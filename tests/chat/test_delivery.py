@@ -9,16 +9,16 @@ from tests.chat.server import until
 
 
 def intercept(server, method, containing, action):
-    """Await `action()` before each call of the surface's `method` for a message with that text."""
-    surface = server.bot.services.platforms.get(server.platform)
-    real = getattr(surface, method)
+    """Await `action()` before each call of the platform's `method` for a message with that text."""
+    platform = server.bot.services.platforms.get(server.platform)
+    real = getattr(platform, method)
 
     async def intercepted(*arguments):
         if containing in arguments[-1].text:
             await action()
         return await real(*arguments)
 
-    setattr(surface, method, intercepted)
+    setattr(platform, method, intercepted)
 
 
 @pytest.mark.parametrize("fault", [Rejected("No."), ValueError("A bug")], ids=["refused", "bug"])
@@ -61,15 +61,15 @@ async def test_a_debate_makes_no_calls_while_its_messages_are_being_deleted(serv
     server.gate.clear()
     thread = await server.begin(rounds=1)
     await until(lambda: len(server.model.requests) == 2)
-    first, surface = thread.id, server.bot.services.platforms.get(server.platform)
-    delete = surface.delete
+    first, platform = thread.id, server.bot.services.platforms.get(server.platform)
+    delete = platform.delete
 
     async def slowly(place, id):
         server.gate.set()
         await until(lambda: not server.bot.services.activity["debates", "owned"])
         await delete(place, id)
 
-    surface.delete = slowly
+    platform.delete = slowly
     assert "Deleted" in (await server.run("delete", id=thread.debate)).text
     assert len(server.model.requests) == 2
     assert server.chat.messages(server.general) == server.chat.messages(server.general, first) == []

@@ -73,15 +73,14 @@ def _signature(prefix, function):
 
 def _chat():
     for name, command in COMMANDS.items():
-        if command.in_chat:
-            prefix = f"chat /{name}" if command.top_level else f"chat /hearhear {name}"
-            yield prefix
-            yield from (f"{prefix} {each.name} comes first" for each in command.parameters[:1])
-            for each in command.parameters:
-                yield f"{prefix} {each.name}: {each.type.__name__}"
-                yield from (f"{prefix} {each.name} takes {choice}" for choice in each.choices)
-                if not each.required:
-                    yield f"{prefix} {each.name} is optional"
+        prefix = f"chat /{name}" if command.top_level else f"chat /hearhear {name}"
+        yield prefix
+        yield from (f"{prefix} {each.name} comes first" for each in command.parameters[:1])
+        for each in command.parameters:
+            yield f"{prefix} {each.name}: {each.type.__name__}"
+            yield from (f"{prefix} {each.name} takes {choice}" for choice in each.choices)
+            if not each.required:
+                yield f"{prefix} {each.name} is optional"
 
 
 def _terminal():

@@ -25,8 +25,8 @@ def pdf(text="", password=None):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_text_reads_the_same_however_it_was_saved(encoding):
-    saved = "Café “prices”\r\nrose.\r\n".encode(encoding)
-    assert read_document("notes.md", saved) == "Café “prices”\nrose."
+    saved = "The café’s “prices”\r\nrose again in the spring.\r\n".encode(encoding)
+    assert read_document("notes.md", saved) == "The café’s “prices”\nrose again in the spring."
 
 
 def test_a_pdf_is_known_by_its_content():

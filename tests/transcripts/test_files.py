@@ -218,7 +218,7 @@ def test_json_holds_many_debates(tmp_path, text):
         (f'{json.dumps(RECORD)}\n{{"motion": ', {}, "line 2, is not valid JSON"),
         (f'{json.dumps(RECORD)}\n\n{{"speeches": [{{}}]}}', {}, "line 3.*speeches.0.text"),
         ("Pro: a\nCon: b\n" * 1001, {}, "more than 2,000 speeches"),
-        ("%PDF\0\1\2 binary", {}, "not text"),
+        ("\x7fELF" + "".join(map(chr, range(32))) * 4, {}, "not text"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )

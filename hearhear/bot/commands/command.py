@@ -85,7 +85,6 @@ class Command(Generic[Args]):
     """Answers for all to see."""
     top_level: bool = False
     """Is `/name` in chat; the others are `/hearhear name`."""
-    in_chat: bool = True
     in_terminal: bool = True
     posts_debate: bool = False
     """The adapter first checks that it can post in the channel."""

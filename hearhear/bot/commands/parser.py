@@ -58,10 +58,8 @@ def parse_mention(text: str) -> tuple[str, dict[str, str]]:
         return "help", {}
     word, *rest = text.removeprefix("/hearhear ").split(maxsplit=1)
     command = COMMANDS.get(word.lower().removeprefix("/").rstrip(":,.!?"))
-    if command is not None and command.in_chat:
-        line = "".join(rest)
-        if not _is_small_talk(command, line):
-            return command.name, parse(command, line)
+    if command and not _is_small_talk(command, line := "".join(rest)):
+        return command.name, parse(command, line)
     return "chat", parse(COMMANDS["chat"], text)
 
 

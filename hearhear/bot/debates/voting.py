@@ -34,26 +34,28 @@ def _bare(emoji: str) -> str:
 
 
 class Voting:
-    def __init__(self, store: Store, surfaces: PlatformRegistry) -> None:
-        self._store, self._surfaces = store, surfaces
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+    """Turns reactions into stored votes, and counts them."""
+
+    def __init__(self, store: Store, platforms: PlatformRegistry) -> None:
+        self._store, self._platforms = store, platforms
+        self._member_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def reacted(
         self, platform: str, channel: str, message: str, reaction: Reaction, added: bool
     ) -> None:
         # One member's events are applied in the order in which they came.
-        async with self._turns.setdefault(reaction.member, asyncio.Lock()):
-            for record, box in await self._boxes(platform, message, channel):
+        async with self._member_locks.setdefault(reaction.member, asyncio.Lock()):
+            for record, target in await self._targets(platform, message, channel):
                 if vote := _vote(record.plan, reaction):
                     votes = self._store.votes
-                    await (votes.add(box, vote) if added else votes.remove(box, vote))
+                    await (votes.add(target, vote) if added else votes.remove(target, vote))
 
     async def count(self, record: StoredDebate) -> Votes:
         return (await self._store.votes.count([record.id]))[record.id]
 
     async def recount(self, record: StoredDebate) -> Votes:
         """Ask the platform first, since events are lost while the bot is down."""
-        if self._surfaces.get(record.scope.platform):
+        if self._platforms.get(record.scope.platform):
             posts = await self._store.posts.of(record.id)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_RECOUNT_SECONDS):
@@ -68,27 +70,27 @@ class Voting:
                 await self.recount(record)
 
     async def recount_message(self, platform: str, message: str) -> None:
-        for record, _ in await self._boxes(platform, message, None):
+        for record, _ in await self._targets(platform, message, None):
             await self.recount(record)
 
-    async def _boxes(
+    async def _targets(
         self, platform: str, message: str, channel: str | None
     ) -> list[tuple[StoredDebate, VoteTarget]]:
-        boxes = []
-        for post in await self._store.posts.with_messages([message]):
+        targets = []
+        for post in await self._store.posts.with_message(message):
             if post.phase and (record := await self._store.archive.get(post.debate)):
                 here = channel in (None, record.scope.channel, record.home.thread)
                 if here and record.scope.platform == platform:
-                    boxes.append((record, VoteTarget(record.id, post.phase, message)))
-        return boxes
+                    targets.append((record, VoteTarget(record.id, post.phase, message)))
+        return targets
 
     async def _reconcile(self, record: StoredDebate, post: Post) -> None:
-        surface = self._surfaces.get(record.scope.platform)
-        if not (surface and post.phase and post.message):
+        platform = self._platforms.get(record.scope.platform)
+        if not (platform and post.phase and post.message):
             return
         as_of = time.time_ns()
         try:
-            reactions = await surface.reactions(record.place_of(post), post.message)
+            reactions = await platform.reactions(record.place_of(post), post.message)
         except PlatformError as error:
             logger.info("Debate %s keeps its stored votes: %s", record.id, error)
             return

@@ -1,10 +1,9 @@
 """What was sent to a chat platform, or was about to be."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hearhear.bot.store.ownership import Superseded
-from hearhear.bot.store.sql.database import Queries, Rows, marks
+from hearhear.bot.store.sql.database import Queries, Rows
 from hearhear.engine.state.log import Phase
 
 HEADLINE = "headline"
@@ -33,12 +32,12 @@ class Post:
 
 
 class Posts(Queries):
-    async def of(self, *debates: str) -> list[Post]:
-        return await self._select(f"debate IN ({marks(debates)})", *debates)
+    async def of(self, debate: str) -> list[Post]:
+        return await self._select("debate", debate)
 
-    async def with_messages(self, messages: Sequence[str]) -> list[Post]:
+    async def with_message(self, message: str) -> list[Post]:
         """Slack's ids are unique only within a channel, so check the debate's scope."""
-        return await self._select(f"message IN ({marks(messages)})", *messages)
+        return await self._select("message", message)
 
     async def save(self, post: Post, epoch: int) -> None:
         sql = f"""INSERT INTO posts SELECT ?, ?, ?, ?, ?, ?, ? WHERE {_OWNED}
@@ -66,13 +65,10 @@ class Posts(Queries):
         sql = f"DELETE FROM posts WHERE debate = ? RETURNING {_COLUMNS}"
         return _posts(await self._database.write((sql, debate)))
 
-    async def _select(self, condition: str, *parameters: str) -> list[Post]:
-        sql = f"SELECT {_COLUMNS} FROM posts WHERE {condition} ORDER BY position"
-        return _posts(await self._database.read(sql, *parameters))
+    async def _select(self, column: str, value: str) -> list[Post]:
+        sql = f"SELECT {_COLUMNS} FROM posts WHERE {column} = ? ORDER BY position"
+        return _posts(await self._database.read(sql, value))
 
 
 def _posts(rows: Rows) -> list[Post]:
-    return [
-        Post(debate, key, part, position, message, bool(done), phase)
-        for debate, key, part, position, message, done, phase in rows
-    ]
+    return [replace(Post(*row), done=bool(row[5])) for row in rows]

@@ -1,5 +1,6 @@
 """Decodes a file, in whichever encoding it was saved."""
 
+import re
 from pathlib import Path
 
 from hearhear.engine.errors import InputError
@@ -9,6 +10,7 @@ def decode(data: bytes, name: str) -> str:
     """The text of the file called `name`, with plain line ends."""
     import chardet
 
+    data = re.sub(rb"\x1b\[[\d;]*m", b"", data)  # A terminal's colours would pass for binary.
     # Without `max_bytes` it looks only at the start of the file.
     era = chardet.EncodingEra.MODERN_WEB
     encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]

@@ -8,6 +8,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Ballot, Speech
 from hearhear.engine.state.order import running_order
 from hearhear.render import ballot_text
+from hearhear.render.markdown import one_line
 from hearhear.render.narration import narrate
 
 
@@ -83,7 +84,3 @@ def votes(debate: DebateState) -> list[tuple[str, str]]:
 
 def timestamp(moment: datetime) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())

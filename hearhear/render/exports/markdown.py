@@ -8,6 +8,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.values import Source
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import is_safe_link, to_safe_markdown
+from hearhear.render.markdown import one_line
 
 
 def write(debate: DebateState) -> str:
@@ -55,5 +56,5 @@ def _list(pairs: Iterable[tuple[str, str]]) -> str:
 
 
 def _plain(text: str) -> str:
-    escaped = re.sub(r"[\\`*_~\[\]#]", r"\\\g<0>", contents.one_line(text))
+    escaped = re.sub(r"[\\`*_~\[\]#]", r"\\\g<0>", one_line(text))
     return re.sub(r"&(?=\w+;)", "&amp;", escaped).replace("<", "&lt;")

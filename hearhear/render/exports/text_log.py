@@ -7,6 +7,7 @@ from textwrap import indent
 from hearhear.engine.debate import DebateState
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import to_plain
+from hearhear.render.markdown import one_line
 
 
 def write(debate: DebateState) -> str:
@@ -14,7 +15,7 @@ def write(debate: DebateState) -> str:
 
 
 def _blocks(debate: DebateState) -> Iterator[str]:
-    yield _pairs([("Topic", contents.one_line(debate.topic)), *contents.facts(debate)])
+    yield _pairs([("Topic", one_line(debate.topic)), *contents.facts(debate)])
     if context := debate.plan.options.context:
         yield _aside(debate.created_at, "Context", context)
     for item in contents.transcript(debate):
@@ -30,13 +31,13 @@ def _blocks(debate: DebateState) -> Iterator[str]:
 
 def _speech(item: contents.Spoken) -> Iterator[str]:
     speech = item.speech
-    heading = contents.one_line(f"{speech.speaker} ({item.side}, {speech.stage}):")
+    heading = one_line(f"{speech.speaker} ({item.side}, {speech.stage}):")
     yield f"[{contents.timestamp(speech.at)}] {heading}\n{indent(speech.text, '    ')}"
     if speech.sources:
         lines = (f"[{n}] {each.title}: {each.url}" for n, each in enumerate(speech.sources, 1))
         yield _aside(speech.at, "Sources", "\n".join(lines))
     if file := speech.attachment:
-        yield _aside(speech.at, f"File {contents.one_line(file.name)}", file.text)
+        yield _aside(speech.at, f"File {one_line(file.name)}", file.text)
 
 
 def _aside(at: datetime, heading: str, text: str) -> str:

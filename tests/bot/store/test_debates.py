@@ -77,7 +77,7 @@ async def test_the_first_message_named_for_a_post_is_the_one_that_stays(store):
     post = Post((await stored(store)).id, "speech", 0, 1, phase="after")
     await store.posts.save(post, 0)
     assert [await store.posts.record_message(post, id) for id in ("A", "B")] == ["A", "A"]
-    assert [each.phase for each in await store.posts.with_messages(["A"])] == ["after"]
+    assert [each.phase for each in await store.posts.with_message("A")] == ["after"]
 
 
 @pytest.mark.parametrize("start_limits", [StartLimits(at_once=3), StartLimits(per_hour=3)])

@@ -1,7 +1,5 @@
 """A scope's debates, newest first."""
 
-from typing import Any
-
 from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
@@ -16,6 +14,7 @@ from hearhear.render.messages import Button
 
 _CHAT_PAGE, _PAGE = 10, 50
 _BUTTON_ID_CHARACTERS = 100
+_UNLISTED = ("speeches", "context")
 
 
 class HistoryArguments(Arguments):
@@ -55,19 +54,14 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
     if any(len(button.id) > _BUTTON_ID_CHARACTERS for button in buttons):
         buttons = ()
         lines += [f"\nFor older ones, ask for `page` {page + 1}."] if "Older" in turns else []
-    return Reply("\n".join(lines), buttons=buttons, data=[_listed(debate) for debate in debates])
+    data = [{k: v for k, v in each.to_json().items() if k not in _UNLISTED} for each in debates]
+    return Reply("\n".join(lines), buttons=buttons, data=data)
 
 
 def _state(debate: DebateState) -> str:
     if debate.status == "completed" and debate.verdict:
         return ballot_text.headline(debate).replace("**", "")
     return debate.status.capitalize()
-
-
-def _listed(debate: DebateState) -> dict[str, Any]:
-    return {
-        key: value for key, value in debate.to_json().items() if key not in ("speeches", "context")
-    }
 
 
 def _nothing(scope: Scope, search: str, page: int) -> str:

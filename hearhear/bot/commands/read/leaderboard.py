@@ -18,4 +18,4 @@ async def leaderboard(context: CommandContext, arguments: NoArguments) -> Reply:
     votes = await store.votes.count(outcomes)
     rows = [(outcome, votes[id].after) for id, outcome in outcomes.items()]
     board = await asyncio.to_thread(ratings.leaderboard, rows)
-    return Reply(leaderboard_text(board), data=board.to_json())
+    return Reply(leaderboard_text(board), data=board.model_dump(mode="json"))
