@@ -1,6 +1,6 @@
 """How often the judge agrees with people, beside three baselines.
 
-    python -m benchmarks.judge DEBATES.jsonl --model openai:gpt-5-mini
+    python -m benchmarks.judge DEBATES.jsonl --model openai:gpt-5.4-mini
 
 Each line of the file is {"motion", "context", "speeches": [{"side", "text"}], "winner"}.
 A debate costs three calls: the ballot's two readings, and the plain prompt.

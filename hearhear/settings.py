@@ -124,6 +124,9 @@ class Settings(BaseSettings):
         None, "A folder whose formats, roles and personas add to or replace the built-in ones."
     )
     hearhear_search: str = _setting("off", "`off`, `duckduckgo`, `wikipedia`, or a SearXNG URL.")
+    hearhear_contact: str = _setting(
+        "", "Your email address or web page, sent only to Wikipedia, which asks bots for one."
+    )
 
     hearhear_debates_per_channel: NonNegativeInt = _setting(
         2, "Debates at once in a chat channel. 0 lifts the limit."

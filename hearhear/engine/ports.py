@@ -57,6 +57,8 @@ class ModelInfo:
     """Too small to be trusted: it gets shorter speeches and a compact ballot."""
     notice: str = ""
     """One line to show before a debate on this model."""
+    thinks: bool = False
+    """It reasons before it answers and cannot be told not to, so its replies need more room."""
 
 
 class Provider(Protocol):

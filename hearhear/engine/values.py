@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Frozen(BaseModel):
@@ -17,6 +17,8 @@ class Usage(Frozen):
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
+    cache_write_tokens: int = Field(default=0, exclude_if=lambda tokens: not tokens)
+    """The part of `input_tokens` written to a cache, which costs more. Left out of JSON if 0."""
 
     def __add__(self, other: Self) -> "Usage":
         return Usage(**{name: count + getattr(other, name) for name, count in vars(self).items()})

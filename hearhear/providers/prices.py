@@ -19,25 +19,31 @@ def cost(model: str, usage: Usage) -> Decimal | None:
     # Some prices rise with the length of one prompt, so a total is priced as its average call.
     calls = max(usage.calls, 1)
     cached = min(usage.cached_tokens, usage.input_tokens)
-    counts = (usage.input_tokens - cached, cached, usage.output_tokens)
+    written = min(usage.cache_write_tokens, usage.input_tokens - cached)
+    counts = (usage.input_tokens - cached - written, cached, written, usage.output_tokens)
     whole = _price(model, *(count // calls for count in counts))
     rest = _price(model, *(count % calls for count in counts))
     return whole.total_price * calls + rest.total_price if whole and rest else None
 
 
 def context_window(model: str) -> int | None:
-    price = _price(model, 0, 0, 0)
+    price = _price(model, 0, 0, 0, 0)
     return price.model.context_window if price else None
 
 
-def _price(model: str, fresh: int, cached: int, output: int) -> "PriceCalculation | None":
+def _price(
+    model: str, fresh: int, cached: int, written: int, output: int
+) -> "PriceCalculation | None":
     provider, _, name = model.partition(":")
     if provider not in _SELLERS:
         return None
     import genai_prices
 
     usage = genai_prices.Usage(
-        input_tokens=fresh + cached, cache_read_tokens=cached, output_tokens=output
+        input_tokens=fresh + cached + written,
+        cache_read_tokens=cached,
+        cache_write_tokens=written,
+        output_tokens=output,
     )
     try:
         return genai_prices.calc_price(usage, name, provider_id=_SELLERS[provider])

@@ -11,7 +11,7 @@ HIDDEN = "[hidden]"
 _SHORTEST_SECRET = 7
 
 # Servers also echo a key with its middle starred out.
-_KEY_SHAPES = re.compile(r"\bsk-[\w-]*\*{3,}[\w-]*|(?<=://)[^\s/@:]+:[^\s/@]+(?=@)")
+_KEY_SHAPES = re.compile(r"\bsk-[\w-]{0,200}+\*{3,}[\w-]*|(?<=://)[^\s/@:]+:[^\s/@]+(?=@)")
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:

@@ -2,9 +2,12 @@
 
 import asyncio
 import html
+import logging
 import re
+import string
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
@@ -14,12 +17,16 @@ from hearhear.engine.values import Source
 from hearhear.providers.apis.endpoints import is_web_address
 from hearhear.settings import Settings
 
+logger = logging.getLogger(__name__)
+
 SECONDS = 10
+MAX_RESPONSE_BYTES = 2_000_000
 AT_ONCE = 4
 """Public search engines bar a client that asks for much at once."""
 
 _LONGEST_QUERY = 300
 _LONGEST_URL = 500
+_SET_CONTACT = "set HEARHEAR_CONTACT to your email address or web page."
 
 Result = tuple[object, object, object]
 """A title, an address and a snippet, as the service gave them."""
@@ -35,14 +42,17 @@ def open_search(settings: Settings) -> Search | None:
         case "duckduckgo":
             return DuckDuckGo()
         case "wikipedia":
-            return Wikipedia()
+            if not settings.hearhear_contact:
+                logger.warning("Wikipedia may block searches that name nobody: %s", _SET_CONTACT)
+            return Wikipedia(contact=settings.hearhear_contact)
     raise InputError("HEARHEAR_SEARCH must be off, duckduckgo, wikipedia, or a SearXNG URL.")
 
 
 class _SearchService(ABC):
     name: str
 
-    def __init__(self, url: str = "", seconds: float = SECONDS) -> None:
+    def __init__(self, url: str = "", seconds: float = SECONDS, contact: str = "") -> None:
+        self._contact = quote(contact, safe=string.punctuation + " ")
         self._url = url
         self._seconds = seconds
         self._slots = asyncio.Semaphore(AT_ONCE)
@@ -67,15 +77,16 @@ class _SearchService(ABC):
     async def _get(self, url: str, **parameters: str | int) -> Any:
         import httpx2
 
-        from hearhear.providers.apis.connections import ssl_context
+        from hearhear.providers.apis.connections import PooledClient, ResponseTooLarge
 
-        # Wikipedia turns away clients that do not say who they are.
-        headers = {"user-agent": "hearhear (a debate bot)"}
+        # The form that Wikipedia asks for.
+        agent = f"hearhear/{version('hearhear')} ({self._contact or 'a debate bot'})"
+        headers = {"user-agent": agent}
         try:
-            async with httpx2.AsyncClient(
-                headers=headers, timeout=None, verify=ssl_context()
-            ) as client:
+            async with PooledClient(MAX_RESPONSE_BYTES, headers=headers, timeout=None) as client:
                 response = await client.get(url, params=parameters)
+        except ResponseTooLarge as error:
+            raise SearchError(f"{self.name} {error}.") from None
         except httpx2.HTTPError:
             raise SearchError(f"{self.name} can't be reached.") from None
         self._check(response.status_code)
@@ -115,6 +126,11 @@ class Wikipedia(_SearchService):
             (p["title"], f"{site}/wiki/{quote(p['title'].replace(' ', '_'))}", p.get("extract"))
             for p in sorted(pages, key=lambda page: page.get("index", 0))
         )
+
+    def _check(self, status: int) -> None:
+        if status in (403, 429) and not self._contact:
+            raise SearchError(f"Wikipedia turned the search down (HTTP {status}): {_SET_CONTACT}")
+        super()._check(status)
 
 
 class SearXNG(_SearchService):

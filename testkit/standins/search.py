@@ -18,6 +18,7 @@ class SearchStandin:
         self.pages = list(pages)
         self.fault = fault
         self.queries = []
+        self.agents = []  # The User-Agent of each request.
 
     @property
     def env(self):
@@ -39,6 +40,7 @@ class SearchStandin:
 
     @web.middleware
     async def _faults(self, request, handler):
+        self.agents.append(request.headers.get("user-agent"))
         if self.fault == "hang":
             await asyncio.sleep(3600)
         if self.fault == "garbage":

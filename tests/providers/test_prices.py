@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import genai_prices
 import pytest
 
@@ -35,3 +38,19 @@ def test_a_model_on_ones_own_machine_is_free(model):
 def test_each_default_model_has_a_price_and_a_context_size(provider):
     model = f"{provider}:{SERVICES[provider].default_model}"
     assert cost(model, CALL) > 0 and context_window(model) > 100_000
+
+
+def test_a_cache_write_costs_a_quarter_more_than_plain_input():
+    plain = Usage(calls=2, input_tokens=4001)
+    written = Usage(calls=1, input_tokens=2001, cache_write_tokens=2001)
+    written += Usage(calls=1, input_tokens=2000, cache_write_tokens=2000)
+    model = "anthropic:claude-sonnet-5-5"
+    assert cost(model, written) == cost(model, plain) * 5 / 4
+
+
+def test_the_docs_name_only_default_models_so_that_none_is_retired_unseen():
+    root = Path(__file__).parents[2]
+    pages = [root / "README.md", *root.glob("docs/*.md"), *root.glob("benchmarks/*.py")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    named = re.findall(r"(?:openai|gemini|anthropic):((?:gpt|gemini|claude)-[\w.-]*\w)", text)
+    assert named and set(named) <= {service.default_model for service in SERVICES.values()}

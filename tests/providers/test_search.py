@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from hearhear.engine.errors import InputError, SearchError
@@ -55,6 +57,25 @@ async def test_a_search_that_hangs_or_is_down_is_given_up(site, connect):
         await connect(site.url, seconds=0.05).search("trams", 3)
     with dead_address() as url, pytest.raises(SearchError, match="can't be reached"):
         await connect(url).search("trams", 3)
+
+
+async def test_wikipedia_is_told_whom_to_contact(site):
+    search = open_search(Settings(hearhear_search="wikipedia", hearhear_contact="mod@example.org"))
+    search._url = site.url
+    await search.search("trams", 3)
+    assert re.fullmatch(r"hearhear/[\d.]+ \(mod@example\.org\)", site.agents[0])
+
+
+async def test_without_a_contact_wikipedias_refusal_names_the_setting(site):
+    site.fault = 403
+    with pytest.raises(SearchError, match="HEARHEAR_CONTACT"):
+        await Wikipedia(site.url).search("trams", 3)
+
+
+async def test_an_answer_of_many_megabytes_is_not_read(site):
+    site.pages = [{"title": "Trams", "url": "https://example.org", "text": "Trams." * 400_000}]
+    with pytest.raises(SearchError, match="more than 2 MB"):
+        await SearXNG(site.url).search("trams", 3)
 
 
 async def test_only_web_addresses_become_sources_and_each_once(site):

@@ -22,6 +22,11 @@ _WRAPPING = re.compile(
     r"|(?:(?:Sure|Certainly|Of course)[,.!] )?Here(?: is|['’]s) my (?:\w+ ){0,2}"
     r"(?:speech|statement|rebuttal|argument|opening|closing|counter)[^\n]{0,60}:[ \t]*\n)\s*"
 )
+_STAGE_LABEL = re.compile(
+    r"\s*+\**+(?:my |pro |con |\w+['’]s )?(?:opening|closing|rebuttal|counter)"
+    r"(?:[ -]?(?:speech|statement|argument|remarks))?(?: \([^()\n]{1,40}\))?\**:\**",
+    re.IGNORECASE,
+)
 _ADDRESS = r"(?:https?://|www\.)(?:[^\s<>()\[\]\"“”«»|，。]|\([^\s()]*\))+"
 _LINK = re.compile(
     rf"\[(?P<words>[^\[\]\n]*)\]\((?P<target>{_ADDRESS})[^)\n]*\)"
@@ -35,11 +40,13 @@ _REPEATED_SHARE = 0.6
 
 
 def unwrapped(text: str, title: str) -> str:
-    """Without a heading, a preamble or the transcript's markup around it."""
+    """Without a heading, a label, a preamble or the transcript's markup around it."""
     bare = text
     while wrapping := _WRAPPING.match(bare):
         bare = bare[wrapping.end() :]
     bare = bare.removeprefix(f"{title}:").removeprefix(f"**{title}:**")
+    if label := _STAGE_LABEL.match(bare):
+        bare = bare[label.end() :]
     # A model that closes the tag sometimes goes on to write the other side's speech.
     return bare.partition("</speech>")[0].strip() or text.strip()
 

@@ -1,7 +1,6 @@
 """Anthropic, through the Messages API."""
 
 from collections.abc import AsyncIterator
-from itertools import groupby
 from typing import Any
 
 import anthropic
@@ -11,17 +10,17 @@ from hearhear.engine.ports import Finish, ModelInfo, Request
 from hearhear.engine.values import Usage
 from hearhear.providers.apis import faults
 from hearhear.providers.apis.endpoints import Endpoint
-from hearhear.providers.apis.prompting import turns_of
+from hearhear.providers.apis.prompting import messages_in_parts
 from hearhear.providers.apis.remote import NO_KEY, TIMEOUT, RemoteModel
 from hearhear.providers.replies.schemas import Schema, strict_schema
 from hearhear.settings import Settings
-
-_CUT = ("max_tokens", "model_context_window_exceeded")
 
 
 class AnthropicModel(RemoteModel):
     optional = {
         "temperature": "temperature",
+        "effort": "effort|output.config:",
+        "thinking": "thinking",
         "output_config": "output.(config|format)|schema|structured output|grammar",
         "cache_control": "cache.control",
     }
@@ -35,11 +34,14 @@ class AnthropicModel(RemoteModel):
             timeout=TIMEOUT,
             http_client=self.http_client(),
         )
+        self._effort: str | None = None
+        self._thinking: dict[str, str] | None = None
 
     async def prepare(self) -> ModelInfo:
         try:
             model = await self._client.models.retrieve(self.endpoint.name)
-            return self.info(getattr(model, "max_input_tokens", None))
+            thinks = self._limit_thinking(getattr(model, "capabilities", None))
+            return self.info(getattr(model, "max_input_tokens", None), thinks=thinks)
         except anthropic.APIStatusError as error:
             self.check_lookup(_error_reply(error))
         except anthropic.APIConnectionError as error:
@@ -48,12 +50,28 @@ class AnthropicModel(RemoteModel):
             pass
         return self.info(None)
 
+    def _limit_thinking(self, capabilities: object) -> bool:
+        """Chooses the least thinking that the model accepts. Returns whether it still thinks."""
+        if _supports(capabilities, "effort", "low"):
+            self._effort = "low"
+        if not _supports(capabilities, "thinking"):
+            return False
+        for kind in ("between_tools", "disabled"):
+            if _supports(capabilities, "thinking", "types", kind):
+                self._thinking = {"type": kind}
+                return False
+        return True
+
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
         wanted = self.accepted(
             temperature=request.temperature and min(request.temperature, 1),
             output_config=_output_config(request.schema),
+            effort=self._effort,
+            thinking=self._thinking,
         )
         sent, reason = {*wanted, "cache_control"} - self.dropped, None
+        if effort := wanted.pop("effort", None):
+            wanted["output_config"] = wanted.get("output_config", {}) | {"effort": effort}
         limit = self.limit(request)
         counts: dict[str, Any] = {}
         try:
@@ -61,7 +79,7 @@ class AnthropicModel(RemoteModel):
                 model=self.endpoint.name,
                 max_tokens=limit,
                 system=request.system or anthropic.omit,
-                messages=self._messages(request, schema_sent="output_config" in wanted),
+                messages=self._messages(request, schema_sent="output_config" in sent),
                 stream=True,
                 extra_body=wanted,  # The SDK has no argument for a temperature; older models do.
             )
@@ -79,23 +97,24 @@ class AnthropicModel(RemoteModel):
             raise self.failure(_error_reply(error), sent, limit) from error
         except (anthropic.APIConnectionError, httpx2.TransportError) as error:
             raise self.lost(error) from error
-        if reason == "refusal":
-            raise faults.refused(self.endpoint.spec)
-        if reason is not None:
-            yield Finish(_usage(counts), cut=reason in _CUT)
+        if reason:
+            yield self.finish(reason, _usage(counts))
 
     def _messages(self, request: Request, *, schema_sent: bool) -> list[Any]:
-        turns = turns_of(request, schema_sent=schema_sent)
-        blocks: list[dict[str, Any]] = [{"type": "text", "text": turn.text} for turn in turns]
-        # The last turn is this seat's instruction. All before it is shared with later calls.
-        shared = len(turns_of(request, schema_sent=True)) - 1
-        if shared > 0 and "cache_control" not in self.dropped:
-            blocks[shared - 1]["cache_control"] = {"type": "ephemeral"}
-        runs = groupby(zip(turns, blocks, strict=True), lambda pair: pair[0].role)
-        return [{"role": role, "content": [block for _, block in run]} for role, run in runs]
+        messages, shared = messages_in_parts(request, schema_sent=schema_sent)
+        if shared and "cache_control" not in self.dropped:
+            shared[-1]["cache_control"] = {"type": "ephemeral"}
+        return messages
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _supports(capabilities: object, *path: str) -> bool:
+    """A proxy may leave out any part of the answer."""
+    for name in (*path, "supported"):
+        capabilities = getattr(capabilities, name, None)
+    return capabilities is True
 
 
 def _output_config(schema: Schema | None) -> dict[str, Any] | None:
@@ -113,10 +132,11 @@ def _error_reply(error: anthropic.APIStatusError) -> faults.ErrorReply:
 
 def _usage(counts: dict[str, Any]) -> Usage:
     cached = counts.get("cache_read_input_tokens", 0)
-    fresh = counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0)
+    written = counts.get("cache_creation_input_tokens", 0)
     return Usage(
         calls=1,
-        input_tokens=fresh + cached,
+        input_tokens=counts.get("input_tokens", 0) + cached + written,
         output_tokens=counts.get("output_tokens", 0),
         cached_tokens=cached,
+        cache_write_tokens=written,
     )

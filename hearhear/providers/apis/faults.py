@@ -1,8 +1,10 @@
 """Turns a server's error response into one of our errors, with a one-sentence message."""
 
+import json
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hearhear.engine.errors import (
@@ -16,6 +18,8 @@ from hearhear.engine.errors import (
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.redaction import redact
 
+_LONGEST_MESSAGE = 10_000
+
 
 class RequestAdjusted(ModelError):
     """The server rejected a parameter, which is now dropped or lowered. Retry at once."""
@@ -23,6 +27,14 @@ class RequestAdjusted(ModelError):
 
 class TimedOut(RetryLater):
     """The reply stalled, or passed its deadline."""
+
+
+class UnknownModel(Misconfigured):
+    """The server has no model of that name."""
+
+
+class AboveRateLimit(ModelError):
+    """One request is larger than the tokens allowed in a minute, so waiting cannot help."""
 
 
 @dataclass(frozen=True)
@@ -39,16 +51,29 @@ class ErrorReply:
 
 def read_error(status: int, body: object, headers: Mapping[str, str] | None = None) -> ErrorReply:
     """Read an error body in any of the shapes that servers use."""
+    fields = _fields(body)
+    layers = [fields]
+    # OpenRouter says "Provider returned error", and passes that error on as text or JSON.
+    if isinstance(extra := fields.get("metadata"), dict) and (raw := extra.get("raw")):
+        with suppress(ValueError, TypeError, RecursionError):
+            raw = json.loads(raw)
+        layers.append({"detail": raw} | _fields(raw))
+    keys = ("code", "type", "status", "param", "details", "n_ctx")
+    codes = " ".join(str(layer[key]) for layer in layers for key in keys if layer.get(key))
+    messages = (layer.get("message", layer.get("detail")) for layer in layers)
+    message = " ".join(": ".join(map(str, filter(None, messages))).split())
+    return ErrorReply(status, message[:_LONGEST_MESSAGE], codes[:_LONGEST_MESSAGE], headers or {})
+
+
+def _fields(body: object) -> dict[str, object]:
     if isinstance(body, list) and body:
         body = body[0]
     if isinstance(body, dict) and body.get("error"):
         body = body["error"]
-    if not isinstance(body, dict):
-        text = str(body or "")
-        body = {"message": "" if text.lstrip().startswith("<") else text}
-    codes = (body.get(key) for key in ("code", "type", "status", "param", "details", "n_ctx"))
-    message = body.get("message") or body.get("detail") or ""
-    return ErrorReply(status, str(message), " ".join(str(c) for c in codes if c), headers or {})
+    if isinstance(body, dict):
+        return {key: value for key, value in body.items() if value}
+    text = str(body or "")
+    return {"message": "" if text.lstrip().startswith("<") else text}
 
 
 _NO_CREDIT = r"insufficient[_ ](quota|balance|credit)|credit balance|billing_(error|hard)|depleted"
@@ -56,6 +81,7 @@ _TOO_LONG = (
     r"context[_ ](length|size|window)|(prompt|input) is too long|input token count"
     r"|request_too_large|too many tokens"
 )
+_ABOVE_RATE = r"request too large.{0,300}(tokens per min|TPM)"
 _FILTERED = r"content[_ ](filter|policy|management)|invalid_prompt"
 _BAD_KEY = r"api[_ -]?key[_ ](not valid|invalid|expired)|(invalid|incorrect)[_ ](x-)?api[_ -]?key"
 _NO_MODEL = (
@@ -72,8 +98,8 @@ def interpret(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
         if not endpoint.key:
             return Misconfigured(f"{server} wants a key: set {endpoint.key_source}.")
         return Misconfigured(f"{server} rejected the key: check {endpoint.key_source}.")
-    if status == 429:
-        return RetryLater(f"{server} is limiting how often it may be called.", retry_after(fault))
+    if status == 429 or fault.says(_ABOVE_RATE):
+        return _rate_limited(endpoint, fault)
     if status == 413 or fault.says(_TOO_LONG):
         return ContextOverflow(endpoint.spec, _stated_context(fault))
     if fault.says(_FILTERED):
@@ -81,6 +107,26 @@ def interpret(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
     if (status < 500 and fault.says(_NO_MODEL)) or (status == 404 and fault.says("model")):
         return unknown_model(endpoint)
     return _by_status(endpoint, fault)
+
+
+def _rate_limited(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
+    server = endpoint.server
+    if fault.says(r"\blimit:? 0\b(?!\.\d)"):
+        return OutOfCredit(
+            f"{server} gives this account no quota for {endpoint.name}: "
+            "turn on billing, or choose another model."
+        )
+    if fault.says(_ABOVE_RATE):
+        stated = re.search(r"Limit:? (\d{1,12})", fault.message.replace(",", ""))
+        tokens = f"{int(stated[1]):,}" if stated else "only so many"
+        return AboveRateLimit(
+            f"{server} allows {tokens} tokens a minute, and this one request is larger: "
+            "raise that limit, or set HEARHEAR_CONTEXT_TOKENS below it."
+        )
+    problem = "is limiting how often it may be called"
+    if fault.says("per.?day"):
+        problem = "says that a daily quota is used up"
+    return RetryLater(f"{server} {problem}{_quoted(endpoint, fault)}.", retry_after(fault))
 
 
 def _by_status(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
@@ -113,11 +159,11 @@ def refused(spec: str) -> Refused:
     return Refused(f"{spec} or its safety filter declined: reword the topic, or change the model.")
 
 
-def unknown_model(endpoint: Endpoint, suggestion: str = "") -> Misconfigured:
+def unknown_model(endpoint: Endpoint, suggestion: str = "") -> UnknownModel:
     remedy = f"did you mean {suggestion}?" if suggestion else "check the name."
     if endpoint.provider == "ollama":
         remedy = f"run `ollama pull {endpoint.name}`, or check the name."
-    return Misconfigured(f"{endpoint.server} has no model called {endpoint.name}: {remedy}")
+    return UnknownModel(f"{endpoint.server} has no model called {endpoint.name}: {remedy}")
 
 
 def unreachable(endpoint: Endpoint) -> RetryLater:
@@ -139,14 +185,15 @@ def retry_after(fault: ErrorReply) -> float | None:
 
         if date := parsedate_tz(value):
             return max(0, mktime_tz(date) - time.time())
-    delay = re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", fault.code)
+    delay = re.search(r"retryDelay\W+(\d{1,12}(?:\.\d+)?)s", fault.code)
     return float(delay[1]) if delay else None
 
 
 def highest_limit(fault: ErrorReply) -> int | None:
     """The most tokens that the model may write, if the error is that more were asked for."""
     stated = re.search(
-        r"max_(?:completion_)?tokens\b.*?(?:at most|less than or equal to|>|\[1,) *`?(\d{3,9})",
+        r"max_(?:completion_)?tokens\b.{0,300}?"
+        r"(?:at most|less than or equal to|>|\[1,) *`?(\d{3,9})",
         fault.message,
     )
     return int(stated[1]) if stated else None
@@ -163,7 +210,7 @@ def _stated_context(fault: ErrorReply) -> int | None:
 
 def _quoted(endpoint: Endpoint, fault: ErrorReply) -> str:
     # Redacted before it is shortened: half a key would no longer be recognised.
-    text = " ".join(redact(fault.message, [endpoint.key]).split())
+    text = redact(fault.message, [endpoint.key])
     text = "".join(filter(str.isprintable, text[:200])).rstrip(".")
     status = "" if fault.status == 200 else f"HTTP {fault.status}"
     detail = ": ".join(filter(None, (status, text)))

@@ -19,8 +19,6 @@ from hearhear.providers.apis.remote import NO_KEY, RemoteModel
 from hearhear.providers.replies.schemas import strict_schema
 from hearhear.settings import Settings
 
-_DECLINED = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE")
-
 
 class GeminiModel(RemoteModel):
     optional = {
@@ -84,10 +82,8 @@ class GeminiModel(RemoteModel):
             raise self.failure(_error_reply(error), wanted) from error
         except httpx2.TransportError as error:
             raise self.lost(error) from error
-        if reason in _DECLINED:
-            raise faults.refused(self.endpoint.spec)
-        if reason in ("STOP", "MAX_TOKENS"):
-            yield Finish(_usage(usage), cut=reason == "MAX_TOKENS")
+        if reason:
+            yield self.finish(reason.value, _usage(usage))
 
     def _optional_parameters(self, request: Request) -> dict[str, Any]:
         # Thinking is billed as output, and delays the first word.

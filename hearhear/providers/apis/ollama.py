@@ -34,6 +34,7 @@ class OllamaModel(RemoteModel):
             self._http.headers["authorization"] = f"Bearer {endpoint.key}"
         # One size for every call: Ollama loads the model again whenever it changes.
         self._context = settings.hearhear_context_tokens or USUAL_CONTEXT
+        self._always_thinks = "gpt-oss" in endpoint.name
 
     async def prepare(self) -> ModelInfo:
         shown = await self._show()
@@ -43,11 +44,12 @@ class OllamaModel(RemoteModel):
             self._context = int(chosen[1])
         sizes = [size for name, size in facts.items() if name.endswith(".context_length")]
         self._context = min([self._context, *sizes])
+        self._always_thinks |= (shown.get("details") or {}).get("family") in ("gptoss", "gpt-oss")
         spec = self.endpoint.spec
         if 0 < (facts.get("general.parameter_count") or 0) < DEMONSTRATION_PARAMETERS:
             notice = f"{spec} is small enough to be only a demonstration: pull a larger model."
             return ModelInfo(spec, self._context, demonstration=True, notice=notice)
-        return ModelInfo(spec, self._context)
+        return ModelInfo(spec, self._context, thinks=self._always_thinks)
 
     async def _show(self) -> dict[str, Any]:
         try:
@@ -64,7 +66,8 @@ class OllamaModel(RemoteModel):
         return body if isinstance(body, dict) else {}
 
     async def stream(self, request: Request) -> AsyncIterator[str | Finish]:
-        wanted = self.accepted(think=False, format=request.schema)
+        # gpt-oss ignores `false` and takes only a level, which other models reject.
+        wanted = self.accepted(think="low" if self._always_thinks else False, format=request.schema)
         begin = request.begin if request.schema is None else ""
         url, body = f"{self.endpoint.url}/api/chat", self._request_body(request, wanted, begin)
         try:
@@ -98,7 +101,7 @@ class OllamaModel(RemoteModel):
         if read >= self._context:  # A server too old to know `truncate` has cut the prompt.
             raise faults.ContextOverflow(self.endpoint.spec, self._context)
         usage = Usage(calls=1, input_tokens=read, output_tokens=part.get("eval_count") or 0)
-        return Finish(usage, cut=part.get("done_reason") == "length")
+        return self.finish(part.get("done_reason") or "stop", usage)  # Old servers give none.
 
     async def close(self) -> None:
         await self._http.aclose()

@@ -1,5 +1,7 @@
 """OpenAI, Azure OpenAI and compatible servers, through the Chat Completions API."""
 
+import hashlib
+import re
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from difflib import get_close_matches
@@ -15,12 +17,13 @@ from hearhear.engine.values import Usage
 from hearhear.providers.apis import faults
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.event_stream import BROKEN, json_events
-from hearhear.providers.apis.prompting import chat_messages
+from hearhear.providers.apis.prompting import chat_messages, messages_in_parts
 from hearhear.providers.apis.remote import NO_KEY, TIMEOUT, RemoteModel
 from hearhear.providers.replies.schemas import strict_schema
 from hearhear.settings import Settings
 
 _OLLAMA_CONTEXT = 4096
+_PAYS_FOR_CACHE_WRITES = re.compile(r"gpt-(5\.([6-9]|\d\d)|[6-9])")
 # As vLLM, OpenRouter, Groq, Mistral and llama.cpp list it.
 _SIZE_NAMES = ("max_model_len", "context_length", "context_window", "max_context_length", "n_ctx")
 
@@ -28,6 +31,7 @@ _SIZE_NAMES = ("max_model_len", "context_length", "context_window", "max_context
 class OpenAIModel(RemoteModel):
     optional = {
         "stream_options": "stream_options|include_usage",
+        "prompt_cache_options": "prompt.cache",
         "temperature": "temperature",
         "max_tokens": "max_tokens",
         "max_completion_tokens": "max_completion_tokens",
@@ -111,10 +115,10 @@ class OpenAIModel(RemoteModel):
         try:  # Gateways serve aliases that only a call can confirm.
             async for _ in self.stream(Request("", (Turn("user", "Hi"),), max_tokens=1)):
                 pass
-        except Misconfigured as error:
+        except faults.UnknownModel as error:
             close = get_close_matches(self.endpoint.name, listing, n=1)
-            if close and str(error) == str(faults.unknown_model(self.endpoint)):
-                raise faults.unknown_model(self.endpoint, close[0]) from error
+            raise faults.unknown_model(self.endpoint, *close) from error
+        except Misconfigured:
             raise
         except ModelError:
             pass
@@ -140,6 +144,8 @@ class OpenAIModel(RemoteModel):
                         raise self.failure(faults.read_error(200, chunk["error"]), sent, limit)
                     usage = chunk.get("usage") or usage
                     for choice in chunk.get("choices") or ():
+                        if choice.get("error"):
+                            raise self.failure(faults.read_error(200, choice), sent, limit)
                         delta = choice.get("delta") or choice.get("message") or {}
                         if delta.get("refusal"):
                             raise faults.refused(self.endpoint.spec)
@@ -150,10 +156,8 @@ class OpenAIModel(RemoteModel):
                 raise self.lost(error) from error
         except openai.APIStatusError as error:
             raise self.failure(_error_reply(error), sent, limit) from error
-        if reason == "content_filter":
-            raise faults.refused(self.endpoint.spec)
-        if reason not in (None, "error"):
-            yield Finish(_usage(usage), cut=reason == "length")
+        if reason:
+            yield self.finish(reason, _usage(usage))
 
     def _body(self, request: Request) -> tuple[dict[str, Any], set[str]]:
         """The request's body, and which optional parameters it holds."""
@@ -168,6 +172,8 @@ class OpenAIModel(RemoteModel):
                 "type": "json_schema",
                 "json_schema": {"name": "reply", **shape},
             }
+        if self._first_party and _PAYS_FOR_CACHE_WRITES.match(self.endpoint.name):
+            wanted["prompt_cache_options"] = {"mode": "explicit"}
         kept = self.accepted(temperature=request.temperature, **wanted)
         schema_sent = "response_format" in kept
         body = {
@@ -176,10 +182,22 @@ class OpenAIModel(RemoteModel):
             "stream": True,
             **kept,
         }
+        if "prompt_cache_options" in kept:
+            body |= _with_cache_breakpoints(request, schema_sent)
         return body, set(kept) | ({"strict"} if strict and schema_sent else set())
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _with_cache_breakpoints(request: Request, schema_sent: bool) -> dict[str, Any]:
+    """Left alone, the server would cache up to the changing instruction, which is never reused."""
+    messages, shared = messages_in_parts(request, schema_sent=schema_sent)
+    for part in shared:  # An earlier call's prefix is found only if it is marked here too.
+        part["prompt_cache_breakpoint"] = {"mode": "explicit"}
+    system = [{"role": "system", "content": request.system}] if request.system else []
+    debate = repr((request.system, request.turns[:1])).encode()
+    return {"messages": system + messages, "prompt_cache_key": hashlib.sha256(debate).hexdigest()}
 
 
 async def _chunks(response: httpx2.Response) -> AsyncGenerator[Any]:
@@ -213,11 +231,13 @@ def _error_reply(error: openai.APIStatusError) -> faults.ErrorReply:
 
 
 def _usage(usage: dict[str, Any]) -> Usage:
+    details = usage.get("prompt_tokens_details") or {}
     return Usage(
         calls=1,
         input_tokens=usage.get("prompt_tokens") or 0,
         output_tokens=usage.get("completion_tokens") or 0,
-        cached_tokens=(usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0,
+        cached_tokens=details.get("cached_tokens") or 0,
+        cache_write_tokens=details.get("cache_write_tokens") or 0,
     )
 
 

@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 import httpx2
 
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater
-from hearhear.engine.ports import ModelInfo, Request
+from hearhear.engine.ports import Finish, ModelInfo, Request
+from hearhear.engine.values import Usage
 from hearhear.providers.apis import faults
-from hearhear.providers.apis.connections import PooledClient
+from hearhear.providers.apis.connections import PooledClient, ResponseTooLarge
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.prices import context_window
 from hearhear.settings import Settings
@@ -22,6 +23,15 @@ TIMEOUT = httpx2.Timeout(None, connect=10)
 
 ASSUMED_CONTEXT = 128_000
 """Used when the size is unknown. A server with less says so when a prompt overflows."""
+
+MAX_RESPONSE_BYTES = 32_000_000
+"""A streamed token takes about 300 bytes, so this is room for 100,000 of them."""
+
+# Finish reasons, in the words of every API and of the servers that imitate them.
+_WHOLE = {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "end", "complete", "completed"}
+_CUT = {"length", "max_tokens", "model_length", "model_context_window_exceeded"}
+_DECLINED = {"content_filter", "refusal", "safety", "recitation", "blocklist", "prohibited_content"}
+_DECLINED |= {"spii", "language", "model_armor"}
 
 _PLAIN_HEADERS = frozenset(
     ("host", "accept", "accept-encoding", "content-type", "content-length", "anthropic-version")
@@ -41,9 +51,20 @@ class RemoteModel:
     def limit(self, request: Request) -> int:
         return min(request.max_tokens, self._highest_limit or request.max_tokens)
 
-    def info(self, context_tokens: int | None) -> ModelInfo:
+    def info(self, context_tokens: int | None, *, thinks: bool = False) -> ModelInfo:
         spec = self.endpoint.spec
-        return ModelInfo(spec, context_tokens or context_window(spec) or ASSUMED_CONTEXT)
+        size = context_tokens or context_window(spec) or ASSUMED_CONTEXT
+        return ModelInfo(spec, size, thinks=thinks)
+
+    def finish(self, reason: str, usage: Usage) -> Finish:
+        """Raises unless `reason` is known to mean that the reply is whole, or met its limit."""
+        word = reason.lower()
+        if word in _DECLINED:
+            raise faults.refused(self.endpoint.spec)
+        if word not in _WHOLE and word not in _CUT:
+            shown = re.sub(r"\W", " ", reason[:40])
+            raise RetryLater(f"{self.endpoint.server} ended its reply early ({shown}).")
+        return Finish(usage, cut=word in _CUT)
 
     def accepted(self, **parameters: Any) -> dict[str, Any]:
         """Those that have a value, and that this server has not rejected."""
@@ -77,6 +98,9 @@ class RemoteModel:
         never_made = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
         if isinstance(error, never_made) or isinstance(error.__cause__, never_made):
             return faults.unreachable(self.endpoint)
+        for cause in (error, error.__cause__):
+            if isinstance(cause, ResponseTooLarge):
+                return RetryLater(f"{self.endpoint.server} {cause}.")
         return RetryLater(f"{self.endpoint.server} broke off its reply.")
 
     def check_lookup(self, fault: faults.ErrorReply) -> None:
@@ -112,6 +136,7 @@ class RemoteModel:
                 response.status_code = 404
 
         return PooledClient(
+            MAX_RESPONSE_BYTES,
             timeout=TIMEOUT,
             follow_redirects=False,
             event_hooks={

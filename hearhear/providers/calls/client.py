@@ -3,11 +3,13 @@
 import asyncio
 import re
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass, field, replace
 
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater
 from hearhear.engine.ports import Finish, ModelInfo, Preview, Provider, Request
+from hearhear.engine.values import Usage
+from hearhear.providers.apis.attempt import Attempt, current_attempt
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.faults import ContextOverflow, TimedOut
 from hearhear.providers.calls.fairness import FairSemaphore
@@ -15,8 +17,13 @@ from hearhear.providers.replies.parsing import storable
 from hearhear.providers.replies.reasoning import opens_unmarked, preview_of
 
 THINKING_ROOM = 4096
+CHARACTERS_A_TOKEN_ASKED = 16
+"""A reply is cut off here: four times what the tokens asked for usually come to."""
+LOWEST_CUT_OFF = 16_000
 
-_KNOWN_TO_THINK = re.compile(r"^gemini:|^(openai|azure):(o\d|gpt-[5-9])")
+_KNOWN_TO_THINK = re.compile(
+    r"^gemini:|^(openai|azure):(o\d|gpt-[5-9])|gpt-oss|claude-[a-z]+-[5-9]"
+)
 _KNOWN_TO_OPEN_UNMARKED = re.compile(r"deepseek-r1|qwq|thinking", re.IGNORECASE)
 
 
@@ -93,13 +100,15 @@ class ModelClient:
         size = self.context_tokens or info.context_tokens
         if self.spec.startswith("local:") and info.spec.startswith("local:"):
             self.spec = info.spec  # Which embedded model suits the machine is known only now.
+        if info.thinks:
+            self.thinking_room = THINKING_ROOM
         self.info = replace(info, spec=self.spec, context_tokens=size)
         return self.info
 
     async def attempt(
         self, request: Request, reply: ReceivedReply, preview: Preview | None
     ) -> Finish:
-        """Stream one reply into `reply`, which keeps what came even if the attempt fails."""
+        """Streams one attempt into `reply`, which keeps what came even if the attempt fails."""
         try:
             async with asyncio.timeout(None) as timeout:
                 with closing(_Watchdog(timeout, self.timeouts)) as watchdog:
@@ -129,7 +138,10 @@ class ModelClient:
         preview: Preview | None,
         feed: Callable[[], None],
     ) -> None:
-        shown, unmarked = "", self._opens_unmarked
+        buffer = _ReplyBuffer(preview, self._opens_unmarked)
+        most = max(CHARACTERS_A_TOKEN_ASKED * request.max_tokens, LOWEST_CUT_OFF)
+        cleanup = AsyncExitStack()
+        token = current_attempt.set(Attempt(feed, cleanup))
         stream = self.provider.stream(request)
         try:
             async for item in stream:
@@ -138,18 +150,22 @@ class ModelClient:
                 if isinstance(item, Finish):
                     reply.finish = item
                 elif item:
-                    reply.text += item
-                    if preview is not None:
-                        text = preview_of(reply.text, unmarked=unmarked)
-                        if text != shown:
-                            preview(storable(shown := text))
+                    room = most - buffer.size
+                    buffer.add(item[:room])
+                    if len(item) > room:
+                        reply.finish = Finish(Usage(), cut=True)
+                        break
+            buffer.show()
         except (HearhearError, TimeoutError):
             raise
         except Exception as error:
             raise self._unexpected(error) from error
         finally:
+            reply.text = buffer.text
+            current_attempt.reset(token)
             if close := getattr(stream, "aclose", None):
-                await close()
+                cleanup.push_async_callback(close)
+            await cleanup.aclose()
 
     def _unexpected(self, error: Exception) -> ModelError:
         if self.endpoint:  # A garbled reply can make an SDK raise anything.
@@ -160,6 +176,37 @@ class ModelClient:
         if self._preparing is not None and self._preparing.cancel():
             await asyncio.wait([self._preparing])
         await self.provider.close()
+
+
+class _ReplyBuffer:
+    """Collects a reply's chunks, and previews the text so far."""
+
+    def __init__(self, preview: Preview | None, unmarked: bool) -> None:
+        self._preview = preview
+        self._unmarked = unmarked
+        self._chunks: list[str] = []
+        self._shown = ""
+        self.size = self._size_shown = 0
+
+    @property
+    def text(self) -> str:
+        self._chunks = ["".join(self._chunks)]
+        return self._chunks[0]
+
+    def add(self, chunk: str) -> None:
+        self._chunks.append(chunk)
+        self.size += len(chunk)
+        # Each preview reads the whole text, so a long reply must grow by 1% before the next.
+        if self.size >= 1.01 * self._size_shown:
+            self.show()
+
+    def show(self) -> None:
+        if self._preview is not None and self.size > self._size_shown:
+            self._size_shown = self.size
+            text = preview_of(self.text, unmarked=self._unmarked)
+            if text != self._shown:
+                self._shown = text
+                self._preview(storable(text))
 
 
 class _Watchdog:

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from hearhear.engine.errors import RetryLater, TooLong, Unreadable
 from hearhear.engine.ports import Meter, Preview, Request, Turn
 from hearhear.engine.values import Usage, estimate_tokens
-from hearhear.providers.apis.faults import RequestAdjusted, TimedOut
+from hearhear.providers.apis.faults import AboveRateLimit, RequestAdjusted, TimedOut
 from hearhear.providers.apis.prompting import schema_in_words
 from hearhear.providers.calls.client import THINKING_ROOM, ModelClient, ReceivedReply
 from hearhear.providers.replies.reasoning import without_reasoning
@@ -42,12 +42,12 @@ class Call(Generic[Value]):
     cut: bool = False
 
     async def run(self, client: ModelClient) -> Value:
-        request, extra, problem = self.request, client.thinking_room, ""
+        request, extra, problem = self.request, 0, ""
         for remaining in reversed(range(MAX_BAD_REPLIES)):
             reply, asked = await self._whole_reply(client, request, extra)
             thought = self.cut and _mostly_thought(reply, request.max_tokens)
             if thought:
-                extra = max(extra * 4, THINKING_ROOM)
+                extra = max(4 * (asked - request.max_tokens), THINKING_ROOM)
                 client.thinking_room = max(client.thinking_room, min(extra, 4 * THINKING_ROOM))
                 if remaining and _room(client, request) > asked:
                     continue
@@ -69,21 +69,22 @@ class Call(Generic[Value]):
         self, client: ModelClient, request: Request, extra: int
     ) -> tuple[ReceivedReply, int]:
         """A reply that reached its end, and the limit that it was given."""
-        faults = 0
+        faults, with_extra = 0, True
         while True:
             spare = 0
             try:
                 await client.prepare()
-                if extra:
+                extra = max(extra, client.thinking_room)
+                if extra and with_extra:
                     spare = max(0, min(extra, _room(client, request) - request.max_tokens))
                 sent = replace(request, max_tokens=request.max_tokens + spare)
                 return await self._attempt(client, sent), sent.max_tokens
             except RequestAdjusted as adjusted:
                 logger.info("%s Calls are adjusted from now on.", adjusted)
-            except TooLong:
+            except (TooLong, AboveRateLimit):
                 if not spare:
                     raise
-                extra = 0
+                with_extra = False
             except RetryLater as error:
                 faults += 2 if isinstance(error, TimedOut) else 1
                 await self._pause(error, faults)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from typing import Any
 
 _CLOSERS = {'"': '"', "'": "'", "“": '”“"', "”": "”", "„": "“”", "‘": "’"}
-_GAP = r"(?:\s|//[^\n]*+|/\*.*?\*/)*+"
+# Bounded, because it is tried after every brace and quotation mark.
+_GAP = r"\s*+(?:(?://[^\n]{0,300}+|/\*.{0,300}?\*/)\s*+){0,5}+"
 _KEY = r"""(?:["'“”„‘][^"'“”’\n]{1,80}["'“”’]|[^\W\d][\w-]{0,80})"""
 
 _SPACE = re.compile(_GAP, re.DOTALL)
@@ -20,9 +21,12 @@ _BARE_VALUE = re.compile(r"(?:(?!\s/[/*])[^,\]}\n])*")
 _AFTER_KEY = re.compile(r"\s*:")
 _AFTER_MEMBER = re.compile(rf"{_GAP}(?:,?{_GAP}(?:\}}|\Z|```\s*\Z)|,?{_GAP}{_KEY}\s*:)", re.DOTALL)
 _AFTER_ITEM = re.compile(rf"""{_GAP}(?:\]|\Z|,{_GAP}(?:[\]\[{{"'“„‘\d-]|\Z|null))""", re.DOTALL)
+_PUNCTUATION = re.compile(r"[ \t]*+(?:[,:}\]\r\n]|\Z)")
 _ESCAPE = re.compile(r"""\\(u[0-9a-fA-F]{4}|["'\\/bfnrt])""")
 _WORDS = {"true": True, "false": False, "null": None, "none": None}
 _DEEPEST = 40
+_MOST_LOOSE_OBJECTS = 20
+"""Each may be read to the end of the reply before it proves to be malformed."""
 
 
 class _CutOff(ValueError):
@@ -37,11 +41,13 @@ class _Malformed(ValueError):
 def objects_in(text: str, *, cut: bool = False) -> Iterator[Any]:
     """Each outermost object. Raises ValueError at one that is unfinished or contradicts itself."""
     strict = json.JSONDecoder(strict=False, object_pairs_hook=_members)
-    position = 0
+    position = loose = 0
     while start := _START.search(text, position):
         try:
             value, position = strict.raw_decode(text, start.start())
         except (json.JSONDecodeError, RecursionError):
+            if (loose := loose + 1) > _MOST_LOOSE_OBJECTS:
+                raise ValueError("it held too many broken JSON objects") from None
             parser = _Parser(text, start.start(), cut)
             try:
                 value, position = parser.object(0), parser.position
@@ -130,10 +136,18 @@ class _Parser:
         """A quotation mark ends the string only where the JSON goes on after it."""
         text, start = self.text, self.position + 1
         closers, index = _CLOSERS[text[self.position]], start
+        straight, in_quotation = closers == '"', False
         while index < len(text):
-            if text[index] == "\\":
+            mark = text[index]
+            closes = mark in closers
+            if mark == "\\":
                 index += 1
-            elif text[index] in closers and after.match(text, index + 1):
+            elif straight and mark in "„“”":
+                # Models close a string with ” by mistake, but it may also end a quotation inside.
+                unpaired = mark == "”" and not in_quotation
+                closes = unpaired and bool(_PUNCTUATION.match(text, index + 1))
+                in_quotation = mark != "”" and not in_quotation
+            if closes and after.match(text, index + 1):
                 self.position = index + 1
                 return _ESCAPE.sub(_unescaped, text[start:index])
             index += 1

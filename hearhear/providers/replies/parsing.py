@@ -27,7 +27,7 @@ def read_prose(reply: str) -> str:
 
 def read_shape(reply: str, shape: type[Shape], schema: Schema, *, cut: bool = False) -> Shape:
     """The one `shape` in `reply`. Raises ValueError, in words that the model can act on."""
-    found: list[Shape] = []
+    found: Shape | None = None
     problem = "it held no valid JSON object"
     for candidate in _candidates(reply, cut):
         try:
@@ -36,14 +36,15 @@ def read_shape(reply: str, shape: type[Shape], schema: Schema, *, cut: bool = Fa
             problem = _explained(error)
         except ValueError as error:
             problem = str(error)
+        except RecursionError:
+            problem = "it was nested too deeply"
         else:
-            if value not in found:
-                found.append(value)
-    if len(found) > 1:
-        raise ValueError("it held several different answers")
-    if not found:
+            if found is not None and value != found:
+                raise ValueError("it held several different answers")
+            found = value
+    if found is None:
         raise ValueError(problem)
-    return found[0]
+    return found
 
 
 def _candidates(reply: str, cut: bool) -> Iterator[Any]:

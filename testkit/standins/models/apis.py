@@ -29,6 +29,7 @@ def _nodes(schema):
 class OpenAI:
     name = "openai"
     content_type = "text/event-stream"
+    ping = ": keep-alive\n\n"
 
     def key(self, request):
         return request.headers.get("authorization", "").removeprefix("Bearer ")
@@ -66,7 +67,8 @@ class OpenAI:
     def end(self, seen, how, read, written):
         if how == "refusal":
             return self._delta({"refusal": "I can't help with that."}) + self._delta({}, "stop")
-        text = self._delta({}, {"whole": "stop", "cut": "length", "blocked": "content_filter"}[how])
+        reason = {"whole": "stop", "cut": "length", "blocked": "content_filter"}.get(how, how)
+        text = self._delta({}, reason)
         if seen.body.get("stream_options", {}).get("include_usage"):
             text += self._chunk([], usage=self._usage(read, written))
         return text + "data: [DONE]\n\n"
@@ -128,6 +130,7 @@ class Azure(OpenAI):
 class Gemini:
     name = "gemini"
     content_type = "text/event-stream"
+    ping = "\n"
 
     def key(self, request):
         return request.headers.get("x-goog-api-key", "")
@@ -163,7 +166,7 @@ class Gemini:
     def end(self, seen, how, read, written):
         if how == "blocked":
             return _event({"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}})
-        reason = {"whole": "STOP", "cut": "MAX_TOKENS", "refusal": "SAFETY"}[how]
+        reason = {"whole": "STOP", "cut": "MAX_TOKENS", "refusal": "SAFETY"}.get(how, how)
         usage = {
             "promptTokenCount": read,
             "candidatesTokenCount": written - written // 3,
@@ -196,6 +199,7 @@ class Gemini:
 class Anthropic:
     name = "anthropic"
     content_type = "text/event-stream"
+    ping = _event({"type": "ping"}, "ping")
 
     def key(self, request):
         return request.headers.get("x-api-key") or OpenAI().key(request)
@@ -219,8 +223,9 @@ class Anthropic:
         return _event({"type": kind, **data}, kind)
 
     def begin(self, seen, tokens):
-        cached = tokens // 2
-        usage = {"input_tokens": tokens - cached, "cache_read_input_tokens": cached}
+        cached, stored = tokens // 2, tokens // 4
+        usage = {"input_tokens": tokens - cached - stored, "cache_read_input_tokens": cached}
+        usage["cache_creation_input_tokens"] = stored
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": seen.model}
         message |= {"content": [], "usage": usage | {"output_tokens": 1}}
         block = {"type": "text", "text": ""}
@@ -237,7 +242,8 @@ class Anthropic:
         return self._event("content_block_delta", index=0, delta=delta)
 
     def end(self, seen, how, read, written):
-        delta = {"stop_reason": {"whole": "end_turn", "cut": "max_tokens"}.get(how, "refusal")}
+        reasons = {"whole": "end_turn", "cut": "max_tokens", "blocked": "refusal"}
+        delta = {"stop_reason": reasons.get(how, how)}
         return (
             self._event("content_block_stop", index=0)
             + self._event("message_delta", delta=delta, usage={"output_tokens": written})
@@ -266,6 +272,7 @@ class Anthropic:
 class Ollama:
     name = "ollama"
     content_type = "application/x-ndjson"
+    ping = "\n"
 
     def key(self, request):
         return None
@@ -291,7 +298,9 @@ class Ollama:
         return self._line({"thinking": text})
 
     def end(self, seen, how, read, written):
-        reason = "length" if how == "cut" else "stop"
+        reason = {"cut": "length", "whole": "stop", "refusal": "stop", "blocked": "stop"}.get(
+            how, how
+        )
         return self._line(
             {}, done=True, done_reason=reason, prompt_eval_count=read, eval_count=written
         )

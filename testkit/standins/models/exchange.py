@@ -16,6 +16,8 @@ class Seen:
     temperature: float | None
     body: dict
     headers: dict = field(default_factory=dict)
+    thought: int = 0
+    """Tokens of the limit that go on reasoning."""
     reply: str | None = None
     """Set once the whole reply has been sent."""
     started: float = field(default_factory=time.monotonic)
@@ -40,6 +42,7 @@ class Fault:
         "drop",  # Half the reply, then the connection is lost.
         "unfinished",  # Half the reply, then a clean end with no finish reason.
         "stream_error",  # Half the reply, then an error event.
+        "ended",  # Half the reply, then `reason` as the finish reason.
         "empty",
         "thinking",  # The whole limit is spent on reasoning.
         "cut",  # `text`, or half the reply, ended by the limit.
@@ -48,6 +51,7 @@ class Fault:
     ]
     retry_after: Any = None
     text: str | None = None
+    reason: str | None = None
 
 
 PASSING = (

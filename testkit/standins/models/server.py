@@ -10,6 +10,7 @@ from functools import partial
 
 from aiohttp import web
 
+from testkit.standins.models import thinking
 from testkit.standins.models.apis import Anthropic, Azure, Gemini, Ollama, OpenAI
 from testkit.standins.models.exchange import PASSING, Fault, Rejection
 from testkit.standins.replies import count_tokens, default_reply, pieces
@@ -33,6 +34,7 @@ class ModelStandin:
         *,
         first_token=0.0,
         duration=0.0,
+        pings=0.0,
         characters=280,
         chunk=40,
         opening="",
@@ -50,6 +52,7 @@ class ModelStandin:
         self.script = script
         self.first_token = first_token  # Seconds before the first chunk,
         self.duration = duration  # and from there to the last.
+        self.pings = pings  # Seconds of nothing but keep-alives, once the reply has begun.
         self.characters = characters
         self.chunk = chunk  # Characters a chunk.
         self.opening = opening  # Begins every default reply in prose.
@@ -166,6 +169,8 @@ class ModelStandin:
             "anthropic": {"id": name, "type": "model", "max_input_tokens": size},
             "ollama": {"model_info": {"llama.context_length": size}},
         }
+        answers["anthropic"]["capabilities"] = thinking.capabilities(name)
+        answers["ollama"]["details"] = {"family": thinking.family(name)}
         return web.json_response(answers[api.name])
 
     async def _call(self, api, request):
@@ -183,6 +188,7 @@ class ModelStandin:
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
             self._check(seen)
+            seen.thought = self.reasoning_tokens + thinking.thinking_tokens(seen)
             reply = await self._reply(seen)
             if isinstance(reply, Fault) and reply.kind in _HTTP_FAULTS:
                 detail = api.key(request) if reply.kind == "bad_key" else reply.text
@@ -212,7 +218,7 @@ class ModelStandin:
             return self._queued.popleft()
         if self._random.random() < self.failure_rate:
             return Fault(self._random.choice(PASSING))
-        if seen.max_tokens and self.reasoning_tokens >= seen.max_tokens:
+        if seen.max_tokens and seen.thought >= seen.max_tokens:
             return Fault("thinking")
         reply = self.script(seen) if self.script else None
         return await reply if inspect.isawaitable(reply) else reply
@@ -237,7 +243,7 @@ class ModelStandin:
         fault = reply.kind if isinstance(reply, Fault) else None
         chunks = self._chunks(seen, reply)
         text = "".join(chunks)
-        read, written = count_tokens(seen.prompt), count_tokens(text) + self.reasoning_tokens
+        read, written = count_tokens(seen.prompt), count_tokens(text) + seen.thought
         await _until(seen.started + (3600 if fault == "hang" else self.first_token))
         if isinstance(api, OpenAI) and not seen.body.get("stream"):
             await _until(seen.started + self.first_token + self.duration)
@@ -246,8 +252,12 @@ class ModelStandin:
         response = web.StreamResponse(headers={"Content-Type": api.content_type})
         try:
             await response.prepare(request)
+            pinged_until = time.monotonic() + self.pings
+            while time.monotonic() < pinged_until:
+                await response.write(api.ping.encode())
+                await asyncio.sleep(0.01)
             pending = api.begin(seen, read)
-            if fault == "thinking" or self.reasoning_tokens:
+            if fault == "thinking" or seen.thought:
                 pending += api.thought("Let me think this over.")
             for index, chunk in enumerate(chunks):
                 pending += api.piece(chunk)
@@ -256,7 +266,8 @@ class ModelStandin:
                     pending = ""
                     share = min(1, (index + 1) / max(1, len(chunks) - 1))
                     await _until(seen.started + self.first_token + self.duration * share)
-            await response.write((pending + _ending(api, seen, fault, read, written)).encode())
+            pending += _ending(api, seen, reply if fault else None, read, written)
+            await response.write(pending.encode())
             if fault == "stall":
                 await asyncio.sleep(3600)
             if fault == "drop":
@@ -276,15 +287,16 @@ def _sender(request):
 
 
 def _ending(api, seen, fault, read, written):
-    if fault in ("stall", "drop", "unfinished"):
+    kind = fault and fault.kind
+    if kind in ("stall", "drop", "unfinished"):
         return ""
-    if fault == "stream_error":
+    if kind == "stream_error":
         return api.stream_error()
-    if fault == "thinking":
+    if kind == "thinking":
         return api.end(seen, "cut", read, seen.max_tokens)
-    return api.end(
-        seen, fault if fault in ("cut", "refusal", "blocked") else "whole", read, written
-    )
+    if kind == "ended":
+        return api.end(seen, fault.reason, read, written)
+    return api.end(seen, kind if kind in ("cut", "refusal", "blocked") else "whole", read, written)
 
 
 async def _until(deadline):

@@ -33,6 +33,11 @@ def test_a_cut_reply_ends_on_its_last_whole_sentence(cut, whole):
         "## Opening\n\nCars kill.",
         "**Rebuttal**\nCars kill.",
         "Pro: Cars kill.",
+        "Closing: Cars kill.",
+        "**Opening statement:** Cars kill.",
+        "REBUTTAL (Pro):\nCars kill.",
+        "Pro: Counter-argument: Cars kill.",
+        "Pro's closing speech: Cars kill.",
         "Sure! Here is my opening statement:\n\nCars kill.",
         '<speech by="Pro">\nCars kill.\n</speech>\n<speech by="Con">I yield.',
     ],
@@ -42,7 +47,13 @@ def test_wrapping_is_taken_off_a_speech(wrapped):
 
 
 @pytest.mark.parametrize(
-    "text", ["**Cars kill.**\nSo ban them.", "Here is my point:\nCars kill.", "#1 is noise."]
+    "text",
+    [
+        "**Cars kill.**\nSo ban them.",
+        "Here is my point:\nCars kill.",
+        "#1 is noise.",
+        "Closing roads: a cure.",
+    ],
 )
 def test_a_speechs_own_first_line_stays(text):
     assert prose.unwrapped(text, "Pro") == text

@@ -259,3 +259,66 @@ async def test_a_key_that_the_server_echoes_shows_nowhere(standin, caller, spec,
         await caller.write(spec, REQUEST)
     shown = "".join(traceback.format_exception(raised.value)) + caplog.text
     assert KEY[:12] not in shown
+
+
+@pytest.mark.parametrize(
+    ("api", "reason"),
+    [
+        ("openai", "insufficient_system_resource"),
+        ("openai", "aborted"),
+        ("azure", "tool_calls"),
+        ("gemini", "OTHER"),
+        ("anthropic", "pause_turn"),
+        ("anthropic", "schema_enforcement_failed"),
+        ("ollama", "unload"),
+    ],
+)
+async def test_a_reply_that_ends_for_an_unknown_reason_is_not_whole(standin, caller, spec, reason):
+    standin.queue(Fault("ended", reason=reason), "The whole speech.")
+    assert (await caller.write(spec, REQUEST)).text == "The whole speech."
+    standin.script = lambda seen: Fault("ended", reason=reason)
+    with pytest.raises(RetryLater, match=reason):
+        await caller.write(spec, REQUEST)
+
+
+@pytest.mark.slow
+async def test_keep_alives_are_not_a_stall(standin, open_pool, api, spec):
+    standin.pings = 1.5
+    caller = open_pool(api, hearhear_stall_seconds=1).caller()
+    assert (await caller.write(spec, REQUEST)).text
+
+
+async def test_keep_alives_do_not_put_off_the_deadline(standin, open_pool):
+    standin.pings = 3600
+    with pytest.raises(RetryLater, match=r"took too long|does not answer"):
+        await open_pool(hearhear_call_seconds=0.1).caller().write("openai:standin", REQUEST)
+
+
+async def test_a_reply_far_past_its_limit_is_cut_off(standin, caller, spec):
+    standin.queue(Fault("stall", text="On and on. " * 10_000))
+    standin.chunk = 5000
+    reply = await caller.write(spec, replace(REQUEST, max_tokens=2000))
+    assert reply.cut and len(reply.text) == pytest.approx(
+        16 * standin.requests[0].max_tokens, abs=1
+    )
+    assert reply.usage.calls == 1 and reply.usage.output_tokens > 2000
+    await until(lambda: standin.in_flight == 0)
+
+
+@pytest.mark.parametrize("status", [200, 500])
+async def test_a_response_without_end_is_given_up(open_pool, api, spec, status, monkeypatch):
+    monkeypatch.setattr("hearhear.providers.apis.remote.MAX_RESPONSE_BYTES", 100_000, raising=False)
+
+    async def endless(request):
+        if request.method == "GET" or request.path == "/api/show":
+            raise web.HTTPNotFound
+        if (await request.json()).get("messages") == []:
+            raise web.HTTPBadRequest
+        response = web.StreamResponse(status=status, headers={"content-type": "text/event-stream"})
+        await response.prepare(request)
+        await response.write(b"x" * 200_000)
+        await asyncio.Event().wait()
+
+    async with serving(endless) as url:
+        with pytest.raises(RetryLater, match=r"sent more than|HTTP 500"):
+            await open_pool(api, **{SERVICES[api].url: url}).caller().write(spec, REQUEST)

@@ -1,3 +1,4 @@
+import json
 import time
 from email.utils import formatdate
 
@@ -68,3 +69,61 @@ def test_a_key_is_hidden_also_when_escaped_or_starred_out():
     text = "a+b/c=1234 a%2Bb%2Fc%3D1234 sk-proj-ab*****wxyz postgresql://me:pw@db ollama"
     hidden = "[hidden] [hidden] [hidden] postgresql://[hidden]@db ollama"
     assert redact(text, ["a+b/c=1234", "ollama", ""]) == hidden
+
+
+def from_openrouter(raw):
+    return {"error": {"message": "Provider returned error", "metadata": {"raw": raw}}}
+
+
+@pytest.mark.parametrize(
+    ("status", "raw", "kind", "words"),
+    [
+        (400, "Roles must alternate", ModelError, "Roles must alternate"),
+        (502, {"error": {"message": "No GPU is free"}}, RetryLater, "No GPU is free"),
+        (429, "m is temporarily rate-limited upstream", RetryLater, "rate-limited upstream"),
+        (400, '{"error": {"code": "context_length_exceeded"}}', ContextOverflow, "does not fit"),
+        (400, json.dumps({"message": "Bad key-12345"}), ModelError, "error: Bad [hidden]"),
+        (400, '{"fault": "Odd shape"}', ModelError, "Odd shape"),
+    ],
+)
+def test_a_gateways_error_tells_the_cause_behind_it(status, raw, kind, words):
+    error = interpret(ENDPOINT, read_error(status, from_openrouter(raw)))
+    assert type(error) is kind and words in str(error)
+
+
+TOO_LARGE = "Request too large for m on tokens per min (TPM): Limit 30000, Requested 31538."
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "words"),
+    [
+        (
+            429,
+            "Quota exceeded for metric: free_tier_requests, limit: 0, model: m",
+            "no quota for m",
+        ),
+        (429, "Rate limit reached on requests per min. Limit: 0 / min.", "no quota for m"),
+        (429, TOO_LARGE, "30,000 tokens a minute"),
+        (413, TOO_LARGE.replace("min ", "minute "), "30,000 tokens a minute"),
+    ],
+)
+def test_a_quota_that_no_wait_can_cure_is_named_and_final(status, message, words):
+    error = interpret(ENDPOINT, read_error(status, {"message": message}))
+    assert not isinstance(error, RetryLater | ContextOverflow) and words in str(error)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ({"message": "Quota exceeded, limit: 0.5 a second"}, "limiting"),
+        ({"message": "On tokens per min (TPM): Limit 6000, Used 5000, Requested 2000"}, "limiting"),
+        ({"message": "Quota", "details": [{"quotaId": "RequestsPerDayPerModel"}]}, "daily quota"),
+    ],
+)
+def test_a_quota_that_a_wait_can_cure_is_tried_again(body, words):
+    error = interpret(ENDPOINT, read_error(429, body))
+    assert type(error) is RetryLater and words in str(error)
+
+
+def test_a_delay_that_is_no_real_number_is_ignored():
+    assert retry_after(read_error(429, {"details": [{"retryDelay": "9" * 400 + "s"}]})) is None

@@ -60,3 +60,10 @@ async def test_a_prompt_that_an_old_server_cut_is_an_error(open_pool):
     async with serving(old_server) as url:
         with pytest.raises(TooLong, match="512 tokens"):
             await open_pool("ollama", ollama_base_url=url).caller().write(SPEC, REQUEST)
+
+
+@pytest.mark.parametrize("name", ["gpt-oss:20b", "my-oss-copy"])
+async def test_gpt_oss_thinks_briefly_and_has_room_for_it(standin, open_pool, name):
+    await open_pool("ollama").caller().write(f"ollama:{name}", REQUEST)
+    [seen] = standin.requests
+    assert seen.body["think"] == "low" and seen.max_tokens >= seen.thought + REQUEST.max_tokens

@@ -8,6 +8,7 @@ import pytest
 from aiohttp import web
 
 from hearhear.engine.errors import Misconfigured, ModelError
+from hearhear.engine.ports import Turn
 from testkit.standins.models import Fault
 from tests.providers.samples import REQUEST, Mark, serving
 
@@ -168,3 +169,67 @@ async def test_a_server_that_ignores_the_response_format_is_paid_once(open_pool)
         filled = await open_pool(openai_base_url=url).caller().fill(SPEC, REQUEST, Mark)
 
     assert (filled.value.points, filled.usage.calls) == (7, 1)
+
+
+@pytest.mark.parametrize(
+    ("reason", "cut"),
+    [
+        *((reason, False) for reason in ("eos", "eos_token", "end_turn", "stop_sequence", "STOP")),
+        *((reason, True) for reason in ("model_length", "max_tokens")),
+    ],
+)
+async def test_other_servers_words_for_an_ending_are_known(standin, open_pool, reason, cut):
+    standin.queue(Fault("ended", reason=reason, text="So it is. " * 120))
+    assert (await open_pool().caller().write(SPEC, REQUEST)).cut is cut
+    assert standin.calls == 1
+
+
+async def test_an_error_inside_a_choice_tells_its_cause(open_pool):
+    choice = {"finish_reason": "error", "error": {"code": 502, "message": "Upstream is down"}}
+    async with streaming({"choices": [choice]}) as url:
+        with pytest.raises(ModelError, match="Upstream is down"):
+            await open_pool(openai_base_url=url).caller().write(SPEC, REQUEST)
+
+
+async def test_a_request_above_the_tokens_a_minute_gives_up_its_room_to_think(open_pool):
+    limits = []
+
+    async def groq(request):
+        if request.method == "GET":
+            raise web.HTTPNotFound
+        limits.append((await request.json())["max_tokens"])
+        if limits[-1] < 4000:
+            return web.json_response(delta("Fits.", "stop"))
+        message = "Request too large on tokens per minute (TPM): Limit 4000, Requested 4410"
+        return web.json_response({"error": {"message": message}}, status=413)
+
+    async with serving(groq) as url:
+        caller = open_pool(openai_base_url=url).caller()
+        assert (await caller.write("openai:openai/gpt-oss-20b", REQUEST)).text == "Fits."
+        with pytest.raises(ModelError, match="4,000 tokens a minute"):
+            await caller.write(SPEC, replace(REQUEST, max_tokens=4400))
+    assert limits == [4396, 300, 4400]
+
+
+async def test_cache_writes_are_counted(open_pool):
+    usage = {"prompt_tokens": 90, "prompt_tokens_details": {"cache_write_tokens": 60}}
+    async with streaming(delta("Hi.", "stop"), {"usage": usage}) as url:
+        reply = await open_pool(openai_base_url=url).caller().write(SPEC, REQUEST)
+    assert (reply.usage.input_tokens, reply.usage.cache_write_tokens) == (90, 60)
+
+
+async def test_where_writes_cost_extra_only_what_is_shared_is_cached(standin, open_pool):
+    caller = open_pool("azure").caller()
+    for texts in (("Topic.", "Open."), ("Topic.", "A speech.", "Rebut.")):
+        turns = tuple(Turn("user", text) for text in texts)
+        await caller.write("azure:gpt-5.6", replace(REQUEST, turns=turns))
+    first, second = (seen.body for seen in standin.requests)
+    marked = ["prompt_cache_breakpoint" in part for part in second["messages"][-1]["content"]]
+    assert marked == [True, True, False]
+    assert second["prompt_cache_options"] == {"mode": "explicit"}
+    assert first["prompt_cache_key"] == second["prompt_cache_key"]
+
+    standin.rejects = {"prompt_cache_options"}
+    for spec in ("azure:gpt-5.6", "azure:gpt-5.4"):
+        await caller.write(spec, REQUEST)
+        assert "prompt_cache" not in str(standin.requests[-1].body)

@@ -272,3 +272,14 @@ async def test_calls_all_end_whole_when_a_tenth_of_them_fail(standin, open_pool)
     replies = await asyncio.gather(*(caller.write("openai:standin", each) for each in requests))
     assert standin.calls > 60
     assert {reply.text for reply in replies} == {seen.reply for seen in standin.requests} - {None}
+
+
+async def test_previews_of_a_long_reply_cost_no_more_than_its_length_warrants():
+    async def previewed(characters):
+        model, sizes = ScriptedModel().queue([*["word "] * (characters // 5), WHOLE]), []
+        request = replace(REQUEST, max_tokens=characters // 4)
+        await scripted_caller(model).write(SPEC, request, lambda text: sizes.append(len(text)))
+        assert sizes[-1] >= characters - 1
+        return sum(sizes)
+
+    assert await previewed(50_000) < 15 * await previewed(5000)
