@@ -9,6 +9,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 CONFIG = {
+    "model_type": "llama",
     "num_hidden_layers": 1,
     "max_position_embeddings": 1024,
     "hidden_size": 64,
@@ -49,23 +50,39 @@ def toy_weights():
 
 def toy_files():
     """The toy model, laid out as SmolLM2 is published."""
-    header, data = {"__metadata__": {"format": "pt"}}, b""
-    for name, bits in toy_weights().items():
-        span = [len(data), len(data) + bits.nbytes]
-        header[name] = {"dtype": "BF16", "shape": bits.shape, "data_offsets": span}
-        data += bits.tobytes()
-    index = json.dumps(header).encode()
     tokens = _tokens()
     tokenizer = {
-        "added_tokens": [{"id": number, "content": tokens[number]} for number in range(3)],
+        "added_tokens": [{"id": n, "content": tokens[n], "special": True} for n in range(3)],
         "model": {"vocab": {token: n for n, token in enumerate(tokens)}, "merges": ["Ġ Ġ"]},
     }
     return {
         "config.json": json.dumps(CONFIG).encode(),
         "tokenizer.json": json.dumps(tokenizer).encode(),
         "tokenizer_config.json": json.dumps({"chat_template": TEMPLATE}).encode(),
-        "model.safetensors": len(index).to_bytes(8, "little") + index + data,
+        "model.safetensors": _safetensors(toy_weights().items()),
     }
+
+
+def toy_smollm3_files():
+    """The same, laid out as SmolLM3 is: two shards, and the template in a file of its own."""
+    weights = list(toy_weights().items())
+    return {
+        "config.json": json.dumps(CONFIG | {"model_type": "smollm3"}).encode(),
+        "tokenizer.json": toy_files()["tokenizer.json"],
+        "chat_template.jinja": TEMPLATE.encode(),
+        "model-00001-of-00002.safetensors": _safetensors(weights[:5]),
+        "model-00002-of-00002.safetensors": _safetensors(weights[5:]),
+    }
+
+
+def _safetensors(weights):
+    header, data = {"__metadata__": {"format": "pt"}}, b""
+    for name, bits in weights:
+        span = [len(data), len(data) + bits.nbytes]
+        header[name] = {"dtype": "BF16", "shape": bits.shape, "data_offsets": span}
+        data += bits.tobytes()
+    index = json.dumps(header).encode()
+    return len(index).to_bytes(8, "little") + index + data
 
 
 def _tokens():

@@ -1,4 +1,4 @@
-"""Turns SmolLM2's published weights into a quantized GGUF, one tensor at a time."""
+"""Turns the published weights of SmolLM2 or SmolLM3 into a quantized GGUF, one tensor at a time."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,28 +9,30 @@ from typing import Any
 import gguf
 import numpy as np
 from gguf import GGMLQuantizationType as Kind
+from gguf import TokenType
 from numpy.typing import NDArray
 
-SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+# By architecture: llama.cpp's name for the way that text is split before it is tokenized.
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 _ROWS_AT_ONCE = 512
 
 
 def convert(
     source: Path, target: Path, quantization: str, progress: Callable[[int, int], None]
 ) -> None:
-    config, tokenizer, chat = (
-        json.loads((source / name).read_bytes()) for name in SOURCE_FILES[:3]
-    )
+    config = json.loads((source / "config.json").read_bytes())
+    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     tensors = {
         str(names.get_name(name, try_suffixes=(".weight",))): weights
-        for name, weights in _tensors(source / "model.safetensors")
+        for shard in sorted(source.glob("model*.safetensors"))
+        for name, weights in _tensors(shard)
     }
     kinds = {name: _kind(name, weights, Kind[quantization]) for name, weights in tensors.items()}
-    with closing(gguf.GGUFWriter(target, "llama")) as writer:
+    with closing(gguf.GGUFWriter(target, config["model_type"])) as writer:
         describe_shape(writer, config)
         _describe_tokenizer(writer, config, tokenizer)
-        writer.add_chat_template(chat["chat_template"])
+        writer.add_chat_template(_chat_template(source))
         for name, weights in tensors.items():
             size = int(np.prod(gguf.quant_shape_to_byte_shape(weights.shape, kinds[name])))
             writer.add_tensor_info(name, weights.shape, np.dtype(np.float32), size, kinds[name])
@@ -57,19 +59,28 @@ def describe_shape(writer: gguf.GGUFWriter, config: Mapping[str, Any]) -> None:
     writer.add_vocab_size(config["vocab_size"])
 
 
+def _chat_template(source: Path) -> str:
+    if (own_file := source / "chat_template.jinja").exists():
+        return own_file.read_text(encoding="utf-8")
+    return str(json.loads((source / "tokenizer_config.json").read_bytes())["chat_template"])
+
+
 def _describe_tokenizer(
     writer: gguf.GGUFWriter, config: Mapping[str, Any], tokenizer: Mapping[str, Any]
 ) -> None:
-    control = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    numbers = tokenizer["model"]["vocab"] | control
+    added = tokenizer["added_tokens"]
+    numbers = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
+    # A control token is left out of the reply, which would hide where <think> begins and ends.
+    types = {
+        token["content"]: TokenType.CONTROL if token["special"] else TokenType.USER_DEFINED
+        for token in added
+    }
     tokens = sorted(numbers, key=numbers.get)
     merges: Sequence[str | list[str]] = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
-    )
+    writer.add_token_types([types.get(token, TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])

@@ -103,17 +103,17 @@ def _build(origin: BuiltIn | OnHub, folder: Path, progress: LoadProgress) -> Non
 def _build_from_weights(model: BuiltIn, staging: Path, progress: LoadProgress) -> None:
     from huggingface_hub import try_to_load_from_cache
 
-    from hearhear.providers.local.conversion import SOURCE_FILES, convert
+    from hearhear.providers.local.conversion import convert
 
     downloads = source = staging / "source"
+    files = ("config.json", "tokenizer.json", *model.files)
     shared = [
-        try_to_load_from_cache(model.repository, file, revision=model.revision)
-        for file in SOURCE_FILES
+        try_to_load_from_cache(model.repository, file, revision=model.revision) for file in files
     ]
     if all(isinstance(path, str) for path in shared):
         source = Path(str(shared[0])).parent
     else:
-        for file in SOURCE_FILES:
+        for file in files:
             _download(model, file, downloads, progress)
     target = staging / f"{model.name}-{model.quantization}.gguf"
     try:
@@ -138,7 +138,7 @@ def _download(origin: BuiltIn | OnHub, file: str, folder: Path, progress: LoadPr
             super().__init__(**options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *_: Any, **__: Any) -> None:
-            if not file.endswith(".json"):
+            if not file.endswith((".json", ".jinja")):
                 progress(f"Downloading {origin.title}", int(self.n), self.total)
 
         def update_transfer(self, _: int) -> None:

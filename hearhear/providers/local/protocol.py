@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater, TooLong
@@ -10,7 +11,11 @@ from hearhear.engine.values import Usage
 from hearhear.providers.apis.prompting import chat_messages
 
 # llama.cpp reads a chat template's own marks anywhere in a prompt, so a topic could end its turn.
-_TURN_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
+_TURN_MARK = re.compile(
+    r"<(?=[|｜]|/?(?:s|think)>|(?:start|end)_of_turn>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])"
+)
+# SmolLM3's template obeys these anywhere in the system message.
+_SWITCH = re.compile(r"/(?=think|system_override)")
 
 # Left alone, a small model copies whole sentences from the transcript, or loops.
 _AGAINST_REPEATS = {
@@ -22,7 +27,8 @@ _AGAINST_REPEATS = {
 
 
 def chat_body(request: Request, demonstration: bool) -> dict[str, Any]:
-    messages = chat_messages(request, schema_sent=True)
+    system = _SWITCH.sub("/ ", request.system)
+    messages = chat_messages(replace(request, system=system), schema_sent=True)
     body: dict[str, Any] = {
         "max_tokens": request.max_tokens,
         "stream": True,

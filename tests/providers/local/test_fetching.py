@@ -1,10 +1,12 @@
 import asyncio
 
+import gguf
 import pytest
 
 from hearhear.engine.errors import Misconfigured
 from hearhear.providers.local.fetching import pick_files
-from hearhear.providers.local.names import TINY, parse
+from hearhear.providers.local.names import SMOLLM3, TINY, parse
+from testkit.standins.hub import toy_smollm3_files
 
 
 def kept(tmp_path):
@@ -22,6 +24,15 @@ async def test_model_is_downloaded_once_with_progress_by_two_at_once(open_model,
     assert ("Downloading SmolLM2 135M", size, size) in steps
     assert any(what.startswith("Converting") and done == total for what, done, total in steps)
     assert kept(tmp_path) == ["smollm2-135m-Q8_0.gguf"]
+
+
+async def test_smollm3_is_built_from_its_shards_and_loads(open_model, hub, tmp_path):
+    hub.repositories[SMOLLM3.repository] = toy_smollm3_files()
+    assert (await open_model("3b").prepare()).spec == "local:smollm3-3b"
+    assert kept(tmp_path) == ["smollm3-3b-Q4_0.gguf"]
+    fields = gguf.GGUFReader(next(tmp_path.rglob("*.gguf"))).fields
+    assert fields["general.architecture"].contents() == "smollm3"
+    assert fields["tokenizer.ggml.pre"].contents() == "smaug-bpe"
 
 
 async def test_interrupted_download_and_conversion_are_run_again(open_model, hub, tmp_path):

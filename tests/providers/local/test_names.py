@@ -7,6 +7,8 @@ from hearhear.providers.local.names import parse
 @pytest.mark.parametrize(
     ("typed", "name"),
     [
+        ("3b", "smollm3-3b"),
+        ("HuggingFaceTB/SmolLM3-3B", "smollm3-3b"),
         ("360M", "smollm2-360m"),
         (" SmolLM2-1.7B ", "smollm2-1.7b"),
         ("smollm2:135m", "smollm2-135m"),
@@ -35,7 +37,9 @@ def test_missing_file_is_not_looked_for_on_the_hub(typed):
         parse(typed)
 
 
-@pytest.mark.parametrize("typed", ["llama3", "7b", "~nobody-at-all", "x" * 5000, "a\0b"])
+@pytest.mark.parametrize(
+    "typed", ["llama3", "7b", "smollm2-3b", "~nobody-at-all", "x" * 5000, "a\0b"]
+)
 def test_unknown_name_lists_the_choices(typed):
     with pytest.raises(InputError, match=r"local:smollm2-1\.7b"):
         parse(typed)
