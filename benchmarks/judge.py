@@ -126,8 +126,8 @@ def report(results, model):
     return "\n".join(lines)
 
 
-def judged_debates(path, shortest=None):
-    transcripts = read_transcripts(path)
+async def judged_debates(path, shortest=None):
+    transcripts = await read_transcripts(path)
     for number, transcript in enumerate(transcripts, 1):
         if transcript.winner not in ("pro", "con", "tie"):
             raise InputError(f'Debate {number} in {path} needs a "winner": pro, con or tie.')
@@ -135,7 +135,7 @@ def judged_debates(path, shortest=None):
 
 
 async def run(arguments):
-    transcripts = judged_debates(arguments.file, arguments.shortest)
+    transcripts = await judged_debates(arguments.file, arguments.shortest)
     async with AsyncExitStack() as stack:
         if arguments.standin:
             from testkit.standins.models import ModelStandin

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from hearhear.transcripts.labels import TIME, Label, read_label
 from hearhear.transcripts.sides import key, side_named
-from hearhear.transcripts.transcript import CON, PRO, ImportedSpeech, Transcript
+from hearhear.transcripts.transcript import CON, NO_SIDE, PRO, ImportedSpeech, Transcript
 
 _TOPIC_KEYS = (
     "topic", "motion", "resolution", "resolved", "question", "subject", "title", "debate",
@@ -29,9 +29,10 @@ _NOT_A_NAME = re.compile(
 # A full stop after anything but an initial or a title such as "Prof."
 _SENTENCE_END = re.compile(r"(?:\w{5}|\b[a-z]{4})\. ")
 _PLAIN_NAME = re.compile(r"(?:[^\W\d]|[ '’-]){2,}|speaker \d+")
-_ONLY_A_TIME = re.compile(rf"\s*{TIME}\s*")
-_DIVIDER = re.compile(r"#+ .*|[-=*_]{3,}|[*_\[]*round \w+[*_\]:]*|", re.IGNORECASE)
-_LINE_TIME = re.compile(rf"^\s*(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
+_ONLY_A_TIME = re.compile(rf"\s*+{TIME}\s*")
+_DIVIDER = re.compile(r"#+ .*|[-=*_]{3,}|[*_\[]*+round \w++[*_\]:]*|", re.IGNORECASE)
+_LINE_TIME = re.compile(rf"^\s*+(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
+_ADDRESSES_SOMEONE = re.compile(r"\b(?:I|[Mm]y|[Yy]our?|[Tt]hanks)\b|[?？]")
 
 Line = tuple[str, Label | None]
 
@@ -41,29 +42,72 @@ def read_dialogue(text: str, known: Collection[str], *, both_named: bool) -> Tra
     lines = list(_labelled(text))
     if all(_NOT_A_NAME.fullmatch(key(each.name)) for _, each in lines if each and each.marked):
         lines = list(_labelled(re.sub(r"(?m)^> ?", "", text)))  # It is all one block quotation.
-    lines, teams = _without_team_lists(lines)
+    lines, teams = _without_team_lists(_without_parties(lines))
     speakers = _speakers(
         lines,
         {key(name) for name in known} | teams.keys(),
         both_named or {PRO, CON} <= set(teams.values()),
     )
+    lines = _without_result(lines, speakers)
+    guests = _guests(lines, speakers)
+    teams |= dict.fromkeys(guests, NO_SIDE)
+    speakers |= guests
     header: list[Line] = []
     turns: list[tuple[Label, list[str]]] = []
-    for line, label in _without_result(lines, speakers):
+    headings: list[str] = []
+    for line, label in lines:
         if label and key(label.name) in speakers:
-            if turns and key(turns[-1][0].name) == key(label.name):
-                turns[-1][1].append(label.rest)
-            else:
-                turns.append((label, [label.rest]))
+            _add_turn(turns, label)
         elif turns:
             turns[-1][1].append(_LINE_TIME.sub("", line))
+            headings += [label.name] if label and _looks_like_a_person(label) else []
         else:
             header.append((line, label))
+    return replace(_from_header(header), speeches=_speeches(turns, teams), headings=tuple(headings))
+
+
+def read_turns(named: Iterable[tuple[str, str]]) -> Transcript:
+    """For a file that keeps names and texts apart. A text without a name continues the last."""
+    lines: list[Line] = []
+    for name, text in named:
+        if text.strip() and (name or lines):
+            label = _label_of(name) if name else lines[-1][1]
+            lines.append(("", label and replace(label, rest=text.strip())))
+    turns: list[tuple[Label, list[str]]] = []
+    for _, label in _without_parties(lines):
+        if label:
+            _add_turn(turns, label)
+    return Transcript(_speeches(turns, {}))
+
+
+def read_header(text: str) -> Transcript:
+    """The topic and context, from the lines above a chat or a table."""
+    return _from_header(list(_labelled(text)))
+
+
+def _label_of(name: str) -> Label:
+    label = read_label(f"{name.rstrip(': ')}:")
+    if label and not label.rest and (label.side is not None or label.affiliated):
+        return label
+    return Label(name.strip(": "), "", None, "", affiliated=False, marked=True)
+
+
+def _add_turn(turns: list[tuple[Label, list[str]]], label: Label) -> None:
+    """Lines that one speaker says in a row are one speech."""
+    if turns and key(turns[-1][0].name) == key(label.name):
+        turns[-1][1].append(label.rest)
+    else:
+        turns.append((label, [label.rest]))
+
+
+def _speeches(
+    turns: Iterable[tuple[Label, list[str]]], sides: dict[str, str]
+) -> tuple[ImportedSpeech, ...]:
     speeches = (
-        ImportedSpeech(label.name, _body(body), teams.get(key(label.name), label.side))
+        ImportedSpeech(label.name, _body(body), sides.get(key(label.name), label.side), label.stage)
         for label, body in turns
     )
-    return replace(_from_header(header), speeches=tuple(said for said in speeches if said.text))
+    return tuple(said for said in speeches if said.text)
 
 
 def _labelled(text: str) -> Iterator[Line]:
@@ -82,6 +126,50 @@ def _is_heading(line: str, label: Label) -> bool:
     return not line.rstrip().endswith((".", ",")) and (
         line.strip() != label.name or line[0].isupper()
     )
+
+
+def _without_parties(lines: list[Line]) -> list[Line]:
+    """Beside `Bo (Lab)`, the tag in `Ann (Con)` is a party, unless someone else is marked Pro."""
+    labels = [label for _, label in lines if label and label.marked]
+    tagged = any(label.affiliated and _is_proper(label.name) for label in labels)
+    if not tagged or {PRO, CON} <= {label.side for label in labels}:
+        return lines
+    return [
+        (line, replace(label, side=None))
+        if label and label.side and side_named(label.name) is None
+        else (line, label)
+        for line, label in lines
+    ]
+
+
+def _guests(lines: Sequence[Line], speakers: set[str]) -> set[str]:
+    """People who speak without a side, as `Wilhelmina Okoro:` does between two debaters.
+
+    Such a label has words that address someone, or is a full name and not one of several headings.
+    """
+    words = set(re.findall(r"\w+", " ".join(line for line, _ in lines)))
+    others: list[list[Label]] = [[]]  # Above the speeches, and then within each.
+    for _, label in lines:
+        if label and key(label.name) in speakers:
+            others.append([])
+        elif label and label.marked:
+            others[-1].append(label)
+    return {
+        key(label.name)
+        for position, labels in enumerate(others)
+        for label in labels
+        if _looks_like_a_person(label)
+        and words.isdisjoint(part.lower() for part in label.name.split() if part.istitle())
+        and (
+            (_ADDRESSES_SOMEONE.search(label.rest) and (position or label.rest[-1] != "?"))
+            or (position and len(labels) == 1 and " " in label.name)
+        )
+    }
+
+
+def _looks_like_a_person(label: Label) -> bool:
+    named = _is_proper(label.name) and not _NOT_A_NAME.fullmatch(key(label.name))
+    return label.marked and named and not label.rest[:1].islower()
 
 
 def _without_team_lists(lines: Sequence[Line]) -> tuple[list[Line], dict[str, str]]:
@@ -103,7 +191,7 @@ def _without_team_lists(lines: Sequence[Line]) -> tuple[list[Line], dict[str, st
     return kept, teams
 
 
-def _without_result(lines: Sequence[Line], speakers: set[str]) -> Sequence[Line]:
+def _without_result(lines: list[Line], speakers: set[str]) -> list[Line]:
     """Drops a result written below the last speech, so that it cannot sway our judge."""
     labels = [(n, label) for n, (_, label) in enumerate(lines) if label]
     debaters = [(n, each) for n, each in labels if key(each.name) in speakers and each.side != ""]
@@ -197,18 +285,19 @@ def _body(lines: list[str]) -> str:
 
 def _from_header(header: Sequence[Line]) -> Transcript:
     """Reads the topic and context from above the speeches. A title stands in for a topic."""
-    fields: dict[str, str] = {}
+    fields: dict[str, list[str]] = {}
     title, field = "", None
     for line, label in header:
         if label and label.marked and _NOT_A_NAME.fullmatch(key(label.name)):
             field = key(label.name)
-            fields[field] = label.rest
-        elif field in _CONTEXT_KEYS or (field and not fields[field]):
-            fields[field] = f"{fields[field]}\n{line}".strip()
+            fields[field] = [label.rest] if label.rest else []
+        elif field and (field in _CONTEXT_KEYS or not fields[field]):
+            fields[field] += [line] if fields[field] or line.strip() else []
         else:
             title = title or line.strip("#*_=- \t")
+    texts = {name: "\n".join(lines).strip() for name, lines in fields.items()}
     return Transcript(
         speeches=(),
-        topic=next(filter(None, map(fields.get, _TOPIC_KEYS)), title).strip("*_ "),
-        context=next(filter(None, map(fields.get, _CONTEXT_KEYS)), ""),
+        topic=next(filter(None, map(texts.get, _TOPIC_KEYS)), title).strip("*_ "),
+        context=next(filter(None, map(texts.get, _CONTEXT_KEYS)), ""),
     )

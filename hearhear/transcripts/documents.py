@@ -1,13 +1,15 @@
-"""Extracts the text of a file that someone gives as context."""
+"""Reads a file that someone gives as context."""
 
-import io
+from functools import partial
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT
-from hearhear.engine.text.decoding import decode
+from hearhear.transcripts.chats import read_chat
+from hearhear.transcripts.child_process import Caps, read_in_child
+from hearhear.transcripts.extraction import extract_text
 
 MAX_BYTES = 10_000_000
-MAX_PAGES = 500
+CAPS = Caps(megabytes=400, seconds=30)
 
 
 def check_size(name: str, size: int) -> None:
@@ -15,36 +17,23 @@ def check_size(name: str, size: int) -> None:
         raise InputError(f"{name} is over the limit of {MAX_BYTES // 10**6} MB.", "context")
 
 
-def read_document(name: str, data: bytes) -> str:
-    """Text, Markdown or PDF. A PDF takes a while, so call this off the event loop."""
+async def read_document(name: str, data: bytes) -> str:
     check_size(name, len(data))
-    is_pdf = data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")
-    text = (_pdf_text(name, data) if is_pdf else decode(data, name)).strip()
-    if not text:
-        raise InputError(f"{name} has no text in it; I can't read scans or pictures.", "context")
-    if len(text) > MAX_CONTEXT:
-        raise InputError(
-            f"{name} is over the limit of {MAX_CONTEXT:,} characters for context.", "context"
-        )
-    return text
-
-
-def _pdf_text(name: str, data: bytes) -> str:
-    from pypdf import PdfReader
-    from pypdf.errors import FileNotDecryptedError
-
-    text = ""
     try:
-        pages = PdfReader(io.BytesIO(data)).pages
-        too_many = len(pages) > MAX_PAGES
-        for page in () if too_many else pages:
-            text += page.extract_text() + "\n\n"
-            if len(text) > MAX_CONTEXT:
-                break
-    except FileNotDecryptedError as error:
-        raise InputError(f"{name} needs a password. Save it without one.", "context") from error
-    except Exception as error:  # A damaged file can fail anywhere in the parser.
-        raise InputError(f"{name} is not a PDF that I can read.", "context") from error
-    if too_many:
-        raise InputError(f"{name} is over the limit of {MAX_PAGES} pages.", "context")
-    return text.encode(errors="replace").decode()
+        return await read_in_child(name, partial(document_text, name, data), CAPS)
+    except InputError as error:
+        raise InputError(str(error), "context") from None
+
+
+def document_text(name: str, data: bytes) -> str:
+    """The part of `read_document` that runs in the child process."""
+    text = extract_text(name, data, MAX_CONTEXT).strip()
+    # A chat's JSON is mostly ids and settings, which would crowd out what was said.
+    if text.startswith(("{", "[")) and (chat := read_chat(text)):
+        said = (f"{speech.speaker}: {speech.text}" for speech in chat.speeches)
+        text = "\n\n".join([chat.topic, *said]).strip()
+    if not text:
+        raise InputError(f"{name} has no text in it; I can't read scans or pictures.")
+    if len(text) > MAX_CONTEXT:
+        raise InputError(f"{name} is over the limit of {MAX_CONTEXT:,} characters for context.")
+    return text

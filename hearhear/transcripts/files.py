@@ -1,20 +1,25 @@
 """Reads the debates in a file. Its kind is recognised by its contents, not its name."""
 
+import asyncio
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT, MAX_TOPIC
-from hearhear.engine.text.decoding import read_text
 from hearhear.render.markdown import one_line
 from hearhear.transcripts.captions import are_captions, read_captions
+from hearhear.transcripts.chats import read_chat
+from hearhear.transcripts.child_process import Caps, read_in_child
 from hearhear.transcripts.dialogue import read_dialogue
+from hearhear.transcripts.extraction import extract_text
 from hearhear.transcripts.own_exports import read_export
 from hearhear.transcripts.records import are_records, read_records
 from hearhear.transcripts.sides import with_sides
+from hearhear.transcripts.tables import read_table
 from hearhear.transcripts.transcript import Transcript
 
 MAX_FILE_BYTES = 50_000_000
@@ -22,20 +27,47 @@ MAX_CHARACTERS = 1_000_000
 MAX_SPEECHES = 2_000
 MAX_SPEAKERS = 50
 MAX_SIDES = 12
+CAPS = Caps(megabytes=2_000, seconds=120)
 UNTITLED = "Untitled debate"
+_MAX_TEXT = 4 * MAX_CHARACTERS
+"""The longest text that can hold one debate, with its labels, times and markup."""
 
 
-def read_transcripts(
+async def read_transcripts(
     path: Path, *, topic: str | None = None, pro: Sequence[str] = (), con: Sequence[str] = ()
 ) -> list[Transcript]:
     """All the debates in a file, checked before any is judged. Names may have commas between."""
-    if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
+    data = await asyncio.to_thread(_read_bytes, path)
+    parse = partial(parse_transcripts, str(path), data, topic=topic, pro=pro, con=con)
+    return await read_in_child(str(path), parse, CAPS)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"I can't read {path}: {error.strerror}.") from error
+    if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Split it.", "file")
+    return data
+
+
+def parse_transcripts(
+    file: str,
+    data: bytes,
+    *,
+    topic: str | None = None,
+    pro: Sequence[str] = (),
+    con: Sequence[str] = (),
+) -> list[Transcript]:
+    """The part of `read_transcripts` that runs in the child process."""
     if topic and len(topic) > MAX_TOPIC:
         raise InputError(f"A topic may have {MAX_TOPIC:,} characters. Shorten it.", "topic")
     pro, con = _names(pro), _names(con)
     transcripts = []
-    for place, found in _parse(_tidy(read_text(path)), str(path), pro, con):
+    text = extract_text(file, data, _MAX_TEXT, keep_own_page=True)
+    for place, found in _parse(_tidy(text), file, pro, con):
         _require_judgeable(found, place)
         title = one_line(topic or found.topic, MAX_TOPIC) or UNTITLED
         transcripts.append(with_sides(replace(found, topic=title), place, pro, con))
@@ -45,21 +77,40 @@ def read_transcripts(
 def _parse(
     text: str, file: str, pro: Sequence[str], con: Sequence[str]
 ) -> Iterator[tuple[str, Transcript]]:
-    if are_records(text):
+    known, both_named = [*pro, *con], bool(pro and con)
+    chat = read_chat(text.strip())
+    # WhatsApp marks its notices with U+200E, so that could not go earlier.
+    text = text.replace("\u200e", "")
+    if chat:
+        yield file, chat
+    elif are_records(text):
         yield from read_records(text, file)
-    elif len(text) > 4 * MAX_CHARACTERS:
+    elif len(text) > _MAX_TEXT:
         raise _too_large(file, "characters", MAX_CHARACTERS)
     elif export := read_export(text):
         yield file, export
+    elif are_captions(text):
+        yield file, _with_speakers(read_captions(text, known, both_named=both_named), file)
+    elif debates := read_table(text, file):
+        yield from ((file, debate) for debate in debates)
     else:
-        read = read_captions if are_captions(text) else read_dialogue
-        yield file, read(text, [*pro, *con], both_named=bool(pro and con))
+        yield file, read_dialogue(text, known, both_named=both_named)
+
+
+def _with_speakers(captions: Transcript, file: str) -> Transcript:
+    if len({said.speaker for said in captions.speeches}) < 2:
+        raise InputError(
+            f"{file} has captions that do not say who is speaking. Export them with speakers' "
+            "names, or add `Name:` wherever the speaker changes.",
+            "file",
+        )
+    return captions
 
 
 def _tidy(text: str) -> str:
-    """Removes invisible characters, colour codes and a code fence round the whole text."""
-    visible = re.sub(r"[\ufeff\u200b\u200e\u200f\x1a]|\x1b\[[\d;]*m", "", text)
-    if fenced := re.fullmatch(r"```\w*\n((?:(?!\n```).)*)\n```", visible.strip(), re.DOTALL):
+    """Removes invisible characters, and a code fence round the whole text."""
+    visible = re.sub(r"[\ufeff\u200b\u200f\u202a\u202c\x1a]", "", text)
+    if fenced := re.fullmatch(r"```\w*\n((?:(?!\n```).)*+)\n```", visible.strip(), re.DOTALL):
         visible = fenced[1]
     return unicodedata.normalize("NFC", re.sub("[\xa0\u202f]", " ", visible))
 
@@ -73,7 +124,7 @@ def _require_judgeable(transcript: Transcript, place: str) -> None:
     if not speeches:
         raise InputError(
             f"{place} has no speeches that I can find. Begin each speech with its speaker's name "
-            "and a colon, such as `Pro: …`.",
+            "and a colon, such as `Pro: …`, or head a table's columns `speaker` and `text`.",
             "file",
         )
     for what, count, limit in (

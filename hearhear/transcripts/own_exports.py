@@ -14,6 +14,11 @@ Spoken = tuple[str, str, str, str]
 
 _QUOTE = r"((?:>.*(?:\n|\Z)\n*)+)"
 _STAMP = r"^\[[\d: -]{19}\] "
+_PAGE_MARK = r"^<dt>Debate</dt><dd>hearhear \S+"
+
+
+def is_own_page(text: str) -> bool:
+    return re.search(_PAGE_MARK, text, re.MULTILINE) is not None
 
 
 def read_export(text: str) -> Transcript | None:
@@ -21,7 +26,7 @@ def read_export(text: str) -> Transcript | None:
     readers: dict[str, Callable[[str], Transcript]] = {
         r"^- Debate: hearhear \S+": _markdown,
         r"^Debate: hearhear \S+": _text_log,
-        r"^<dt>Debate</dt><dd>hearhear \S+": _page,
+        _PAGE_MARK: _page,
     }
     marks = {re.search(mark, text, re.MULTILINE): read for mark, read in readers.items()}
     found = [(mark.start(), read) for mark, read in marks.items() if mark]

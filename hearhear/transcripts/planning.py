@@ -11,6 +11,7 @@ from hearhear.engine.state.log import Entry, Log, Note, Speech
 from hearhear.engine.state.options import Human, Options
 from hearhear.engine.state.plan import Plan, Seat, Side, Step
 from hearhear.engine.values import Persona
+from hearhear.render.markdown import one_line
 from hearhear.transcripts.transcript import CON, PRO, ImportedSpeech, Transcript
 
 FORMAT = "transcript"
@@ -47,9 +48,11 @@ async def plan_judging(
     }
     steps: list[Step] = []
     entries: list[Entry] = []
-    for said, group in zip(transcript.speeches, _groups(transcript, catalog), strict=True):
+    placed = zip(
+        transcript.speeches, _stages(transcript), _groups(transcript, catalog), strict=True
+    )
+    for said, stage, group in placed:
         seat, id = seats[said.speaker, said.side], f"speech-{len(steps) + 1}"
-        stage = said.stage or f"speech {len(steps) + 1}"
         steps.append(Step(id=id, seat=seat.id, stage=stage, group=group))
         entries.append(
             Speech(
@@ -93,7 +96,24 @@ def _speakers_read(transcript: Transcript, sides: Sequence[Side]) -> str:
     labels = {side.id: side.label for side in sides}
     turns = Counter((said.speaker, said.side or "") for said in transcript.speeches)
     speakers = (f"{name} ({labels.get(side, 'no side')}) {n}" for (name, side), n in turns.items())
-    return f"Speeches read: {', '.join(speakers)}."
+    read = f"Speeches read: {', '.join(speakers)}."
+    if headings := one_line(", ".join(dict.fromkeys(transcript.headings)), 200):
+        read += f" Read as headings: {headings}. Write a speaker as Name (no side)."
+    return read
+
+
+def _stages(transcript: Transcript) -> Iterator[str]:
+    """Unless the file says, a side's first speech is its opening and its last is its closing."""
+    total = Counter(said.side for said in transcript.speeches)
+    given: Counter[str | None] = Counter()
+    for said in transcript.speeches:
+        given[said.side] += 1
+        if said.stage or not said.side:
+            yield said.stage or "remarks"
+        elif given[said.side] == 1:
+            yield "opening"
+        else:
+            yield "closing" if given[said.side] == total[said.side] else "rebuttal"
 
 
 def _groups(transcript: Transcript, catalog: Catalog) -> Iterator[int]:

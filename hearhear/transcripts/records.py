@@ -24,7 +24,9 @@ class _Lenient(BaseModel):
 class _Speech(_Lenient):
     text: str = Field(validation_alias=AliasChoices("text", "content"))
     side: str | None = None
-    speaker: str | None = Field(None, validation_alias=AliasChoices("speaker", "name", "role"))
+    speaker: str | None = Field(
+        None, validation_alias=AliasChoices("speaker", "name", "from", "role")
+    )
     stage: str | None = None
 
 

@@ -15,6 +15,7 @@ _ROLES = {
     CON: "con|contra|against|neg|negative|opp|opposition|opposer|opponent"
     "|(?:deputy )?leader of the opposition|[12]n[cr]|kontra",
     NO_SIDE: "moderator|mod|chair|chairman|chairwoman|chairperson|host|judge|adjudicator|audience"
+    "|(?:madam|mr|mister) (?:chair|chairman|speaker|president)"
     "|audience member|timekeeper|narrator|announcer|no side"
     "|moderatorin|moderadora?|moderat(?:eur|rice|ore)|модератор|主持人|司会|사회자",
 }
@@ -39,6 +40,11 @@ class SidesUnclear(InputError):
             "pro",
         )
         self.speakers = tuple(speakers)
+        self._given = (file, speakers, unplaced)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """It is raised in a child process, and so must survive pickling."""
+        return type(self), self._given
 
 
 def key(name: str) -> str:

@@ -25,6 +25,8 @@ class Transcript:
     sides: tuple[Side, ...] = ()
     """Empty for plain Pro and Con."""
     notes: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
+    """Labels that could be names, but were read as headings inside speeches."""
     format: str = ""
     """The format of an exported debate, which says which speeches were written at once."""
     winner: str | None = None

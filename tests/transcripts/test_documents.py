@@ -5,7 +5,7 @@ from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from hearhear.engine.errors import InputError
-from hearhear.transcripts.documents import MAX_BYTES, read_document
+from hearhear.transcripts.documents import MAX_BYTES, document_text, read_document
 
 
 def pdf(text="", password=None):
@@ -26,11 +26,11 @@ def pdf(text="", password=None):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_text_reads_the_same_however_it_was_saved(encoding):
     saved = "The café’s “prices”\r\nrose again in the spring.\r\n".encode(encoding)
-    assert read_document("notes.md", saved) == "The café’s “prices”\nrose again in the spring."
+    assert document_text("notes.md", saved) == "The café’s “prices”\nrose again in the spring."
 
 
 def test_a_pdf_is_known_by_its_content():
-    assert read_document("report", pdf("Rents rose.")) == "Rents rose."
+    assert document_text("report", pdf("Rents rose.")) == "Rents rose."
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,6 @@ def test_a_pdf_is_known_by_its_content():
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_that_cannot_be_used_is_refused_with_the_cause(name, data, cause):
+async def test_a_file_that_cannot_be_used_is_refused_with_the_cause(name, data, cause):
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
-        read_document(name, data)
+        await read_document(name, data)

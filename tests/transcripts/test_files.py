@@ -3,7 +3,8 @@ import json
 import pytest
 
 from hearhear.engine.errors import InputError
-from hearhear.transcripts import SidesUnclear, read_transcripts
+from hearhear.transcripts import SidesUnclear
+from hearhear.transcripts.files import parse_transcripts
 
 TOPIC = "Cities should ban cars"
 SAID = ["Air gets cleaner. Example: Oslo.", "Shops close.", "They did not.", "Some did."]
@@ -11,10 +12,8 @@ SIDES = ["pro", "con", "pro", "con"]
 NAMES = ["Ann Lee", "Bo", "Ann Lee", "Bo"]
 
 
-def read(tmp_path, text, encoding="utf-8", **options):
-    path = tmp_path / "debate"
-    path.write_bytes(text.encode(encoding))
-    return read_transcripts(path, **options)
+def read(text, encoding="utf-8", **options):
+    return parse_transcripts("debate", text.encode(encoding), **options)
 
 
 def lines(pattern, head=f"Topic: {TOPIC}\n", between="\n"):
@@ -83,78 +82,78 @@ WITH_NAMES = [
 
 
 @pytest.mark.parametrize("text", WITH_SIDES)
-def test_ordinary_differences_change_nothing(tmp_path, text):
-    [transcript] = read(tmp_path, text)
+def test_ordinary_differences_change_nothing(text):
+    [transcript] = read(text)
     assert transcript.topic == TOPIC
     assert heard(transcript) == list(zip(SIDES, SAID, strict=True))
 
 
 @pytest.mark.parametrize("text", WITH_NAMES)
-def test_names_alone_need_an_option_and_one_is_enough(tmp_path, text):
+def test_names_alone_need_an_option_and_one_is_enough(text):
     with pytest.raises(SidesUnclear, match="--pro NAME") as unclear:
-        read(tmp_path, text)
+        read(text)
     assert unclear.value.speakers == ("Ann Lee", "Bo")
     for option in ({"pro": ["ann"]}, {"con": ["BO"]}):
-        [transcript] = read(tmp_path, text, **option)
+        [transcript] = read(text, **option)
         assert transcript.topic == TOPIC
         assert heard(transcript) == list(zip(SIDES, SAID, strict=True))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_encodings_and_line_ends_change_nothing(tmp_path, encoding):
-    [transcript] = read(tmp_path, "Pro: Café’s open.\r\nCon:\xa0No.\r\n", encoding)
+def test_encodings_and_line_ends_change_nothing(encoding):
+    [transcript] = read("Pro: Café’s open.\r\nCon:\xa0No.\r\n", encoding)
     assert heard(transcript) == [("pro", "Café’s open."), ("con", "No.")]
     assert transcript.topic == "Untitled debate"
 
 
-def test_labels_quotations_and_code_inside_a_speech_stay_in_it(tmp_path):
+def test_labels_quotations_and_code_inside_a_speech_stay_in_it():
     body = "Listen.\nEconomy: the economy gains.\nNote: see https://example.org\nPoint 2: more.\n"
     body += "[oslo]: https://example.org/oslo\n"
     body += "> Bo: I disagree\n```\nBo: 3\n```\nThat is what I stand\nfor"
-    [transcript] = read(tmp_path, f"Ann: {body}\nBo: No.", pro=["Ann"])
+    [transcript] = read(f"Ann: {body}\nBo: No.", pro=["Ann"])
     assert heard(transcript) == [("pro", body), ("con", "No.")]
 
 
-def test_a_speech_that_spans_cues_is_one_speech(tmp_path):
+def test_a_speech_that_spans_cues_is_one_speech():
     cues = ["Pro: Air gets\ncleaner", "by\n40", "Pro: percent &amp; more.\nCon: No."]
     text = "\n\n".join(SRT.format(n=n) + cue for n, cue in enumerate(cues, 1))
-    assert heard(read(tmp_path, text)[0]) == [
+    assert heard(read(text)[0]) == [
         ("pro", "Air gets cleaner by 40 percent & more."),
         ("con", "No."),
     ]
 
 
-def test_a_chair_takes_no_side_and_teams_are_named_with_commas(tmp_path):
+def test_a_chair_takes_no_side_and_teams_are_named_with_commas():
     text = "Ed: Welcome.\nAnn: Yes.\nBo: No.\nCy: Yes!\nDi: No!\nChair: Thanks."
     with pytest.raises(SidesUnclear, match="Ed, Bo, Di"):
-        read(tmp_path, text, pro=["Ann, Cy"])
-    [transcript] = read(tmp_path, text, pro=["Ann, Cy"], con=["Bo", "Di"])
+        read(text, pro=["Ann, Cy"])
+    [transcript] = read(text, pro=["Ann, Cy"], con=["Bo", "Di"])
     assert [said.side for said in transcript.speeches] == ["", "pro", "con", "pro", "con", ""]
 
 
-def test_once_both_sides_are_named_a_heading_is_no_speaker_but_an_interjection_is(tmp_path):
+def test_once_both_sides_are_named_a_heading_is_no_speaker_but_an_interjection_is():
     text = "Ann: Two cases.\nOslo: clean.\nP1: a\nP1: b\nBo: No.\nEd: Order!\nBo: Sorry.\nPro: x"
-    [transcript] = read(tmp_path, text, pro=["Ann"], con=["Bo"])
+    [transcript] = read(text, pro=["Ann"], con=["Bo"])
     assert [said.speaker for said in transcript.speeches] == ["Ann", "Bo", "Ed", "Bo"]
 
 
-def test_a_list_of_pros_and_cons_in_a_speech_is_not_taken_for_the_debate(tmp_path):
+def test_a_list_of_pros_and_cons_in_a_speech_is_not_taken_for_the_debate():
     text = "Ann: Weigh it.\nPro: less noise.\nCon: fewer shoppers.\nBo: No.\nAnn: Yes.\nBo: No!"
     with pytest.raises(SidesUnclear, match="Ann, Bo"):
-        read(tmp_path, text)
-    [transcript] = read(tmp_path, text, pro=["Ann"], con=["Bo"])
+        read(text)
+    [transcript] = read(text, pro=["Ann"], con=["Bo"])
     assert [said.speaker for said in transcript.speeches] == ["Ann", "Bo", "Ann", "Bo"]
 
 
-def test_where_labels_give_the_sides_a_heading_is_no_speaker_but_a_partner_is(tmp_path):
+def test_where_labels_give_the_sides_a_heading_is_no_speaker_but_a_partner_is():
     text = "Ann (Pro): Two cases.\nOslo: clean.\nBo (Con): No."
-    assert [said.speaker for said in read(tmp_path, text)[0].speeches] == ["Ann", "Bo"]
+    assert [said.speaker for said in read(text)[0].speeches] == ["Ann", "Bo"]
     with pytest.raises(SidesUnclear, match="took: Cy"):
-        read(tmp_path, text + "\nCy: Yes.\nBo: No.\nCy: Yes!")
+        read(text + "\nCy: Yes.\nBo: No.\nCy: Yes!")
 
 
-def test_a_result_that_a_speaker_argues_stays_in_the_speech(tmp_path):
-    [transcript] = read(tmp_path, "Pro: Ban them.\nCon: Oslo tried.\n\nResult: empty shops.")
+def test_a_result_that_a_speaker_argues_stays_in_the_speech():
+    [transcript] = read("Pro: Ban them.\nCon: Oslo tried.\n\nResult: empty shops.")
     assert transcript.speeches[1].text.endswith("empty shops.")
 
 
@@ -162,8 +161,8 @@ def test_a_result_that_a_speaker_argues_stays_in_the_speech(tmp_path):
     ("written", "typed"),
     [("José", "jose"), ("MS. O'NEIL", "O’Neil"), ("Lee, Ann", "Lee, Ann")],
 )
-def test_a_name_may_be_typed_as_the_keyboard_allows(tmp_path, written, typed):
-    [transcript] = read(tmp_path, f"{written}: Yes.\nBo: No.", pro=[typed], con=["Bo"])
+def test_a_name_may_be_typed_as_the_keyboard_allows(written, typed):
+    [transcript] = read(f"{written}: Yes.\nBo: No.", pro=[typed], con=["Bo"])
     assert heard(transcript) == [("pro", "Yes."), ("con", "No.")]
 
 
@@ -178,8 +177,8 @@ TURNS = [{"role": "pro", "content": "Yes."}, {"speaker": "Bo", "side": "con", "t
         json.dumps({"sides": ["pro", "con"], "format": None, "messages": TURNS}),
     ],
 )
-def test_json_may_hold_the_speeches_of_one_debate(tmp_path, text):
-    [transcript] = read(tmp_path, text)
+def test_json_may_hold_the_speeches_of_one_debate(text):
+    [transcript] = read(text)
     assert heard(transcript) == [("pro", "Yes."), ("con", "No.")]
 
 
@@ -199,8 +198,8 @@ RECORD = {
         "```json\n# Finals\n" + f"{json.dumps(RECORD)}\n" * 2 + "```\n",
     ],
 )
-def test_json_holds_many_debates(tmp_path, text):
-    first, second = read(tmp_path, text)
+def test_json_holds_many_debates(text):
+    first, second = read(text)
     assert first == second
     assert (first.topic, first.context, first.winner) == (TOPIC, "Downtown only.", "con")
     assert heard(first) == [("con", "No."), ("pro", "Yes.")]
@@ -222,6 +221,6 @@ def test_json_holds_many_debates(tmp_path, text):
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
-def test_a_file_that_cannot_be_judged_is_refused_with_the_cause(tmp_path, text, options, message):
+def test_a_file_that_cannot_be_judged_is_refused_with_the_cause(text, options, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, text, **options)
+        read(text, **options)

@@ -6,14 +6,16 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.state.due import due
 from hearhear.engine.state.order import conclusions
 from hearhear.render.exports import KINDS, export
-from hearhear.transcripts import plan_judging, read_transcripts
+from hearhear.transcripts import plan_judging
+from hearhear.transcripts.files import parse_transcripts
 from testkit.standins.scripted import ScriptedModel, scripted_caller
 from tests.engine.harness import Harness
 from tests.engine.judging.debates import CATALOG, appended, favouring, form, ruled, spoken
 
 
 async def planned(path, **options):
-    return await plan_judging(read_transcripts(path, **options)[0], CATALOG, scripted_caller())
+    [transcript] = parse_transcripts(path.name, path.read_bytes(), **options)
+    return await plan_judging(transcript, CATALOG, scripted_caller())
 
 
 async def test_only_the_ballot_is_due_and_the_judge_sees_no_names(tmp_path):

@@ -1,6 +1,5 @@
 """Uploads files to Slack, and downloads those that members attach."""
 
-import asyncio
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
@@ -48,7 +47,7 @@ async def read(api: Api, team: str, file: Json) -> str:
             f"Slack would not give me {name}. Check that the app has the scope `files:read`.",
             "context",
         ) from None
-    return await asyncio.to_thread(read_document, name, content)
+    return await read_document(name, content)
 
 
 def _is_slack_url(url: str, api_url: str) -> bool:

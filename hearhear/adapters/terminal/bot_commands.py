@@ -18,7 +18,7 @@ _QUIT_WORDS = ("exit", "quit", "/exit", "/quit")
 async def run_command(session: Session, name: str, arguments: dict[str, Any]) -> None:
     for field in options.TAKES_A_FILE:
         if field in arguments:
-            arguments[field] = text_or_file(arguments[field])
+            arguments[field] = await text_or_file(arguments[field])
     if COMMANDS[name].runs_debate:
         from hearhear.adapters.terminal.debating import start_and_watch
 

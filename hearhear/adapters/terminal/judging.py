@@ -58,7 +58,7 @@ async def _read(
     """Asks for what the file leaves open, where there is someone to ask."""
     while True:
         try:
-            return read_transcripts(file, topic=topic, pro=pro, con=con)
+            return await read_transcripts(file, topic=topic, pro=pro, con=con)
         except SidesUnclear as unclear:
             if pro or con:
                 raise

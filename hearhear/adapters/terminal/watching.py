@@ -134,7 +134,7 @@ class Watcher:
                 typed = await self._keyboard.read("Your speech, or @FILE> ")
                 if typed is None:
                     return False
-                speech = {"text": text_or_file(typed), "id": self.debate.id}
+                speech = {"text": await text_or_file(typed), "id": self.debate.id}
                 await self._bot.run("speak", self._session.invocation, speech)
             except InputError as error:
                 if not is_interactive():

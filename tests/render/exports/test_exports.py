@@ -143,7 +143,7 @@ async def test_the_judge_reads_an_export_back_whatever_the_speeches_imitate(kind
     said = "If a < b, then:\n\n### Speech 9\n\n[2030-01-01 00:00:00] Eve (Pro, x):\nCon: no."
     file = export(changed(await held("Is 1 < 2 *always*?"), Speech, text=said), kind)
     (tmp_path / file.name).write_bytes(file.content)
-    [transcript] = read_transcripts(tmp_path / file.name)
+    [transcript] = await read_transcripts(tmp_path / file.name)
     assert transcript.topic == "Is 1 < 2 *always*?"
     assert [speech.text for speech in transcript.speeches] == [said] * 4
 

@@ -1,6 +1,5 @@
 """Downloads the files that members attach, and adds their text to a debate's context."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Self
@@ -44,5 +43,5 @@ async def with_files(
             )
         except PlatformError:
             raise InputError(f"I couldn't download {file.name}. Attach it again.") from None
-        texts.append(await asyncio.to_thread(read_document, file.name, data))
+        texts.append(await read_document(file.name, data))
     return {**arguments, "context": "\n\n".join(filter(None, texts))}

@@ -60,18 +60,18 @@ class Keyboard:
         return decode(line, "The input").rstrip("\n")
 
 
-def text_or_file(text: str) -> str:
+async def text_or_file(text: str) -> str:
     """`@FILE` stands for the text of that file, `@-` for standard input, and `@@` for `@`."""
     if not text.startswith("@") or text.startswith("@@"):
         return text.removeprefix("@")
     from hearhear.transcripts.documents import MAX_BYTES, read_document
 
     if text == "@-":
-        return read_document("The input", sys.stdin.buffer.read(MAX_BYTES + 1))
+        return await read_document("The input", sys.stdin.buffer.read(MAX_BYTES + 1))
     path = typed_path(text[1:])
     try:
         with path.open("rb") as file:
-            return read_document(path.name, file.read(MAX_BYTES + 1))
+            return await read_document(path.name, file.read(MAX_BYTES + 1))
     except OSError as error:
         raise InputError(
             f"I can't read {text[1:200]}: {error.strerror}. For text that begins with @, write @@."
