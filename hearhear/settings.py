@@ -137,6 +137,12 @@ class Settings(BaseSettings):
     hearhear_daily_tokens: NonNegativeInt = _setting(
         1_000_000, "Tokens that one chat server may spend in a UTC day. 0 lifts the limit."
     )
+    hearhear_member_share: Annotated[float, Field(ge=0, le=1)] = _setting(
+        0.25, "The share of those tokens that one member may use. Managers are exempt. 0 lifts it."
+    )
+    hearhear_asks_per_minute: NonNegativeInt = _setting(
+        6, "Times that one member may `/chat` or `/ask` in a minute. 0 lifts the limit."
+    )
     hearhear_retention_days: NonNegativeInt = _setting(
         0, "Debates and chats older than this are deleted. 0 keeps them."
     )

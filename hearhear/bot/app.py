@@ -7,6 +7,7 @@ from typing import Any
 
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Choice, CommandContext, Reply
+from hearhear.bot.commands.fields import THIS
 from hearhear.bot.commands.suggestions import suggest
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.debates.debate_log import HALTED
@@ -42,6 +43,10 @@ class Bot:
         if command is None:
             raise InputError(f'There is no command "{name[:40]}". `help` lists them.')
         given = {key: value for key, value in arguments.items() if value is not None}
+        if invocation.material and not command.reads_material:
+            raise InputError(f"`{name}` reads no files. Send it again without one.")
+        if invocation.material:
+            given.setdefault(command.parameters[0].name, THIS)
         self.services.activity["commands", name] += 1
         return await command.handler(self._context(invocation), validated(command.arguments, given))
 
@@ -102,7 +107,7 @@ class Bot:
         try:
             return await self.store.seen_events.first(key)
         except StoreError:
-            return True  # The member is then told of the fault, instead of hearing nothing.
+            return True  # The member is then told of the fault, instead of getting no answer.
 
     async def reacted(
         self, platform: str, channel: str, message_id: str, reaction: Reaction, added: bool
@@ -116,6 +121,10 @@ class Bot:
             await self.services.voting.recount_message(platform, message)
         else:
             self.services.background.start(self.services.voting.recount_recent(platform))
+
+    def set_connected(self, platform: str, connected: bool) -> None:
+        """Whether members can reach the bot. Time in which they cannot is not held against them."""
+        self.services.platforms.set_connected(platform, connected)
 
     async def keep_running(self) -> None:
         with self.metrics():

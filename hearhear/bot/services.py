@@ -37,12 +37,11 @@ class Services:
     activity: Counter[tuple[str, str]]
     """What this process has done, by metric and label."""
 
-    def budget(self, scope: Scope) -> Budget:
-        return Budget(self.store.spending, self.settings, self.background, self.activity, scope)
-
-    def caller(self, scope: Scope) -> Caller:
-        """Calls models, and charges them to the scope's budget."""
-        return self.models.caller(scope.payer, self.budget(scope))
+    def caller(self, scope: Scope, member: str = "") -> Caller:
+        """Calls models, and charges them to the scope's budget and the member's share of it."""
+        spending = self.store.spending
+        budget = Budget(spending, self.settings, self.background, self.activity, scope, member)
+        return self.models.caller(scope.payer, budget)
 
     def explain(self, error: Exception) -> str:
         """A sentence that is safe to show a member. An unexpected error is logged instead."""

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
 from hearhear.engine.results.verdict import Verdict, verdict
 from hearhear.engine.state.due import Status, status
 from hearhear.engine.state.log import Halt, Log, Speech
@@ -16,6 +18,8 @@ class Votes(Frozen):
 
     before: dict[str, int] = {}
     after: dict[str, int] = {}
+    incomplete: bool = Field(default=False, exclude_if=lambda incomplete: not incomplete)
+    """The platform did not give all the reactions. Left out of JSON unless true."""
 
 
 class DebateState(Frozen):

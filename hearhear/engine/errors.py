@@ -41,7 +41,7 @@ class Misconfigured(ModelError):
     """A key, an address or a model's name is missing or wrong."""
 
 
-class Unreadable(ModelError):
+class UnreadableReply(ModelError):
     """The reply was empty, or not in the shape asked for, however often it was asked."""
 
 

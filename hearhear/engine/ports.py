@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
@@ -147,8 +148,11 @@ class Search(Protocol):
 
 
 class Audience(Protocol):
-    async def count(self, phase: Phase) -> Mapping[str, int]:
-        """Votes by side."""
+    async def count(self, phase: Phase) -> Mapping[str, int] | None:
+        """Votes by side, or None if they could not all be counted."""
+
+    async def could_speak(self, since: datetime) -> bool:
+        """Whether members have been able to see the debate and answer it since then."""
 
 
 class Journal(Protocol):

@@ -5,7 +5,7 @@ import sys
 
 # An underscore inside a word, as in a link or a name, is no emphasis.
 _INLINE = re.compile(r"[\\`*~|\[\]<]|(?<![^\W_])_|_(?![^\W_])")
-_LINE_START = re.compile(r"^(\s*)([#>+-])", re.MULTILINE)
+_LINE_START = re.compile(r"^([^\S\n]*+)([#>+-])", re.MULTILINE)
 
 
 def literal(text: str) -> str:

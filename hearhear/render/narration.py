@@ -33,6 +33,8 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
         case "poll":
             lasts = duration((entry.closes - entry.at).total_seconds())
             return f"🗳️ **The vote {entry.phase} the debate is open for {lasts}.**"
+        case "tally" if entry.incomplete:
+            return f"🗳️ The count {entry.phase} the debate is incomplete, so it decides nothing."
         case "tally":
             return f"🗳️ The vote {entry.phase} the debate has closed: {tally(debate, entry.votes)}."
         case "halt":

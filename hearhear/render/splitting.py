@@ -26,14 +26,14 @@ def split(text: str, limit: int, measure: Callable[[str], int] = len) -> list[st
     """
     parts = []
     rest = text.strip()
-    while measure(rest) > limit:
+    while len(rest) > limit or measure(rest) > limit:
         part, rest = _first_part(rest, limit, measure)
         parts.append(part)
     return [part for part in (*parts, rest) if part.strip()]
 
 
 def _first_part(text: str, limit: int, measure: Callable[[str], int]) -> tuple[str, str]:
-    blocks = _code_blocks(text)
+    blocks = _code_blocks(text[: 3 * limit])  # Nothing further on bears on this part.
 
     def around(cut: int) -> _Block | None:
         return next((block for block in blocks if block.start < cut < block.end), None)

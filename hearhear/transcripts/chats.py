@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, FailFast, TypeAdapter, ValidationError
 
@@ -84,10 +84,9 @@ def read_chat(text: str) -> Transcript | None:
 def _from_json(text: str) -> Transcript | None:
     if not text.startswith(("{", "[")):
         return None
-    adapter: TypeAdapter[_DiscordExport | list[_SlackMessage]]
-    adapter = TypeAdapter(_DiscordExport | Annotated[list[_SlackMessage], FailFast()])
+    shape: Any = _DiscordExport if text[0] == "{" else Annotated[list[_SlackMessage], FailFast()]
     try:
-        export = adapter.validate_json(text)
+        export = TypeAdapter(shape).validate_json(text)
     except ValidationError:
         return None
     if isinstance(export, list):

@@ -29,7 +29,7 @@ def extract_text(name: str, data: bytes, most: int, *, keep_own_page: bool = Fal
     if _PAGE_ARCHIVE.match(data):
         parts = email.message_from_bytes(data).walk()
         pages = (part for part in parts if part.get_content_type() == "text/html")
-        data = next((page.get_payload(decode=True) for page in pages), data)  # type: ignore[misc]
+        data = next((page.get_payload(decode=True) for page in pages), data)  # type: ignore[assignment]
     text = decode(data, name)
     if text.startswith("{\\rtf"):
         from striprtf.striprtf import rtf_to_text

@@ -98,7 +98,8 @@ def _debates(
 
     header = read_header(_lines(above))
     # A spreadsheet often gives the topic only in a debate's first row.
-    topics = accumulate((cell(row, "topic") for row in rows), lambda last, this: this or last)
+    given = [cell(row, "topic") for row in rows]
+    topics = accumulate(given, lambda last, this: str(this or last))
     for topic, group in groupby(zip(topics, rows, strict=True), key=lambda each: each[0]):
         turns = read_turns((label(row), cell(row, "text")) for _, row in group)
         yield replace(header, topic=topic or header.topic, speeches=turns.speeches)

@@ -4,6 +4,8 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import discord
 from discord.http import Route
@@ -30,7 +32,8 @@ def api_url(settings: Settings) -> str:
     return url if re.search(r"/v\d+$", url) else url.removesuffix("/api") + "/api/v10"
 
 
-def client_options() -> dict[str, Any]:
+def client_options(settings: Settings) -> dict[str, Any]:
+    api = urlsplit(api_url(settings))
     # The bot plays no audio, so discord.py need not warn of missing voice libraries.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     return {
@@ -38,6 +41,8 @@ def client_options() -> dict[str, Any]:
         "allowed_mentions": discord.AllowedMentions.none(),
         "max_messages": None,
         "member_cache_flags": discord.MemberCacheFlags.none(),
+        # discord.py itself pays no heed to HTTPS_PROXY.
+        "proxy": None if proxy_bypass(api.netloc) else getproxies().get(api.scheme),
         "http_trace": without_library_retries(),
     }
 
@@ -69,14 +74,14 @@ def attach(bot: "Bot", client: discord.Client) -> DiscordPlatform:
 
 @asynccontextmanager
 async def posting(bot: "Bot") -> AsyncIterator[DiscordPlatform]:
-    async with discord.Client(**client_options()) as client:
+    async with discord.Client(**client_options(bot.settings)) as client:
         await sign_in(client, bot.settings, attempts=6)
         yield attach(bot, client)
 
 
 async def check(settings: Settings) -> str:
     shard_ids(settings)
-    async with discord.Client(**client_options()) as client:
+    async with discord.Client(**client_options(settings)) as client:
         try:
             await sign_in(client, settings, attempts=2)
             with faults.translated():

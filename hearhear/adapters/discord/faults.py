@@ -13,6 +13,7 @@ import discord
 from hearhear.adapters.discord.http_hooks import CallFailed
 from hearhear.bot.platform.chat_platform import (
     MessageGone,
+    PlaceDeleted,
     PlaceGone,
     PlatformError,
     Rejected,
@@ -49,6 +50,7 @@ class Code(IntEnum):
     ARCHIVED = 50083
     THREAD_EXISTS = 160004
     LOCKED = 160005
+    TOO_MANY_THREADS = 160006
     MESSAGE_BLOCKED = 200000
     TITLE_BLOCKED = 200001
     FORUM_NEEDS_POST = 220001
@@ -56,7 +58,7 @@ class Code(IntEnum):
 
 WEBHOOK_GONE = (Code.UNKNOWN_WEBHOOK, Code.BAD_WEBHOOK_TOKEN)
 _MEANINGS: dict[int, tuple[type[PlatformError], str]] = {
-    Code.UNKNOWN_CHANNEL: (PlaceGone, "The thread or channel was deleted."),
+    Code.UNKNOWN_CHANNEL: (PlaceDeleted, "The thread or channel was deleted."),
     Code.UNKNOWN_SERVER: (PlaceGone, "I was removed from the server."),
     Code.UNKNOWN_MESSAGE: (MessageGone, "The message was deleted."),
     Code.NO_ACCESS: (PlaceGone, 'I can no longer see the channel. Give me "View Channel".'),

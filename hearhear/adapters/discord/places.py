@@ -6,6 +6,7 @@ from typing import Any
 import discord
 
 from hearhear.adapters.discord.invitation import (
+    CONNECT,
     HISTORY,
     OPEN_THREADS,
     SEND,
@@ -37,7 +38,9 @@ def invocation_of(
     place, parent = _place_of(channel, server), None
     if isinstance(channel, discord.Thread) and channel.is_private():
         parent = replace(place.scope, channel=str(channel.parent_id))
-    return Invocation(place, _member_of(user, permissions), f"{PLATFORM}:{id}", parent)
+    return Invocation(
+        place, _member_of(user, permissions), f"{PLATFORM}:{id}", parent, direct=server is None
+    )
 
 
 def _member_of(user: discord.User | discord.Member, permissions: discord.Permissions) -> Member:
@@ -61,6 +64,8 @@ def require_permissions(channel: Any, granted: discord.Permissions, *, for_debat
     if in_thread and channel.locked and not granted.manage_threads:
         raise NotAllowed("This thread is locked. Unlock it, or try in another channel.")
     needed = [VIEW, HISTORY, SEND_IN_THREADS if in_thread else SEND]
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed.append(CONNECT)
     if for_debate and isinstance(channel, discord.TextChannel) and granted.value & OPEN_THREADS.bit:
         needed.append(SEND_IN_THREADS)
     missing = [f'"{each.name}"' for each in needed if not granted.value & each.bit]

@@ -35,6 +35,7 @@ from hearhear.settings import Settings
 logger = logging.getLogger(__name__)
 
 SEARCHED_MESSAGES = 1_000
+_NO_THREAD = (Code.NO_PERMISSION, Code.NO_ACCESS, Code.WRONG_KIND_OF_CHANNEL, Code.TOO_MANY_THREADS)
 
 
 @dataclass
@@ -81,7 +82,7 @@ class DiscordPlatform:
                         await self._advise(
                             place, f'Give me "{OPEN_THREADS.name}" here', "debates get threads"
                         )
-                    if error.code in (Code.NO_PERMISSION, Code.WRONG_KIND_OF_CHANNEL):
+                    if error.code in _NO_THREAD:
                         return place
                     if error.code in (Code.TITLE_BLOCKED, Code.INVALID_FORM):
                         continue
@@ -90,6 +91,13 @@ class DiscordPlatform:
                 # A thread takes the id of the message that it starts from.
                 return replace(place, thread=message)
         return place
+
+    async def rename_thread(self, place: Place, title: str) -> None:
+        async def rename() -> None:
+            await self._client.http.edit_channel(channel_id(place), name=title)
+
+        with self._calling():
+            await self._unarchiving(place, rename)
 
     async def post(self, place: Place, message: OutgoingMessage) -> str:
         if not (message.text.strip() or message.files or message.buttons):

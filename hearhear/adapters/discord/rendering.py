@@ -22,6 +22,10 @@ UNTITLED = "Debate"
 _ZERO_WIDTH = "\u200b\u200c\u200d\u2060"
 _RESERVED = re.compile(r"(dis)(?=cord)|(cly)(?=de)", re.IGNORECASE)
 _SOMETIMES_RESERVED = re.compile(r"(every)(?=one)|(he)(?=re)", re.IGNORECASE)
+_CODE_OR_LINK_LABEL = re.compile(
+    r"(?s)```.*?(?:```|\Z)|\\.|\[(?P<label>(?:[^\[\]\\\n]|\\.)++)\](?=\(https?://)"
+)
+_LOOK_ALIKES = str.maketrans("*_~`|[]<\\", "∗ˍ∼ˋ∣()‹⧵")
 _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
 
 
@@ -49,7 +53,7 @@ def unsigned(text: str) -> str:
 
 def content(message: OutgoingMessage, *, named: bool) -> str:
     """`named` puts the persona's name in the text, for when the bot posts as itself."""
-    text = message.text.rstrip()
+    text = with_plain_link_labels(message.text.rstrip())
     if message.ping and f"<@{message.ping}>" not in text:
         text = f"<@{message.ping}>\n{text}"
     text = with_name(text, message.persona if named else None)
@@ -67,9 +71,19 @@ def with_name(text: str, persona: Persona | None) -> str:
     return f"{clipped(persona.avatar, 16)} **{literal(clipped(persona.name, 60))}**\n{text}"
 
 
+def with_plain_link_labels(text: str) -> str:
+    """Discord shows a backslash in a link's label, so escaped marks become their look-alikes."""
+
+    def plain(link: re.Match[str]) -> str:
+        label = re.sub(r"\\(.)", lambda mark: mark[1].translate(_LOOK_ALIKES), link["label"] or "")
+        return f"[{label}]" if label else link[0]
+
+    return _CODE_OR_LINK_LABEL.sub(plain, text)
+
+
 def numbered_parts(text: str, persona: Persona | None) -> list[str]:
     """An answer as messages, numbered if there are several."""
-    pieces = split(text, CHARACTERS, measure) or ["Done."]
+    pieces = split(with_plain_link_labels(text), CHARACTERS, measure) or ["Done."]
     pieces[0] = with_name(pieces[0], persona)
     if len(pieces) == 1:
         return pieces

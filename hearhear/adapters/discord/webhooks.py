@@ -90,5 +90,5 @@ class Webhooks:
                 ours.append(
                     discord.Webhook.partial(int(each["id"]), each["token"], client=self._client)
                 )
-                ours[-1].channel_id = channel
+                ours[-1].channel_id, ours[-1].proxy = channel, self._client.http.proxy
         return sorted(ours, key=lambda webhook: webhook.id)

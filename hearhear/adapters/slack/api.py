@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TypeVar
+from urllib.parse import urljoin, urlsplit
 
 import aiohttp
 from async_lru import alru_cache
@@ -93,7 +94,14 @@ class Api:
         scopes = who.headers.get("x-oauth-scopes", "")
         bot_id = who.get("bot_id", "")
         return Workspace(
-            who["team_id"], who["team"], who["url"], who["user_id"], bot_id, scopes, token
+            who["team_id"],
+            who["team"],
+            who["url"],
+            who["user_id"],
+            bot_id,
+            scopes,
+            token,
+            who.get("enterprise_id") or "",
         )
 
     async def call(self, team: str, method: str, *, once: bool = False, **arguments: Any) -> Json:
@@ -105,23 +113,39 @@ class Api:
             self.forget(team)
             raise
 
-    async def pages(self, team: str, method: str, **arguments: Any) -> AsyncIterator[Json]:
-        """Yields each message once, though Slack repeats a thread's parent on every page."""
+    async def pages(
+        self, team: str, method: str, *, patient: bool = False, **arguments: Any
+    ) -> AsyncIterator[Json]:
+        """Yields each message once, though Slack repeats a thread's parent on every page.
+
+        An app outside the Marketplace gets one page a minute. `patient` waits for the later ones.
+        """
         cursor, seen = None, set()
         while cursor != "":
-            page = await self.call(team, method, limit=200, cursor=cursor, **arguments)
+            call = partial(self.call, team, method, limit=200, cursor=cursor, **arguments)
+            page = await (retry(call, Throttled, 1) if patient and cursor else call())
             for message in page["messages"]:
                 if message["ts"] not in seen:
                     seen.add(message["ts"])
                     yield message
             cursor = page.get("response_metadata", {}).get("next_cursor") or ""
 
+    def is_slack_url(self, url: str) -> bool:
+        address = urlsplit(url)
+        on_slack = address.scheme == "https" and (address.hostname or "").endswith(".slack.com")
+        return on_slack or address[:2] == urlsplit(self.base_url)[:2]
+
     async def fetch(self, verb: str, url: str, *, most: int = 2**16, **request: Any) -> bytes:
         """Requests a URL that Slack gave us, and stops reading once past `most` bytes."""
 
-        async def send() -> bytes:
+        async def send(url: str, redirects: int) -> bytes:
             options = {"proxy": self._proxy, "allow_redirects": False, **request}
             async with self._session.request(verb, url, **options) as response:
+                # Enterprise Grid redirects to a file. The token goes along, but only to Slack.
+                onward = urljoin(url, response.headers.get("Location", ""))
+                is_file = urlsplit(onward).path.startswith("/files") and self.is_slack_url(onward)
+                if verb == "GET" and response.status // 100 == 3 and is_file and redirects:
+                    return await send(onward, redirects - 1)
                 if response.status == 429:
                     raise throttled(response.headers.get("Retry-After"))
                 if response.status >= 500:
@@ -133,7 +157,7 @@ class Api:
                     body += chunk
                 return bytes(body)
 
-        return await self.attempt(send)
+        return await self.attempt(partial(send, url, redirects=3))
 
     async def attempt(self, send: Callable[[], Awaitable[Result]], *, once: bool = False) -> Result:
         """Retries temporary failures; with `once`, only those in which Slack did nothing."""

@@ -63,6 +63,7 @@ async def _stay_connected(bot: Bot, platform: ServingPlatform, token: str) -> No
     async def on_hello(_client: object, frame: Json, _raw: str | None) -> None:
         if frame.get("type") == "hello":
             logger.info("Connected to Slack.")
+            bot.set_connected(PLATFORM, True)
             platform.listeners.background.start(bot.recount(PLATFORM))
 
     while True:
@@ -74,6 +75,7 @@ async def _stay_connected(bot: Bot, platform: ServingPlatform, token: str) -> No
         client.message_listeners.append(on_hello)
         await _until_lost(client, max(bot.settings.hearhear_retry_seconds, 0.25))
         logger.warning("The connection to Slack was lost. Connecting again.")
+        bot.set_connected(PLATFORM, False)
         address = await next_address()
 
 

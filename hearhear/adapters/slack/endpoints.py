@@ -34,6 +34,8 @@ def http_app(bot: Bot) -> Starlette:
 
     async def events(request: Request) -> Response:
         body = await _bounded_body(request)
+        if b"ssl_check=1" in body.split(b"&"):  # Slack tests the certificate, and may not sign.
+            return Response()
         # Bolt checks as well, but only after it has parsed the body.
         if not verifier.is_valid_request(body, request.headers):
             raise HTTPException(401, "The request is not signed by Slack.")

@@ -4,6 +4,7 @@ from slack_sdk.errors import SlackApiError
 
 from hearhear.bot.platform.chat_platform import (
     MessageGone,
+    PlaceDeleted,
     PlaceGone,
     PlatformError,
     Rejected,
@@ -13,6 +14,8 @@ from hearhear.bot.platform.chat_platform import (
 
 class Throttled(TryAgain):
     """A rate limit was hit. Slack did nothing, so the call is safe to make again."""
+
+    may_have_arrived = False
 
 
 class BadToken(TryAgain):
@@ -28,6 +31,8 @@ class ApiRefusal(Rejected):
 
 
 _TEMPORARY = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+# The workspace is being moved into an Enterprise Grid organisation.
+_TEMPORARY |= {"org_login_required", "team_added_to_org"}
 _THROTTLED = {"ratelimited", "rate_limited"}
 _BAD_TOKEN = {
     "invalid_auth",
@@ -56,7 +61,7 @@ _CLOSED_PLACES = {
 
 
 def closed(code: str) -> PlaceGone:
-    return PlaceGone(_CLOSED_PLACES[code])
+    return (PlaceDeleted if code == "thread_not_found" else PlaceGone)(_CLOSED_PLACES[code])
 
 
 def missing_scope(scope: str) -> ApiRefusal:

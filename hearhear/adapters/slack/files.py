@@ -1,11 +1,13 @@
 """Uploads files to Slack, and downloads those that members attach."""
 
 from collections.abc import Sequence
-from urllib.parse import urlsplit
+from contextlib import suppress
 
 from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import ApiRefusal
+from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
 from hearhear.bot.platform.scope import Place
+from hearhear.bot.retry import retry
 from hearhear.engine.errors import InputError
 from hearhear.render.messages import File
 from hearhear.transcripts.documents import MAX_BYTES, check_size, read_document
@@ -26,6 +28,17 @@ async def share(api: Api, place: Place, files: Sequence[File]) -> list[str]:
     return [file["id"] for file in uploaded]
 
 
+async def until_shown(api: Api, team: str, file: str) -> None:
+    """Slack posts a file a moment after its upload, and so could put it below a later message."""
+
+    async def require_shown() -> None:
+        if not (await api.call(team, "files.info", file=file))["file"].get("shares"):
+            raise TryAgain("The file is not in the channel yet.")
+
+    with suppress(PlatformError):
+        await retry(require_shown, TryAgain, api.settings.hearhear_retry_seconds / 2, attempts=6)
+
+
 def has_files(posted: Json, files: Sequence[File]) -> bool:
     shared = [(file.get("name"), file.get("size")) for file in posted.get("files", ())]
     return shared == [(file.name, len(file.content) or 1) for file in files]
@@ -36,7 +49,7 @@ async def read(api: Api, team: str, file: Json) -> str:
     if file.get("file_access") == "check_file_info":  # A stub, in a channel shared across teams.
         file = (await api.call(team, "files.info", file=file["id"]))["file"]
     name, url = file.get("name") or "The file", file.get("url_private_download", "")
-    if file.get("is_external") or not _is_slack_url(url, api.base_url):
+    if file.get("is_external") or not api.is_slack_url(url):
         raise InputError(f"{name} is not stored in Slack. Upload a copy of it.", "context")
     check_size(name, file.get("size", 0))
     headers = {"Authorization": f"Bearer {(await api.workspace(team)).token}"}
@@ -48,10 +61,3 @@ async def read(api: Api, team: str, file: Json) -> str:
             "context",
         ) from None
     return await read_document(name, content)
-
-
-def _is_slack_url(url: str, api_url: str) -> bool:
-    """The bot's token goes with the download, and must go nowhere else."""
-    address = urlsplit(url)
-    on_slack = address.scheme == "https" and (address.hostname or "").endswith(".slack.com")
-    return on_slack or address[:2] == urlsplit(api_url)[:2]

@@ -27,6 +27,8 @@ class Workspace:
     scopes: str
     """Comma-separated; empty if Slack did not say."""
     token: str = field(repr=False)
+    enterprise: str = ""
+    """The Enterprise Grid organisation that it belongs to, if any."""
 
     def lacks(self, scope: str) -> bool:
         return bool(self.scopes) and scope not in self.scopes.replace(" ", "").split(",")

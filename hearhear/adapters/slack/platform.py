@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
+from cachetools import LRUCache
+
 from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Api, Json, open_api
 from hearhear.adapters.slack.directory import Directory
@@ -27,7 +29,7 @@ from hearhear.bot.platform.chat_platform import (
     MessageGone,
     PlatformError,
     Reaction,
-    Rejected,
+    TryAgain,
 )
 from hearhear.bot.platform.scope import Place
 from hearhear.render.messages import OutgoingMessage
@@ -42,7 +44,6 @@ _NO_PREVIEWS_OR_PINGS = {
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 # A busy channel is not read to its beginning in search of a post that never arrived.
 _MOST_HISTORY_READ = 1000
-_DAY = 86_400
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +66,8 @@ class SlackPlatform:
 
     def __init__(self, api: Api) -> None:
         self.api, self.directory = api, Directory(api)
+        self._shared: LRUCache[str, list[str]] = LRUCache(1024)
+        """By mark, the ids of files that are posted while their message is not."""
 
     def measure(self, text: str) -> int:
         return len(escape(text))
@@ -80,10 +83,14 @@ class SlackPlatform:
         """A thread begins with its first reply, has no title, and holds no threads."""
         return Place(place.scope, place.thread or message)
 
+    async def rename_thread(self, place: Place, title: str) -> None:
+        pass
+
     async def post(self, place: Place, message: OutgoingMessage) -> str:
         # Files go first, so that a message which `find` sees is known to be whole.
         shared = await self._share_once(place, message) if message.files else []
         posted = await self._post_as_persona(place, message, shared)
+        self._shared.pop(message.mark, None)
         if place.thread and "thread_ts" not in posted.get("message", {"thread_ts": None}):
             # Slack puts a reply to a deleted message in the channel.
             with suppress(PlatformError):
@@ -125,29 +132,40 @@ class SlackPlatform:
         return await self._call(place, method, **content(styled=False), **options)
 
     async def _share_once(self, place: Place, message: OutgoingMessage) -> list[str]:
-        """Skips the upload if the bot's latest message is these files, from an earlier try."""
-        with suppress(Rejected):
-            for latest in (await self._own_messages(place, seconds_ago(_DAY)))[-1:]:
-                if files.has_files(latest, message.files):
-                    return [file["id"] for file in latest["files"]]
-        return await files.share(self.api, place, message.files)
+        if message.mark not in self._shared:
+            self._shared[message.mark] = await files.share(self.api, place, message.files)
+        await files.until_shown(self.api, place.scope.workspace, self._shared[message.mark][-1])
+        return self._shared[message.mark]
 
     async def edit(self, place: Place, id: str, message: OutgoingMessage) -> None:
         await self._write(place, "chat.update", message, [], ts=id, link_names=False)
 
+    async def message(self, place: Place, id: str) -> Json:
+        """Unlike a thread, one message can be read without the strictest of the rate limits."""
+        return dict((await self._call(place, "reactions.get", timestamp=id, full=True))["message"])
+
     async def delete(self, place: Place, id: str) -> None:
-        with suppress(Rejected):
-            # Unlike a thread, one message can be read without the strictest of the rate limits.
-            posted = (await self._call(place, "reactions.get", timestamp=id))["message"]
-            for file in file_ids(posted):
-                await self.api.call(place.scope.workspace, "files.delete", file=file)
         with suppress(MessageGone):
+            shared = []
+            with suppress(ApiRefusal):
+                shared = file_ids(await self.message(place, id))
+            for file in shared:
+                await self._delete_file(place, file)
             await self._call(place, "chat.delete", ts=id)
+
+    async def _delete_file(self, place: Place, id: str) -> None:
+        try:
+            await self.api.call(place.scope.workspace, "files.delete", file=id)
+        except ApiRefusal as refusal:
+            if refusal.code not in ("file_not_found", "file_deleted"):
+                raise
 
     async def find(
         self, place: Place, message: OutgoingMessage, after: str | None
     ) -> Sequence[str]:
         ours = await self._own_messages(place, after)
+        if ours and message.files and files.has_files(ours[-1], message.files):
+            self._shared[message.mark] = [file["id"] for file in ours[-1]["files"]]
         return [posted["ts"] for posted in ours if has_mark(posted, message.mark)]
 
     async def _own_messages(self, place: Place, after: str | None) -> list[Json]:
@@ -156,7 +174,7 @@ class SlackPlatform:
         method = "conversations.replies" if place.thread else "conversations.history"
         query = {"channel": place.scope.channel, "oldest": after, "include_all_metadata": True}
         query |= {"ts": place.thread} if place.thread else {}
-        async for posted in self.api.pages(team, method, **query):
+        async for posted in self.api.pages(team, method, patient=True, **query):
             ours = posted.get("bot_id") == me.bot_id or posted.get("user") == me.bot_user
             if ours and posted["ts"] != place.thread and posted["ts"] > (after or ""):
                 found.append(posted)
@@ -172,14 +190,17 @@ class SlackPlatform:
                 raise
 
     async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:
-        message = (await self._call(place, "reactions.get", timestamp=id, full=True))["message"]
-        return [
-            found
-            for entry in message.get("reactions", ())
+        entries = (await self.message(place, id)).get("reactions", ())
+        if any(len(entry["users"]) < entry["count"] for entry in entries):
+            raise TryAgain("Slack named only some of those who reacted.")
+        found = [
+            each
+            for entry in entries
             for member in entry["users"]
-            if (found := reaction(member, entry["name"]))
-            and not await self.directory.is_bot(place.scope.workspace, member)
+            if (each := reaction(member, entry["name"]))
         ]
+        bots = await self.directory.bots_among(place.scope.workspace, {r.member for r in found})
+        return [each for each in found if each.member not in bots]
 
     async def _call(self, place: Place, method: str, **arguments: Any) -> Json:
         scope = place.scope

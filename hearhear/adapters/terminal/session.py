@@ -79,12 +79,11 @@ def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
     """Raises `Interrupted` after Ctrl-C or SIGTERM, once `work` has cleaned up."""
     received: list[int] = []
 
-    def interrupt(number: int, task: "asyncio.Task[Any]") -> None:
+    def interrupt(number: int, _frame: object) -> None:
         if received:
             os._exit(128 + number)
         received.append(number)
-        task.cancel()
-        # A thread that is downloading, or deep in a model, cannot be cancelled.
+        # A busy loop, or a thread that is downloading or deep in a model, cannot be cancelled.
         deadline = threading.Timer(_GRACE_SECONDS, _give_up, [number])
         deadline.daemon = True
         deadline.start()
@@ -94,7 +93,9 @@ def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
         task = loop.create_task(work)
         with contextlib.suppress(NotImplementedError):  # Windows
             for number in (signal.SIGINT, signal.SIGTERM):
-                loop.add_signal_handler(number, interrupt, number, task)
+                loop.add_signal_handler(number, task.cancel)
+                # The loop still hears of the signal, but this handler does not wait for it.
+                signal.signal(number, interrupt)
         try:
             return loop.run_until_complete(task)
         except asyncio.CancelledError:

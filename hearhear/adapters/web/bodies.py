@@ -71,7 +71,7 @@ class FromMember(Body):
     """What the transcript calls them."""
 
 
-class Config(Body):
+class DebateConfig(Body):
     model_config = ConfigDict(extra="ignore")
 
     max_fact_check_retries: options.Retries = 2
@@ -95,7 +95,7 @@ class NewDebate(FromMember):
     topic: options.Topic
     context: options.Context = ""
     """Material that every speaker reads."""
-    config: Config = Config()
+    config: DebateConfig = DebateConfig()
     format: Name = "quick"
     rounds: options.Rounds | None = None
     temperature: options.Temperature | None = None

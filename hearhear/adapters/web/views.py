@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, Config
+from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, DebateConfig
 from hearhear.bot.commands.play.vote import open_phase
 from hearhear.engine.debate import DebateState, Votes
 from hearhear.engine.results.scores import RunningScore, running_score
@@ -43,7 +43,7 @@ class DebateView(View):
     debate_id: str
     topic: str
     context: str
-    config: Config
+    config: DebateConfig
     messages: list[Message]
     judge_verdict: JudgeVerdict | None
     status: Status
@@ -75,7 +75,7 @@ class Prose(View):
 def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
     plan, options, verdict = debate.plan, debate.plan.options, debate.verdict
     turn = awaited(plan, debate.log)
-    config = Config.model_construct(
+    config = DebateConfig.model_construct(
         max_fact_check_retries=options.fact_check_retries,
         max_argument_words=plan.words,
         language=options.language or TOPICS_LANGUAGE,

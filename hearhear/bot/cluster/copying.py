@@ -18,7 +18,7 @@ Row = tuple[Any, ...]
 # Each comes after the tables that it refers to.
 TABLES = (
     "debates", "plans", "entries", "principals", "posts", "votes", "channels", "chats", "starts",
-    "spending", "reservations", "sightings", "installations",
+    "spending", "reservations", "sightings", "installations", "member_spending", "asks",
 )  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict
 from hearhear.bot.commands.parameters import Parameter, describe
 from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.debates.lookup import locate, reads_chat
-from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.platform.scope import Invocation, Material
 from hearhear.bot.running.dispatch import Dispatcher
 from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
@@ -71,6 +71,9 @@ class CommandContext:
     async def channel(self) -> ChannelSettings:
         return await ChannelSettings.of(self.services.store, self.invocation)
 
+    async def material(self) -> Material:
+        return await self.invocation.material() if self.invocation.material else Material()
+
 
 Handler = Callable[[CommandContext, Args], Awaitable[Reply]]
 
@@ -92,6 +95,8 @@ class Command(Generic[Args]):
     """It may give a debate work to do, which a terminal then watches."""
     slow: bool = False
     """It waits for a model."""
+    reads_material: bool = False
+    """It reads attached files, and the thread or message that it was sent in answer to."""
     all_named: bool = False
     """In a terminal, even its first argument needs a flag."""
 

@@ -32,10 +32,12 @@ async def converse(
     speaker: Speaker,
     earlier: Sequence[Exchange],
     asked: Exchange,
+    material: str = "",
 ) -> str:
     async def attempt() -> str:
         info = await caller.prepare(model)
-        reply = await caller.write(info.spec, _request(info, catalog, speaker, earlier, asked))
+        request = _request(info, catalog, speaker, earlier, asked, material)
+        reply = await caller.write(info.spec, request)
         return f"{reply.text.rstrip()}…" if reply.cut else reply.text
 
     try:
@@ -50,6 +52,7 @@ def _request(
     speaker: Speaker,
     earlier: Sequence[Exchange],
     asked: Exchange,
+    material: str,
 ) -> Request:
     reply_tokens = min(
         _SMALL_REPLY_TOKENS if info.demonstration else _REPLY_TOKENS, info.context_tokens // 4
@@ -59,6 +62,8 @@ def _request(
     system = fill(catalog.role("chat"), name=inline(persona.name), voice=persona.voice)
     if speaker.debate:
         system += "\n\n" + _debate(speaker.debate, speaker.seat, room // 2)
+    if material:
+        system += "\n\n" + quoted("context", _beginning(material, room // 3))
     turns = [_said(asked)]
     room -= estimate_tokens(system + turns[0].text)
     for exchange in reversed(earlier):
@@ -71,6 +76,11 @@ def _request(
             break
         turns[:0] = pair
     return Request(system, tuple(turns), reply_tokens)
+
+
+def _beginning(text: str, tokens: int) -> str:
+    kept = len(text) * tokens // estimate_tokens(text)
+    return text if kept >= len(text) else f"{text[:kept]}\n(The rest is left out for room.)"
 
 
 def _said(exchange: Exchange) -> Turn:

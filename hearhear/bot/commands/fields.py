@@ -21,6 +21,11 @@ Sentences = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1
 
 _MENTION = re.compile(r"<@[!&]?(\w+)(?:\|([^>]*))?>")
 _QUOTES = " \t\n\"“”'‘’"
+THIS = "this"
+"""Stands for a first argument that is left to an attached file or a replied-to message."""
+_POINTS_AT_MATERIAL = re.compile(
+    r"(?i)(?:this|that|it|the above)(?: (?:one|thread|message|post|file))?(?:,? please)?\W*"
+)
 
 
 class DebateIdArguments(Arguments):
@@ -29,6 +34,10 @@ class DebateIdArguments(Arguments):
 
 class NoArguments(Arguments):
     pass
+
+
+def points_at_material(text: str) -> bool:
+    return _POINTS_AT_MATERIAL.fullmatch(text.strip()) is not None
 
 
 def items(text: str | None) -> list[str]:

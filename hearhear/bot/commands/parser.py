@@ -17,12 +17,22 @@ from hearhear.engine.errors import InputError
 
 # Options whose value is usually several words.
 _PHRASES = {"context", "seats", "judge_models", "starters", "blocked", *PAIRS}
+NOTHING_ASKED = (
+    "What shall I do with that? Send it again with a question, or with `debate` and a topic."
+)
+"""For a mention that has a file or a forwarded message, and no words."""
+_LEADING_EMOJI = re.compile(
+    r"\A(?:\s|<a?:\w+:\d+>|:[\w+-]+:|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d])++"
+)
+_STYLED_START = re.compile(r"\A([*_~`]++)((?:(?!\1).)++)\1(?!\S)", re.DOTALL)
+_STYLED_OPTION = re.compile(r"(?<!\S)([*_~]{1,3})(([A-Za-z]\w{0,30}+): ?[\w.-]{1,40}?)\1(?!\S)")
 
 
 def parse(command: Command[Any], text: str) -> dict[str, str]:
     """Values stay text: the command's own model checks them."""
     parameters = {parameter.name: parameter for parameter in command.parameters}
     first = next(iter(parameters.values()), None)
+    text = _STYLED_OPTION.sub(lambda m: m[2] if m[3].lower() in parameters else m[0], text)
     text = text.strip() if first is None or first.required else _with_colon(text, parameters)
     pieces = list(pieces_of(text, parameters))
     arguments: dict[str, str] = {}
@@ -53,14 +63,19 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
 
 def parse_mention(text: str) -> tuple[str, dict[str, str]]:
     """What follows the bot's name: a command if it reads as one, else a chat message."""
-    text = text.strip().lstrip(",:").strip()
+    text = re.sub(r"\A(?:[\s,]|:(?![\w+-]+:))+", "", text).strip()
     if not text:
         return "help", {}
-    word, *rest = text.removeprefix("/hearhear ").split(maxsplit=1)
+    word, *rest = unstyled(text).removeprefix("/hearhear ").split(maxsplit=1) or [""]
     command = COMMANDS.get(word.lower().removeprefix("/").rstrip(":,.!?"))
     if command and not _is_small_talk(command, line := "".join(rest)):
         return command.name, parse(command, line)
     return "chat", parse(COMMANDS["chat"], text)
+
+
+def unstyled(line: str) -> str:
+    """Without emoji before a command, or bold, italic or code marks round it or its name."""
+    return _STYLED_START.sub(r"\2", _LEADING_EMOJI.sub("", line.strip()), count=1).strip()
 
 
 def _is_small_talk(command: Command[Any], line: str) -> bool:

@@ -1,5 +1,6 @@
 """What to offer while a member types an argument."""
 
+import re
 from contextlib import suppress
 
 from hearhear.bot.commands.command import Choice, CommandContext
@@ -10,6 +11,7 @@ from hearhear.engine.values import Persona
 from hearhear.render.markdown import one_line
 
 _MOST = 25
+_LABELS = {"format": r"([\w-]+): .*", "id": r".* \((\w{8})\)"}
 
 
 async def suggest(context: CommandContext, parameter: str, typed: str) -> list[Choice]:
@@ -38,6 +40,12 @@ async def suggest(context: CommandContext, parameter: str, typed: str) -> list[C
     fitting = (item for item in labels.items() if typed in item[1].casefold())
     best_first = sorted(fitting, key=lambda item: not item[0].casefold().startswith(typed))
     return [Choice(one_line(label, 100), value) for value, label in best_first[:_MOST]]
+
+
+def value_of(parameter: str, typed: str) -> str:
+    """A suggestion's value, where its label was sent instead, as Discord does after an edit."""
+    found = re.fullmatch(_LABELS[parameter], typed) if parameter in _LABELS else None
+    return found[1] if found else typed
 
 
 async def _personas(context: CommandContext) -> list[Persona]:

@@ -26,9 +26,11 @@ class Budget:
         background: Background,
         activity: Counter[tuple[str, str]],
         scope: Scope,
+        member: str = "",
     ) -> None:
         self.tokens = settings.hearhear_daily_tokens if scope.is_chat else 0
         self._spending, self._settings, self._payer = spending, settings, scope.payer
+        self._member = member if self.tokens else ""
         self._background, self._activity = background, activity
         self._reservations: defaultdict[int, list[str]] = defaultdict(list)
 
@@ -44,9 +46,14 @@ class Budget:
             return
         id, seconds = secrets.token_hex(12), self._settings.hearhear_call_seconds
         # Calls in flight seldom use all that they set aside, so wait for them before giving up.
-        while not await self._spending.reserve(id, self._payer, tokens, self.tokens, seconds):
-            await self.require(tokens)
-            await asyncio.sleep(_RECHECK_SECONDS)
+        try:
+            while not await self._spending.reserve(id, self._payer, tokens, self.tokens, seconds):
+                await self.require(tokens)
+                await asyncio.sleep(_RECHECK_SECONDS)
+        except asyncio.CancelledError:
+            # The write goes through even though its caller has been stopped.
+            self._background.start(self._spending.release(id, self._payer))
+            raise
         self._reservations[tokens].append(id)
 
     async def settle(self, reserved: int, model: str, usage: Usage) -> None:
@@ -54,7 +61,7 @@ class Budget:
         self._activity["tokens", model] += usage.tokens
         ids = self._reservations.get(reserved)
         id = ids.pop() if ids else None
-        record = partial(self._spending.record, self._payer, model, usage, id)
+        record = partial(self._spending.record, self._payer, model, usage, id, self._member)
         try:
             await record()
         except StoreError:

@@ -119,7 +119,7 @@ class DebateLog:
             await self._refresh()
 
     async def observe(self, state: RunState | None) -> None:
-        if state and state.length > len(self.entries) and not self._appending.locked():
+        if state and self._is_behind(state) and not self._appending.locked():
             await self.refresh()
         if state is None:
             self.gone = True
@@ -143,10 +143,17 @@ class DebateLog:
                 yield (shown := preview)
             await change.wait()
 
+    def _is_behind(self, state: RunState) -> bool:
+        return state.length > len(self.entries) or state.revision > self.now.record.revision
+
     async def _refresh(self) -> None:
         state = await self._store.ownership.of(self.id)
         if state is None:
             await self.observe(None)
+        elif state.revision > self.now.record.revision:
+            if record := await self._store.archive.get(self.id):
+                self.additions += 1
+                self._move(Snapshot(record))
         elif state.length > len(self.entries):
             entries = await self._store.archive.entries_after(self.id, len(self.entries))
             self.additions += 1

@@ -52,9 +52,9 @@ class OpenDebates:
         while self._held:
             await asyncio.sleep(POLL_SECONDS)
             with suppress(StoreError):  # Whoever has to write reports it.
-                await self._observe_all()
+                await self.refresh()
 
-    async def _observe_all(self) -> None:
+    async def refresh(self) -> None:
         held = dict(self._held)
         state = await self._store.ownership.states(list(held))
         for id, log in held.items():

@@ -3,19 +3,21 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from hearhear.bot.platform.chat_platform import PlatformError, Reaction
+from async_lru import alru_cache
+
+from hearhear.bot.platform.chat_platform import MessageGone, PlaceDeleted, PlatformError, Reaction
 from hearhear.bot.platform.registry import PlatformRegistry
+from hearhear.bot.platform.scope import Place
 from hearhear.bot.store import Store
 from hearhear.bot.store.erasure import DAY
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.votes import VoteRow, VoteTarget
 from hearhear.engine.debate import Votes
-from hearhear.engine.state.plan import Plan
 from hearhear.render.debate_messages import emoji_by_side
 
 _RECOUNT_SECONDS = 10
@@ -23,10 +25,28 @@ _RECENT_DAYS, _RECENT_DEBATES = 7, 100
 logger = logging.getLogger(__name__)
 
 
-def _vote(plan: Plan, reaction: Reaction) -> VoteRow | None:
-    sides: Mapping[str, str] = {_bare(emoji): side for side, emoji in emoji_by_side(plan).items()}
-    side = sides.get(_bare(reaction.emoji))
-    return VoteRow(reaction.member, side, reaction.variant) if side else None
+class _VotingMessage(NamedTuple):
+    """What is needed to count a reaction to one message, without its whole debate."""
+
+    target: VoteTarget
+    place: Place
+    sides: Mapping[str, str]
+    """By emoji."""
+
+    def vote(self, reaction: Reaction) -> VoteRow | None:
+        side = self.sides.get(_bare(reaction.emoji))
+        return VoteRow(reaction.member, side, reaction.variant) if side else None
+
+
+def _voting_messages(record: StoredDebate, posts: Iterable[Post]) -> list[_VotingMessage]:
+    sides = {_bare(emoji): side for side, emoji in emoji_by_side(record.plan).items()}
+    return [
+        _VotingMessage(
+            VoteTarget(record.id, post.phase, post.message), record.place_of(post), sides
+        )
+        for post in posts
+        if post.phase and post.message
+    ]
 
 
 def _bare(emoji: str) -> str:
@@ -38,29 +58,32 @@ class Voting:
 
     def __init__(self, store: Store, platforms: PlatformRegistry) -> None:
         self._store, self._platforms = store, platforms
-        self._member_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._awaiting_recount: set[str] = set()
+        # A burst of reactions shares one look-up.
+        self._cached = alru_cache(1024)(self._load)
 
     async def reacted(
         self, platform: str, channel: str, message: str, reaction: Reaction, added: bool
     ) -> None:
         # One member's events are applied in the order in which they came.
-        async with self._member_locks.setdefault(reaction.member, asyncio.Lock()):
-            for record, target in await self._targets(platform, message, channel):
-                if vote := _vote(record.plan, reaction):
+        async with self._locks.setdefault(reaction.member, asyncio.Lock()):
+            for each in await self._with_id(platform, message):
+                here = channel in (each.place.scope.channel, each.place.thread)
+                if here and (vote := each.vote(reaction)):
                     votes = self._store.votes
-                    await (votes.add(target, vote) if added else votes.remove(target, vote))
+                    await (votes.add if added else votes.remove)(each.target, vote)
 
     async def count(self, record: StoredDebate) -> Votes:
         return (await self._store.votes.count([record.id]))[record.id]
 
-    async def recount(self, record: StoredDebate) -> Votes:
+    async def recount(self, record: StoredDebate, seconds: float = _RECOUNT_SECONDS) -> Votes:
         """Ask the platform first, since events are lost while the bot is down."""
+        whole = [True]
         if self._platforms.get(record.scope.platform):
-            posts = await self._store.posts.of(record.id)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_RECOUNT_SECONDS):
-                    await asyncio.gather(*(self._reconcile(record, post) for post in posts))
-        return await self.count(record)
+            messages = _voting_messages(record, await self._store.posts.of(record.id))
+            whole = await asyncio.gather(*(self._reconcile(each, seconds) for each in messages))
+        return (await self.count(record)).model_copy(update={"incomplete": not all(whole)})
 
     async def recount_recent(self, platform: str) -> None:
         """Older debates are recounted when someone asks for their verdict."""
@@ -70,31 +93,36 @@ class Voting:
                 await self.recount(record)
 
     async def recount_message(self, platform: str, message: str) -> None:
-        for record, _ in await self._targets(platform, message, None):
-            await self.recount(record)
+        """However many ask at once, one recount runs and one waits."""
+        if message not in self._awaiting_recount:
+            self._awaiting_recount.add(message)
+            async with self._locks.setdefault(f"message {message}", asyncio.Lock()):
+                self._awaiting_recount.remove(message)
+                for each in await self._with_id(platform, message):
+                    await self._reconcile(each, _RECOUNT_SECONDS)
 
-    async def _targets(
-        self, platform: str, message: str, channel: str | None
-    ) -> list[tuple[StoredDebate, VoteTarget]]:
-        targets = []
+    async def _with_id(self, platform: str, message: str) -> list[_VotingMessage]:
+        found = await self._cached(message)
+        if not found:  # Its id may be about to be stored.
+            self._cached.cache_invalidate(message)
+        return [each for each in found if each.place.scope.platform == platform]
+
+    async def _load(self, message: str) -> list[_VotingMessage]:
+        found = []
         for post in await self._store.posts.with_message(message):
             if post.phase and (record := await self._store.archive.get(post.debate)):
-                here = channel in (None, record.scope.channel, record.home.thread)
-                if here and record.scope.platform == platform:
-                    targets.append((record, VoteTarget(record.id, post.phase, message)))
-        return targets
+                found += _voting_messages(record, [post])
+        return found
 
-    async def _reconcile(self, record: StoredDebate, post: Post) -> None:
-        platform = self._platforms.get(record.scope.platform)
-        if not (platform and post.phase and post.message):
-            return
-        as_of = time.time_ns()
+    async def _reconcile(self, message: _VotingMessage, seconds: float) -> bool:
+        """False if the reactions could not all be read. A deleted message keeps its votes."""
+        platform, as_of = await self._platforms.wait(message.place.scope.platform), time.time_ns()
         try:
-            reactions = await platform.reactions(record.place_of(post), post.message)
-        except PlatformError as error:
-            logger.info("Debate %s keeps its stored votes: %s", record.id, error)
-            return
-        standing = [vote for reaction in reactions if (vote := _vote(record.plan, reaction))]
-        await self._store.votes.reconcile(
-            VoteTarget(record.id, post.phase, post.message), standing, as_of
-        )
+            async with asyncio.timeout(seconds):
+                reactions = await platform.reactions(message.place, message.target.message)
+        except (PlatformError, TimeoutError) as error:
+            logger.info("Debate %s keeps its stored votes: %s", message.target.debate, error)
+            return isinstance(error, MessageGone | PlaceDeleted)
+        standing = [vote for reaction in reactions if (vote := message.vote(reaction))]
+        await self._store.votes.reconcile(message.target, standing, as_of)
+        return True

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
+from hearhear.bot.platform.chat_platform import PlaceDeleted, PlatformError, TryAgain
 from hearhear.bot.retry import retry
 from hearhear.bot.services import Services
 from hearhear.bot.store.posts import Post
@@ -15,29 +15,42 @@ _ATTEMPTS = 6
 _SUSPENDED_SECONDS = 900
 
 
-async def remove_debate(services: Services, record: StoredDebate) -> None:
-    """Messages go first: if the bot stops half-way, the debate is still there to delete again."""
+async def remove_debate(services: Services, record: StoredDebate) -> list[PlatformError]:
+    """Returns a refusal for each thing that the platform would not take down.
+
+    Messages go first: if the bot stops half-way, the debate is still there to delete again.
+    """
     store, id = services.store, record.id
     log = await services.open_debates.require(id)
     await store.ownership.suspend(id, time.time() + _SUSPENDED_SECONDS)
     await log.observe(await store.ownership.of(id))
     record = replace(record, thread=await store.archive.thread(id))
     posts = await store.posts.of(id)
-    await _take_down(services, record, posts)
+    refusals = await _take_down(services, record, posts, untitle=record.home != record.origin)
     # A message that was on its way is among these, or else its sender takes it down.
     later = [post for post in await store.posts.clear(id) if post not in posts]
     await store.debates.delete(id)
     await log.observe(None)
-    await _take_down(services, record, later)
+    return refusals + await _take_down(services, record, later)
 
 
-async def _take_down(services: Services, record: StoredDebate, posts: list[Post]) -> None:
+async def _take_down(
+    services: Services, record: StoredDebate, posts: list[Post], *, untitle: bool = False
+) -> list[PlatformError]:
     platform = services.platforms.get(record.scope.platform)
-    pause = services.settings.hearhear_retry_seconds
+    messages = [(record.place_of(post), post.message) for post in reversed(posts) if post.message]
     if platform is None:
-        return
-    for post in reversed(posts):
-        if post.message:
-            delete = partial(platform.delete, record.place_of(post), post.message)
-            with suppress(PlatformError):  # It is gone already, or out of the bot's reach.
-                await retry(delete, TryAgain, pause, attempts=_ATTEMPTS)
+        return [PlatformError("I am not connected to that platform.") for _ in messages]
+    removals = [partial(platform.delete, *message) for message in messages]
+    # Deleting a thread takes a permission that the bot does not ask for.
+    removals += [partial(platform.rename_thread, record.home, "Deleted debate")] * untitle
+    refusals: list[PlatformError] = []
+    for remove in removals:
+        try:
+            with suppress(PlaceDeleted):
+                await retry(
+                    remove, TryAgain, services.settings.hearhear_retry_seconds, attempts=_ATTEMPTS
+                )
+        except PlatformError as error:
+            refusals.append(error)
+    return refusals

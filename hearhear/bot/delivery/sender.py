@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hearhear.bot.debates.owner_claim import OwnerClaim
-from hearhear.bot.platform.chat_platform import ChatPlatform, MessageGone, Rejected
+from hearhear.bot.platform.chat_platform import ChatPlatform, MessageGone, Rejected, TryAgain
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.posts import HEADLINE, Post
@@ -21,6 +21,8 @@ class MessageSender:
         self.posts = {(post.key, post.part): post for post in posts}
         self._claim, self._platform, self._debate = claim, platform, claim.log.id
         self._stored = claim.store.posts
+        self._unsent: set[str] = set()
+        """The marks of messages that the platform has plainly not taken, so need no search."""
 
     def is_done(self, key: str, part: int = 0) -> bool:
         post = self.posts.get((key, part))
@@ -84,7 +86,13 @@ class MessageSender:
         return f"{self._debate}:{key}:{part}"
 
     async def _send(self, place: Place, post: Post, message: OutgoingMessage) -> str:
-        sent = await self._platform.post(place, message)
+        self._unsent.discard(message.mark)
+        try:
+            sent = await self._platform.post(place, message)
+        except TryAgain as error:
+            if not error.may_have_arrived:
+                self._unsent.add(message.mark)
+            raise
         id = await self._keep_one(place, post, [sent])
         if id != sent and self._platform.limits.edit_seconds is not None:
             await self._claim.confirm()
@@ -93,6 +101,8 @@ class MessageSender:
 
     async def _recover(self, place: Place, post: Post, message: OutgoingMessage) -> str | None:
         """Look for the message that an interrupted send may have left."""
+        if message.mark in self._unsent:
+            return None
         earlier = [
             each
             for each in self.posts.values()

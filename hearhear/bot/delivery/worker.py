@@ -1,6 +1,7 @@
 """Follows one debate's log and posts it. A slow or broken platform holds up only this."""
 
 import logging
+import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -31,6 +32,7 @@ class Delivery:
         self._posted = -1
         """The length of the log when all of it was last posted."""
         self._warned = False
+        self._failing_since: float | None = None
 
     def can_post(self) -> bool:
         return self._scope.platform in self._platforms.names
@@ -52,6 +54,7 @@ class Delivery:
             except TryAgain as error:
                 logger.info("Debate %s waits to be posted: %s", self._log.id, error)
                 seconds = error.seconds
+                self._failing_since = self._failing_since or time.time()
                 if self._thread and self._thread.position != reached:
                     failures, reached = 0, self._thread.position
             except StoreError as error:
@@ -63,6 +66,17 @@ class Delivery:
             failures += not seconds
             await self._log.until(claim.is_over, seconds or backoff(claim.first_pause, failures))
 
+    async def platform_answers(self) -> bool:
+        """Tries one cheap call. Even a refusal shows that the platform is up."""
+        platform, record = await self._platforms.wait(self._scope.platform), self._log.now.record
+        posts = [post for post in await self._claim.store.posts.of(record.id) if post.message]
+        try:
+            for post in posts[-1:]:
+                await platform.reactions(self._home, post.message or "")
+        except PlatformError as error:
+            return not isinstance(error, TryAgain)
+        return True
+
     def warn(self, error: StoreError) -> None:
         """Tell the members once that the database is failing. This post cannot be recorded."""
         if not self._warned and (platform := self._platforms.get(self._scope.platform)):
@@ -73,6 +87,9 @@ class Delivery:
         now = self._log.now
         self._thread = self._thread or await DebateThread.load(self._claim, platform)
         await self._thread.catch_up(now)
+        if self._failing_since:
+            self._platforms.note_outage(self._scope.platform, self._failing_since)
+            self._failing_since = None
         self._home = replace(now.record, thread=self._thread.id).home
         self._posted = len(now.record.log)
         self._log.notify()

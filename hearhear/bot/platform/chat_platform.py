@@ -33,6 +33,8 @@ class PlatformError(HearhearError):
 class TryAgain(PlatformError):
     """A temporary failure. A message that was being sent may have arrived all the same."""
 
+    may_have_arrived = True
+
     def __init__(self, message: str, seconds: float | None = None) -> None:
         super().__init__(message)
         self.seconds = seconds
@@ -50,6 +52,10 @@ class PlaceGone(PlatformError):
     """The thread or channel is deleted, locked, or closed to the bot."""
 
 
+class PlaceDeleted(PlaceGone):
+    """The thread or channel no longer exists, and nor do its messages."""
+
+
 class ChatPlatform(Protocol):
     """Methods raise only `PlatformError`s. Message ids are strings."""
 
@@ -63,6 +69,9 @@ class ChatPlatform(Protocol):
 
     async def open_thread(self, place: Place, message: str, title: str) -> Place:
         """The thread under a message, made if need be; `place` itself if it can have none."""
+
+    async def rename_thread(self, place: Place, title: str) -> None:
+        """For a thread that `open_thread` made. It does nothing where threads have no title."""
 
     async def post(self, place: Place, message: OutgoingMessage) -> str:
         """If this returns, the message is posted exactly once."""
@@ -80,4 +89,4 @@ class ChatPlatform(Protocol):
     async def react(self, place: Place, id: str, emoji: str) -> None: ...
 
     async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:
-        """Every member's reactions to a message, leaving out bots."""
+        """Every member's reactions to a message, leaving out bots. Never a part of them."""

@@ -1,5 +1,6 @@
 """Who is asking, and where."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -58,6 +59,26 @@ class Member:
     """Ids of their Discord roles."""
 
 
+NO_MEDIA = "I can't read pictures, video or sound, so I left those out."
+
+
+@dataclass(frozen=True)
+class Material:
+    """The text that came with a request, beside what was typed."""
+
+    files: Sequence[str] = ()
+    messages: Sequence[str] = ()
+    """The thread so far or the message replied to, each with its author."""
+    subject: str = ""
+    """The words that "debate this" means."""
+    caveat: str = ""
+    """What could not be read, for the member."""
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join([*self.files, *self.messages])
+
+
 @dataclass(frozen=True)
 class Invocation:
     """Who ran a command, and where."""
@@ -68,6 +89,10 @@ class Invocation:
     """An idempotency key: a second `debate` with the same key returns the same debate."""
     parent: Scope | None = None
     """The channel that a private thread is in, whose settings hold until it has its own."""
+    direct: bool = False
+    """The place is the member's DM with the bot."""
+    material: Callable[[], Awaitable[Material]] | None = None
+    """Reads attached files and the like. A command calls it once the member's rights are known."""
 
     @property
     def scope(self) -> Scope:

@@ -9,22 +9,17 @@ from functools import partial
 
 from hearhear.bot.debates.owner_claim import OwnerClaim
 from hearhear.bot.delivery.worker import Delivery
+from hearhear.bot.retry import backoff
 from hearhear.bot.services import Services
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import retry_store
 from hearhear.engine.state.log import Entry, Halt, Log, Phase, Poll, Speech
 
 _POLL_DELAY_SECONDS = 120
+_COUNT_ATTEMPTS, _COUNT_SECONDS = 5, 120
+_HARMLESS_OUTAGE = 0.1
+"""As a share of the time that a member had left to speak."""
 logger = logging.getLogger(__name__)
-
-
-def read_by(log: Log, pace: float) -> float:
-    """When members who take `pace` seconds over each speech will have read them all."""
-    finish = 0.0
-    for entry in log:
-        if isinstance(entry, Speech):
-            finish = max(finish, entry.at.timestamp()) + pace
-    return finish
 
 
 class StoredJournal:
@@ -32,6 +27,8 @@ class StoredJournal:
         self._services, self._claim, self._delivery = services, claim, delivery
         self._log, self._pace = claim.log, claim.log.now.record.pace
         self._additions_seen = claim.log.additions
+        self._read_at = 0.0
+        """When members will have read every speech so far, on the monotonic clock."""
 
     @property
     def log(self) -> Log:
@@ -55,12 +52,27 @@ class StoredJournal:
         await self._log.until(lambda: self._log.additions != self._additions_seen)
         self._additions_seen = self._log.additions
 
-    async def count(self, phase: Phase) -> Mapping[str, int]:
-        record = await self._services.store.archive.get(self._log.id)
-        if record is None:
-            raise Superseded
-        votes = await self._services.voting.recount(record)
-        return votes.before if phase == "before" else votes.after
+    async def count(self, phase: Phase) -> Mapping[str, int] | None:
+        for failures in range(_COUNT_ATTEMPTS):
+            await asyncio.sleep(failures and backoff(self._claim.first_pause, failures))
+            record = await self._services.store.archive.get(self._log.id)
+            if record is None:
+                raise Superseded
+            votes = await self._services.voting.recount(record, _COUNT_SECONDS)
+            if not votes.incomplete:
+                return votes.before if phase == "before" else votes.after
+        return None
+
+    async def could_speak(self, since: datetime) -> bool:
+        record, platforms = self._log.now.record, self._services.platforms
+        if not record.scope.is_chat:
+            return True
+        await self._log.until(self._delivery.is_caught_up, backoff(self._claim.first_pause, 5))
+        waited = time.time() - since.timestamp()
+        down = platforms.downtime(record.scope.platform, since.timestamp())
+        if not self._delivery.is_caught_up() or down > _HARMLESS_OUTAGE * waited:
+            return False
+        return await self._delivery.platform_answers()
 
     async def _once_posted(self, poll: Poll) -> Poll:
         """A vote's time runs from when members have seen all that came before it."""
@@ -72,7 +84,8 @@ class StoredJournal:
     async def _let_members_read(self) -> None:
         """Wait for slow readers, so that the result is not out early and `stop` comes in time.
 
-        This goes by the clock, so that a platform's fault still holds up no debate.
+        This goes by time and not by posts, so that a platform's fault holds up no debate.
         """
-        while (seconds := read_by(self.log, self._pace) - time.time()) > 0:  # noqa: ASYNC110
+        self._read_at = max(self._read_at, time.monotonic()) + self._pace
+        while (seconds := self._read_at - time.monotonic()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(seconds)

@@ -79,7 +79,7 @@ class DebateRunner:
         journal = StoredJournal(services, self._claim, self._delivery)
         search = services.search if plan.options.search else None
         profiles = services.settings.hearhear_cache / "profiles"
-        tools = Tools(services.caller(self._scope), search, journal, profiles)
+        tools = Tools(services.caller(self._scope, self._spender()), search, journal, profiles)
         try:
             wake_at = await advance(plan, journal, tools)
         except (Superseded, StoreError):
@@ -90,6 +90,12 @@ class DebateRunner:
                 await journal.append(Halt(status="failed", reason=reason))
             return None
         return wake_at.timestamp() if wake_at else None
+
+    def _spender(self) -> str:
+        """The starter's share pays for a debate, and a note's writer's for the new ruling."""
+        record = self._log.now.record
+        writers = [entry.member for entry in record.log if entry.kind == "note"]
+        return writers[-1] if writers and record.concluded() else record.starter
 
     def _has_news(self) -> bool:
         return self._additions_seen != self._log.additions

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from typing import Any
@@ -14,6 +15,7 @@ from hearhear.bot.debates.debate_log import ACTIVE, ChannelFull, DebateLog, Snap
 from hearhear.bot.errors import NotAllowed, OverLimit
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Scope
 from hearhear.bot.services import Services
+from hearhear.bot.starting.allowance import LEAST_TOKENS, allowance, tokens_needed
 from hearhear.bot.store.debates import HOUR, StartLimits
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
@@ -21,10 +23,8 @@ from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.state.log import Entry, Log
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
-from hearhear.engine.values import estimate_tokens
 from hearhear.render.markdown import counted
 
-_LEAST_TOKENS = 1_000
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 
@@ -55,8 +55,6 @@ def check(
 ) -> None:
     if options.search and services.search is None:
         raise InputError("Search is off. The operator can set HEARHEAR_SEARCH.", "search")
-    if not channel.lets_start(invocation.member):
-        raise NotAllowed("You may not start a debate in this channel. Its managers can allow it.")
     if any(channel.blocks(text) for text in (options.topic, *options.seats)):
         raise InputError("That topic has a word that this channel's managers block.", "topic")
     for spec in _models(options):
@@ -91,29 +89,45 @@ def allowed_models(services: Services) -> list[str]:
     return list(dict.fromkeys([services.models.resolve(None), *further]))
 
 
+async def require_may_start(
+    services: Services, invocation: Invocation, channel: ChannelSettings
+) -> None:
+    """The checks that need no plan, and so come before any file is read."""
+    scope, debates = invocation.scope, services.store.debates
+    limits = _start_limits(services, scope)
+    if not channel.lets_start(invocation.member):
+        raise NotAllowed("You may not start a debate in this channel. Its managers can allow it.")
+    if limits.at_once and await debates.count_active(scope) >= limits.at_once:
+        raise _full(limits)
+    starts = await debates.starts(scope, invocation.member.id) if limits.per_hour else []
+    if 0 < limits.per_hour <= len(starts):
+        minutes = math.ceil((starts[-limits.per_hour] + HOUR - time.time()) / 60)
+        raise OverLimit(
+            f"You have reached the limit of {counted(limits.per_hour, 'debate')} an hour. "
+            f"Try again in {counted(minutes, 'minute')}."
+        )
+    (await allowance(services, invocation, new_debate=True)).require(LEAST_TOKENS)
+
+
 async def admit(
     services: Services, invocation: Invocation, plan: Plan, log: Log, pace: float
 ) -> StoredDebate:
     """Store the debate within the limits, or return the one that this request already made."""
-    scope, member = invocation.scope, invocation.member
-    limits = _start_limits(services, scope)
+    member = invocation.member
     while True:
+        left = await allowance(services, invocation, new_debate=True)
+        tokens = 0 if left.promised is None else tokens_needed(plan, log)
+        limits = replace(_start_limits(services, invocation.scope), promised=left.promised)
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
         record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)
-        if await services.store.debates.create(record, invocation.key, limits):
+        fits = tokens <= left.tokens
+        if fits and await services.store.debates.create(record, invocation.key, limits, tokens):
             return record
         if earlier := await repeated(services, invocation):
             return earlier
-        if 0 < limits.at_once <= await services.store.debates.count_active(scope):
-            raise _full(limits)
-        starts = await services.store.debates.starts(scope, member.id)
-        if 0 < limits.per_hour <= len(starts):
-            minutes = math.ceil((starts[-limits.per_hour] + HOUR - time.time()) / 60)
-            raise OverLimit(
-                f"You have reached the limit of {counted(limits.per_hour, 'debate')} an hour. "
-                f"Try again in {counted(minutes, 'minute')}."
-            )
+        left.require(tokens)
+        await require_may_start(services, invocation, ChannelSettings())
 
 
 async def repeated(services: Services, invocation: Invocation) -> StoredDebate | None:
@@ -122,17 +136,18 @@ async def repeated(services: Services, invocation: Invocation) -> StoredDebate |
     return await archive.get(id) if id else None
 
 
-async def require_tokens(services: Services, scope: Scope, options: Options) -> None:
-    await services.budget(scope).require(_LEAST_TOKENS + estimate_tokens(options.context))
-
-
-async def reopen(services: Services, log: DebateLog, write: Callable[[Snapshot], Entry]) -> None:
+async def reopen(
+    services: Services,
+    invocation: Invocation,
+    log: DebateLog,
+    write: Callable[[Snapshot], Entry | None],
+) -> None:
     """Add a member's entry. One that reopens an ended debate must fit the limits."""
     record = log.now.record
     limits = _start_limits(services, record.scope)
-    if log.now.status not in ACTIVE:
-        write(log.now)  # If it refuses, its error is the more useful one.
-        await require_tokens(services, record.scope, record.plan.options)
+    if log.now.status not in ACTIVE and (entry := write(log.now)):
+        then = (*record.log, entry.model_copy(update={"number": len(record.log) + 1}))
+        (await allowance(services, invocation)).require(tokens_needed(record.plan, then))
     try:
         await log.add(write, limits.at_once)
     except ChannelFull:

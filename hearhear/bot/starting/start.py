@@ -1,14 +1,18 @@
 """Starts a debate: checks the request, plans it, stores it and wakes the dispatcher."""
 
 import logging
+from contextlib import suppress
 
 from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.platform.scope import Invocation
 from hearhear.bot.running.dispatch import Dispatcher
 from hearhear.bot.services import Services
 from hearhear.bot.starting import rules
+from hearhear.bot.starting.allowance import Allowance, allowance, tokens_needed
 from hearhear.engine.debate import DebateState
+from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
+from hearhear.engine.ports import Caller
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
@@ -31,15 +35,38 @@ async def start_debate(
     scope, catalog = invocation.scope, catalog or services.catalog
     channel = await ChannelSettings.of(services.store, invocation)
     options = rules.with_defaults(services, scope, channel, options, catalog)
+    await rules.require_may_start(services, invocation, channel)
     rules.check(services, invocation, channel, options)
-    await rules.require_tokens(services, scope, options)
     plan = await make_plan(options, catalog, services.caller(scope))
     seats = {seat.id for seat in plan.seats if not seat.human}
     names = {seat: name for seat, name in channel.names.items() if seat in seats}
     if names and not options.generate_names:
         options = options.model_copy(update={"names": names | options.names})
         plan = await make_plan(options, catalog, services.caller(scope))
+    left = await allowance(services, invocation, new_debate=True)
+    if left.promised is not None and (tokens := tokens_needed(plan)) > left.tokens:
+        left.require(tokens, await _what_would_fit(plan, catalog, services.caller(scope), left))
     return await adopt(services, dispatcher, invocation, plan, pace=channel.pace)
+
+
+async def _what_would_fit(plan: Plan, catalog: Catalog, caller: Caller, left: Allowance) -> str:
+    from hearhear.engine.planning.planner import make_plan
+
+    options = plan.options
+    smaller: dict[str, dict[str, object]] = {
+        **{f"`rounds:{n}`": {"rounds": n} for n in range(plan.rounds - 1, 0, -1)},
+        "`rounds:1 words:50`": {"rounds": 1, "words": 50},
+        "no context": {"context": ""},
+        "`rounds:1 words:50` and no context": {"rounds": 1, "words": 50, "context": ""},
+        "only the first two `seats`": {"seats": options.seats[:2]},
+        "`rounds:1` and two `seats`": {"rounds": 1, "seats": options.seats[:2]},
+    }
+    for advice, changes in smaller.items():
+        with suppress(InputError):
+            other = await make_plan(options.model_copy(update=changes), catalog, caller)
+            if tokens_needed(other) <= left.tokens:
+                return f"With {advice} it would fit. "
+    return "No shorter form of it would fit. "
 
 
 async def adopt(

@@ -31,7 +31,7 @@ def _parsed(read: Callable[[str], Value], body: str) -> Value:
 
 
 def _record(row: tuple[Any, ...], entries: list[str]) -> StoredDebate:
-    id, scope, origin, starter, name, created_at, plan, pace, thread = row
+    id, scope, origin, starter, name, created_at, plan, pace, thread, revision = row
     return StoredDebate(
         id,
         Place(Scope.from_key(scope), origin),
@@ -42,6 +42,7 @@ def _record(row: tuple[Any, ...], entries: list[str]) -> StoredDebate:
         tuple(_parsed(read_entry, body) for body in entries),
         pace,
         thread,
+        revision,
     )
 
 
@@ -63,8 +64,8 @@ class Archive(Queries):
     async def _stored(self, ids: Sequence[str]) -> dict[str, tuple[tuple[Any, ...], list[str]]]:
         """Each debate's row, and the bodies of its entries."""
         rows = await self._database.read(
-            f"""SELECT id, scope, origin, starter, starter_name, created_at, body, pace, thread
-                FROM debates JOIN plans ON debate = id WHERE id IN ({marks(ids)})""",
+            f"""SELECT id, scope, origin, starter, starter_name, created_at, body, pace, thread,
+                revision FROM debates JOIN plans ON debate = id WHERE id IN ({marks(ids)})""",
             *ids,
         )
         logs: defaultdict[str, list[str]] = defaultdict(list)

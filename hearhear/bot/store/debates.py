@@ -7,6 +7,7 @@ from itertools import chain
 
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.records import StoredDebate
+from hearhear.bot.store.spending import PROMISED, charge_member, scopes_of
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Queries, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Speech
@@ -22,11 +23,18 @@ class StartLimits:
 
     at_once: int = 0
     per_hour: int = 0
+    promised: int | None = None
+    """What the budget's check found promised to other debates. If that has grown, check again."""
 
 
 class Debates(Queries):
-    async def create(self, record: StoredDebate, request: str | None, limits: StartLimits) -> bool:
-        """False if its id or request was stored before, or a limit is reached."""
+    async def create(
+        self, record: StoredDebate, request: str | None, limits: StartLimits, tokens: int = 0
+    ) -> bool:
+        """False if its id or request was stored before, or a limit is reached.
+
+        `tokens` is what the debate is expected to use.
+        """
         scope, now = record.scope, time.time()
         values = {
             "id": record.id,
@@ -44,6 +52,7 @@ class Debates(Queries):
             "delivered": 0,
             "wake_at": 0,
             "epoch": 0,
+            "tokens_left": tokens,
         }
         conditions, bounds = ["1 = 1"], list[object]()
         if limits.at_once:
@@ -52,6 +61,9 @@ class Debates(Queries):
         if limits.per_hour:
             conditions.append(f"(SELECT COUNT(*) {_STARTS}) < ?")
             bounds += [scope.server, record.starter, now - HOUR, limits.per_hour]
+        if limits.promised is not None:
+            conditions.append(f"({PROMISED}) <= ?")
+            bounds += [scopes_of(scope.payer), limits.promised]
         insert = f"""INSERT INTO debates ({", ".join(values)}) SELECT {marks(values)}
                      WHERE {" AND ".join(conditions)} ON CONFLICT DO NOTHING RETURNING id"""
         humans = (seat.human.member for seat in record.plan.seats if seat.human)
@@ -64,8 +76,10 @@ class Debates(Queries):
         if limits.per_hour:
             # In its own table, so that deleting the debate does not reset the limit.
             then.append(("INSERT INTO starts VALUES (?, ?, ?)", scope.server, record.starter, now))
+        if tokens:
+            then.append(charge_member(scope.payer, record.starter, debates=1))
         guard = (insert, *values.values(), *bounds)
-        return bool(await self._database.write(guard, *then, lock=scope.server if bounds else None))
+        return bool(await self._database.write(guard, *then, lock=scope.payer if bounds else None))
 
     async def count_active(self, scope: Scope) -> int:
         """How many debates are running or waiting there."""
@@ -93,9 +107,10 @@ class Debates(Queries):
             conditions["epoch = ?"] = (epoch,)
         if at_once:
             conditions[f"({_ACTIVE}) < ?"] = (scope.key, at_once)
-        update = f"""UPDATE debates SET length = ?, status = ?, wake_at = 0
+        update = f"""UPDATE debates SET length = ?, status = ?, wake_at = 0,
+                     tokens_left = tokens_left - ?
                      WHERE {" AND ".join(conditions)} RETURNING id"""
-        guard = (update, entry.number, status, *chain(*conditions.values()))
+        guard = (update, entry.number, status, entry.usage.tokens, *chain(*conditions.values()))
         then = [_entry(record.id, entry)]
         if isinstance(entry, Speech) and entry.member:
             then.append(_principal(record.id, entry.member))
@@ -103,7 +118,7 @@ class Debates(Queries):
             then.append(self._index(record))
         if status == "completed":
             then.append(_outcome(record))
-        lock = scope.server if at_once else None
+        lock = scope.payer if at_once else None
         return bool(await self._database.write(guard, *then, lock=lock))
 
     def _index(self, record: StoredDebate) -> Statement:

@@ -4,6 +4,7 @@ import time
 
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.debates import HOUR
+from hearhear.bot.store.spending import MINUTE, utc_day
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Queries, Statement
 from hearhear.engine.state.log import read_entry
@@ -20,6 +21,8 @@ class Erasure(Queries):
             ("SELECT 1",),
             ("DELETE FROM sightings WHERE at < ?", now - DAY),
             ("DELETE FROM starts WHERE at < ?", now - HOUR),
+            ("DELETE FROM asks WHERE at < ?", now - MINUTE),
+            ("DELETE FROM member_spending WHERE day < ?", utc_day()),
             ("DELETE FROM reservations WHERE expires < ?", now),
         )
         if not retention_days:
@@ -51,6 +54,7 @@ class Erasure(Queries):
         await self._database.write(
             ("SELECT 1",),
             *(_blank_note(debate, body) for debate, body in notes),
+            *(("UPDATE debates SET revision = revision + 1 WHERE id = ?", id) for id, _ in notes),
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
             (f"DELETE FROM debates WHERE {theirs}", member, *key),

@@ -26,6 +26,7 @@ class RunState:
     epoch: int
     owner: str | None
     wake_at: float | None
+    revision: int
 
 
 class Ownership(Queries):
@@ -34,7 +35,7 @@ class Ownership(Queries):
         found: dict[str, RunState] = {}
         for start in range(0, len(ids), _IDS_A_QUERY):
             some = ids[start : start + _IDS_A_QUERY]
-            sql = f"""SELECT id, length, delivered, epoch, owner, wake_at FROM debates
+            sql = f"""SELECT id, length, delivered, epoch, owner, wake_at, revision FROM debates
                       WHERE id IN ({marks(some)})"""
             found |= {row[0]: RunState(*row[1:]) for row in await self._database.read(sql, *some)}
         return found

@@ -26,6 +26,8 @@ class StoredDebate:
     """Seconds between speeches in chat."""
     thread: str | None = None
     """Where it is posted: None until that is known, and empty for the channel itself."""
+    revision: int = 0
+    """How often its stored entries have been rewritten."""
 
     @property
     def scope(self) -> Scope:

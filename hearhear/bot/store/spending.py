@@ -2,13 +2,39 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
-from hearhear.bot.store.sql.database import Queries
+from hearhear.bot.store.sql.database import Queries, Statement, marks
 from hearhear.engine.values import Usage
 
 _SPENT = """SELECT COALESCE(SUM(input_tokens + output_tokens), 0) FROM spending
             WHERE payer = ? AND day = ?"""
 _RESERVED = "SELECT COALESCE(SUM(tokens), 0) FROM reservations WHERE payer = ? AND expires > ?"
+# Every active debate has a time to be woken, and that column has an index.
+PROMISED = """SELECT COALESCE(SUM(tokens_left), 0) FROM debates
+              WHERE wake_at IS NOT NULL AND status IN ('running', 'waiting') AND tokens_left > 0
+              AND scope LIKE ?"""
+"""The tokens that a payer's active debates are still expected to use."""
+MINUTE = 60
+
+
+class MemberDay(NamedTuple):
+    """One member's use today. `tokens` includes what their active debates still need."""
+
+    tokens: int
+    debates: int
+
+
+def scopes_of(payer: str) -> str:
+    """The parameter of `PROMISED`."""
+    return f"{payer}:%"
+
+
+def charge_member(payer: str, member: str, *, tokens: int = 0, debates: int = 0) -> Statement:
+    sql = """INSERT INTO member_spending VALUES (?, ?, ?, ?, ?) ON CONFLICT (payer, day, member)
+             DO UPDATE SET tokens = member_spending.tokens + excluded.tokens,
+                           debates = member_spending.debates + excluded.debates"""
+    return (sql, payer, utc_day(), member, tokens, debates)
 
 
 class Spending(Queries):
@@ -17,20 +43,44 @@ class Spending(Queries):
         now = time.time()
         sql = f"""INSERT INTO reservations SELECT ?, ?, ?, ? WHERE ({_SPENT}) + ({_RESERVED}) <= ?
                   ON CONFLICT (id) DO UPDATE SET expires = excluded.expires RETURNING id"""
-        values = (id, payer, tokens, now + seconds, payer, _day(), payer, now, budget - tokens)
+        values = (id, payer, tokens, now + seconds, payer, utc_day(), payer, now, budget - tokens)
         return bool(await self._database.write((sql, *values), lock=payer))
 
-    async def record(self, payer: str, model: str, usage: Usage, reservation: str | None) -> None:
-        counts = usage.model_dump()
+    async def release(self, id: str, payer: str) -> None:
+        await self._database.write(("DELETE FROM reservations WHERE id = ?", id), lock=payer)
+
+    async def record(
+        self, payer: str, model: str, usage: Usage, reservation: str | None, member: str = ""
+    ) -> None:
+        counts = dict(usage)
         added = ", ".join(f"{name} = spending.{name} + excluded.{name}" for name in counts)
         sql = f"""INSERT INTO spending (payer, day, model, {", ".join(counts)})
-                  VALUES (?, ?, ?, ?, ?, ?, ?)
+                  VALUES (?, ?, ?, {marks(counts)})
                   ON CONFLICT (payer, day, model) DO UPDATE SET {added} RETURNING 1"""
-        freed = [("DELETE FROM reservations WHERE id = ?", reservation)] if reservation else []
-        await self._database.write((sql, payer, _day(), model, *counts.values()), *freed)
+        then = [charge_member(payer, member, tokens=usage.tokens)] if member else []
+        then += [("DELETE FROM reservations WHERE id = ?", reservation)] if reservation else []
+        await self._database.write((sql, payer, utc_day(), model, *counts.values()), *then)
+
+    async def promised(self, payer: str) -> int:
+        return int((await self._database.read(PROMISED, scopes_of(payer)))[0][0])
+
+    async def of_member(self, payer: str, member: str) -> MemberDay:
+        sql = f"""SELECT COALESCE(SUM(tokens), 0) + ({PROMISED} AND starter = ?),
+                         COALESCE(SUM(debates), 0)
+                  FROM member_spending WHERE payer = ? AND day = ? AND member = ?"""
+        [row] = await self._database.read(sql, scopes_of(payer), member, payer, utc_day(), member)
+        return MemberDay(*map(int, row))
+
+    async def count_ask(self, payer: str, member: str, per_minute: int) -> bool:
+        """Count a question or chat message, unless the member has reached their rate."""
+        now = time.time()
+        recent = "SELECT COUNT(*) FROM asks WHERE payer = ? AND member = ? AND at BETWEEN ? AND ?"
+        sql = f"INSERT INTO asks SELECT ?, ?, ? WHERE ({recent}) < ? RETURNING 1"
+        guard = (sql, payer, member, now, payer, member, now - MINUTE, now + MINUTE, per_minute)
+        return bool(await self._database.write(guard, lock=payer))
 
     async def today(self, payer: str) -> int:
-        return int((await self._database.read(_SPENT, payer, _day()))[0][0])
+        return int((await self._database.read(_SPENT, payer, utc_day()))[0][0])
 
     async def by_model(self, payer: str | None, days: int) -> dict[str, Usage]:
         """Over the last `days`, today among them. None is every payer."""
@@ -40,9 +90,9 @@ class Spending(Queries):
                   GROUP BY model HAVING SUM(calls) > 0 ORDER BY model"""
         return {
             model: Usage(**dict(zip(Usage.model_fields, map(int, counts), strict=True)))
-            for model, *counts in await self._database.read(sql, *key, _day(ago=days - 1))
+            for model, *counts in await self._database.read(sql, *key, utc_day(ago=days - 1))
         }
 
 
-def _day(ago: int = 0) -> str:
+def utc_day(ago: int = 0) -> str:
     return (datetime.now(UTC) - timedelta(days=ago)).date().isoformat()

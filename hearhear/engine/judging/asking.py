@@ -1,6 +1,6 @@
 """The judge answers a question from the transcript."""
 
-from hearhear.engine.errors import InputError, Unreadable
+from hearhear.engine.errors import InputError, UnreadableReply
 from hearhear.engine.judging.blind_transcript import BlindTranscript, Passage, Stage
 from hearhear.engine.judging.forms import TOP_MARK, AnswerForm, ShortAnswerForm
 from hearhear.engine.judging.prompt import JudgePrompt, ask_judge
@@ -56,7 +56,7 @@ async def answer(
     reply, checker = filled.value, QuotationChecker(plan, public, transcript.anonymiser)
     text = checker.prose(reply.answer)
     if reply.covered and not text:
-        raise Unreadable(f"{filled.model} gave an empty answer. Ask again.")
+        raise UnreadableReply(f"{filled.model} gave an empty answer. Ask again.")
     cited = [speech.number for speech in map(transcript.speech, reply.speeches) if speech]
     # In another language the judge says it, if it is a model that can be relied on to.
     said = bool(text) and not info.demonstration and needs_translation(None, f"{question} {text}")

@@ -28,10 +28,10 @@ _QUOTED = re.compile(
             "»" + _UNTIL.format("«»"),
             "「" + _UNTIL.format("」"),
             "『" + _UNTIL.format("』"),
-            r"‹([^›\n]+)›",
-            r"‚([^‘’\n]+)[‘’]",
+            r"‹([^‹›\n]+)›",
+            r"‚([^‚‘’\n]+)[‘’]",
             # Single marks double as apostrophes: "the '90s", "[A]'s", "teachers' pay".
-            r"(?<![0-9A-Za-zÀ-ԯ\]).!?])['‘](?!\d\ds|\s)([^\n]+?)(?<=\S)['’](?![0-9A-Za-zÀ-ԯ])",
+            r"(?<![0-9A-Za-zÀ-ԯ\]).!?])['‘](?!\d\ds|\s)([^\n]{1,600}?)(?<=\S)['’](?![0-9A-Za-zÀ-ԯ])",
             r"^[ \t]*>+[ \t]*([^\n]+)",
         ]
     ),

@@ -1,5 +1,6 @@
 """Turns options into a plan, and refuses what could not work before any model is paid."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from hearhear.engine.errors import InputError
@@ -115,9 +116,17 @@ def _ignored_options(
     ):
         if not applies and getattr(options, name) != Options.model_fields[name].default:
             yield f"{why}, so `{name}` changes nothing."
+    if _rests_on_links(options.topic) or _rests_on_links(options.context):
+        yield "I don't open links, so only the address is read. Paste the text, or attach a file."
     for model in options.judge_models:
         if model not in used:
             yield f"{model} is not used: this debate has no judge's seat for it."
+
+
+def _rests_on_links(text: str) -> bool:
+    """Unlike a document that cites its sources, a text with few words beside each link."""
+    words, links = re.subn(r"(?i)(?:https?://|www\.)\S+", "", text)
+    return len(words) < 150 * links
 
 
 def _prompts(format: Format, steps: Sequence[Step], catalog: Catalog) -> dict[str, str]:

@@ -147,7 +147,7 @@ def _by_swing(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
     tallies = {entry.phase: entry.votes for entry in log if isinstance(entry, Tally)}
     if "after" not in tallies:
         return None
-    if not any(tallies["after"].values()):
+    if not any(tallies["after"].values()) or any(e.kind == "tally" and e.incomplete for e in log):
         return judged
     before, after = _shares(plan, tallies.get("before", {})), _shares(plan, tallies["after"])
     swing = {side: float(100 * (after[side] - before[side])) for side in after}

@@ -187,6 +187,8 @@ class Tally(BaseEntry):
     kind: Literal["tally"] = "tally"
     phase: Phase
     votes: dict[str, int]
+    incomplete: bool = False
+    """The votes could not all be counted, so they decide nothing."""
 
 
 class Halt(BaseEntry):

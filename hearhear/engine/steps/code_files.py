@@ -6,8 +6,8 @@ import textwrap
 from hearhear.engine.state.log import Attachment
 
 _BLOCK = re.compile(
-    r"^[ \t]*(?P<fence>`{3,}|~{3,})[ \t]*(?P<language>[\w+#-]*)[^\n`]*\n"
-    r"(?P<code>.*?)^[ \t]*(?P=fence)[`~]*[ \t]*$",
+    r"^[ \t]*(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<language>[\w+#-]*+)[^\n`]*\n"
+    r"(?P<code>.*?)(?:(?P<closed>^[ \t]*(?P=fence)[`~]*[ \t]*$)|\Z)",
     re.DOTALL | re.MULTILINE,
 )
 _SUFFIXES = {
@@ -24,7 +24,8 @@ _OWN_SUFFIX = (
 
 def code_file(text: str) -> Attachment | None:
     """The longest fenced block: the others are usage, tests or output."""
-    block = max(_BLOCK.finditer(text), key=lambda found: len(found["code"]), default=None)
+    blocks = (found for found in _BLOCK.finditer(text) if found["closed"])
+    block = max(blocks, key=lambda found: len(found["code"]), default=None)
     if block is None or not block["code"].strip():
         return None
     language = block["language"].lower()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hearhear.engine.errors import Unreadable
+from hearhear.engine.errors import UnreadableReply
 from hearhear.engine.judging.quotations import vetted
 from hearhear.engine.ports import Completion, Preview
 from hearhear.engine.state.log import Draft, Log
@@ -61,7 +61,7 @@ async def _write(
     cut = reply.cut or (not step.code and reply.text.rstrip().endswith((",", ";", ":")))
     text = prose.whole_sentences(tidy(reply.text), cut=cut)
     if not text:
-        raise Unreadable(f"{reply.model} wrote nothing but a made-up link. Try again.")
+        raise UnreadableReply(f"{reply.model} wrote nothing but a made-up link. Try again.")
     if reply.cut and step.code and text.endswith("```"):
         text += f"\n\n{plan.prompts['frame/code-cut']}"
     elif cut and not prose.ends_whole(text):

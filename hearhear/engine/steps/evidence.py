@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Annotated
 
-from hearhear.engine.errors import SearchError, Unreadable
+from hearhear.engine.errors import SearchError, UnreadableReply
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.state.log import Announcement, Evidence
 from hearhear.engine.state.plan import Step
@@ -40,7 +40,7 @@ async def research(context: StepContext, step: Step) -> None:
     try:
         reply = await models.fill(plan.model, request, Queries)
         queries, model = list(filter(None, reply.value.queries)), reply.model
-    except Unreadable:
+    except UnreadableReply:
         queries, model = [], plan.model
     windows = [(await models.prepare(seat.model)).context_tokens for seat in plan.seats]
     most = (min(windows) - estimate_tokens(plan.options.context)) // 1_200

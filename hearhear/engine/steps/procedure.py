@@ -36,23 +36,25 @@ async def open_poll(context: StepContext, step: Step) -> None:
 async def close_poll(context: StepContext, step: Step) -> None:
     audience = context.tools.audience
     counted = await audience.count(_phase(step)) if audience else {}
-    votes = {side.id: counted.get(side.id, 0) for side in context.plan.sides}
-    await context.answer(step, Tally(phase=_phase(step), votes=votes), len(context.log))
+    votes = {side.id: (counted or {}).get(side.id, 0) for side in context.plan.sides}
+    tally = Tally(phase=_phase(step), votes=votes, incomplete=counted is None)
+    await context.answer(step, tally, len(context.log))
 
 
 async def call_to_speak(context: StepContext, step: Step) -> None:
     """Call, then remind, then move on."""
-    plan, log, now = context.plan, context.log, datetime.now(UTC)
+    plan, log, audience = context.plan, context.log, context.tools.audience
     last = turn_call(log, step)
-    if last and last.reminder:
+    if last and last.reminder and (audience is None or await audience.could_speak(last.at)):
         reason = f"No speech came within {_duration(_turn(plan))}."
         forfeit = Forfeit(seat=step.seat, cause="timeout", reason=reason)
         await context.answer(step, forfeit, len(log))
         return
+    now = datetime.now(UTC)
     if last is None:
         deadline = now + _turn(plan)
     else:
-        # Nobody forfeits, unreminded, for time in which the bot was down.
+        # Nobody forfeits for time in which the bot or the platform was down.
         deadline = last.deadline if now < last.deadline else now + _turn(plan) / 2
     key = part(step, "summons")
     await context.journal.append(

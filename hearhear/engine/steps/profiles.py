@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, ValidationError, create_model, model_validator
 
-from hearhear.engine.errors import InputError, Unreadable
+from hearhear.engine.errors import InputError, UnreadableReply
 from hearhear.engine.formats.toml_files import choose_from
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.state.log import Memo
@@ -111,7 +111,7 @@ async def _build(
         profile = profile.model_copy(update={**reply.value.model_dump(), "model": reply.model})
         demonstration |= reply.demonstration
     if profile.lacking:
-        raise Unreadable(
+        raise UnreadableReply(
             f"{model} gave no {', '.join(profile.lacking)} for the profile of {country}. "
             "Retry, or use another model."
         )

@@ -10,8 +10,10 @@ _CODE = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _CLOSERS = r"[\"'”’“»«」』)\]*_]*"
+_STOP = "[.!?…؟۔।։።]"
 _SENTENCE_END = re.compile(
-    rf"(?:[.!?…؟۔।։።]+{_CLOSERS}(?: ?\[\d+\])*(?=\s|\Z)|[。！？]+{_CLOSERS})|^[ \t]*```+[ \t]*$",
+    rf"(?<!{_STOP}){_STOP}++{_CLOSERS}(?: ?\[\d+\])*(?=\s|\Z)|[。！？]+{_CLOSERS}"
+    r"|^[ \t]*```+[ \t]*$",
     re.MULTILINE,
 )
 _NOT_AN_END = re.compile(

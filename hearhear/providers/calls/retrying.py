@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
-from hearhear.engine.errors import RetryLater, TooLong, Unreadable
+from hearhear.engine.errors import RetryLater, TooLong, UnreadableReply
 from hearhear.engine.ports import Meter, Preview, Request, Turn
 from hearhear.engine.values import Usage, estimate_tokens
 from hearhear.providers.apis.faults import AboveRateLimit, RequestAdjusted, TimedOut
@@ -60,7 +60,7 @@ class Call(Generic[Value]):
                 extra = max(extra, asked)
             else:
                 request = _corrected(self.request, problem, _room(client, self.request))
-        raise Unreadable(
+        raise UnreadableReply(
             f"{client.spec} gave no usable reply in {MAX_BAD_REPLIES} tries ({problem}): "
             "retry, or change the model."
         )

@@ -74,9 +74,9 @@ def anchors(debate: DebateState) -> dict[int, str]:
 
 def votes(debate: DebateState) -> list[tuple[str, str]]:
     phases = {"Before": debate.votes.before, "After": debate.votes.after}
-    sides = debate.plan.sides
+    sides, caveat = debate.plan.sides, " (incomplete)" * debate.votes.incomplete
     return [
-        (phase, one_line(", ".join(f"{side.label} {cast.get(side.id, 0)}" for side in sides)))
+        (phase, one_line(", ".join(f"{s.label} {cast.get(s.id, 0)}" for s in sides)) + caveat)
         for phase, cast in phases.items()
         if any(cast.values())
     ]

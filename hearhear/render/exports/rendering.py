@@ -13,6 +13,7 @@ _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
 _UNSAFE = re.compile(r"\\.|<|(?<=!)\[|\](?=\((?!https?://|#speech-)|:)")
 # Not every viewer knows that a backslash escapes `<`.
 _ENTITIES = {"<": "&lt;", "\\<": "&lt;", "[": "&#91;", "]": "&#93;"}
+_DEEPEST_BRACKETS = 12
 
 
 def is_safe_link(url: str) -> bool:
@@ -22,7 +23,7 @@ def is_safe_link(url: str) -> bool:
 def to_html(markdown: str) -> str:
     """Safe to put in a page: it holds no script, and loads nothing."""
     parser = _parser(trusting=False)
-    tokens = parser.parse(markdown)
+    tokens = parser.parse(_shallow(markdown))
     for token in _walk(tokens):
         if token.type == "link_open" and not str(token.attrs["href"]).startswith("#"):
             token.attrs.update(rel="noopener noreferrer nofollow", target="_blank")
@@ -35,7 +36,7 @@ def to_html(markdown: str) -> str:
 def to_plain(markdown: str) -> str:
     """The words alone, a line for each paragraph or item."""
     lines, bullet = [], ""
-    for block in _parser(trusting=False).parse(markdown):
+    for block in _parser(trusting=False).parse(_shallow(markdown)):
         if block.type == "list_item_open":
             bullet = f"{' ' * (block.level - 1)}- "
         elif block.content:
@@ -51,7 +52,7 @@ def to_safe_markdown(markdown: str, *, quoted: bool = False) -> str:
 
     In a quotation, the text can neither imitate the file's headings nor leave a fence open.
     """
-    lines = re.split(r"\r\n?|\n", markdown.strip("\n"))
+    lines = re.split(r"\r\n?|\n", _shallow(markdown).strip("\n"))
     if quoted:
         lines = [f"> {line}" if line else ">" for line in lines]
     whole = "\n".join(lines)
@@ -64,6 +65,18 @@ def to_safe_markdown(markdown: str, *, quoted: bool = False) -> str:
     gentle = "\n".join(line if n in code else _outside_spans(line) for n, line in enumerate(lines))
     # Backticks can be arranged to fool the pattern above, so a real parser checks the result.
     return _escape(whole) if _has_unsafe_markup(gentle) else gentle
+
+
+def _shallow(markdown: str) -> str:
+    """Escapes brackets that are nested absurdly deep, since the parser rereads each level."""
+    depth = 0
+
+    def bracket(found: re.Match[str]) -> str:
+        nonlocal depth
+        depth = {"[": depth + 1, "]": max(0, depth - 1)}.get(found[0], 0)
+        return _ENTITIES["["] if found[0] == "[" and depth > _DEEPEST_BRACKETS else found[0]
+
+    return re.sub(r"[\[\]]|\n\n", bracket, markdown)
 
 
 def _outside_spans(line: str) -> str:

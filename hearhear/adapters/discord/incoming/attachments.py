@@ -1,6 +1,7 @@
-"""Downloads the files that members attach, and adds their text to a debate's context."""
+"""Reads what comes with a request: attached files, and a message that was replied to."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -8,8 +9,14 @@ import discord
 
 from hearhear.adapters.discord.faults import with_retries
 from hearhear.bot.platform.chat_platform import PlatformError
+from hearhear.bot.platform.scope import NO_MEDIA, Material
 from hearhear.engine.errors import InputError
 from hearhear.transcripts.documents import check_size, read_document
+
+WITHHELD = (
+    "Discord does not let me read the message that you replied to. In that message's menu, "
+    "choose Apps, then “Debate this”."
+)
 
 
 class Attachment(NamedTuple):
@@ -28,20 +35,34 @@ class Attachment(NamedTuple):
         return self.media_type.startswith(("image/", "video/", "audio/"))
 
 
-async def with_files(
-    client: discord.Client, arguments: Mapping[str, Any], files: Sequence[Attachment], pause: float
-) -> dict[str, Any]:
-    """The arguments, with the files' text after any `context` that they have."""
-    if not files:
-        return dict(arguments)
-    texts = [arguments.get("context", "")]
-    for file in files:
-        check_size(file.name, file.size)
-        try:
-            data = await with_retries(
-                partial(client.http.get_from_cdn, file.url), pause, attempts=3
-            )
-        except PlatformError:
-            raise InputError(f"I couldn't download {file.name}. Attach it again.") from None
-        texts.append(await read_document(file.name, data))
-    return {**arguments, "context": "\n\n".join(filter(None, texts))}
+@dataclass(frozen=True)
+class Enclosures:
+    """What came with a request, not yet downloaded."""
+
+    files: Sequence[Attachment] = ()
+    quoted: str = ""
+    """The text of the message that was replied to or forwarded."""
+    author: str = ""
+    withheld: bool = False
+    """Discord gave that message without its text."""
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.quoted or self.withheld)
+
+    async def read(self, client: discord.Client, pause: float) -> Material:
+        caveats = [WITHHELD] * self.withheld + [NO_MEDIA] * any(f.is_media for f in self.files)
+        return Material(
+            files=[await _text_of(client, file, pause) for file in self.files if not file.is_media],
+            messages=[f"{self.author}: {self.quoted}"] if self.quoted else [],
+            subject=self.quoted,
+            caveat=" ".join(caveats),
+        )
+
+
+async def _text_of(client: discord.Client, file: Attachment, pause: float) -> str:
+    check_size(file.name, file.size)
+    try:
+        data = await with_retries(partial(client.http.get_from_cdn, file.url), pause, attempts=3)
+    except PlatformError:
+        raise InputError(f"I couldn't download {file.name}. Attach it again.") from None
+    return await read_document(file.name, data)

@@ -38,7 +38,7 @@ _CLOSED_BECAUSE = {
 class GatewayClient(discord.AutoShardedClient):
     def __init__(self, bot: Bot) -> None:
         count = bot.settings.hearhear_discord_shards
-        super().__init__(shard_count=count, **connection.client_options())
+        super().__init__(shard_count=count, **connection.client_options(bot.settings))
         self.shard_ids = shards.shard_ids(bot.settings)
         requests = RequestRunner(bot, self)
         self._bot, self._pause = bot, bot.settings.hearhear_retry_seconds
@@ -82,9 +82,16 @@ class GatewayClient(discord.AutoShardedClient):
     async def on_shard_connect(self, shard_id: int) -> None:
         """A new session, unlike a resumed one, does not replay the reactions that were missed."""
         logger.info("Discord shard %d is connected as %s", shard_id, self.user)
+        self._bot.set_connected(PLATFORM, True)
         self._shards_seen.add(shard_id)
         if len(self._shards_seen) >= len(self.shard_ids or range(self.shard_count or 1)):
             await self._bot.recount(PLATFORM)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._bot.set_connected(PLATFORM, True)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._bot.set_connected(PLATFORM, False)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         with self._handling():

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, cast
 
 import discord
@@ -13,11 +14,11 @@ from discord.app_commands import Choice
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.incoming import forms, tree
-from hearhear.adapters.discord.incoming.attachments import Attachment
+from hearhear.adapters.discord.incoming.attachments import Attachment, Enclosures
+from hearhear.adapters.discord.incoming.markup import names_in, readable
 from hearhear.adapters.discord.incoming.requests import (
     DiscordRequest,
     RequestRunner,
-    with_opponent_named,
 )
 from hearhear.adapters.discord.incoming.responder import Responder, acknowledge
 from hearhear.adapters.discord.places import invocation_of
@@ -85,9 +86,15 @@ class InteractionHandler:
         self, interaction: discord.Interaction, message: Mapping[str, Any]
     ) -> None:
         """A message is seldom a good topic as it stands, so the member sees it in a form first."""
+        for forwarded in message.get("message_snapshots", []):
+            message = forwarded["message"]
         attached = map(Attachment.from_payload, message.get("attachments", []))
         files = [file for file in attached if not file.is_media]
-        text = rendering.unsigned(message["content"])
+        text = readable(
+            rendering.unsigned(message["content"]),
+            names_in(*message.get("mentions", [])),
+            interaction.guild,
+        )
         filled = {"topic": text}
         if len(text) > MAX_TOPIC or "\n" in text:
             filled = {"topic": rendering.clipped(text.partition("\n")[0], 200), "context": text}
@@ -115,13 +122,14 @@ class InteractionHandler:
 
 def _slash_request(data: Mapping[str, Any]) -> DiscordRequest:
     name, options = tree.name_and_options(data)
-    users = data.get("resolved", {}).get("users", {})
-    names = {id: user.get("global_name") or user["username"] for id, user in users.items()}
-    arguments = with_opponent_named({each["name"]: each["value"] for each in options}, names)
-    if tree.FILE not in arguments:
-        return DiscordRequest(name, arguments)
-    file = Attachment.from_payload(data["resolved"]["attachments"][arguments.pop(tree.FILE)])
-    return DiscordRequest(name, arguments, [file])
+    arguments, resolved = (
+        {each["name"]: each["value"] for each in options},
+        data.get("resolved", {}),
+    )
+    mentioned = (resolved.get(kind, {}).values() for kind in ("users", "roles", "channels"))
+    attached = [resolved["attachments"][arguments.pop(tree.FILE)]] if tree.FILE in arguments else []
+    files = [Attachment.from_payload(each) for each in attached]
+    return DiscordRequest(name, arguments, Enclosures(files), names_in(*chain(*mentioned)))
 
 
 def _invocation(interaction: discord.Interaction) -> Invocation:

@@ -12,20 +12,20 @@ import discord
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import translated, with_retries
-from hearhear.adapters.discord.incoming.attachments import Attachment
+from hearhear.adapters.discord.incoming.attachments import Attachment, Enclosures
+from hearhear.adapters.discord.incoming.markup import readable
 from hearhear.adapters.discord.incoming.requests import (
     DiscordRequest,
     RequestRunner,
-    with_opponent_named,
 )
 from hearhear.adapters.discord.places import invocation_of, require_permissions
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.commands.parser import parse_mention
+from hearhear.bot.commands.parser import NOTHING_ASKED, parse_mention
 from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.chat_platform import PlatformError
-from hearhear.engine.errors import HearhearError
+from hearhear.engine.errors import HearhearError, InputError
 from hearhear.render.markdown import error_text
 from hearhear.render.messages import OutgoingMessage
 
@@ -34,6 +34,10 @@ logger = logging.getLogger(__name__)
 TYPING_AFTER_SECONDS = 0.5
 SHOWN_SECONDS = 60
 """Only an interaction can be answered privately. The next best is an answer that goes away."""
+_ROLE_MENTIONED = (
+    "You mentioned my role, so Discord does not let me read your message. Pick my name with the "
+    "APP tag instead, or use a command such as `/debate`."
+)
 
 
 class MentionHandler:
@@ -44,9 +48,14 @@ class MentionHandler:
     async def handle(self, message: discord.Message) -> None:
         if message.author.bot or message.is_system() or self._client.user is None:
             return
-        text, named = re.subn(rf"<@!?{self._client.user.id}>", " ", message.content)
+        # Typing the bot's name often picks the role that Discord made for it.
+        role = message.guild.self_role if message.guild else None
+        text, named = re.subn(
+            rf"<@(?:!?{self._client.user.id}|&{role.id if role else 0})>", " ", message.content
+        )
+        withheld = role in message.role_mentions and not message.content
         # A reply to the bot shows its text too, but is usually meant for the other members.
-        if not (named or isinstance(message.channel, discord.DMChannel)):
+        if not (named or withheld or isinstance(message.channel, discord.DMChannel)):
             return
         channel: Any = message.channel
         if isinstance(channel, discord.PartialMessageable):
@@ -63,6 +72,8 @@ class MentionHandler:
         permissions = channel.permissions_for(author)
         invocation = invocation_of(channel, server, author, permissions, message.id)
         try:
+            if withheld:
+                raise InputError(_ROLE_MENTIONED)
             request = _request(text, message)
         except HearhearError as error:
             if await self._bot.is_new_event(str(invocation.key)):
@@ -100,11 +111,29 @@ async def _show_typing(channel: discord.abc.Messageable) -> None:
 
 
 def _request(text: str, message: discord.Message) -> DiscordRequest:
+    source = message.reference.resolved if message.reference else None
+    replied_to = source if isinstance(source, discord.Message) else None
+    names = {
+        str(user.id): user.display_name
+        for user in (*message.mentions, *(replied_to.mentions if replied_to else ()))
+    }
+    if not text.strip() and (message.attachments or message.message_snapshots):
+        raise InputError(NOTHING_ASKED)
     name, arguments = parse_mention(text)
-    files = [
+    files = _files(message)
+    if replied_to is None or not COMMANDS[name].reads_material:
+        return DiscordRequest(name, arguments, Enclosures(files), names)
+    original = next(iter(replied_to.message_snapshots), replied_to)
+    quoted = readable(rendering.unsigned(original.content), names, message.guild)
+    withheld = not (quoted or original.attachments or replied_to.author.bot)
+    if not replied_to.author.bot:
+        files += _files(original)
+    enclosures = Enclosures(files, quoted, replied_to.author.display_name, withheld)
+    return DiscordRequest(name, arguments, enclosures, names)
+
+
+def _files(message: discord.Message | discord.MessageSnapshot) -> list[Attachment]:
+    return [
         Attachment(each.filename, each.size, each.url, each.content_type or "")
         for each in message.attachments
     ]
-    documents = [file for file in files if name == "debate" and not file.is_media]
-    names = {str(user.id): user.display_name for user in message.mentions}
-    return DiscordRequest(name, with_opponent_named(arguments, names), documents)

@@ -1,9 +1,9 @@
 """Runs a member's command, whether it came by slash command, button, form or mention."""
 
-import re
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import discord
@@ -11,7 +11,8 @@ from cachetools import LRUCache
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import with_retries
-from hearhear.adapters.discord.incoming.attachments import Attachment, with_files
+from hearhear.adapters.discord.incoming.attachments import Attachment, Enclosures
+from hearhear.adapters.discord.incoming.markup import Names, readable_arguments
 from hearhear.adapters.discord.places import require_permissions
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
@@ -30,20 +31,8 @@ _CACHED = "cached"
 class DiscordRequest:
     command: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
-    files: Sequence[Attachment] = ()
-
-
-def with_opponent_named(arguments: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
-    """A Discord mention holds only an id. The commands also read a name, after a bar."""
-    typed = str(arguments.get("opponent", "")).strip()
-    if not typed:
-        return dict(arguments)
-    mention = re.fullmatch(r"<@!?([0-9]{1,20})>", typed)
-    if mention is None:
-        # What was only typed to look like a mention names nobody, and must not pass for one.
-        return {**arguments, "opponent": typed.replace("<", "")}
-    name = names.get(mention[1], "").replace(">", "")
-    return {**arguments, "opponent": f"<@{mention[1]}|{name}>"}
+    enclosures: Enclosures = field(default_factory=Enclosures)
+    names: Names = field(default_factory=dict)
 
 
 class RequestRunner:
@@ -62,18 +51,21 @@ class RequestRunner:
         """None if it has been answered already. `granted` is what the bot may do in the channel."""
         if not await self._bot.is_new_event(str(invocation.key)):
             return None
+        command = COMMANDS[request.command]
         try:
-            if (command := COMMANDS.get(request.command)) and command.posts_debate:
+            if command.posts_debate:
                 require_permissions(channel, granted, for_debate=True)
                 await self._require_membership(channel)
-            arguments = await with_files(
-                self._client, request.arguments, request.files, self._pause
-            )
         except NotAllowed as refusal:
             return Reply(str(refusal), private=True)
         except HearhearError as error:
             return Reply(error_text(str(error)), private=True)
-        return await self._bot.answer(request.command, invocation, arguments)
+        if request.enclosures:
+            read = partial(request.enclosures.read, self._client, self._pause)
+            invocation = replace(invocation, material=read)
+        guild = self._client.get_guild(int(invocation.scope.workspace or 0))
+        arguments = readable_arguments(command, request.arguments, request.names, guild)
+        return await self._bot.answer(command.name, invocation, arguments)
 
     def parts(self, reply: Reply) -> list[OutgoingMessage]:
         """A reply as messages that Discord accepts. The last has the buttons and files."""
@@ -86,7 +78,9 @@ class RequestRunner:
         if not files and len(button.id) <= rendering.BUTTON_ID_CHARACTERS:
             return button
         key = secrets.token_hex(8)
-        self._long_requests[key] = DiscordRequest(button.command, button.arguments, files)
+        self._long_requests[key] = DiscordRequest(
+            button.command, button.arguments, Enclosures(files)
+        )
         return Button(button.label, _CACHED, {"key": key})
 
     def from_id(self, id: str) -> DiscordRequest | None:

@@ -32,7 +32,7 @@ def _command(command: Command[Any]) -> Payload:
     parameters = sorted(command.parameters, key=lambda parameter: not parameter.required)
     options = [_option(parameter) for parameter in parameters]
     if any(parameter.name == "context" for parameter in parameters):
-        description = "A text, Markdown or PDF file, as context"
+        description = "A text, Word, PDF or web page file, as context"
         options.append({"name": FILE, "description": description, "type": _ATTACHMENT})
     return {"name": command.name, "description": clipped(command.summary, 100), "options": options}
 
@@ -46,7 +46,8 @@ def _option(parameter: Parameter) -> Payload:
         "min_value": parameter.minimum,
         "max_value": parameter.maximum,
     }
-    if parameter.type is str and parameter.max_length:
+    # A suggestion's label, which may be sent in place of its value, can be longer than any value.
+    if parameter.type is str and parameter.max_length and Trait.SUGGESTED not in parameter.traits:
         option["max_length"] = min(parameter.max_length, 6_000)
     if parameter.choices:
         option["choices"] = [{"name": choice, "value": choice} for choice in parameter.choices]

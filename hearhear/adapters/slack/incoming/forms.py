@@ -64,7 +64,7 @@ def form(
         blocks.insert(1, _input(WHOLE_THREAD, "Thread", element))
     if any(parameter.name == "context" for parameter in wanted):
         element = {"type": "file_input", "max_files": 5}
-        blocks.append(_input(FILES, "Files", element, "Text, Markdown or PDF, as context."))
+        blocks.append(_input(FILES, "Files", element, "Text, Word, PDF or a web page, as context."))
     if rest := wanted[_FIELDS:]:
         hint = f"Typed as name:value. There are {', '.join(p.name for p in rest)}."
         blocks.append(_input(MORE, "More options", {"type": "plain_text_input"}, hint))

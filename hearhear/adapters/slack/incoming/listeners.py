@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 from weakref import WeakValueDictionary
@@ -14,7 +15,12 @@ from slack_bolt.authorization.async_authorize import AsyncAuthorize
 from hearhear.adapters.slack.api import Api, Json, sdk_logger
 from hearhear.adapters.slack.failures import BadToken
 from hearhear.adapters.slack.incoming import forms
-from hearhear.adapters.slack.incoming.request import from_interaction, from_message, place_of
+from hearhear.adapters.slack.incoming.request import (
+    SlackRequest,
+    from_interaction,
+    from_message,
+    place_of,
+)
 from hearhear.adapters.slack.incoming.router import CommandRouter
 from hearhear.adapters.slack.platform import PLATFORM, SlackPlatform
 from hearhear.adapters.slack.reaction_names import reaction
@@ -58,7 +64,7 @@ class Listeners:
     async def _slash(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         request = from_interaction(place_of(_team(context), body["channel_id"]), body)
-        self.background.start(self._router.slash(request, body["command"], body.get("text", "")))
+        self._once(request, self._router.slash, body["command"], body.get("text", ""))
 
     async def _button(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
@@ -67,7 +73,7 @@ class Listeners:
         place = place_of(_team(context), body["channel"]["id"], thread)
         paging = container.get("is_ephemeral", False) and "page" in button.arguments
         request = replace(from_interaction(place, body), replaces=paging)
-        self.background.start(self._router.press(request, button))
+        self._once(request, self._router.press, button)
 
     async def _shortcut(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
@@ -82,21 +88,27 @@ class Listeners:
         await ack()
         request = from_interaction(place_of(_team(context), state.channel, state.thread), body)
         request = replace(request, response_url=state.response_url)
-        self.background.start(self._router.submit(request, state, filled))
+        self._once(request, self._router.submit, state, filled)
 
     async def _message(self, context: AsyncBoltContext, event: Json) -> None:
         """Ignores other bots, since two bots could answer each other for ever."""
         addressed = event["type"] == "app_mention" or event.get("channel_type") == "im"
         written = event.get("subtype") in (None, "file_share", "thread_broadcast")
         if addressed and written and "user" in event and not event.get("bot_id"):
-            self.background.start(self._answer_once(context, event))
-
-    async def _answer_once(self, context: AsyncBoltContext, event: Json) -> None:
-        # Keyed by the message, not the event: editing a mention sends a new event for it.
-        request = from_message(_team(context), event)
-        if await self._bot.is_new_event(request.key):
             text = re.sub(rf"<@{context.bot_user_id}(\|[^>]*)?>", "", event.get("text", ""))
-            await self._router.mention(request, text, event)
+            # Keyed by the message, not the event: editing a mention sends a new event for it.
+            self._once(from_message(_team(context), event), self._router.mention, text, event)
+
+    def _once(
+        self, request: SlackRequest, handle: Callable[..., Awaitable[None]], *more: Any
+    ) -> None:
+        """Handles a request in the background, unless Slack has delivered it before."""
+
+        async def run() -> None:
+            if await self._bot.is_new_event(request.key):
+                await handle(request, *more)
+
+        self.background.start(run())
 
     async def _reaction(
         self, context: AsyncBoltContext, request: AsyncBoltRequest, body: Json, event: Json
@@ -113,14 +125,15 @@ class Listeners:
             return
         # The latest vote counts, so one member's reactions keep their order.
         async with self._member_locks.setdefault(member, asyncio.Lock()):
-            if await self._platform.directory.is_bot(team, member):
+            if await self._platform.directory.bots_among(team, {member}):
                 return
             if not await self._bot.is_new_event(f"slack:{id}"):
                 return
-            added = event["type"] == "reaction_added"
             if late:  # It may have been undone since.
-                added = changed in await self._platform.reactions(place_of(team, channel), message)
-            await self._bot.reacted(PLATFORM, channel, message, changed, added)
+                await self._bot.recount(PLATFORM, message)
+            else:
+                added = event["type"] == "reaction_added"
+                await self._bot.reacted(PLATFORM, channel, message, changed, added)
 
     async def _uninstalled(self, context: AsyncBoltContext) -> None:
         self.background.start(self._forget(_team(context)))

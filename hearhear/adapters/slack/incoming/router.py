@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 from hearhear.adapters.slack.api import Json
-from hearhear.adapters.slack.incoming import context, forms
+from hearhear.adapters.slack.incoming import forms
 from hearhear.adapters.slack.incoming.answers import answer, send_private
-from hearhear.adapters.slack.incoming.markup import with_plain_mentions
+from hearhear.adapters.slack.incoming.markup import with_named_mentions, with_plain_mentions
+from hearhear.adapters.slack.incoming.material import Enclosures, names_in, typed_text
 from hearhear.adapters.slack.incoming.request import SlackRequest
 from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.adapters.slack.setup.slash_names import UMBRELLA, renamed, slash_names
@@ -39,11 +40,13 @@ class CommandRouter:
 
     async def slash(self, request: SlackRequest, slash: str, text: str) -> None:
         async with self._reporting_errors(request):
-            text = await context.typed_text(self._platform, request.team, text)
+            text = await typed_text(self._platform, request.team, text)
             name = self._resolve_command(slash)
             if name == UMBRELLA:
-                word, *rest = text.split(maxsplit=1) or ["help"]
+                word, *rest = parser.unstyled(text).split(maxsplit=1) or ["help"]
                 name, text = self._resolve_command(word, umbrella=False), "".join(rest)
+            elif name == "debate" and text.count("`") == 2 and text[0] == text[-1] == "`":
+                text = text[1:-1]  # Copied from the help, with its code marks.
             await self._run_or_ask(request, name, parser.parse(COMMANDS[name], text))
 
     async def press(self, request: SlackRequest, button: Button) -> None:
@@ -54,26 +57,25 @@ class CommandRouter:
     async def mention(self, request: SlackRequest, text: str, message: Json) -> None:
         async with self._reporting_errors(request):
             platform, place = self._platform, request.place
-            ts, attached = message["ts"], message.get("files", ())
-            name, arguments = parser.parse_mention(
-                await context.typed_text(platform, request.team, text)
+            attached = message.get("files", ())
+            if attached and not text.strip():
+                raise InputError(parser.NOTHING_ASKED)
+            name, arguments = parser.parse_mention(await typed_text(platform, request.team, text))
+            # A debate's own thread is known from its log.
+            ours = (
+                message.get("parent_user_id")
+                == (await platform.api.workspace(request.team)).bot_user
             )
-            passages = []
-            if name == "debate":
-                passages = await context.of_files(platform, request.team, attached)
-                if place.thread and arguments.get("topic", "").lower().rstrip(".!") == "this":
-                    thread = await context.of_messages(
-                        platform, place.scope, place.thread, until=ts
-                    )
-                    arguments["topic"] = one_line(thread[0].text, MAX_TOPIC)
-                    passages += map(str, thread)
-            elif attached:
-                raise InputError("I read files only as a debate's context: `debate` and a topic.")
-            await self._run_or_ask(request, name, _with_context(arguments, passages))
+            thread = place.thread if COMMANDS[name].reads_material and not ours else None
+            enclosures = Enclosures(platform, place.scope, attached, None, thread, message["ts"])
+            if enclosures:
+                await self._run(request, name, arguments, enclosures)
+            else:
+                await self._run_or_ask(request, name, arguments)
 
     async def debate_this(self, request: SlackRequest, message: Json) -> None:
         async with self._reporting_errors(request):
-            topic = await context.typed_text(self._platform, request.team, message.get("text", ""))
+            topic = await typed_text(self._platform, request.team, message.get("text", ""))
             state = replace(
                 _form_state(request, "debate"),
                 source=message["ts"],
@@ -90,14 +92,13 @@ class CommandRouter:
         written = "\n".join(f"- {key}: {literal(text)}" for key, text in filled.arguments.items())
         async with self._reporting_errors(request, f"\n\nYou wrote:\n{written}" if written else ""):
             platform, scope = self._platform, request.place.scope
-            passages = await context.of_files(platform, request.team, filled.files)
-            if state.source:
-                await platform.directory.enter(scope)
-                thread = state.source_thread or state.source
-                only = None if filled.whole_thread else state.source
-                passages += map(str, await context.of_messages(platform, scope, thread, only))
-            arguments = _with_context(forms.arguments(state, filled), passages)
-            await self._run(request, state.command, arguments)
+            thread = state.source_thread if filled.whole_thread else None
+            arguments = {
+                name: with_named_mentions(text, await names_in(platform, request.team, text))
+                for name, text in forms.arguments(state, filled).items()
+            }
+            enclosures = Enclosures(platform, scope, filled.files, state.source, thread)
+            await self._run(request, state.command, arguments, enclosures)
 
     def _resolve_command(
         self, word: str, *, umbrella: bool = True, ours_first: bool = False
@@ -111,10 +112,6 @@ class CommandRouter:
         return known[word]
 
     async def _run_or_ask(self, request: SlackRequest, name: str, given: Mapping[str, str]) -> None:
-        members = {each.name for each in COMMANDS[name].parameters if Trait.MENTIONS in each.traits}
-        given = {
-            k: text if k in members else with_plain_mentions(text) for k, text in given.items()
-        }
         missing = [p.name for p in COMMANDS[name].parameters if p.required and p.name not in given]
         # A form or a button has little room for what is given already.
         button = Button("Fill in a form", name, given)
@@ -136,12 +133,26 @@ class CommandRouter:
             request.team, "views.open", trigger_id=request.trigger, view=view
         )
 
-    async def _run(self, request: SlackRequest, name: str, arguments: Mapping[str, str]) -> None:
+    async def _run(
+        self,
+        request: SlackRequest,
+        name: str,
+        given: Mapping[str, str],
+        enclosures: Enclosures | None = None,
+    ) -> None:
+        members = {each.name for each in COMMANDS[name].parameters if Trait.MENTIONS in each.traits}
+        arguments = {k: v if k in members else with_plain_mentions(v) for k, v in given.items()}
         scope, directory = request.place.scope, self._platform.directory
         if COMMANDS[name].posts_debate:
             await directory.enter(scope)
         member = await directory.member(scope, request.user, request.user_name)
-        invocation = Invocation(request.place, member, request.key)
+        invocation = Invocation(
+            request.place,
+            member,
+            request.key,
+            direct=scope.channel.startswith("D"),
+            material=enclosures.read if enclosures else None,
+        )
         reply = await self._bot.run(name, invocation, arguments)
         await self._say(request, reply, public=COMMANDS[name].public and not reply.private)
 
@@ -176,8 +187,3 @@ class CommandRouter:
 def _form_state(request: SlackRequest, command: str) -> forms.FormState:
     place = request.place
     return forms.FormState(command, place.scope.channel, place.thread, request.response_url)
-
-
-def _with_context(arguments: Mapping[str, str], passages: Sequence[str]) -> dict[str, str]:
-    joined = "\n\n".join(filter(None, [arguments.get("context"), *passages]))
-    return dict(arguments) | ({"context": joined} if passages else {})

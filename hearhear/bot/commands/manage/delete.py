@@ -21,6 +21,10 @@ async def delete(context: CommandContext, arguments: DebateIdArguments) -> Reply
         return Reply(
             text, buttons=(Button("Delete", "delete", {"id": record.id}),), data={"deleted": None}
         )
-    await remove_debate(context.services, record)
-    topic = literal(one_line(record.plan.topic, 200))
-    return Reply(f"Deleted **{topic}**.", data={"deleted": record.id})
+    text = f"Deleted **{literal(one_line(record.plan.topic, 200))}**."
+    if refusals := await remove_debate(context.services, record):
+        text = (
+            f"I deleted my own record of {title(context.services, record)}, but some of it is "
+            f"still in the chat. {literal(str(refusals[0]))} A moderator can delete the rest."
+        )
+    return Reply(text, data={"deleted": record.id})

@@ -49,5 +49,8 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     debates = await context.services.store.erasure.forget(
         member, None if everywhere else scope, whole_server=own
     )
+    await context.services.open_debates.refresh()
     text = f"Deleted {whose} votes, notes and chats {where}, and {counted(debates, 'debate')}."
+    if scope.is_chat or everywhere:
+        text += " Messages and reactions that are in the chat already stay there."
     return Reply(text, data={"debates": debates})

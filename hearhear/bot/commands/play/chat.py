@@ -10,6 +10,7 @@ from hearhear.bot.commands.conversation import Speaker, converse
 from hearhear.bot.commands.fields import Id, Suggested
 from hearhear.bot.debates.lookup import seated_personas
 from hearhear.bot.errors import NotFound
+from hearhear.bot.starting.allowance import admit_ask
 from hearhear.bot.starting.rules import still_allowed
 from hearhear.bot.store.chats import Exchange
 from hearhear.bot.store.records import StoredDebate
@@ -31,23 +32,29 @@ class ChatArguments(Arguments):
 
 
 @command(
-    "Talk with the assistant, or with one of the personas.", public=True, slow=True, top_level=True
+    "Talk with the assistant, or with one of the personas.",
+    public=True,
+    slow=True,
+    top_level=True,
+    reads_material=True,
 )
 async def chat(context: CommandContext, arguments: ChatArguments) -> Reply:
     services = context.services
     place, member = context.invocation.place, context.invocation.member
     speaker = await _speaker(context, arguments)
+    await admit_ask(services, context.invocation)
+    material = await context.material()
     earlier = await services.store.chats.latest(place, _REMEMBERED)
     asked = Exchange(member.id, member.name, arguments.message, speaker.persona.name, "")
     channel = await context.channel()
     model = still_allowed(services, place.scope, channel.model)
-    text = await converse(
-        services.caller(place.scope), model, services.catalog, speaker, earlier, asked
-    )
+    caller = services.caller(place.scope, member.id)
+    text = await converse(caller, model, services.catalog, speaker, earlier, asked, material.text)
     await services.store.chats.add(place, asked._replace(reply=text))
     data = {"text": text, "persona": speaker.persona.name}
     if place.scope.is_chat:
         text = f"> {literal(member.name)}: {literal(one_line(arguments.message, 150))}\n\n{text}"
+        text += f"\n\n*{material.caveat}*" if material.caveat else ""
     return Reply(text, persona=speaker.persona if arguments.persona else None, data=data)
 
 

@@ -1,21 +1,35 @@
 """Start a debate."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
-from hearhear.bot.commands.fields import Listed, Short, Suggested, items, mentions, pairs
+from hearhear.bot.commands.fields import (
+    Listed,
+    Short,
+    Suggested,
+    items,
+    mentions,
+    pairs,
+    points_at_material,
+)
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.platform.scope import Member
+from hearhear.bot.starting.rules import require_may_start
 from hearhear.bot.starting.start import start_debate
 from hearhear.engine.errors import InputError
 from hearhear.engine.state import options
 from hearhear.engine.state.options import Human, Options
 from hearhear.render.markdown import literal, one_line
 
+_NO_SUBJECT = (
+    "Tell me what to debate, as in `debate Should we move to Postgres?`, or choose "
+    "“Debate this” in a message's menu."
+)
 _ANYONE = ("anyone", "anybody", "open")
 _PASSED_ON = {
     "topic", "rounds", "format", "context", "language", "words", "temperature", "judge", "model",
@@ -77,6 +91,7 @@ class DebateArguments(Arguments):
     top_level=True,
     posts_debate=True,
     runs_debate=True,
+    reads_material=True,
 )
 async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
     if arguments.names or arguments.generate_names:
@@ -88,7 +103,16 @@ async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
         "names": pairs(arguments.names, "names", "pro=Ada, con=Bob"),
         "humans": await _humans(context, arguments),
     }
-    return await start(context, validated(Options, chosen))
+    if context.invocation.material:
+        await require_may_start(context.services, context.invocation, await context.channel())
+    material = await context.material()
+    chosen["context"] = "\n\n".join(filter(None, [arguments.context, material.text]))
+    if context.invocation.scope.is_chat and points_at_material(arguments.topic):
+        if not material.subject:
+            raise InputError(material.caveat or _NO_SUBJECT, "topic")
+        chosen["topic"] = one_line(material.subject, options.MAX_TOPIC)
+    reply = await start(context, validated(Options, chosen))
+    return replace(reply, text=f"{reply.text} {material.caveat}".rstrip())
 
 
 async def start(context: CommandContext, chosen: Options) -> Reply:

@@ -25,8 +25,11 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=ACTIVE)
     member = context.invocation.member
 
-    def write(now: Snapshot) -> Note:
-        writers = [entry.member for entry in now.record.log if isinstance(entry, Note)]
+    def write(now: Snapshot) -> Note | None:
+        notes = [entry for entry in now.record.log if isinstance(entry, Note)]
+        if any((each.member, each.text) == (member.id, arguments.text) for each in notes):
+            return None  # It was sent twice.
+        writers = [each.member for each in notes]
         if len(writers) >= MOST_NOTES:
             raise OverLimit(f"That debate has reached its limit of {MOST_NOTES} notes.")
         if writers.count(member.id) >= MOST_A_MEMBER and not member.manager:
@@ -34,7 +37,7 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
         return Note(member=member.id, name=member.name, text=arguments.text)
 
     log = await services.open_debates.require(record.id)
-    await rules.reopen(services, log, write)
+    await rules.reopen(services, context.invocation, log, write)
     debate = log.now.record.debate()
     await context.dispatcher.wake(log)
     if record.debate().status != "completed":

@@ -1,11 +1,19 @@
 """Hold a debate again, with the sides exchanged."""
 
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import count
 
 from hearhear.bot.commands.command import CommandContext, Reply, command
+from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.play.debate import start
+from hearhear.bot.debates.debate_log import ACTIVE
 from hearhear.bot.errors import NotAllowed
+from hearhear.bot.starting.rules import repeated
+from hearhear.bot.store.records import StoredDebate
+
+_SECOND_PRESS = timedelta(minutes=5)
 
 
 @command(
@@ -20,5 +28,20 @@ async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Repl
     if seated and context.invocation.member.id not in seated:
         raise NotAllowed("Only a member who spoke in that debate may ask for its rematch.")
     again = options.model_copy(update={"swap_sides": not options.swap_sides})
-    there = replace(context.invocation, place=record.origin)
-    return await start(replace(context, invocation=there), again)
+    for number in count():
+        # Presses that race share a key, and so start one debate.
+        there = replace(
+            context.invocation, place=record.origin, key=f"rematch:{record.id}:{number}"
+        )
+        earlier = await repeated(context.services, there)
+        if earlier is None or _is_fresh(earlier):
+            break
+    if earlier is None:
+        return await start(replace(context, invocation=there), again)
+    text = f"Its rematch has started already: {title(context.services, earlier)}."
+    return Reply(text, data=earlier.debate().to_json(), debate=earlier.id)
+
+
+def _is_fresh(rematch: StoredDebate) -> bool:
+    recent = rematch.scope.is_chat and datetime.now(UTC) - rematch.created_at < _SECOND_PRESS
+    return recent or rematch.debate().status in ACTIVE

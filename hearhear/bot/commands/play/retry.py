@@ -38,7 +38,7 @@ async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     if log.now.status == "completed" and await _lacks_posts(services, record):
         await services.store.ownership.redeliver(record.id)
     else:
-        await rules.reopen(services, log, resume)
+        await rules.reopen(services, context.invocation, log, resume)
     await context.dispatcher.wake(log)
     record = await context.locate(record.id)
     debate = record.debate(await services.voting.count(record))

@@ -4,8 +4,10 @@ from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
-from hearhear.bot.commands.fields import Id
+from hearhear.bot.commands.fields import Id, points_at_material
+from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.engine.state.human_turns import human_speech
+from hearhear.engine.state.log import Speech
 from hearhear.engine.state.options import MAX_SPEECH
 
 
@@ -14,13 +16,24 @@ class SpeakArguments(Arguments):
     id: Id = None
 
 
-@command("Give your speech when the floor is yours.", runs_debate=True)
+@command("Give your speech when the floor is yours.", runs_debate=True, reads_material=True)
 async def speak(context: CommandContext, arguments: SpeakArguments) -> Reply:
     member, prefer = context.invocation.member, ("waiting", "running")
     record = await context.locate(arguments.id, prefer=prefer, member=member.id)
     log = await context.services.open_debates.require(record.id)
-    speech = member.id, member.name, arguments.text
-    await log.add(lambda now: human_speech(record.plan, now.record.log, *speech))
+    text = arguments.text
+    if context.invocation.material:
+        human_speech(record.plan, log.entries, member.id, member.name, text)  # Is it their turn?
+        typed = [] if points_at_material(text) else [text]
+        text = "\n\n".join([*typed, *(await context.material()).files])
+
+    def write(now: Snapshot) -> Speech | None:
+        own = [each for each in now.record.debate().speeches if each.member == member.id]
+        if context.invocation.scope.is_chat and own and own[-1].text == text.strip():
+            return None  # It was sent twice, and must not become their next speech too.
+        return human_speech(record.plan, now.record.log, member.id, member.name, text)
+
+    await log.add(write)
     data = log.now.record.debate().to_json()
     await context.dispatcher.wake(log)
     text = f"Your speech is in {title(context.services, record)}."

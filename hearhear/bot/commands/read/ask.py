@@ -6,6 +6,7 @@ from hearhear.bot.commands.command import Arguments, CommandContext, Reply, comm
 from hearhear.bot.commands.describing import links, title
 from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.errors import Conflict
+from hearhear.bot.starting.allowance import admit_ask
 from hearhear.bot.starting.rules import still_allowed
 from hearhear.engine.state.casting import persona
 from hearhear.render import ballot_text
@@ -31,7 +32,9 @@ async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
     judges = plan.seat(judge).model if judge else None
     withdrawn = judges and still_allowed(services, scope, judges) is None
     model = services.models.resolve(None) if withdrawn else None
-    found = await answer(plan, record.log, arguments.question, services.caller(scope), model)
+    await admit_ask(services, context.invocation)
+    caller = services.caller(scope, context.invocation.member.id)
+    found = await answer(plan, record.log, arguments.question, caller, model)
     text = ballot_text.answer_text(debate, found, await links(services, record))
     if scope.is_chat:
         asker = literal(context.invocation.member.name)

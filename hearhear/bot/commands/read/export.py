@@ -1,5 +1,7 @@
 """A debate as a file."""
 
+import asyncio
+
 from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
@@ -19,7 +21,7 @@ async def export(context: CommandContext, arguments: ExportArguments) -> Reply:
     services = context.services
     record = await context.locate(arguments.id, reading=True)
     debate = record.debate(await services.voting.recount(record))
-    file = exports.export(debate, arguments.kind, services.models.redact)
+    file = await asyncio.to_thread(exports.export, debate, arguments.kind, services.models.redact)
     others = tuple(
         Button(f"As {kind}", "export", {"id": record.id, "kind": kind})
         for kind in exports.KINDS

@@ -58,6 +58,8 @@ def vote_text(debate: DebateState) -> str:
     lines = [f"**Members' vote:** {tally(debate, after)}"]
     if before:
         lines.append(f"Before the debate: {tally(debate, before)}")
+    if debate.votes.incomplete:
+        return "\n".join([*lines, "This count is incomplete: I could not read all the reactions."])
     # A swing that decided the debate was taken when its vote closed, and the result has it.
     decided = debate.verdict is not None and debate.verdict.decided_by == "swing"
     if before and after and not decided:

@@ -85,7 +85,23 @@ def _first_tables(dialect: Dialect) -> list[str]:
     ]
 
 
-MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (_first_tables,)
+def _members_limits(dialect: Dialect) -> list[str]:
+    return [
+        # `tokens_left` is what the debate is still expected to use.
+        "ALTER TABLE debates ADD COLUMN tokens_left BIGINT NOT NULL DEFAULT 0",
+        # `revision` counts the times that stored entries were rewritten, which `forget` does.
+        "ALTER TABLE debates ADD COLUMN revision INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE spending ADD COLUMN cache_write_tokens BIGINT NOT NULL DEFAULT 0",
+        """CREATE TABLE member_spending (
+            payer TEXT NOT NULL, day TEXT NOT NULL, member TEXT NOT NULL, tokens BIGINT NOT NULL,
+            debates INTEGER NOT NULL, PRIMARY KEY (payer, day, member))""",
+        """CREATE TABLE asks (
+            payer TEXT NOT NULL, member TEXT NOT NULL, at DOUBLE PRECISION NOT NULL)""",
+        "CREATE INDEX asks_by_member ON asks (payer, member, at)",
+    ]
+
+
+MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (_first_tables, _members_limits)
 
 
 async def migrate(database: Database) -> None:
