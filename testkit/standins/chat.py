@@ -52,6 +52,9 @@ class ChatStandin(Protocol):
     async def react(self, message, emoji, *, member, remove=False, bot=False):
         """`emoji` is Unicode, perhaps with a skin tone. It counts while no bot is connected too."""
 
+    def crowd(self, message, emoji, members):
+        """Reactions of which the bot is not told, as while it is down."""
+
     def messages(self, channel, thread=None) -> list[Seen]:
         """What stands there now, oldest first. A thread is named by its first message's id."""
 

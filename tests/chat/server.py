@@ -103,7 +103,8 @@ class Thread:
     @property
     def headline(self):
         messages = self.server.chat.messages(self.channel)
-        return next((m for m in messages if f"`{self.debate}`" in m.text and not m.private), None)
+        ours = (m for m in messages if f"`{self.debate}`" in m.text and not m.private)
+        return next((m for m in ours if not m.text.startswith("Starting")), None)
 
     @property
     def id(self):

@@ -48,8 +48,10 @@ async def test_stopping_and_retrying_cannot_fill_a_thread(start):
 async def test_with_the_budget_spent_neither_a_retry_nor_a_note_sets_a_debate_going(server):
     ended, halted = await server.hold(), await stopped(server)
     await server.bot.store.database.write(("UPDATE spending SET input_tokens = 1000000",))
-    assert "tokens for today" in (await server.run("retry", id=halted.debate)).text
-    assert "tokens for today" in (await server.run("note", text="Hm", id=ended.debate)).text
+    assert "0 are left of this server's" in (await server.run("retry", id=halted.debate)).text
+    assert (
+        "0 are left of this server's" in (await server.run("note", text="Hm", id=ended.debate)).text
+    )
     assert [(await each.stored()).status for each in (ended, halted)] == ["completed", "stopped"]
 
 

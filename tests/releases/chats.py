@@ -44,6 +44,7 @@ def restore_discord(discord, saved):
     for each in saved["messages"]:
         fields = each | {
             "channel": world.channels[each["channel"]],
+            "author": world.users.get(each["author"]["id"]) or world.bot | each["author"],
             "files": _decoded(each["files"]),
             "reactions": [tuple(reaction) for reaction in each["reactions"]],
         }

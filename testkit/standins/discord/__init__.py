@@ -74,6 +74,7 @@ class DiscordStandin:
     async def __aexit__(self, *_):
         await self.gateway.drop()
         await self._runner.cleanup()
+        self.traffic.spec_check.require_valid()
 
     async def _download(self, request):
         return web.Response(body=self.world.uploads[request.match_info["id"]])
@@ -203,18 +204,21 @@ class DiscordStandin:
         answer.acknowledged_in = started.acknowledged_in
         return answer
 
-    def say(self, text, *, channel, member="ann", thread=None, files=None, bot=False):
+    def say(self, text, *, channel, member="ann", thread=None, files=None, bot=False, **more):
+        """`reply_to` or `forward` is another message."""
         place, author = self._place(channel, thread), self.member(member, bot=bot)
         if f"<@{self.world.bot['id']}>" in text:
             place.joined = True
-        body = {"content": text}
-        return screen.seen(self.world.post(place, self.world.users[author], body, files or {}))
+        body, details = {"content": text}, {key: each.id for key, each in more.items()}
+        user, pings = self.world.users[author], ("users", "roles")
+        return screen.seen(self.world.post(place, user, body, files or {}, pings, **details))
 
-    async def mention(self, text, *, channel, member="ann", thread=None, files=None):
+    async def mention(self, text, *, channel, thread=None, role=False, **more):
+        """With `role`, the member picks the role that Discord made for the bot."""
         place = self._place(channel, thread)
         await self._listened_to(place)
-        text = f"<@{self.world.bot['id']}> {text}"
-        said = self.say(text, channel=place.id, member=member, files=files)
+        id = f"&{self.world.roles['bot']}" if role else self.world.bot["id"]
+        said = self.say(f"<@{id}> {text}", channel=place.id, **more)
         return await self.until(lambda: self.answer_to(said), "an answer")
 
     def answer_to(self, message):
@@ -234,6 +238,10 @@ class DiscordStandin:
         message.reactions = [each for each in message.reactions if emoji and each[0] != emoji]
         event = {"emoji": {"id": None, "name": emoji}} if emoji else {}
         self.world.tell_reaction("REMOVE_EMOJI" if emoji else "REMOVE_ALL", message, event)
+
+    def crowd(self, message, emoji, members):
+        """Reactions of which the bot is not told, as while it is down."""
+        self._message(message).reactions += [(emoji, self.member(each), False) for each in members]
 
     def delete_message(self, message):
         self.world.remove(self._message(message))

@@ -30,7 +30,7 @@ class Rest:
             ("GET", "/gateway/bot", self.gateway_address),
             ("PUT", "/applications/{application}/commands", self.set_commands),
             ("GET", channel, self.get_channel),
-            ("PATCH", channel, self.unarchive),
+            ("PATCH", channel, self.edit_thread),
             ("GET", channel + "/messages", self.history),
             ("POST", channel + "/messages", self.send),
             ("POST", channel + "/typing", self.typing),
@@ -48,13 +48,20 @@ class Rest:
         return [web.route(method, API + path, handler) for method, path, handler in table]
 
     async def user(self, request):
-        return self.world.bot
+        return self.world.bot | {"mfa_enabled": False, "locale": "en-US"}
 
     async def guilds(self, request):
-        return [{"id": id, "name": name} for name, id in self.world.guilds.items()]
+        shape = {"icon": None, "banner": None, "owner": False, "permissions": "0", "features": []}
+        return [shape | {"id": id, "name": name} for name, id in self.world.guilds.items()]
 
     async def application(self, request):
         shape = {"id": self.world.application, "name": "hearhear", "description": "", "icon": None}
+        shape |= dict.fromkeys(("type", "team", "role_connections_verification_url"))
+        shape |= {"flags": 0, "flags_new": "0", "explicit_content_filter": 0}
+        shape |= {"redirect_uris": [], "eligible_oauth2_scopes": []}
+        shape |= {
+            f"approximate_{n}_count": 0 for n in ("guild", "user_install", "user_authorization")
+        }
         return shape | self.portal | {"bot_public": True, "owner": self.world.bot, "verify_key": ""}
 
     async def gateway_address(self, request):
@@ -67,7 +74,9 @@ class Rest:
             raise Refusal(403, 50001, "Missing Access")
         rules.check_commands(request[BODY])
         self.world.commands = [
-            command | {"id": self.world.new_id(), "application_id": self.world.application}
+            {"description": "", "default_member_permissions": None, "version": "1"}
+            | command
+            | {"id": self.world.new_id(), "application_id": self.world.application}
             for command in request[BODY]
         ]
         return self.world.commands
@@ -89,12 +98,22 @@ class Rest:
     async def get_channel(self, request):
         return self.world.channel_json(self._channel(request))
 
-    async def unarchive(self, request):
-        if request[BODY] != {"archived": False}:
+    async def edit_thread(self, request):
+        """Without Manage Threads, the bot may reopen any thread, and rename its own."""
+        channel, body = self._writable(request), request[BODY]
+        if body == {"archived": False}:
+            self.world.reopen(channel)
+        elif body.keys() == {"name"} and self._opened_by_bot(channel):
+            self.world.need_awake(channel)
+            rules.check_thread_name(body["name"])
+            channel.name = body["name"]
+        else:
             raise Refusal(403, 50013, "Missing Permissions")
-        channel = self._writable(request)
-        self.world.reopen(channel)
         return self.world.channel_json(channel)
+
+    def _opened_by_bot(self, thread):
+        """Members' threads have a name of their own in this stand-in."""
+        return thread.parent and thread.name != "A thread"
 
     async def history(self, request):
         channel, query = self._channel(request), request.query
@@ -147,6 +166,8 @@ class Rest:
     async def start_thread(self, request):
         message, name = self._message(request, "create_public_threads"), request[BODY]["name"]
         parent = message.channel
+        if code := self.world.thread_refusal:
+            raise Refusal(400, code, "No thread can be made")
         if parent.type != TEXT:
             raise Refusal(400, 50024, "Cannot execute action on this channel type")
         if message.id in self.world.channels:

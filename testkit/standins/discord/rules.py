@@ -13,6 +13,7 @@ PERMISSIONS = {
     "manage_messages": 1 << 13,
     "attach_files": 1 << 15,
     "read_message_history": 1 << 16,
+    "connect": 1 << 20,
     "manage_webhooks": 1 << 29,
     "create_public_threads": 1 << 35,
     "send_messages_in_threads": 1 << 38,
@@ -40,7 +41,7 @@ class Refusal(Exception):
 
 def require(condition, field, problem):
     if not condition:
-        errors = {field: {"_errors": [{"code": "INVALID", "message": problem}]}}
+        errors = {field: {"_errors": [{"code": 50035, "message": problem}]}}
         raise Refusal(400, 50035, "Invalid Form Body", errors)
 
 
@@ -137,7 +138,8 @@ def pinged(content, allowed, by_default):
 
 
 def on_screen(content):
-    """Escapes undone outside code, and characters without width left out."""
-    pieces = re.split(r"(```.*?```|(?<!\\)`[^`\n]+`)", content, flags=re.DOTALL)
+    """Escapes undone outside code and links' labels, and characters without width left out."""
+    kept = r"(```.*?```|(?<!\\)`[^`\n]+`|(?<!\\)\[(?:[^\[\]\\]|\\.)+\](?=\(http))"
+    pieces = re.split(kept, content, flags=re.DOTALL)
     pieces[::2] = [re.sub(r"\\([^\w\s]|_)", r"\1", prose) for prose in pieces[::2]]
     return re.sub(" ?[\u200b-\u200d\u2060]+$", "", "".join(pieces), flags=re.MULTILINE).strip()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from testkit.standins.discord.rules import Refusal, answer
+from testkit.standins.specs import SpecCheck, discord_faults
 
 API = "/api/v10"
 BODY, FILES = web.RequestKey("body", object), web.RequestKey("files", dict)
@@ -30,6 +31,7 @@ class Traffic:
         self.calls = []
         self.planned = []
         self.rate, self.random = 0, random.Random(0)
+        self.spec_check = SpecCheck(discord_faults)
         self._windows = {}
 
     @web.middleware
@@ -55,6 +57,10 @@ class Traffic:
                 request.transport.abort()
             return web.Response()
         call.status = response.status
+        if response.status < 500:
+            answered = json.loads(response.body or "null")
+            seen = (call.method, call.path, list(request.query), call.body, call.status, answered)
+            self.spec_check.note(*seen)
         return response
 
     def _fault(self, call):
@@ -91,7 +97,7 @@ class Traffic:
             return answer(refusal.body, refusal.status, headers)
         if body is None:
             return web.Response(status=204, headers=headers)
-        return answer(body, 200, headers)
+        return answer(body, 201 if call.path.endswith("/threads") else 200, headers)
 
     def _buckets(self, call):
         """(name, calls, seconds, shown in the headers)"""
@@ -109,7 +115,12 @@ class Traffic:
 
 
 def _too_many(seconds, everywhere=False):
-    body = {"message": "You are being rate limited.", "retry_after": seconds, "global": everywhere}
+    body = {
+        "message": "You are being rate limited.",
+        "retry_after": seconds,
+        "global": everywhere,
+        "code": 0,
+    }
     headers = {"Retry-After": f"{seconds:.3f}"}
     return answer(body, 429, headers | ({"X-RateLimit-Global": "true"} if everywhere else {}))
 

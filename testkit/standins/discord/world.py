@@ -1,6 +1,7 @@
 """The servers, channels and messages that the stand-in holds, and their shapes on the wire."""
 
 import itertools
+import mimetypes
 import re
 import time
 from dataclasses import dataclass, field
@@ -10,8 +11,10 @@ from testkit.standins.discord.rules import PERMISSIONS, Refusal, bits
 
 TEXT, DM, VOICE, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 2, 11, 12, 15
 LONG_AGO = "2024-01-01T00:00:00+00:00"
-EVERYONE = bits("view_channel", "send_messages", "read_message_history", "send_messages_in_threads")
-INVITED = bits(*PERMISSIONS.keys() - {"manage_channels", "manage_messages"})
+EVERYONE = bits(
+    "view_channel", "send_messages", "read_message_history", "send_messages_in_threads", "connect"
+)
+INVITED = bits(*PERMISSIONS.keys() - {"manage_channels", "manage_messages", "connect"})
 GUILDS, GUILD_MESSAGES, GUILD_REACTIONS, DIRECT_MESSAGES, DIRECT_REACTIONS = 0, 9, 10, 12, 13
 
 
@@ -46,6 +49,7 @@ class Message:
     webhook: str | None = None
     avatar: str | None = None
     reply_to: str | None = None
+    forward: str | None = None
     flags: int = 0
     content: str = ""
     rows: list = field(default_factory=list)
@@ -60,7 +64,8 @@ class World:
     def __init__(self):
         self._ids = itertools.count(int(time.time() * 1000) - 1_420_070_400_000)
         self.bot = {"id": self.new_id(), "username": "hearhear", "bot": True}
-        self.bot |= {"discriminator": "0", "avatar": None}
+        self.bot |= {"discriminator": "0", "avatar": None, "public_flags": 0, "flags": 0}
+        self.bot |= {"global_name": None, "primary_guild": None}
         self.application = self.new_id()
         self.token = "stand-in.bot.token"
         self.url = ""
@@ -71,6 +76,9 @@ class World:
         self.commands, self.uploads = [], {}
         self.blocked_words = set()
         self.previews = []
+        self.thread_refusal = None
+        self.gives_content = False
+        """Whether the text of a message that does not mention the bot is sent all the same."""
         self.dispatch = None
 
     def new_id(self):
@@ -99,11 +107,12 @@ class World:
     def permissions(self, channel):
         """The bot's."""
         home = channel.parent or channel
-        allowed = INVITED & ~home.denied | home.granted
+        allowed = (INVITED | EVERYONE) & ~home.denied | home.granted
         return allowed if allowed & bits("view_channel") else 0
 
     def need(self, channel, *names):
-        if not self.permissions(channel) or not channel.joined:
+        muted = channel.type == VOICE and not self.permissions(channel) & bits("connect")
+        if not self.permissions(channel) or not channel.joined or muted:
             raise Refusal(403, 50001, "Missing Access")
         if bits(*names) & ~self.permissions(channel):
             raise Refusal(403, 50013, "Missing Permissions")
@@ -191,6 +200,7 @@ class World:
             "unavailable": False,
             "roles": [
                 {"id": role, "name": role, "permissions": str(allowed)}
+                | ({"tags": {"bot_id": self.bot["id"]}} if role == self.roles["bot"] else {})
                 for role, allowed in rights.items()
             ],
             "members": [self.member_json(self.bot["id"])],
@@ -199,7 +209,7 @@ class World:
         }
 
     def channel_json(self, channel):
-        shape = {"id": channel.id, "type": channel.type, "name": channel.name}
+        shape = {"id": channel.id, "type": channel.type, "name": channel.name, "flags": 0}
         if not channel.guild:
             return shape | {"recipients": [self.users[channel.name]]}
         shape["guild_id"] = channel.guild
@@ -214,6 +224,7 @@ class World:
             "owner_id": self.bot["id"],
             "message_count": len(channel.messages),
             "member_count": 1,
+            "total_message_sent": len(channel.messages),
             "thread_metadata": state
             | {"auto_archive_duration": 1440, "archive_timestamp": LONG_AGO},
         }
@@ -222,13 +233,16 @@ class World:
         id = self.new_id()
         self.uploads[id] = content
         url = f"{self.url}/attachments/{id}"
-        return {"id": id, "filename": name, "size": len(content), "url": url, "proxy_url": url}
+        shape = {"id": id, "filename": name, "size": len(content), "url": url, "proxy_url": url}
+        return shape | {"content_type": mimetypes.guess_type(name)[0] or "text/plain"}
 
-    def message_json(self, message, readable=False):
+    def message_json(self, message, readable=False, nested=False):
         """Without the privileged intent even the text of the bot's own webhook is blank."""
         mentioned = self.bot["id"] in message.pinged
         guild, author = message.channel.guild, message.author["id"]
-        readable = readable or mentioned or not guild or author == self.bot["id"]
+        readable = (
+            readable or mentioned or self.gives_content or not guild or author == self.bot["id"]
+        )
         files = message.files.items() if readable else ()
         shape = {
             "id": message.id,
@@ -237,14 +251,28 @@ class World:
             "flags": message.flags,
             "author": message.author,
             "content": message.content if readable else "",
-            "components": message.rows if readable else [],
+            "components": _numbered(message.rows) if readable else [],
             "attachments": [self.attachment_json(*file) for file in files],
             "mentions": [self.users[id] for id in message.pinged if id in self.users],
+            "mention_roles": [id for id in message.pinged if id in self.roles.values()],
+            "embeds": [],
+            "timestamp": LONG_AGO,
+            "edited_timestamp": None,
+            **dict.fromkeys(("pinned", "mention_everyone", "tts"), False),
             "reactions": [
                 self._tally_json(message, emoji)
                 for emoji in dict.fromkeys(each[0] for each in message.reactions)
             ],
         }
+        if other := self.messages.get(message.reply_to or message.forward):
+            reference = {"channel_id": other.channel.id, "message_id": other.id}
+            # The specification knows only a reply's reference, so a forward's is left out.
+            if message.forward:
+                snapshot = {"message": self.message_json(other, readable=True)}
+                shape["message_snapshots"] = [snapshot] if readable else []
+            elif not nested:
+                shape["message_reference"] = reference | {"type": 0}
+                shape |= {"type": 19, "referenced_message": self.message_json(other, nested=True)}
         if message.webhook:
             shape |= {"webhook_id": message.webhook, "application_id": self.application}
         elif guild:
@@ -257,11 +285,25 @@ class World:
             "emoji": {"id": None, "name": emoji},
             "count": len(bursts),
             "count_details": {"burst": sum(bursts), "normal": len(bursts) - sum(bursts)},
+            "burst_colors": [],
+            "me_burst": False,
             "me": (emoji, self.bot["id"], False) in message.reactions,
         }
 
     def webhook_json(self, webhook):
         shape = {"id": webhook.id, "type": 1, "name": "A webhook", "token": webhook.token}
         shape |= {"channel_id": webhook.channel.id, "guild_id": webhook.channel.guild}
+        shape |= {"application_id": self.application if webhook.ours else None, "avatar": None}
         maker = self.bot if webhook.ours else self.bot | {"id": "1", "bot": False}
         return shape | {"user": maker}
+
+
+def _numbered(components, ids=None):
+    """Discord gives each component an id, and leaves out what was sent as null."""
+    ids = ids or itertools.count(1)
+    return [
+        {key: value for key, value in each.items() if value is not None}
+        | {"id": next(ids)}
+        | ({"components": _numbered(each["components"], ids)} if "components" in each else {})
+        for each in components
+    ]

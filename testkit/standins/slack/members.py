@@ -57,6 +57,10 @@ class SlackStandin(SlackServer):
     def delete_message(self, message):
         self.state.channels[message.channel].messages.pop(message.id, None)
 
+    def crowd(self, message, emoji, members):
+        """Reactions of which the bot is not told, as while it is down."""
+        message.reacted.setdefault(NAMES[emoji], []).extend(map(self.member, members))
+
     def lock_thread(self, channel, thread):
         self.state.channels[channel].locked.add(thread)
 
@@ -105,6 +109,7 @@ class SlackStandin(SlackServer):
         message = self.say(line, channel=channel, member=member, thread=thread, files=files)
         event = message.to_json() | {"channel": channel}
         event |= {"channel_type": "im"} if direct else {"type": "app_mention"}
+        event |= {"parent_user_id": where.messages[thread].user} if thread else {}
         event |= {"subtype": "file_share"} if direct and files else {}
         key, started = f"slack:{channel}:{message.id}", time.monotonic()
         self.state.answers[key] = {}

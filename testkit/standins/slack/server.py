@@ -2,6 +2,7 @@
 
 import json
 import math
+import mimetypes
 import random
 import time
 from base64 import b64encode
@@ -16,6 +17,7 @@ from testkit.standins.slack.blocks import Refusal, require
 from testkit.standins.slack.envelopes import Envelopes
 from testkit.standins.slack.state import BOT_USER, TEAM, State
 from testkit.standins.slack.web_api import METHODS, PAGE, WebApi, without_persona
+from testkit.standins.specs import SpecCheck, slack_faults
 
 BOT_TOKEN, APP_TOKEN = "xoxb-standin-home", "xapp-standin"
 CLIENT_ID, CLIENT_SECRET = "1234.5678", "standin-client-secret"
@@ -28,7 +30,15 @@ class SlackServer:
 
     platform = "slack"
 
-    def __init__(self, *, speed=200, commands="", port=0):
+    def __init__(self, *, speed=200, commands="", port=0, distributed=False):
+        self.distributed = distributed
+        """Outside the Marketplace, an app reads 15 messages of a thread a minute."""
+        self.enterprise = None
+        """Its Enterprise Grid organisation. There, a file's address redirects."""
+        self.share_delay = 0
+        """Seconds between a file's upload and its message."""
+        self.most_reactors_named = None
+        self.spec_check = SpecCheck(slack_faults)
         self.speed, self._port, self._commands = speed, port, commands
         self.manifest = manifest(Settings(hearhear_slack_commands=commands))
         self.scopes = list(self.manifest["oauth_config"]["scopes"]["bot"])
@@ -41,7 +51,7 @@ class SlackServer:
         self.refused_names = set()
         self.ignores_personas = False
         self.keeps_metadata = True
-        self.page_size = PAGE
+        self.page_size = 15 if distributed else PAGE
         self.patience = 30
         """Seconds that a trigger lasts. Slack allows 3, which a loaded test machine can miss."""
         self._codes, self._allowances, self._planned, self._hang_ups = {}, {}, {}, []
@@ -53,6 +63,7 @@ class SlackServer:
         app.router.add_post("/respond/{id}", self._respond)
         app.router.add_post("/upload/{id}", self._receive_file)
         app.router.add_get("/files/{id}", self._send_file)
+        app.router.add_get("/files-origin/{id}", self._send_file)
         app.router.add_get("/socket/{ticket}", self.envelopes.serve_socket)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
@@ -68,6 +79,7 @@ class SlackServer:
     async def __aexit__(self, *_):
         await self.envelopes.close()
         await self._runner.cleanup()
+        self.spec_check.require_valid()
 
     def fail_randomly(self, rate, seed):
         self._rate, self._random = rate, random.Random(seed)
@@ -82,6 +94,7 @@ class SlackServer:
     def upload(self, name, content):
         id = self.state.new_id("F")
         file = {"id": id, "name": name, "size": len(content), "content": content}
+        file["mimetype"] = mimetypes.guess_type(name)[0] or "text/plain"
         self.state.files[id] = file | {"url_private_download": f"{self.url}/files/{id}"}
         return self.state.files[id]
 
@@ -110,6 +123,7 @@ class SlackServer:
                 body = {"ok": True, **self._dispatch(request, method, token, arguments)}
             except Refusal as refusal:
                 body = refusal.body
+            self.spec_check.note(method, arguments, body)
             return web.json_response(body, headers={"x-oauth-scopes": ",".join(self.scopes)})
 
         return self._with_faults(request, method, arguments, answer)
@@ -135,13 +149,20 @@ class SlackServer:
         self.tokens[token] = team
         granted = {"access_token": token, "scope": ",".join(self.scopes), "bot_user_id": BOT_USER}
         installer = {"id": self.state.member("mod")}
-        return granted | {"app_id": "A1", "team": {"id": team}, "authed_user": installer}
+        return granted | {
+            "enterprise": None,
+            "app_id": "A1",
+            "team": {"id": team},
+            "authed_user": installer,
+        }
 
     def _wait(self, method, token, arguments):
         """A token bucket for each method and workspace; for posts, for each channel."""
         if not self.speed or method not in METHODS:
             return 0
         posting, a_minute = method == "chat.postMessage", METHODS[method][1]
+        if self.distributed and method in ("conversations.replies", "conversations.history"):
+            a_minute = 1
         key = (method, token, arguments.get("channel") if posting else None)
         burst, rate = POST_BURST if posting else a_minute, a_minute / 60 * self.speed
         now = time.monotonic()
@@ -217,6 +238,9 @@ class SlackServer:
             token = request.headers.get("Authorization", "").removeprefix("Bearer ")
             if token not in self.tokens or "files:read" not in self.scopes:
                 return web.Response(status=302, headers={"Location": f"{self.url}/sign-in"})
+            if self.enterprise and "origin" not in request.path:
+                onward = f"{self.url}/files-origin/{request.match_info['id']}"
+                return web.Response(status=302, headers={"Location": onward})
             self.scopes_used.add("files:read")
             return web.Response(body=self.state.files[request.match_info["id"]]["content"])
 

@@ -1,5 +1,6 @@
 """The Web API's methods, each with the scope, the allowance and the refusals of the real one."""
 
+import asyncio
 import json
 import re
 import time
@@ -24,6 +25,7 @@ METHODS = {
     "reactions.get": ("reactions:read", 50),
     "files.info": ("files:read", 100),
     "users.info": ("users:read", 100),
+    "users.list": ("users:read", 20),
     "views.open": (None, 100),
     "files.getUploadURLExternal": ("files:write", 100),
     "files.completeUploadExternal": ("files:write", 100),
@@ -105,6 +107,7 @@ class WebApi:
     def auth_test(self):
         url = f"https://{self.team.lower()}.slack.com/"
         ids = {"team_id": self.team, "user_id": BOT_USER, "bot_id": BOT_ID}
+        ids |= {"enterprise_id": self.slack.enterprise} if self.slack.enterprise else {}
         return {"url": url, "team": "Acme", "user": BOT_NAME, **ids}
 
     def chat_postMessage(self):
@@ -139,7 +142,8 @@ class WebApi:
         kept = {key: message.payload.get(key) for key in ("blocks", "metadata")}
         message.write(without_persona(kept | self._content()))
         message.author, message.avatar = BOT_NAME, None
-        return {"channel": message.channel, "ts": message.id}
+        shown = {"text": message.payload.get("text", ""), "message": message.to_json()}
+        return {"channel": message.channel, "ts": message.id, **shown}
 
     def chat_delete(self):
         message = self._message("ts")
@@ -153,7 +157,9 @@ class WebApi:
             return {"channel": {"id": channel.id, "is_im": True, "user": channel.creator}}
         flags = {"is_member": channel.joined, "is_archived": channel.archived, "is_im": False}
         flags |= {"is_private": channel.kind == "private", "is_read_only": channel.read_only}
-        return {"channel": {"id": channel.id, "creator": channel.creator, **flags}}
+        return {
+            "channel": {"id": channel.id, "name": channel.name, "creator": channel.creator, **flags}
+        }
 
     def conversations_join(self):
         channel = self._channel()
@@ -167,7 +173,8 @@ class WebApi:
         return {"channel": {"id": self.slack.direct(name, team=self.team)}}
 
     def conversations_history(self):
-        return self._page(self._entered().thread(None)[::-1], [])
+        actions = {"channel_actions_ts": None, "channel_actions_count": 0}
+        return self._page(self._entered().thread(None)[::-1], []) | actions
 
     def conversations_replies(self):
         channel, ts = self._entered(), self.args["ts"]
@@ -195,7 +202,10 @@ class WebApi:
         return {}
 
     def reactions_get(self):
-        message, most = self._message("timestamp"), None if truthy(self.args.get("full")) else 2
+        message, most = (
+            self._message("timestamp"),
+            self.slack.most_reactors_named if truthy(self.args.get("full")) else 2,
+        )
         reactions = [
             {"name": name, "users": users[:most], "count": len(users)}
             for name, users in message.reacted.items()
@@ -207,6 +217,13 @@ class WebApi:
     def users_info(self):
         require(self.args["user"] in self.state.users, "user_not_found")
         return {"user": self.state.users[self.args["user"]]}
+
+    def users_list(self):
+        start, users = int(self.args.get("cursor") or 0), list(self.state.users.values())
+        require("limit" in self.args, "limit_required")
+        end = start + min(int(self.args["limit"]), 1000)
+        cursor = {"next_cursor": str(end) if end < len(users) else ""}
+        return {"members": users[start:end], "cache_ts": 0, "response_metadata": cursor}
 
     def views_open(self):
         trigger = self.args["trigger_id"]
@@ -226,9 +243,17 @@ class WebApi:
         channel = self._writable("channel_id")
         files = [self.state.files.get(file["id"]) for file in self.args["files"]]
         require(all(file and file["content"] for file in files), "file_not_found")
-        message = self.state.store(channel, {}, thread=self._thread(channel))
-        for file in files:
-            self.state.attach(message, file)
+
+        def share():
+            message = self.state.store(channel, {}, thread=self._thread(channel))
+            for file in files:
+                self.state.attach(message, file)
+                file["shares"] = {"public": {channel.id: [{"ts": message.id}]}}
+
+        if self.slack.share_delay:
+            asyncio.get_running_loop().call_later(self.slack.share_delay, share)
+        else:
+            share()
         return {"files": [{"id": file["id"]} for file in files]}
 
     def files_info(self):

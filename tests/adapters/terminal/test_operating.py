@@ -1,5 +1,7 @@
+import asyncio
 import os
 import socket
+import sys
 
 import pytest
 
@@ -121,3 +123,25 @@ async def test_doctor_does_not_show_the_password_of_the_database(hearhear):
         ran = await hearhear("doctor", env=env)
     assert "[hidden]" in ran.out
     assert "hunter2" not in ran.out
+
+
+@pytest.mark.slow
+async def test_sigterm_ends_a_process_whose_loop_is_busy(pytestconfig):
+    program = """
+from hearhear.adapters.terminal import session
+session._GRACE_SECONDS = 0.2
+async def busy():
+    print(flush=True)
+    while True: pass
+session.run_to_end(busy())
+"""
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", program, stdout=asyncio.subprocess.PIPE, cwd=pytestconfig.rootpath
+    )
+    try:
+        await process.stdout.readline()
+        process.terminate()
+        assert await asyncio.wait_for(process.wait(), 20) == 143
+    finally:
+        if process.returncode is None:
+            process.kill()

@@ -13,7 +13,7 @@ from hearhear.engine.errors import (
     OverBudget,
     RetryLater,
     TooLong,
-    Unreadable,
+    UnreadableReply,
 )
 from hearhear.engine.ports import Finish
 from hearhear.engine.values import Usage
@@ -42,14 +42,14 @@ async def test_the_reason_is_left_out_where_the_context_has_no_room():
 @pytest.mark.parametrize("reply", ["", "I would rather not say.", {}, {"side": "pro"}])
 async def test_a_reply_that_stays_unreadable_never_becomes_a_score(reply):
     model = ScriptedModel(lambda request: reply)
-    with pytest.raises(Unreadable, match="no usable reply in 3 tries"):
+    with pytest.raises(UnreadableReply, match="no usable reply in 3 tries"):
         await scripted_caller(model).fill(SPEC, REQUEST, Mark)
     assert len(model.requests) == 3
 
 
 @pytest.mark.parametrize("reply", ["", " \n", "<think>Hm.</think>", "<think>Hm", [CUT]])
 async def test_an_empty_speech_is_never_returned(reply):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableReply):
         await scripted_caller(lambda request: reply).write(SPEC, REQUEST)
 
 

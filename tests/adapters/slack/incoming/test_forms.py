@@ -98,7 +98,8 @@ async def test_debate_this_takes_the_whole_thread_and_its_files(slack, options, 
     assert chosen.topic == "It is safer."
     assert chosen.context == (
         "ann: Move to #ops & Rust?\nThe RFC.\n\n"
-        "bob: Too slow.\n(An attachment is left out: x.pdf is not a PDF that I can read.)\n\n"
+        "bob: Too slow.\n(An attachment is left out: x.pdf is not a PDF that I can read. "
+        "Save it again, or as text.)\n\n"
         "cat: It is safer."
     )
 

@@ -178,3 +178,7 @@ async def test_a_request_that_slack_did_not_sign_is_refused(site, fault):
 
 async def test_an_oversized_request_is_refused(site):
     assert (await site.post("x" * 2_000_001, {}))[0] == 413
+
+
+async def test_slacks_check_of_the_certificate_is_answered_unsigned(site):
+    assert await site.post("token=x&ssl_check=1", {}) == (200, "")

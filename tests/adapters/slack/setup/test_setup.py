@@ -71,6 +71,7 @@ async def test_every_scope_in_the_manifest_is_needed(slack, bot, general):
     for channel in (general, slack.channel("den", kind="private"), slack.direct("ann")):
         slack.state.channels[channel].joined = True
         message = slack.say("Cars?", channel=channel, files={"a.txt": b"Facts."})
+        slack.say("Yes.", channel=channel, thread=message.id)
         await slack.submit(await slack.shortcut(message), {"rounds": 1})
     await slack.slash("/verdict", channel=general)
     assert set(SCOPES) - slack.scopes_used == {"commands", "app_mentions:read"}  # Not for calls.
