@@ -43,3 +43,11 @@ def test_the_audit_sees_a_speech_that_is_missing_doubled_or_out_of_order(order):
         return audit.faults
 
     assert faults(range(8)) == [] and len(faults(order)) == 1
+
+
+@pytest.mark.slow
+def test_a_limit_is_met_at_it_and_refused_at_ten_times_it():
+    from benchmarks.limits.__main__ import capped
+
+    assert capped("Characters of a topic", 1)["refusal"] is None
+    assert "1,000 characters" in capped("Characters of a topic", 10)["refusal"]

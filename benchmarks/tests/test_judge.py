@@ -35,7 +35,7 @@ async def test_the_report_counts_hits_flips_failures_and_quotations(tmp_path):
         best = "A" if text.startswith("even") else label_of(request, "sound")
         return form(request, best, clashes=[clash(best, (number, text), (number, "made up"))])
 
-    transcripts = judged_debates(tmp_path / "debates.jsonl")
+    transcripts = await judged_debates(tmp_path / "debates.jsonl")
     text = " ".join(
         report(await measure(transcripts, CATALOG, scripted_caller(judge), SPEC), SPEC).split()
     )
