@@ -2,9 +2,9 @@
 
 from benchmarks.speed.debates import bot_from_environment, hold, timed
 from benchmarks.speed.figures import slowdown
+from hearhear.engine.planning.step_graph import steps_without_a_call
 from testkit.members import member_in
 
-_NO_CALL = ("announcement", "poll", "tally")
 _SEATS = {"summit": "France, India, Brazil", "decision": "Ban them, Charge them, Leave them"}
 
 
@@ -32,6 +32,6 @@ def longest_chain(steps):
     """In calls. A ballot's readings run at once, and so do a speech's checks, after its draft."""
     ends = {}
     for step in steps:
-        calls = (step.returns not in _NO_CALL) + bool(step.checks)
+        calls = (step.returns not in steps_without_a_call(steps)) + bool(step.checks)
         ends[step.id] = calls + max((ends[need] for need in step.needs), default=0)
     return max(ends.values())

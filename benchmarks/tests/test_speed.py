@@ -29,7 +29,7 @@ def test_a_chain_follows_needs_and_counts_only_calls():
     assert longest_chain(steps) == 3
 
 
-@pytest.mark.parametrize(("format", "calls", "chain"), [("standard", 10, 5), ("judged", 21, 8)])
+@pytest.mark.parametrize(("format", "calls", "chain"), [("standard", 11, 6), ("judged", 21, 9)])
 async def test_three_rounds_take_no_more_call_times_than_they_must(format, calls, chain):
     hall = await Harness.open(None, format=format, rounds=3)
     await hall.run()

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from hearhear.bot.commands import COMMANDS
@@ -35,7 +37,17 @@ class Bot:
     def __init__(self, services: Services, dispatcher: Dispatcher) -> None:
         self.services, self.dispatcher = services, dispatcher
         self.settings, self.store = services.settings, services.store
-        self.models, self.catalog = services.models, services.catalog
+        self.models = services.models
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.services.catalog
+
+    def add_format(self, file: Path) -> str:
+        """Offer the format in that file too. Returns its name."""
+        catalog, name = self.catalog.with_file(file)
+        self.services = replace(self.services, catalog=catalog)
+        return name
 
     async def run(self, name: str, invocation: Invocation, arguments: Mapping[str, Any]) -> Reply:
         """Raises `HearhearError`."""

@@ -62,6 +62,8 @@ class DebateState(Frozen):
         return {
             "id": self.id,
             "topic": self.topic,
+            "title": self.plan.title or self.topic,
+            "style": options.style,
             "context": options.context,
             "format": self.plan.format,
             "status": self.status,

@@ -1,12 +1,14 @@
 """Runs a debate: whatever is due, side by side, until it ends or can only wait."""
 
 import asyncio
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
 from hearhear.engine.ports import Journal, Tools
 from hearhear.engine.state.due import due, halt
+from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Abstention, Halt
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps import take
@@ -43,6 +45,7 @@ class _Run:
     async def until_idle(self) -> datetime | None:
         while not halt(self.context.log):
             self._collect()
+            self.context = replace(self.context, plan=framed(self.context.plan, self.context.log))
             if await self._record_abstention():
                 continue
             # After a failure the calls in flight are paid for, so they finish; no more begin.
@@ -113,7 +116,7 @@ class _Run:
     def _fellow_judges(self, step: Step, error: HearhearError) -> set[str]:
         """The other judges' steps. If one of them is answered, this judge may abstain."""
         steps = self.context.plan.steps
-        if step.returns == "memo":
+        if step.returns in ("memo", "field"):
             # A judge that cannot prepare is treated like one that cannot give its first score.
             step = next((each for each in steps if each.about and each.seat == step.seat), step)
         if not isinstance(error, ModelError) or not (step.about or step.concludes):

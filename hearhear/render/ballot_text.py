@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.judging.asking import Answer
-from hearhear.engine.judging.forms import CRITERIA, TOP_MARK
 from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
 from hearhear.engine.results.headings import ENGLISH, WARNING, headings
 from hearhear.engine.results.ranking import forfeits_cited
@@ -33,17 +32,16 @@ def brief(debate: DebateState, link: Link) -> str:
         return NO_VERDICT
     ballot = verdict.leading_ballot
     reason = writer.reason(ballot) if ballot and verdict.decided_by == "ballot" else ""
-    dropped = sum(each.dropped_quotations for each in verdict.ballots)
     return _paragraphs(
         f"⚖️ {writer.headline(verdict)}",
         *writer.summary(verdict),
         writer.prose(one_line(reason, _BRIEF_REASON)),
-        writer.dropped(dropped),
     )
 
 
-def full(debate: DebateState, link: Link) -> str:
-    writer, verdict = _Writer(debate, link), debate.verdict
+def full(debate: DebateState, link: Link, *, workings: bool = True) -> str:
+    """`workings` are the points in each reading, and the count of dropped quotations."""
+    writer, verdict = _Writer(debate, link, workings=workings), debate.verdict
     if verdict is None:
         return NO_VERDICT
     return _paragraphs(f"⚖️ {writer.headline(verdict)}", _reasons(writer, verdict))
@@ -88,8 +86,10 @@ class _Writer:
         words: Mapping[str, str] | None = None,
         *,
         titled_links: bool = False,
+        workings: bool = True,
     ) -> None:
-        self._titled_links = titled_links
+        self._titled_links, self._workings = titled_links, workings
+        self._first_layout = debate.plan.version == 1
         self._debate, self._link, self._speeches = debate, link, debate.speeches
         ballots = [entry for entry in debate.log if isinstance(entry, Ballot) and entry.headings]
         words = words or headings(ballots[0] if ballots else None)
@@ -101,17 +101,25 @@ class _Writer:
         return " · ".join([f"**{self.winner(verdict.winner)}**", *self.figures(verdict)])
 
     def figures(self, verdict: Verdict) -> list[str]:
+        parts = [] if self._first_layout else self._manner_of_win(verdict)
         if verdict.decided_by == "swing":
             swings = (f"{self._side(side)} {verdict.swing[side]:+g}" for side in verdict.ranks)
-            return [f"{self.words['swing']}: {', '.join(swings)}"]
-        parts = []
+            return [*parts, f"{self.words['swing']}: {', '.join(swings)}"]
         if len(verdict.points) == 2:
             parts.append(self._points({side: verdict.points[side] for side in verdict.ranks}))
-        if verdict.margin:
+        if verdict.margin and self._first_layout:
             parts.append(f"{self.words['margin']} {verdict.margin:g}")
         if verdict.split and verdict.decided_by == "ballot":
             parts.append(self.words["split"])
         return parts
+
+    def _manner_of_win(self, verdict: Verdict) -> list[str]:
+        forfeits = [
+            f"{self.words[entry.cause]}: {self.name(entry.seat)}"
+            for entry in self._debate.log
+            if isinstance(entry, Forfeit)
+        ]
+        return forfeits or ([self.words[verdict.strength]] if verdict.strength else [])
 
     def summary(self, verdict: Verdict) -> list[str]:
         facts = []
@@ -171,7 +179,8 @@ class _Writer:
         return f"{self._side(ballot.winner)} ({self._points(ballot.points)}){split}"
 
     def ballot(self, ballot: Ballot) -> list[str]:
-        words, most = self.words, TOP_MARK * len(ballot.readings)
+        plan, words = self._debate.plan, self.words
+        most = plan.rubric.highest * len(ballot.readings)
         clashes = (
             f"**{self.line(clash.issue)}** → {self._side(clash.winner)}. {self.prose(clash.why)}"
             + "".join(f"\n  - {self._quotation(each)}" for each in clash.quotations)
@@ -179,17 +188,27 @@ class _Writer:
         )
         marks = (
             f"{self._side(side)} {ballot.points[side]}: "
-            + ", ".join(f"{words[name]} {given[name]}/{most}" for name in CRITERIA)
+            + ", ".join(
+                f"{words.get(name) or name.replace('-', ' ').capitalize()} {mark}/{most}"
+                for name, mark in given.items()
+            )
             for side, given in ballot.criteria.items()
         )
         readings = f"{words['readings']}: {' / '.join(map(self._points, ballot.readings))}"
-        advice = (f"{self.name(seat)}: {self.prose(text)}" for seat, text in ballot.advice.items())
+        advice = (
+            f"{self.name(seat)}: {self.prose(text)}"
+            for seat, text in ballot.advice.items()
+            if self._first_layout or plan.seat(seat).human
+        )
         return [
             self.prose(self.reason(ballot)),
             _section(words["clashes"], clashes),
             _section(words["unanswered"], map(self._remark, ballot.unanswered)),
             _section(words["fallacies"], map(self._remark, ballot.fallacies)),
-            _section(words["points"], [*marks, *([readings] if ballot.readings else [])]),
+            _section(
+                words["points"],
+                [*marks, *([readings] if ballot.readings and self._workings else [])],
+            ),
             _section(words["advice"], advice),
             self.dropped(ballot.dropped_quotations),
         ]
@@ -202,7 +221,7 @@ class _Writer:
         return ballot.justification.removeprefix(cited)
 
     def dropped(self, count: int) -> str:
-        return f"*{self.words['dropped']}: {count}*" if count else ""
+        return f"*{self.words['dropped']}: {count}*" if count and self._workings else ""
 
     def prose(self, text: str) -> str:
         """On one line, with each quotation followed by the speech that it is from."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from unicodedata import combining, normalize
 
 from hearhear.engine.debate import DebateState
-from hearhear.engine.results.scores import RunningScore, running_score
+from hearhear.engine.results.scores import RunningScore, leaning_scale, running_score
 from hearhear.render.markdown import one_line
 from hearhear.render.messages import File
 
@@ -34,7 +34,8 @@ def score_chart(debate: DebateState) -> File | None:
     draw = ImageDraw.Draw(image)
     draw.font = ImageFont.load_default(_TEXT)
     steps = max(map(len, score.series.values()))
-    _draw_axes(draw, score, steps)
+    leaning = leaning_scale(debate.plan) if score.leaning else ""
+    _draw_axes(draw, score, steps, leaning if leaning.isascii() else "100 is for the first side")
     heights = _spread([_y(value) for value in score.latest.values()])
     for index, (name, values) in enumerate(score.series.items()):
         colour = _COLOURS[index % len(_COLOURS)]
@@ -49,8 +50,8 @@ def score_chart(debate: DebateState) -> File | None:
     return File("scores.png", picture.getvalue(), "image/png")
 
 
-def _draw_axes(draw: "ImageDraw", score: RunningScore, steps: int) -> None:
-    scale = "0 is against, 100 is for" if score.leaning else "the mean of each side's marks"
+def _draw_axes(draw: "ImageDraw", score: RunningScore, steps: int, leaning: str) -> None:
+    scale = leaning or "the mean of each side's marks"
     draw.text((_LEFT, 50), f"Running score: {scale}", _INK, anchor="lm")
     for value in range(0, 101, 25):
         even = score.leaning and value == 50

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.casting import persona
+from hearhear.engine.state.human_turns import FORMER, holder
 from hearhear.engine.state.log import Ballot, Entry, Halt, Poll, Score, Speech, TurnCall
 from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Persona
@@ -11,7 +12,7 @@ from hearhear.render import ballot_text
 from hearhear.render.ballot_text import Link
 from hearhear.render.markdown import counted, linked, literal, one_line
 from hearhear.render.messages import Button, File, OutgoingMessage
-from hearhear.render.narration import is_fact_checked, narrate
+from hearhear.render.narration import is_fact_checked, is_invitation, narrate
 
 _THUMBS = {"for": "👍", "against": "👎"}
 _NUMBERS = (*(f"{digit}\ufe0f\u20e3" for digit in range(1, 10)), "🔟")
@@ -84,8 +85,13 @@ def narration(debate: DebateState, entry: Entry) -> OutgoingMessage | None:
         case Poll():
             return OutgoingMessage(f"{text}\n{_legend(plan)}", plan.moderator)
         case TurnCall():
-            human, speak = plan.seat(entry.seat).human, Button("Speak", "speak", this)
-            return OutgoingMessage(text, buttons=(speak,), ping=human.member if human else None)
+            answers: tuple[Button, ...] = (Button("Speak", "speak", this),)
+            if is_invitation(debate, entry):
+                decline = Button("Decline", "accept", this | {"decline": "yes"})
+                answers = (Button("Accept", "accept", this), decline)
+            member = holder(plan, debate.log, plan.seat(entry.seat))
+            ping = None if (member or "").startswith(FORMER) else member
+            return OutgoingMessage(text, buttons=answers, ping=ping)
         case Halt():
             return OutgoingMessage(text, buttons=(Button("Retry", "retry", this),))
     return OutgoingMessage(text, plan.moderator)

@@ -6,7 +6,8 @@ from hearhear.engine.values import Frozen
 from hearhear.render.markdown import counted, literal, one_line
 
 Kind = Literal["models", "personas", "members"]
-KINDS: tuple[Kind, ...] = ("models", "personas", "members")
+_KINDS_SHOWN: tuple[Kind, ...] = ("models", "members")
+"""Personas are cast in turn and share a model, so their ratings say nothing."""
 _SHOWN = 10
 
 
@@ -37,7 +38,7 @@ def leaderboard_text(board: Leaderboard) -> str:
             "unless a demonstration model judged it."
         )
     parts = [f"**Leaderboard** · {counted(board.debates, 'rated debate')}"]
-    for kind in KINDS:
+    for kind in _KINDS_SHOWN:
         lines = [
             f"{place}. {literal(one_line(each.name, 80))}: {each.rating:.1f} ± "
             f"{each.uncertainty:.1f}, won {each.wins} of {each.debates}"

@@ -3,7 +3,7 @@
 import math
 
 from hearhear.engine.debate import DebateState
-from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.results.scores import FOR, leaning_scale, running_score
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Check, Entry, Score, Speech, TurnCall
 from hearhear.engine.state.order import running_order
@@ -30,6 +30,8 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
             return f"**{name_of(debate, entry.seat)} {fate}.** {literal(entry.reason)}"
         case "summons":
             return _turn_call(debate, entry)
+        case "acceptance":
+            return f"**{name_of(debate, entry.seat)} accepts.**"
         case "poll":
             lasts = duration((entry.closes - entry.at).total_seconds())
             return f"🗳️ **The vote {entry.phase} the debate is open for {lasts}.**"
@@ -47,6 +49,11 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
 
 def name_of(debate: DebateState, seat: str) -> str:
     return literal(persona(debate.plan, debate.log, seat).name)
+
+
+def is_invitation(debate: DebateState, call: TurnCall) -> bool:
+    step = (call.step or "").partition("/")[0]
+    return any(each.id == step and each.returns == "acceptance" for each in debate.plan.steps)
 
 
 def is_fact_checked(debate: DebateState, speech: Speech) -> bool:
@@ -90,7 +97,8 @@ def _score(debate: DebateState, score: Score) -> str:
     shown = next((i for i, each in enumerate(order, 1) if each.number == score.number), len(order))
     running = running_score(debate.plan, tuple(order[:shown]))
     if running and running.leaning:
-        lines.append(f"Running score: **{running.latest[FOR]:.0f}** (0 is against, 100 is for)")
+        scale = literal(leaning_scale(debate.plan))
+        lines.append(f"Running score: **{running.latest[FOR]:.0f}** ({scale})")
     return "\n".join(lines)
 
 
@@ -106,6 +114,9 @@ def _mark(debate: DebateState, score: Score, seat: str) -> str:
 def _turn_call(debate: DebateState, call: TurnCall) -> str:
     left = duration((call.deadline - call.at).total_seconds())
     name, stage = name_of(debate, call.seat), literal(call.stage)
+    if is_invitation(debate, call):
+        side = literal(debate.plan.seat(call.seat).title)
+        return f"**{name}, will you speak for {side}?** Answer within {left}."
     if call.reminder:
         return f"⏳ {name}, {left} left for your {stage}."
     terms = f"your {stage}, in about {call.words} words, within {left}"

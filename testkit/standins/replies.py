@@ -34,6 +34,10 @@ def default_reply(prompt, schema=None, characters=280, max_tokens=None):
     return prose(rng, min(characters, 4 * max_tokens) if max_tokens else characters)
 
 
+def is_framing(schema):
+    return {"language", "title"} <= (schema or {}).get("properties", {}).keys()
+
+
 def prose(rng, characters):
     """Whole sentences, as many as fit in `characters`, and one at least."""
     text = sentence(rng)

@@ -10,7 +10,7 @@ from hearhear.engine.ports import Finish, ModelInfo
 from hearhear.engine.values import Usage
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
-from testkit.standins.replies import count_tokens, default_reply, pieces
+from testkit.standins.replies import count_tokens, default_reply, is_framing, pieces
 
 SPEC = "scripted:model"
 
@@ -25,7 +25,8 @@ class ScriptedModel:
 
     `script(request)`, plain or async, gives each reply: text, a dict (sent as JSON), an exception
     (raised), a list of chunks (sent as they are: end it with a Finish), or None for the default.
-    Replies put in `queue` go first.
+    Replies put in `queue` go first. The call that frames a topic is kept apart from the rest: it is
+    listed in `framings`, and `framing` is its reply.
     """
 
     def __init__(
@@ -42,13 +43,21 @@ class ScriptedModel:
         self.info = ModelInfo(SPEC, context_tokens, demonstration, notice)
         self.seconds = seconds
         self.characters = characters
-        self.requests = []
+        self.requests, self.framings, self.framing = [], [], None
         self.closed = False
         self._queued = deque()
 
     def queue(self, *replies):
         self._queued.extend(replies)
         return self
+
+    @property
+    def calls(self):
+        return len(self.framings) + len(self.requests)
+
+    def clear(self):
+        self.framings.clear()
+        self.requests.clear()
 
     @property
     def prompts(self):
@@ -58,7 +67,7 @@ class ScriptedModel:
         return self.info
 
     async def stream(self, request):
-        self.requests.append(request)
+        (self.framings if is_framing(request.schema) else self.requests).append(request)
         prompt = prompt_of(request)
         if count_tokens(prompt) + request.max_tokens > self.info.context_tokens:
             raise TooLong("The prompt does not fit the scripted model's context.")
@@ -79,6 +88,8 @@ class ScriptedModel:
             yield item
 
     async def _reply(self, request):
+        if is_framing(request.schema):
+            return self.framing
         if self._queued:
             return self._queued.popleft()
         reply = self.script(request) if self.script else None

@@ -123,6 +123,8 @@ async def test_a_verdict_in_a_thread_is_that_threads_and_outside_the_latest_fini
 async def test_two_members_debate_each_other_across_a_restart(server):
     chat = server.chat
     thread = await server.hold(play="pro", opponent=f"<@{chat.member('bob')}>", format="quick")
+    await chat.press(thread.messages[-1], "Accept", member="bob")
+    await thread.at_rest()
     assert thread.messages[-1].pinged == {chat.member("ann")}
     early = await server.run("speak", text="Me first!", by="bob")
     assert "someone else's" in early.text

@@ -3,6 +3,7 @@
 import json
 
 from hearhear.bot.commands import COMMANDS
+from hearhear.bot.platform.scope import Invocation, Member
 from testkit.standins.replies import default_reply
 from tests.chat.server import TOPIC, until
 
@@ -116,7 +117,7 @@ async def test_history_is_searched_and_paged(server):
 async def test_help_and_formats_list_everything_privately(server):
     help, formats = await server.run("help"), await server.run("formats")
     assert help.private and formats.private
-    assert all(name in help.text for name in COMMANDS)
+    assert all(name in help.text for name, each in COMMANDS.items() if each.listed)
     assert all(f"`{each.name}`" in formats.text for each in server.bot.catalog.formats())
 
 
@@ -133,10 +134,13 @@ async def test_checks_show_each_finding(server):
     assert "Could not verify: Cars are 40%" in (await server.run("checks")).text
 
 
-async def test_the_leaderboard_rates_personas_and_counts_agreement(server):
+async def test_the_leaderboard_leaves_personas_to_its_json(server):
     assert "No rated debates" in (await server.run("leaderboard")).text
     thread = await server.hold()
-    assert thread.speeches[0].author in (await server.run("leaderboard")).text
+    assert thread.speeches[0].author not in (await server.run("leaderboard")).text
+    record = await server.bot.store.archive.get(thread.debate)
+    board = await server.bot.run("leaderboard", Invocation(record.origin, Member("1", "ann")), {})
+    assert thread.speeches[0].author in [each["name"] for each in board.data["personas"]]
 
 
 async def test_usage_shows_calls_tokens_cost_and_what_is_left(start):
@@ -145,7 +149,7 @@ async def test_usage_shows_calls_tokens_cost_and_what_is_left(start):
     spent, usage = (await thread.stored()).usage, await server.run("usage")
     assert usage.private
     assert (
-        f"6 calls, {spent.input_tokens:,} tokens in, {spent.output_tokens:,} out, $0." in usage.text
+        f"7 calls, {spent.input_tokens:,} tokens in, {spent.output_tokens:,} out, $0." in usage.text
     )
     assert f"{1_000_000 - spent.tokens:,} of today's" in usage.text
 

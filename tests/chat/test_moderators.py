@@ -92,18 +92,18 @@ async def test_a_members_hourly_limit_is_not_given_back_by_deleting(start):
 
 
 async def test_the_daily_budget_holds_under_concurrent_requests(start):
-    server = await start(hearhear_daily_tokens=2_000, hearhear_member_share=0)
+    server = await start(hearhear_daily_tokens=4_000, hearhear_member_share=0)
     asked = [server.run("chat", message=f"Tell me of {n}", by=f"member{n}") for n in range(12)]
     answers = await asyncio.gather(*asked)
-    refused = [answer for answer in answers if "this server's 2,000" in answer.text]
+    refused = [answer for answer in answers if "this server's 4,000" in answer.text]
     assert 0 < len(refused) < 11 and all(answer.private for answer in refused)
     assert len(server.model.requests) == 12 - len(refused)
     ((spent,),) = await server.bot.store.database.read(
         "SELECT SUM(input_tokens + output_tokens) FROM spending"
     )
-    assert spent <= 2_000
+    assert spent <= 4_000
     assert (
-        "this server's 2,000" in (await server.run("debate", topic=TOPIC, context="x " * 400)).text
+        "this server's 4,000" in (await server.run("debate", topic=TOPIC, context="x " * 400)).text
     )
 
 

@@ -8,6 +8,7 @@ from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
 from hearhear.engine.state.due import status
+from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Note, read_entry
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.order import running_order
@@ -22,7 +23,7 @@ class Harness:
     """It is the debate's Journal too."""
 
     def __init__(self, plan, model, tools, log=()):
-        self.plan, self.model, self.tools, self.log = plan, model, tools, tuple(log)
+        self.plan, self.model, self.tools, self.log = framed(plan, log), model, tools, tuple(log)
         self.previews = []
         self._news = asyncio.Event()
 
@@ -57,6 +58,7 @@ class Harness:
             (e.step, e.attempt) != (entry.step, entry.attempt) for e in self.log
         ):
             self.log += (entry.model_copy(update={"number": len(self.log) + 1}),)
+            self.plan = framed(self.plan, self.log)
 
     async def add(self, entry):
         """Append as someone outside the runner."""
@@ -96,6 +98,13 @@ class Harness:
         """The prompts whose last part holds all of `words`."""
         asked = (r for r in self.model.requests if all(w in r.turns[-1].text for w in words))
         return [prompt_of(request) for request in asked]
+
+
+def unframed(script):
+    """A model that fails to frame the topic, so that names and searches take their own calls."""
+    model = ScriptedModel(script)
+    model.framing = "No idea."
+    return model
 
 
 def asks_for(request, key):

@@ -44,7 +44,7 @@ def thorough(request):
         request,
         con,
         clashes=[clash(con, (number, "Shops will close"), (number, "Rents soar"))],
-        unanswered=[remark | {"argument": "Trade falls."}],
+        arguments=[remark | {"argument": "Trade falls.", "reply": "", "fate": "ignored"}],
         fallacies=[remark | {"name": "Slippery slope"}],
         reason=f'[{con}] outweighed "run on time".',
     )
@@ -53,9 +53,8 @@ def thorough(request):
 async def test_chat_gets_the_result_first_in_a_few_lines():
     debate = await judged(thorough, names={"pro": "Zelda"})
     assert brief(debate, link).split("\n\n") == [
-        "⚖️ **Winner: Con** · Con 64, Pro 40 · Margin 24",
+        "⚖️ **Winner: Con** · Decisive win · Con 64, Pro 40",
         'Con outweighed "run on time" ([Zelda, opening](https://chat.example/2)).',
-        "*Quotations dropped as not found: 2*",
     ]
 
 
@@ -67,10 +66,18 @@ async def test_the_full_ballot_has_every_part_and_links_each_quotation():
         "**Left unanswered**\n- Con: Trade falls.",
         "**Fallacies**\n- Con: Slippery slope",
         "- Con 64: Argument 16/20, Evidence 16/20, Rebuttal 16/20, Clarity 16/20",
-        "- Quintus: Con should cite more.",
+        "*Quotations dropped as not found: 2*",
     ):
         assert part in text
     assert "Rents" not in text
+
+
+async def test_advice_is_shown_to_people_alone():
+    debate = await judged(thorough, humans={"pro": {"member": "1", "name": "Zelda"}})
+    assert full(debate, link).endswith(
+        "**Advice**\n- Zelda: Pro should cite more.\n\n*Quotations dropped as not found: 2*"
+    )
+    assert debate.verdict.ballots[0].advice.keys() == {"pro", "con"}
 
 
 async def test_a_split_decision_is_called_one():
@@ -90,7 +97,7 @@ async def test_a_demonstration_ballot_warns_in_one_line():
         return {"A": 3, "B": 3} | {label_of(request, "Buses"): 5}
 
     debate = await judged(ScriptedModel(judge, demonstration=True))
-    assert brief(debate, link) == f"⚖️ **Winner: Pro** · Pro 10, Con 6 · Margin 4\n\n⚠️ {WARNING}"
+    assert brief(debate, link) == f"⚖️ **Winner: Pro** · Narrow win · Pro 10, Con 6\n\n⚠️ {WARNING}"
     assert full(debate, link).count(WARNING) == 1
 
 
@@ -119,7 +126,9 @@ async def test_a_swing_stands_above_the_judge_s_ballot():
     )
     text = brief(debate_of(plan, log, *votes, await ruled(plan, log, favouring("Buses"))), link)
     pro, con = (side.label for side in plan.sides)
-    assert text.startswith(f"⚖️ **Winner: {con}** · Swing of the vote: {con} +25, {pro} -25")
+    assert text.startswith(
+        f"⚖️ **Winner: {con}** · Decisive win · Swing of the vote: {con} +25, {pro} -25"
+    )
     assert f"{pro} ({pro} 64, {con} 40)" in text
 
 
@@ -128,12 +137,13 @@ async def test_four_teams_are_ranked():
     assert f"Ranking: 1\\. {debate.plan.sides[1].label} (128) · 2\\. " in brief(debate, link)
 
 
-async def test_a_disqualification_is_cited_once_with_its_reason():
+async def test_a_disqualification_is_in_the_headline_and_its_reason_is_given_once():
     plan, log = await spoken(TEXTS, names={"pro": "Zelda"})
     log = appended(log, Forfeit(seat="pro", cause="disqualified", reason="False figures."))
     text = brief(debate_of(plan, log, await ruled(plan, log, favouring("Shops"))), link)
     assert "- Disqualified: Zelda. False figures." in text
-    assert text.count("Disqualified") == 1
+    assert text.startswith("⚖️ **Winner: Con** · Disqualified: Zelda · ")
+    assert text.count("False figures") == 1
 
 
 async def test_an_answer_links_the_speeches_that_it_relies_on():

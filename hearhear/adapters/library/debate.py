@@ -59,6 +59,7 @@ class Debate:
         fact_check: bool = False,
         fact_check_retries: int = 2,
         mean: Mean = "arithmetic",
+        style: str | None = None,
     ) -> None:
         self._settings = load_settings()
         self._catalog = Catalog(self._settings.hearhear_prompts)
@@ -86,6 +87,7 @@ class Debate:
             fact_check_retries=fact_check_retries,
             search=open_search(self._settings) is not None,
             mean=mean,
+            style=style,
         )
 
     def add_debater(

@@ -11,6 +11,7 @@ from hearhear.engine.errors import ModelError
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
 from hearhear.engine.state.casting import persona
+from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Ballot, Entry, Halt, Log, Resumption, Speech
 from hearhear.engine.state.order import next_speech, running_order
 from hearhear.engine.state.plan import Plan
@@ -33,7 +34,9 @@ class MemoryJournal:
         answered = {(each.step, each.attempt) for each in self.log if each.step}
         if (entry.step, entry.attempt) not in answered:
             numbered = entry.model_copy(update={"number": len(self.log) + 1})
-            self.debate = self.debate.model_copy(update={"log": (*self.log, numbered)})
+            log = (*self.log, numbered)
+            changes = {"log": log, "plan": framed(self.debate.plan, log)}
+            self.debate = self.debate.model_copy(update=changes)
             self._changed.set()
 
     def preview(self, step: str, text: str) -> None:

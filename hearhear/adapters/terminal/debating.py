@@ -33,8 +33,7 @@ async def start_and_watch(session: Session, name: str, arguments: dict[str, Any]
         arguments["topic"] = await Keyboard().read("Topic: ") or ""
     async with session.bot() as bot:
         if re.search(r"[/\\.]", arguments.get("format", "")):
-            file = typed_path(arguments["format"])
-            bot.catalog, arguments["format"] = bot.catalog.with_file(file)
+            arguments["format"] = bot.add_format(typed_path(arguments["format"]))
         before = None
         if name in ("note", "speak"):
             record = await locate(bot.store.archive, place, arguments.get("id"), prefer=ACTIVE)

@@ -151,7 +151,7 @@ class Watcher:
             screen.line(f"\n{chart}")
         if debate.verdict:
             screen.line()
-            screen.markdown(ballot_text.full(debate, lambda _: None))
+            screen.markdown(ballot_text.full(debate, lambda _: None, workings=False))
         screen.line()
         files = [speech.attachment for speech in debate.speeches if speech.attachment]
         if files and not self._session.as_json:

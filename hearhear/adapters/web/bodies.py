@@ -98,6 +98,8 @@ class NewDebate(FromMember):
     config: DebateConfig = DebateConfig()
     format: Name = "quick"
     rounds: options.Rounds | None = None
+    style: Name | None = None
+    """`formal`, `casual`, `simple`, `expert` or `roast`."""
     temperature: options.Temperature | None = None
     model: Name | None = None
     """`provider:name`. The default is the server's."""
@@ -109,7 +111,7 @@ class NewDebate(FromMember):
     """Personas' names, by seat id."""
     generate_names: bool = False
     seats: list[Name] = []
-    """The countries of a summit, or the options of a decision."""
+    """The names of two sides, the countries of a summit, or the options of a decision."""
     play: Name | None = None
     """The side for which `member` speaks."""
     mean: options.Mean = "arithmetic"

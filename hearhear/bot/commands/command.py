@@ -89,6 +89,8 @@ class Command(Generic[Args]):
     top_level: bool = False
     """Is `/name` in chat; the others are `/hearhear name`."""
     in_terminal: bool = True
+    listed: bool = True
+    """False for one that is meant only for a button, since Discord lists at most 25."""
     posts_debate: bool = False
     """The adapter first checks that it can post in the channel."""
     runs_debate: bool = False

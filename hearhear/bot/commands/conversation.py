@@ -9,8 +9,9 @@ from hearhear.engine.errors import TooLong
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.ports import Caller, ModelInfo, Request, Turn
 from hearhear.engine.text.templates import fill
-from hearhear.engine.text.untrusted import inline, quoted
+from hearhear.engine.text.untrusted import beginning, inline, quoted
 from hearhear.engine.values import Persona, estimate_tokens
+from hearhear.render import ballot_text
 
 ASSISTANT = Persona(name="hearhear", avatar="💬", voice="Plain, friendly and even-handed.")
 # A long memory is paid for again with every message.
@@ -23,6 +24,8 @@ class Speaker:
     persona: Persona = ASSISTANT
     debate: DebateState | None = None
     seat: str | None = None
+    commands: str = ""
+    """What the bot can do."""
 
 
 async def converse(
@@ -60,10 +63,12 @@ def _request(
     room = min(info.context_tokens - reply_tokens, _MOST_PROMPT_TOKENS)
     persona = speaker.persona
     system = fill(catalog.role("chat"), name=inline(persona.name), voice=persona.voice)
+    if speaker.commands and not info.demonstration:
+        system += "\n\n" + quoted("commands", speaker.commands)
     if speaker.debate:
         system += "\n\n" + _debate(speaker.debate, speaker.seat, room // 2)
     if material:
-        system += "\n\n" + quoted("context", _beginning(material, room // 3))
+        system += "\n\n" + quoted("context", beginning(material, room // 3))
     turns = [_said(asked)]
     room -= estimate_tokens(system + turns[0].text)
     for exchange in reversed(earlier):
@@ -78,16 +83,20 @@ def _request(
     return Request(system, tuple(turns), reply_tokens)
 
 
-def _beginning(text: str, tokens: int) -> str:
-    kept = len(text) * tokens // estimate_tokens(text)
-    return text if kept >= len(text) else f"{text[:kept]}\n(The rest is left out for room.)"
-
-
 def _said(exchange: Exchange) -> Turn:
     return Turn("user", f"{inline(exchange.name)}: {exchange.message}")
 
 
 def _debate(debate: DebateState, seat: str | None, room: int) -> str:
+    plan, verdict = debate.plan, debate.verdict
+    before = [quoted("side", side.claim, name=side.label) for side in plan.sides]
+    if plan.options.context:
+        before.append(quoted("context", beginning(plan.options.context, room // 4)))
+    after = [quoted("note", entry.text) for entry in debate.log if entry.kind == "note"][-3:]
+    if verdict:
+        ballot = ballot_text.full(debate, lambda _: None, workings=False)
+        after.append(quoted("ballot", beginning(ballot, room // 3)))
+    room -= estimate_tokens("".join([*before, *after]))
     speeches: list[str] = []
     for speech in reversed(debate.speeches):
         text = quoted("speech", speech.text, by=speech.speaker, stage=speech.stage)
@@ -96,9 +105,8 @@ def _debate(debate: DebateState, seat: str | None, room: int) -> str:
             speeches.insert(0, "(Earlier speeches are left out for room.)")
             break
         speeches.insert(0, text)
-    parts = ["This is the debate at hand.", quoted("topic", debate.topic), *speeches]
-    if verdict := debate.verdict:
-        parts.append(quoted("standings", verdict.justification, winner=verdict.winner))
+    parts = ["This is the debate at hand.", quoted("topic", debate.topic)]
+    parts += [*before, *speeches, *after]
     if side := debate.plan.seat(seat).side if seat else None:
         parts += [
             "In it you argued this, and you still do:",

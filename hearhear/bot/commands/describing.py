@@ -7,7 +7,7 @@ from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
 from hearhear.render.ballot_text import Link
 from hearhear.render.markdown import linked, literal, one_line
-from hearhear.render.narration import name_of
+from hearhear.render.narration import is_invitation, name_of
 
 
 def title(services: Services, record: StoredDebate, limit: int = 200) -> str:
@@ -28,7 +28,9 @@ def progress_text(record: StoredDebate) -> str:
     if debate.halt_reason is not None:
         happened = "was stopped" if debate.status == "stopped" else "failed"
         return f"It {happened}. {literal(debate.halt_reason)} `retry` goes on from there."
-    if call := awaited(plan, record.log):
+    if (call := awaited(plan, record.log)) and is_invitation(debate, call):
+        return f"It is waiting for {name_of(debate, call.seat)} to accept."
+    if call:
         return f"It is waiting for {name_of(debate, call.seat)}'s {literal(call.stage)}."
     steps = due(plan, record.log)
     speeches = [step for step in plan.steps if step.returns == "speech"]

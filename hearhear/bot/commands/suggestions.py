@@ -23,6 +23,8 @@ async def suggest(context: CommandContext, parameter: str, typed: str) -> list[C
             labels = {
                 each.name: f"{each.name}: {each.summary}" for each in services.catalog.formats()
             }
+        case "style":
+            labels = {name: name for name in services.catalog.styles()}
         case "model":
             labels = {spec: spec for spec in allowed_models(services) if "*" not in spec}
         case "persona":

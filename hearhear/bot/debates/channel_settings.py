@@ -6,6 +6,7 @@ from typing import Self
 
 from hearhear.bot.platform.scope import Invocation, Member, Scope
 from hearhear.bot.store import Store
+from hearhear.engine.errors import InputError
 from hearhear.engine.values import Frozen
 
 EVERYONE, MANAGERS = "everyone", "managers"
@@ -17,6 +18,7 @@ class ChannelSettings(Frozen):
     format: str | None = None
     rounds: int | None = None
     language: str | None = None
+    style: str | None = None
     model: str | None = None
     names: dict[str, str] = {}
     """Personas' names, by seat."""
@@ -39,9 +41,13 @@ class ChannelSettings(Frozen):
     def lets_start(self, member: Member) -> bool:
         return member.manager or not {EVERYONE, member.id, *member.roles}.isdisjoint(self.starters)
 
+    def require_allowed(self, text: str, what: str) -> None:
+        if self.blocks(text):
+            raise InputError(f"That {what} has a word that this channel's managers block.", what)
+
     def blocks(self, text: str) -> bool:
         """Whole words only, so that blocking "ass" spares "class"."""
-        plain = _plain(text)
+        plain = _plain(text) if self.blocked else ""
         return any(
             re.search(_pattern(_plain(word)), plain) for word in self.blocked if _plain(word)
         )

@@ -16,6 +16,7 @@ from hearhear.bot.delivery.sender import MessageSender
 from hearhear.bot.platform.chat_platform import ChatPlatform, PlaceGone, Rejected
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.state.framing import awaits_framing
 from hearhear.engine.state.log import Halt, Speech
 from hearhear.engine.state.options import MAX_TOPIC
 from hearhear.render import debate_messages
@@ -47,6 +48,8 @@ class DebateThread:
         return cls(claim, platform, await store.archive.thread(debate), posts)
 
     async def catch_up(self, now: Snapshot) -> None:
+        if now.status in ACTIVE and awaits_framing(now.record.plan, now.record.log):
+            return  # The topic's message names the sides, and the reactions that vote for them.
         try:
             await self._post_log(now)
         except PlaceGone as error:
@@ -95,7 +98,9 @@ class DebateThread:
         if message is None:
             raise PlaceGone("The topic's message was refused.")
         try:
-            home = await self._platform.open_thread(record.origin, message, record.plan.topic)
+            home = await self._platform.open_thread(
+                record.origin, message, record.plan.title or record.plan.topic
+            )
         except Rejected as error:
             raise PlaceGone(str(error)) from error
         await self._claim.store.debates.set_thread(record.id, home.thread or "")

@@ -37,6 +37,7 @@ def with_defaults(
         "format": channel.format,
         "rounds": channel.rounds,
         "language": channel.language,
+        "style": channel.style,
         "model": still_allowed(services, scope, channel.model),
         "voting_window": channel.voting_window,
         "turn_seconds": settings.hearhear_turn_minutes * 60,
@@ -55,8 +56,8 @@ def check(
 ) -> None:
     if options.search and services.search is None:
         raise InputError("Search is off. The operator can set HEARHEAR_SEARCH.", "search")
-    if any(channel.blocks(text) for text in (options.topic, *options.seats)):
-        raise InputError("That topic has a word that this channel's managers block.", "topic")
+    channel.require_allowed(" , ".join([options.topic, *options.seats]), "topic")
+    channel.require_allowed(options.context, "context")
     for spec in _models(options):
         allowed_model(services, invocation.scope, spec)
 

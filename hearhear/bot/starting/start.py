@@ -37,6 +37,8 @@ async def start_debate(
     options = rules.with_defaults(services, scope, channel, options, catalog)
     await rules.require_may_start(services, invocation, channel)
     rules.check(services, invocation, channel, options)
+    if options.cast is None:
+        options = options.model_copy(update={"cast": await services.store.debates.count(scope)})
     plan = await make_plan(options, catalog, services.caller(scope))
     seats = {seat.id for seat in plan.seats if not seat.human}
     names = {seat: name for seat, name in channel.names.items() if seat in seats}

@@ -9,7 +9,7 @@ from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.spending import PROMISED, charge_member, scopes_of
 from hearhear.bot.store.sql import search
-from hearhear.bot.store.sql.database import Queries, Statement, marks
+from hearhear.bot.store.sql.database import Dialect, Queries, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Speech
 
 HOUR = 3600
@@ -71,7 +71,7 @@ class Debates(Queries):
             ("INSERT INTO plans VALUES (?, ?)", record.id, record.plan.model_dump_json()),
             *(_principal(record.id, member) for member in {record.starter, *humans} if member),
             *(_entry(record.id, entry) for entry in record.log),
-            self._index(record),
+            _index(self._database.dialect, record),
         ]
         if limits.per_hour:
             # In its own table, so that deleting the debate does not reset the limit.
@@ -80,6 +80,10 @@ class Debates(Queries):
             then.append(charge_member(scope.payer, record.starter, debates=1))
         guard = (insert, *values.values(), *bounds)
         return bool(await self._database.write(guard, *then, lock=scope.payer if bounds else None))
+
+    async def count(self, scope: Scope) -> int:
+        sql = "SELECT COUNT(*) FROM debates WHERE scope = ?"
+        return int((await self._database.read(sql, scope.key))[0][0])
 
     async def count_active(self, scope: Scope) -> int:
         """How many debates are running or waiting there."""
@@ -115,16 +119,11 @@ class Debates(Queries):
         if isinstance(entry, Speech) and entry.member:
             then.append(_principal(record.id, entry.member))
         if status not in ("running", "waiting"):
-            then.append(self._index(record))
+            then.append(_index(self._database.dialect, record))
         if status == "completed":
             then.append(_outcome(record))
         lock = scope.payer if at_once else None
         return bool(await self._database.write(guard, *then, lock=lock))
-
-    def _index(self, record: StoredDebate) -> Statement:
-        speeches = (entry.text for entry in record.log if isinstance(entry, Speech))
-        text = " ".join([record.id, record.plan.topic, *speeches])
-        return search.index(self._database.dialect, record.id, record.scope, text)
 
     async def set_thread(self, id: str, thread: str) -> None:
         await self._database.write(("UPDATE debates SET thread = ? WHERE id = ?", thread, id))
@@ -133,8 +132,34 @@ class Debates(Queries):
         await self._database.write(("DELETE FROM debates WHERE id = ?", id))
 
 
+def rewriting(dialect: Dialect, record: StoredDebate) -> list[Statement]:
+    """Replaces what is stored of a debate. Only `forget` does so."""
+    id = record.id
+    debate = (
+        "UPDATE debates SET starter = ?, starter_name = ?, revision = revision + 1 WHERE id = ?"
+    )
+    entry = "UPDATE entries SET member = ?, body = ? WHERE debate = ? AND number = ?"
+    return [
+        (debate, record.starter, record.starter_name, id),
+        ("UPDATE plans SET body = ? WHERE debate = ?", record.plan.model_dump_json(), id),
+        *((entry, _note_writer(e), e.model_dump_json(), id, e.number) for e in record.log),
+        _index(dialect, record),
+        _outcome(record),
+    ]
+
+
+def _index(dialect: Dialect, record: StoredDebate) -> Statement:
+    speeches = (entry.text for entry in record.log if isinstance(entry, Speech))
+    text = " ".join([record.id, record.plan.topic, *speeches])
+    return search.index(dialect, record.id, record.scope, text)
+
+
+def _note_writer(entry: Entry) -> str | None:
+    return (entry.member or None) if isinstance(entry, Note) else None
+
+
 def _entry(id: str, entry: Entry) -> Statement:
-    member = entry.member if isinstance(entry, Note) else None
+    member = _note_writer(entry)
     values = (id, entry.number, entry.step, entry.attempt, member, entry.model_dump_json())
     return ("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", *values)
 

@@ -3,15 +3,18 @@
 import time
 
 from hearhear.bot.platform.scope import Scope
-from hearhear.bot.store.debates import HOUR
+from hearhear.bot.store.anonymising import DELETED, NAME, anonymised
+from hearhear.bot.store.archive import Archive
+from hearhear.bot.store.debates import HOUR, rewriting
 from hearhear.bot.store.spending import MINUTE, utc_day
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Queries, Statement
+from hearhear.engine.state.human_turns import is_between_people
 from hearhear.engine.state.log import read_entry
 
 DAY = 24 * HOUR
 _AT_A_TIME = 200
-_ERASED_NOTE = {"member": "", "name": "A former member", "text": "(deleted)"}
+_ERASED_NOTE = {"member": "", "name": NAME, "text": DELETED}
 
 
 class Erasure(Queries):
@@ -38,7 +41,8 @@ class Erasure(Queries):
     async def forget(self, member: str, scope: Scope | None, *, whole_server: bool) -> int:
         """Delete the debates that they started or sat in, and their notes, votes and chats.
 
-        With no scope, everywhere. Returns the number of debates deleted.
+        A debate between people is kept without them. With no scope, it reaches everywhere.
+        Returns the number of debates deleted.
         """
         within, key = "1 = 1", list[str]()
         if scope:
@@ -48,6 +52,16 @@ class Erasure(Queries):
         here = f"EXISTS (SELECT 1 FROM debates WHERE id = debate AND {within})"
         theirs = f"id IN (SELECT debate FROM principals WHERE member = ?) AND {within}"
         debates = await self._database.read(f"SELECT id FROM debates WHERE {theirs}", member, *key)
+        kept: list[Statement] = []
+        deleted = len(debates)
+        for (id,) in debates:
+            for record in await Archive(self._database).load([id]):
+                if is_between_people(record.plan, record.log):
+                    kept += rewriting(self._database.dialect, anonymised(record, member))
+                    kept.append(
+                        ("DELETE FROM principals WHERE debate = ? AND member = ?", id, member)
+                    )
+                    deleted -= 1
         notes = await self._database.read(
             f"SELECT debate, body FROM entries WHERE member = ? AND {here}", member, *key
         )
@@ -55,12 +69,13 @@ class Erasure(Queries):
             ("SELECT 1",),
             *(_blank_note(debate, body) for debate, body in notes),
             *(("UPDATE debates SET revision = revision + 1 WHERE id = ?", id) for id, _ in notes),
+            *kept,
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
             (f"DELETE FROM debates WHERE {theirs}", member, *key),
             *(search.purge(self._database.dialect) if debates else ()),
         )
-        return len(debates)
+        return deleted
 
 
 def _blank_note(debate: str, body: str) -> Statement:

@@ -6,6 +6,7 @@ from typing import Any
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.results.ranking import leader
+from hearhear.engine.state.human_turns import FORMER
 from hearhear.engine.state.plan import TIE
 from hearhear.engine.values import Frozen
 from hearhear.render.leaderboard import Kind, Leaderboard, Rating
@@ -100,6 +101,7 @@ def _rate(outcomes: Sequence[Outcome], kind: Kind) -> tuple[Rating, ...]:
             wins=won[id],
         )
         for id in order
+        if not id.startswith(FORMER)
     )
 
 

@@ -8,6 +8,7 @@ from hearhear.bot.platform.scope import Place, Scope
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.engine.debate import DebateState, Votes
 from hearhear.engine.state.due import status
+from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan
 
@@ -28,6 +29,9 @@ class StoredDebate:
     """Where it is posted: None until that is known, and empty for the channel itself."""
     revision: int = 0
     """How often its stored entries have been rewritten."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "plan", framed(self.plan, self.log))
 
     @property
     def scope(self) -> Scope:

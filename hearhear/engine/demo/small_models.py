@@ -59,7 +59,7 @@ def speech_request(plan: Plan, step: Step, heard: Sequence[Speech], usual: Reque
     system = fill(
         plan.prompts["small/advocate" if "claim" in values else "small/neutral"], **values
     )
-    language = language_name(plan.options.language or "English")
+    language = language_name(plan.language or "English")
     if not re.match(r"(?i)en(glish)?\b", language):
         return replace(usual, system=f"{system} Write in {inline(language)}.", turns=turns)
     # It ignores a limit in words, so this is what ends many speeches.

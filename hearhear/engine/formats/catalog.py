@@ -14,6 +14,7 @@ from hearhear.engine.text.templates import placeholders
 from hearhear.engine.values import Persona
 
 BUILT_IN = Path(hearhear.prompts.__file__).parent
+_SHORTHAND = {"bp": "parliamentary", "ld": "lincoln-douglas"}
 
 
 class Catalog:
@@ -31,6 +32,8 @@ class Catalog:
 
     def format(self, name: str) -> Format:
         name = file_key(name)
+        if name not in self._formats and name not in self._format_files:
+            name = _SHORTHAND.get(name, name)
         if name not in self._formats:
             if name not in self._format_files:
                 remedy = choose_from(name, self._format_files)
@@ -58,6 +61,18 @@ class Catalog:
     def roles_in(self, folder: str) -> dict[str, str]:
         names = [name for name in self._role_files if name.startswith(f"{folder}/")]
         return {name: self.role(name) for name in names}
+
+    def styles(self) -> list[str]:
+        return [
+            name.removeprefix("styles/") for name in self._role_files if name.startswith("styles/")
+        ]
+
+    def style(self, typed: str) -> str:
+        """The name of a style, however it was typed."""
+        if (name := file_key(typed)) not in self.styles():
+            remedy = choose_from(name, self.styles())
+            raise InputError(f'There is no style called "{name[:60]}". {remedy}', "style")
+        return name
 
     def personas(self) -> dict[str, Persona]:
         return self._personas

@@ -18,6 +18,10 @@ def mistakes(format: Format, roles: Collection[str], personas: Collection[str]) 
     yield from _ids("sides", format.sides)
     yield from _ids("seats", format.seats)
     yield from _sides(format)
+    if format.ballot and format.ballot.lowest >= format.ballot.highest:
+        yield ("ballot", "lowest"), "This must be below `highest`."
+    if format.ballot and "strength" in format.ballot.criteria:
+        yield ("ballot", "criteria"), '"strength" is taken. Choose another name.'
     if isinstance(format.moderator, str):
         yield from _known(("moderator",), "persona", format.moderator, personas)
     for n, seat in enumerate(format.seats):
@@ -114,7 +118,7 @@ def _step(format: Format, place: KeyPath, step: StepTable) -> Mistakes:
         (step.seats and vote, "seats", "It is the members who vote. Remove `seats`."),
         (len(set(step.seats)) < len(step.seats), "seats", "A seat is named twice. Add a step."),
         (
-            step.returns in ("speech", "memo") and not (step.prompt or step.instruction),
+            step.returns in ("speech", "memo", "field") and not (step.prompt or step.instruction),
             "instruction",
             "The seats are not told what to do. Add an `instruction`, or a `prompt`.",
         ),

@@ -75,9 +75,9 @@ class SeatTable(Table):
 class StepTable(Table):
     stage: Label
     seats: tuple[Id, ...] = Field((), description="Who takes the step, in order. A vote has none.")
-    returns: Literal["speech", "ballot", "vote", "memo", "strategy", "profile"] = Field(
+    returns: Literal["speech", "ballot", "vote", "memo", "strategy", "profile", "field"] = Field(
         "speech",
-        description="A memo, a strategy and a country's profile are private to their seat.",
+        description="A memo, a strategy, a country's profile and an expert's field are private.",
     )
     prompt: FileName | None = Field(
         None, description="What to do: a file in roles/, without `.md`."
@@ -119,6 +119,19 @@ class StepTable(Table):
     )
 
 
+class BallotTable(Table):
+    """What the judge marks each side on, in place of the usual four criteria."""
+
+    criteria: Annotated[dict[Id, Text], Field(min_length=1, max_length=8)] = Field(
+        description="What each criterion means, by its name."
+    )
+    lowest: Annotated[int, Field(ge=0, le=99)] = Field(1, description="The lowest mark.")
+    highest: Annotated[int, Field(ge=1, le=100)] = Field(10, description="The highest mark.")
+    low: Text = Field(description="What a low mark means.")
+    middling: Text = Field(description="What a middling mark means.")
+    high: Text = Field(description="What a high mark means.")
+
+
 class Format(Table):
     """A kind of debate for hearhear: its seats, and the steps that they take."""
 
@@ -135,6 +148,7 @@ class Format(Table):
     )
     sides: Annotated[tuple[SideTable, ...], Field(max_length=12)] = ()
     sides_from: SidesFrom | None = None
+    ballot: BallotTable | None = None
     seats: Annotated[tuple[SeatTable, ...], Field(min_length=1, max_length=50)]
     steps: Annotated[tuple[StepTable, ...], Field(min_length=1, max_length=200)]
 

@@ -2,7 +2,7 @@
 
 from hearhear.engine.errors import InputError, UnreadableReply
 from hearhear.engine.judging.blind_transcript import BlindTranscript, Passage, Stage
-from hearhear.engine.judging.forms import TOP_MARK, AnswerForm, ShortAnswerForm
+from hearhear.engine.judging.forms import AnswerForm, ShortAnswerForm
 from hearhear.engine.judging.prompt import JudgePrompt, ask_judge
 from hearhear.engine.judging.quotations import QuotationChecker, quoted_spans, speech_quoted
 from hearhear.engine.ports import Caller
@@ -87,7 +87,10 @@ def _result(transcript: BlindTranscript, log: Log) -> list[Stage]:
 def _marks(transcript: BlindTranscript, ballot: Ballot) -> str:
     """The rest of what the audience can read on the ballot, and so may ask about."""
     sides = {side: f"[{label}]" for side, label in transcript.anonymiser.side_labels.items()}
-    seats, most = transcript.anonymiser.seat_labels, TOP_MARK * len(ballot.readings)
+    seats, most = (
+        transcript.anonymiser.seat_labels,
+        transcript.plan.rubric.highest * len(ballot.readings),
+    )
     lines = [
         *(
             f"Clash: {clash.issue}. Taken by: {sides.get(clash.winner, TIE)}. {clash.why}"

@@ -14,9 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from hearhear.engine.results.headings import ENGLISH
 from hearhear.engine.state.plan import TIE
 
-CRITERIA = ("argument", "evidence", "rebuttal", "clarity")
 Mark = Literal[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
-TOP_MARK = 10
 
 
 def _closed(schema: dict[str, Any]) -> None:
@@ -35,14 +33,6 @@ class Cited(Form):
     quote: str
 
 
-class Marks(Form):
-    strength: str
-    argument: Mark
-    evidence: Mark
-    rebuttal: Mark
-    clarity: Mark
-
-
 class AnswerForm(Form):
     covered: bool
     speeches: list[int]
@@ -57,19 +47,30 @@ class ShortAnswerForm(AnswerForm):
 
 
 @lru_cache(maxsize=64)
-def ballot_form(sides: tuple[str, ...], speakers: tuple[str, ...], translated: bool) -> type[Form]:
+def ballot_form(
+    sides: tuple[str, ...],
+    speakers: tuple[str, ...],
+    translated: bool,
+    criteria: tuple[str, ...],
+    scale: range,
+) -> type[Form]:
+    """The arguments come first: the judge follows each to its end before it weighs any."""
     side: Any = Literal[sides]
     result: Any = Literal[(*sides, TIE)]
     clash = _form("Clash", issue=str, quotations=list[Cited], why=str, taken_by=result)
-    unanswered = _form("Unanswered", made_by=side, argument=str, speech=int, quote=str)
+    fate = Literal["answered", "conceded", "ignored"]
+    argument = _form(
+        "Argument", made_by=side, argument=str, speech=int, quote=str, reply=str, fate=fate
+    )
+    marks = _form("Marks", strength=str, **dict.fromkeys(criteria, Literal[tuple(scale)]))
     fallacy = _form("Fallacy", made_by=side, name=str, speech=int, quote=str)
     headings = {"headings": _form("Headings", **dict.fromkeys(ENGLISH, str))} if translated else {}
     return _form(
         "Ballot",
+        arguments=GenericAlias(list, argument),
         clashes=GenericAlias(list, clash),
-        unanswered=GenericAlias(list, unanswered),
         fallacies=GenericAlias(list, fallacy),
-        sides=_form("Sides", **dict.fromkeys(sides, Marks)),
+        sides=_form("Sides", **dict.fromkeys(sides, marks)),
         advice=_form("Advice", **dict.fromkeys(speakers, str)),
         reason=str,
         reason_favours=result,

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hearhear.engine.judging.blind_transcript import BlindTranscript
-from hearhear.engine.judging.forms import CRITERIA, Form, ballot_form, points_form
+from hearhear.engine.judging.forms import Form, ballot_form, points_form
 from hearhear.engine.judging.prompt import JudgePrompt, ask_judge
 from hearhear.engine.judging.quotations import QuotationChecker
 from hearhear.engine.ports import Caller, ModelInfo, ParsedReply
 from hearhear.engine.results import headings
 from hearhear.engine.state.log import Clash, Remark, Speech
-from hearhear.engine.state.plan import Plan, Seat
+from hearhear.engine.state.plan import Plan, Rubric, Seat
 from hearhear.engine.text.languages import language_name
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Usage
 
 MOST_CLASHES = 4
-_MOST_REMARKS = 6
+_MOST_REMARKS, _MOST_UNANSWERED = 6, 3
 _MOST_QUOTATIONS = 2
 
 
@@ -47,7 +47,7 @@ async def read(
     transcript: BlindTranscript, seat: Seat, model: ModelInfo, caller: Caller
 ) -> JudgePass:
     plan, log = transcript.plan, transcript.log
-    anonymiser, language = transcript.anonymiser, plan.options.language
+    anonymiser, language = transcript.anonymiser, plan.language
     speeches = [entry for entry in log if isinstance(entry, Speech) and entry.side]
     spoke = {speech.seat for speech in speeches}
     speakers = tuple(label for id, label in anonymiser.seat_labels.items() if id in spoke)
@@ -66,12 +66,23 @@ async def read(
         system=plan.prompts["judge/rules"],
         heading=transcript.heading(),
         stages=transcript.stages(),
-        task="\n".join([plan.prompts["judge/ballot"], *addenda]),
+        task="\n".join(filter(None, [*_task(plan), *addenda])),
         notes_task=plan.prompts["judge/notes"],
-        max_tokens=2_000 + 150 * (len(sides) + len(speakers)) + 500 * translated,
+        max_tokens=2_000 + 450 * len(sides) + 150 * len(speakers) + 500 * translated,
     )
-    filled = await ask_judge(prompt, ballot_form(sides, speakers, translated), model, caller)
-    return _findings(transcript, filled)
+    scale = range(plan.rubric.lowest, plan.rubric.highest + 1)
+    form = ballot_form(sides, speakers, translated, tuple(plan.rubric.criteria), scale)
+    return _findings(transcript, await ask_judge(prompt, form, model, caller))
+
+
+def _task(plan: Plan) -> list[str]:
+    """A plan from an earlier release has only the ballot's own prompt."""
+    prompts, rubric = plan.prompts, plan.rubric
+    marks = prompts.get("judge/marks", "")
+    if rubric != Rubric():
+        criteria = "\n".join(f"- {name}: {meaning}" for name, meaning in rubric.criteria.items())
+        marks = fill(prompts["judge/own-marks"], **dict(rubric) | {"criteria": criteria})
+    return [prompts.get("judge/flow", ""), prompts["judge/ballot"], marks]
 
 
 def _own_criteria(plan: Plan, seat: Seat) -> str:
@@ -128,7 +139,9 @@ def _findings(transcript: BlindTranscript, filled: ParsedReply[Form]) -> JudgePa
         return Remark(side=side, text=prose(text), quotation=checker.quotation(given["quote"], own))
 
     marks = {side: form["sides"][label] for side, label in anonymiser.side_labels.items()}
-    criteria = {side: {name: marks[side][name] for name in CRITERIA} for side in marks}
+    names = transcript.plan.rubric.criteria
+    criteria = {side: {name: marks[side][name] for name in names} for side in marks}
+    ignored = [each for each in form["arguments"] if each["fate"] == "ignored"]
     return JudgePass(
         model=filled.model,
         usage=filled.usage,
@@ -139,9 +152,7 @@ def _findings(transcript: BlindTranscript, filled: ParsedReply[Form]) -> JudgePa
         reason=prose(form["reason"]),
         reason_favours=anonymiser.side(form["reason_favours"]),
         clashes=tuple(clash(each) for each in form["clashes"][:MOST_CLASHES]),
-        unanswered=tuple(
-            remark(each, each["argument"]) for each in form["unanswered"][:_MOST_REMARKS]
-        ),
+        unanswered=tuple(remark(each, each["argument"]) for each in ignored[:_MOST_UNANSWERED]),
         fallacies=tuple(remark(each, each["name"]) for each in form["fallacies"][:_MOST_REMARKS]),
         advice={
             seat: prose(form["advice"][label])

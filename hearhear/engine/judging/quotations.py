@@ -15,7 +15,10 @@ DROPPED = "[…]"
 
 _MARKS = "\"'“”„‟‘’‚‛«»‹›「」『』＂ʼ"
 _LABEL = re.compile(r"\[[A-Z]\d?\]")
-_ONE_MARK = str.maketrans(dict.fromkeys(_MARKS, "'"))
+# A reader, and so a judge, does not see Markdown's marks or a link's address.
+_FOLDED = str.maketrans(dict.fromkeys(_MARKS, "'") | dict.fromkeys("*_`~[]\\#>", ""))
+_LINK_TARGET = re.compile(r"(?<=\])\(https?://(?:[^\s()]|\([^\s()]*+\))++\)")
+_MARKDOWN = re.compile(rf"\*\*+|__+|\]{_LINK_TARGET.pattern}|\[(?=[^\[\]]*+\]\(http)")
 # A double mark that is never closed quotes the rest of its paragraph.
 _UNTIL = r"((?:(?!\n\n).)*?)(?:[{}]|(?=\n\n)|\Z)"
 _QUOTED = re.compile(
@@ -49,8 +52,9 @@ def quoted_spans(prose: str) -> Iterator[tuple[int, int, str]]:
 
 
 def locate(words: str, text: str) -> tuple[int, int] | None:
-    """Where `words` stand in `text`, forgiving case, spacing and the style of quotation marks."""
-    wanted = _fold(words).strip("'")
+    """Where `words` stand in `text`, forgiving case, spacing, Markdown and quotation marks."""
+    wanted = _fold(_LINK_TARGET.sub("", words)).strip("'")
+    text = _LINK_TARGET.sub(lambda target: " " * len(target[0]), text)
     if not any(character.isalnum() for character in wanted) or wanted not in _fold(text):
         return None
     folded = [_fold(character) for character in text]
@@ -69,7 +73,7 @@ def speech_quoted(words: str, speeches: Sequence[Speech]) -> Speech | None:
 
 
 def _fold(text: str) -> str:
-    return "".join(unicodedata.normalize("NFD", text.translate(_ONE_MARK).casefold()).split())
+    return "".join(unicodedata.normalize("NFD", text.translate(_FOLDED).casefold()).split())
 
 
 def _inside_word(text: str, at: int) -> bool:
@@ -142,7 +146,7 @@ class QuotationChecker:
                 start = start + growth if start >= name_start + len(label) else name_start
             if end > name_start:
                 end = max(end + growth, name_end)
-        return " ".join(text[start:end].split())
+        return " ".join(_MARKDOWN.sub("", text[start:end]).split())
 
 
 def vetted(plan: Plan, log: Log, prose: str) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 
 from hearhear.engine.errors import TooLong
 from hearhear.engine.judging.blind_transcript import BlindTranscript
-from hearhear.engine.judging.forms import CRITERIA
 from hearhear.engine.judging.judge_pass import MOST_CLASHES, JudgePass, read, read_for_points
 from hearhear.engine.ports import Caller
 from hearhear.engine.results import ranking
@@ -73,9 +72,9 @@ def _summed(plan: Plan, log: Log, readings: Sequence[JudgePass], seat: str, ruli
         split=len({ranking.leader(each.points, barred) for each in readings}) > 1,
         readings=tuple({side: each.points[side] for side in sides} for each in readings),
         criteria={
-            side: {name: sum(each.criteria[side][name] for each in readings) for name in CRITERIA}
+            side: {name: sum(each.criteria[side][name] for each in readings) for name in marks}
             for side in sides
-            if chief.criteria
+            if (marks := chief.criteria.get(side))
         },
         clashes=chief.clashes if agreeing else _pooled_clashes(readings),
         unanswered=chief.unanswered,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hearhear.engine.planning.step_graph import steps_without_a_call
 from hearhear.engine.state.due import due
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import UNSPOKEN, Plan, Step
@@ -14,10 +15,9 @@ _MARKUP = 20
 _CODE = 500
 _EVIDENCE = 1_800
 """Twelve search results."""
-_REPLIES = {"ballot": 900, "profile": 350, "strategy": 250}
+_REPLIES = {"ballot": 1_200, "profile": 350, "strategy": 250}
 _SHORT_REPLY = 120
 """Any other reply in JSON: a score, a check, names or search queries."""
-_NO_MODEL = ("announcement", "poll", "tally")
 
 
 def estimate(plan: Plan, log: Log = ()) -> Usage:
@@ -53,7 +53,13 @@ class _Sizes:
     def calls(self, step: Step) -> Iterator[tuple[int, int]]:
         """The tokens that each of the step's calls reads and writes."""
         plan, reply = self._plan, _reply(step)
-        if step.returns in _NO_MODEL or (step.seat and plan.seat(step.seat).human):
+        if step.returns in steps_without_a_call(plan.steps) or (
+            step.seat and plan.seat(step.seat).human
+        ):
+            return
+        if step.returns == "framing":
+            context = min(estimate_tokens(plan.options.context), 1_000)
+            yield self._topic + context + self._named("framing/topic", "framing/sides"), reply
             return
         if not step.seat or step.returns == "profile":
             yield self._topic + self._prompts(f"{step.returns}/"), reply
@@ -62,10 +68,11 @@ class _Sizes:
         read = self._topic + self._material + self._transcript(step)
         read += _quoted(seat.persona.voice) + self._named(seat.role, step.prompt)
         if step.returns == "ballot":
-            read += self._named("judge/rules", "judge/ballot")
+            read += self._named("judge/rules", "judge/ballot", "judge/flow", "judge/marks")
             yield from [(read, reply)] * len(plan.sides)
             return
         read += self._named("frame/rules", f"{step.returns}/{plan.scale}") + self._memory(step)
+        read += self._named("frame/claim", f"styles/{plan.options.style}")
         yield read, reply
         for check in step.checks:
             read = self._topic + self._named(f"{check}/check") + reply

@@ -7,7 +7,7 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format
 from hearhear.engine.planning.seating import AssignedSeat, persona_of, role_of, seat_everyone
-from hearhear.engine.planning.sides import make_sides
+from hearhear.engine.planning.sides import make_sides, takes_two_names
 from hearhear.engine.planning.step_graph import (
     MAX_CALLS,
     build_steps,
@@ -17,7 +17,7 @@ from hearhear.engine.planning.step_graph import (
 )
 from hearhear.engine.ports import Caller, ModelInfo
 from hearhear.engine.state.options import Options
-from hearhear.engine.state.plan import DecidedBy, Plan, Step
+from hearhear.engine.state.plan import DecidedBy, Plan, Rubric, Step
 from hearhear.engine.values import estimate_tokens
 
 MAX_VOTABLE_SIDES = 10
@@ -43,21 +43,29 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
             f"Nobody would speak in {rounds} rounds of {format.name}. Add rounds.", "rounds"
         )
     prompts = _prompts(format, steps, catalog)
+    if options.style:
+        options = options.model_copy(update={"style": catalog.style(options.style)})
+        prompts[f"styles/{options.style}"] = catalog.role(f"styles/{options.style}")
 
     models = await _prepare(placed, options, caller)
     for model in models.values():
         _require_room(options, model)
-    if any(model.demonstration for model in models.values()):
-        from hearhear.engine.demo.small_models import speech_words
-
-        prompts |= catalog.roles_in("small")
-        speakers = (each.seat for each in placed if each.table.id not in format.judges)
-        if not options.words and any(models[seat.model].demonstration for seat in speakers):
-            words = speech_words(words)
-            steps = build_steps(format, placed, options, rounds, words)
-
     # The first seat's model writes summaries and searches where no seat uses the debate's own.
     default = models.get("") or models[placed[0].seat.model]
+    if any(model.demonstration for model in models.values()):
+        from hearhear.engine.demo import claims, small_models
+
+        # Such a model cannot frame a topic, so a rule finds the sides of "Tabs or spaces?".
+        rivals = claims.alternatives(options.topic) if takes_two_names(format) else ()
+        if default.demonstration and rivals and not options.seats:
+            return await make_plan(options.model_copy(update={"seats": rivals}), catalog, caller)
+        prompts |= catalog.roles_in("small") | {"frame/claim": "", "frame/person": ""}
+        speakers = (each.seat for each in placed if each.table.id not in format.judges)
+        if not options.words and any(models[seat.model].demonstration for seat in speakers):
+            words = small_models.speech_words(words)
+        steps = build_steps(
+            format, placed, options, rounds, words, framing=not default.demonstration
+        )
     checker = models.get(options.judge_models[0], default) if options.judge_models else default
     notices = [model.notice for model in models.values() if model.notice]
     notices += _ignored_options(options, format, steps, used=models.keys())
@@ -77,6 +85,8 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
         words=words,
         model=default.spec,
         checker=checker.spec,
+        rubric=Rubric(**dict(format.ballot)) if format.ballot else Rubric(),
+        version=2,
     )
 
 
@@ -130,7 +140,7 @@ def _rests_on_links(text: str) -> bool:
 
 
 def _prompts(format: Format, steps: Sequence[Step], catalog: Catalog) -> dict[str, str]:
-    prompts = catalog.roles_in("judge") | catalog.roles_in("frame")
+    prompts = catalog.roles_in("judge") | catalog.roles_in("frame") | catalog.roles_in("sides")
     abilities = {step.returns for step in steps} | {name for s in steps for name in s.checks}
     for ability in sorted(abilities):
         prompts |= catalog.roles_in(ability)

@@ -15,7 +15,7 @@ from hearhear.engine.values import Persona
 Personas = Mapping[str, Persona]
 
 _HUMAN_AVATAR = "🙋"
-_SPARE_PERSONAS = ("ada", "basil", "cleo", "dev", "elif", "femi", "greta", "hiro")
+_ROSTER = ("ada", "basil", "cleo", "dev", "elif", "femi", "greta", "hiro")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def seat_everyone(
     format: Format, sides: Sequence[Side], options: Options, personas: Personas
 ) -> list[AssignedSeat]:
     """A seat's model is left empty where it is the debate's own."""
-    placed = _from_tables(format, sides, personas)
+    placed = _from_tables(format, sides, personas, 0 if options.names else options.cast or 0)
     for extra in options.extra_seats:
         placed.append(_extra(extra, placed, format, sides))
     placed = _with_judge_models(placed, format, options.judge_models)
@@ -62,8 +62,10 @@ def role_of(table: SeatTable) -> str:
     return table.role or ("debater" if table.side or table.each_side else "neutral")
 
 
-def _from_tables(format: Format, sides: Sequence[Side], personas: Personas) -> list[AssignedSeat]:
-    spare = _spare_personas(format, personas)
+def _from_tables(
+    format: Format, sides: Sequence[Side], personas: Personas, cast: int
+) -> list[AssignedSeat]:
+    spare = _spare_personas(format, personas, cast)
     taken = {table.id for table in format.seats if not table.each_side}
     placed = []
     for table in format.seats:
@@ -90,9 +92,13 @@ def _from_tables(format: Format, sides: Sequence[Side], personas: Personas) -> l
     return placed
 
 
-def _spare_personas(format: Format, personas: Personas) -> Iterator[Persona]:
+def _spare_personas(format: Format, personas: Personas, cast: int = 0) -> Iterator[Persona]:
+    """The roster in the order of one line-up. The opening pair recurs after 32 line-ups."""
+    size = len(_ROSTER)
+    first, stride = 3 * cast, (1, 3, 7, 5)[cast // size % 4]
+    order = (_ROSTER[(first + stride * n) % size] for n in range(size))
     used = [table.persona for table in format.seats]
-    yield from (personas[name] for name in _SPARE_PERSONAS if name not in used)
+    yield from (personas[name] for name in order if name not in used)
     yield from (Persona(name=f"Speaker {number}") for number in count(1))
 
 

@@ -14,17 +14,20 @@ from hearhear.engine.state.plan import TIE, Side
 from hearhear.engine.text.templates import fill
 
 _EXAMPLES = {"countries": "United States, China, France", "options": "Build it, Buy it"}
+_SHORTHAND = {
+    **dict.fromkeys(
+        ("pro", "aff", "affirmative", "prop", "proposition", "gov", "government", "for"),
+        ("pro", "og"),
+    ),
+    **dict.fromkeys(("con", "neg", "negative", "opp", "opposition", "against"), ("con", "oo")),
+}
 
 
 def make_sides(format: Format, options: Options, catalog: Catalog) -> tuple[Side, ...]:
     wanted, named = format.sides_from, options.seats
     if wanted is None:
         if named:
-            raise InputError(
-                f"The {format.name} format has its own seats. Leave `seats` out, or choose a "
-                "format that takes countries or options.",
-                "seats",
-            )
+            return _two_named(format, named, catalog)
         labels = side_labels(options.language)
         return tuple(
             Side(
@@ -54,12 +57,40 @@ def make_sides(format: Format, options: Options, catalog: Catalog) -> tuple[Side
     return tuple(sides)
 
 
+def takes_two_names(format: Format) -> bool:
+    sides = format.fixed_sides
+    return [side.id for side in sides] == ["pro", "con"] and not any(side.claim for side in sides)
+
+
+def _two_named(format: Format, named: Sequence[str], catalog: Catalog) -> tuple[Side, ...]:
+    labels = [" ".join(name.split()) for name in named]
+    if not takes_two_names(format):
+        raise InputError(
+            f"The {format.name} format has its own seats. Leave `seats` out, or choose a "
+            "format that takes two sides, countries or options.",
+            "seats",
+        )
+    if len(labels) != 2 or labels[0].casefold() == labels[1].casefold():
+        raise InputError(
+            f'The {format.name} format takes two different `seats`, such as "Tabs, Spaces". '
+            "For more options, choose the decision format.",
+            "seats",
+        )
+    return tuple(
+        Side(id=id, label=label, claim=fill(catalog.role("sides/options"), side=label))
+        for id, label in zip(("pro", "con"), labels, strict=True)
+    )
+
+
 def find_side(sides: Sequence[Side], typed: str, field: str) -> Side:
-    """By its id or label, or by any name of its country."""
+    """By its id or label, by debaters' shorthand, or by any name of its country."""
     wanted = typed.strip().casefold()
     found = find_country(typed) if any(side.country for side in sides) else None
     for side in sides:
         if wanted in (side.id, side.label.casefold()) or (found and found.code == side.country):
+            return side
+    for side in sides:
+        if side.id in _SHORTHAND.get(wanted, ()):
             return side
     ids = ", ".join(side.id for side in sides)
     remedy = f"Choose one of: {ids}." if sides else "Choose a format that has sides."

@@ -16,14 +16,26 @@ _FEWEST_WORDS = 25
 
 
 def build_steps(
-    format: Format, placed: Sequence[AssignedSeat], options: Options, rounds: int, words: int
+    format: Format,
+    placed: Sequence[AssignedSeat],
+    options: Options,
+    rounds: int,
+    words: int,
+    *,
+    framing: bool = True,
 ) -> tuple[Step, ...]:
-    return _StepGraph(format, placed, options, words).unroll(rounds)
+    return _StepGraph(format, placed, options, words).unroll(rounds, framing)
+
+
+def steps_without_a_call(steps: Sequence[Step]) -> tuple[str, ...]:
+    """By what they return. Framing answers the other steps that prepare a debate."""
+    prepared = ("casting", "evidence", "field") if steps[0].returns == "framing" else ()
+    return ("announcement", "acceptance", "poll", "tally", *prepared)
 
 
 def count_calls(steps: Sequence[Step], sides: int) -> int:
     """The calls that a plan takes when nothing is written twice. A ballot is read once a side."""
-    costs = {"announcement": 0, "poll": 0, "tally": 0, "ballot": sides}
+    costs = {**dict.fromkeys(steps_without_a_call(steps), 0), "ballot": sides}
     return sum(costs.get(step.returns, 1) + len(step.checks) for step in steps)
 
 
@@ -61,12 +73,8 @@ class _StepGraph:
         """By seat, its last private step."""
         self.scores: list[Step] = []
 
-    def unroll(self, rounds: int) -> tuple[Step, ...]:
-        if self.options.generate_names:
-            self._procedure("casting", "casting")
-        self._procedure("announcement", "topic")
-        if self.options.search:
-            self._procedure("evidence", "research")
+    def unroll(self, rounds: int, framing: bool) -> tuple[Step, ...]:
+        self._preliminaries(framing)
         contested = any(each.seat.side for each in self.placed)
         window = self.options.voting_window if contested else 0
         for round, table in _rounds(self.format, rounds):
@@ -80,6 +88,24 @@ class _StepGraph:
                     self._poll("after", window)
                 self._stage(table, seats, round)
         return tuple(self.steps)
+
+    def _preliminaries(self, framing: bool) -> None:
+        unstated = any(not side.claim for side in self.format.fixed_sides)
+        if framing and (unstated or self.options.generate_names or self.options.search):
+            self._procedure("framing", "framing")
+        if self.options.generate_names:
+            self._procedure("casting", "casting")
+        self._procedure("announcement", "topic")
+        for seat in (each.seat for each in self.placed):
+            if seat.human and seat.human.invited:
+                fields = {
+                    "stage": "invitation",
+                    "returns": "acceptance",
+                    "group": self._next_group(),
+                }
+                self.last_public = (self._add(seat, (), **fields).id,)
+        if self.options.search:
+            self._procedure("evidence", "research")
 
     def _seats(self, ids: Sequence[str]) -> list[Seat]:
         chosen = [each for id in ids for each in self.placed if each.table.id == id]

@@ -23,6 +23,12 @@ class RunningScore(Frozen):
         return {name: values[-1] for name, values in self.series.items()}
 
 
+def leaning_scale(plan: Plan) -> str:
+    first, second, *_ = plan.sides
+    low, high = ("against", "for") if first.stance else (second.label, first.label)
+    return f"0 is {low}, 100 is {high}"
+
+
 def running_score(plan: Plan, log: Log) -> RunningScore | None:
     scores = [entry for entry in log if isinstance(entry, Score) and entry.scores]
     if not scores:

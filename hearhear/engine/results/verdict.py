@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal
 
-from hearhear.engine.results import ranking
+from hearhear.engine.results import ranking, strength
 from hearhear.engine.results.headings import ENGLISH, headings
 from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.results.strength import Strength
 from hearhear.engine.state.log import Abstention, Ballot, Log, Poll, Score, Tally
 from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE, Plan
@@ -31,6 +32,8 @@ class Verdict(Frozen):
     earlier: tuple[Ballot, ...] = ()
     """Ballots from before a member's note."""
     demonstration: bool = False
+    strength: Strength | None = None
+    """How clear the win was. None for a tie."""
 
     @property
     def judges_winner(self) -> str:
@@ -74,7 +77,21 @@ def verdict(plan: Plan, log: Log) -> Verdict | None:
     judged = _by_ballots(plan, log) if balloted else _by_scores(plan, log)
     if plan.decided_by == "swing" and (judged or not balloted):
         judged = _by_swing(plan, log, judged)
-    return judged or _by_forfeit(plan, log)
+    result = judged or _by_forfeit(plan, log)
+    return result and result.model_copy(update={"strength": _strength(plan, log, result)})
+
+
+def _strength(plan: Plan, log: Log, result: Verdict) -> Strength | None:
+    if result.winner == TIE:
+        return None
+    if len(ranking.barred(plan, log)) == len(plan.sides) - 1:
+        return "decisive"
+    if result.decided_by == "ballot":
+        return strength.of_ballots(result.ballots, result.winner, plan.rubric)
+    if result.demonstration and result.decided_by == "scores":
+        return "narrow"
+    # Scores run to 100, and swings from -100 to 100.
+    return strength.of_lead(result.margin / (200 if result.swing else 100))
 
 
 def _vote_is_open(log: Log) -> bool:

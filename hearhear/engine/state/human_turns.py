@@ -6,6 +6,9 @@ from hearhear.engine.state.log import Log, Speech, TurnCall
 from hearhear.engine.state.options import MAX_SPEECH
 from hearhear.engine.state.plan import Plan, Seat
 
+FORMER = "former-"
+"""Begins the id that stands in for a member whose data was deleted."""
+
 
 def awaited(plan: Plan, log: Log) -> TurnCall | None:
     """The call to speak that is still unanswered."""
@@ -18,6 +21,13 @@ def holder(plan: Plan, log: Log, seat: Seat) -> str | None:
         return seat.human.member
     speeches = (entry for entry in log if entry.kind == "speech" and entry.side == seat.side)
     return next((speech.member for speech in speeches if speech.member), None)
+
+
+def is_between_people(plan: Plan, log: Log) -> bool:
+    """Whether members sit on opposite sides. One who was invited sits once they have accepted."""
+    accepted = {entry.seat for entry in log if entry.kind == "acceptance"}
+    seated = (s for s in plan.seats if s.human and (not s.human.invited or s.id in accepted))
+    return len({seat.side for seat in seated if holder(plan, log, seat)}) > 1
 
 
 def human_speech(plan: Plan, log: Log, member: str, name: str, text: str) -> Speech:
@@ -38,6 +48,8 @@ def human_speech(plan: Plan, log: Log, member: str, name: str, text: str) -> Spe
     if not turns:
         raise InputError("The floor is not open now. The moderator calls each speaker in turn.")
     step, seat = turns[0]
+    if step.returns == "acceptance":
+        raise InputError("The debate begins once the opponent has pressed Accept.")
     held_by = holder(plan, log, seat)
     if held_by is None and any(holder(plan, log, other) == member for other in people):
         raise InputError(f"You already have a side. Someone else must speak for {seat.title}.")

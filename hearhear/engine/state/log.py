@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from hearhear.engine.state.plan import Side
 from hearhear.engine.values import Frozen, Source, Usage
 
 Phase = Literal["before", "after"]
@@ -123,7 +124,7 @@ class Ballot(BaseEntry):
     """The readings disagreed."""
     readings: tuple[dict[str, int], ...] = ()
     criteria: dict[str, dict[str, int]] = {}
-    """By side, then argument, evidence, rebuttal and clarity."""
+    """By side, then by criterion."""
     clashes: tuple[Clash, ...] = ()
     unanswered: tuple[Remark, ...] = ()
     fallacies: tuple[Remark, ...] = ()
@@ -242,7 +243,26 @@ class Casting(BaseEntry):
     names: dict[str, str]
 
 
-PRIVATE = frozenset({"draft", "memo", "summary", "evidence", "casting"})
+class Framing(BaseEntry):
+    """The topic as opposed claims, and what later steps need to begin. Empty if the call failed."""
+
+    kind: Literal["framing"] = "framing"
+    title: str = ""
+    language: str = ""
+    sides: tuple[Side, ...] = ()
+    names: dict[str, str] = {}
+    queries: tuple[str, ...] = ()
+    field: str = ""
+
+
+class Acceptance(BaseEntry):
+    """A member who was named as an opponent takes their seat."""
+
+    kind: Literal["acceptance"] = "acceptance"
+    seat: str
+
+
+PRIVATE = frozenset({"draft", "memo", "summary", "evidence", "casting", "framing"})
 """The kinds that the audience never sees."""
 
 Entry = Annotated[
@@ -263,7 +283,9 @@ Entry = Annotated[
     | Memo
     | Summary
     | Evidence
-    | Casting,
+    | Casting
+    | Framing
+    | Acceptance,
     Field(discriminator="kind"),
 ]
 Log = tuple[Entry, ...]

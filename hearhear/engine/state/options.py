@@ -27,6 +27,8 @@ class Human(Frozen):
 
     member: str | None
     name: str
+    invited: bool = False
+    """Someone else named them, so they must accept first."""
 
 
 class ExtraSeat(Frozen):
@@ -49,6 +51,8 @@ class Options(Frozen):
     format: str = "standard"
     rounds: Rounds | None = None
     language: Language | None = None
+    style: Name | None = None
+    """A file in roles/styles/."""
     words: Words | None = None
     temperature: Temperature | None = None
     judge: bool = True
@@ -60,10 +64,12 @@ class Options(Frozen):
     names: dict[str, Name] = {}
     """By seat id."""
     generate_names: bool = False
+    cast: int | None = None
+    """Which line-up of the roster speaks. The bot counts it up with each debate in a channel."""
     swap_sides: bool = False
     """A rematch: the sides exchange their personas and models."""
     seats: tuple[Name, ...] = ()
-    """The countries of a summit, or the options of a decision."""
+    """The countries of a summit, the options of a decision, or the names of two sides."""
     extra_seats: tuple[ExtraSeat, ...] = ()
     humans: dict[str, Human] = {}
     """By side."""

@@ -11,10 +11,10 @@ from hearhear.engine.values import Frozen, Persona
 TIE = "tie"
 
 Returns = Literal[
-    "speech", "ballot", "score", "memo", "strategy", "profile",
-    "announcement", "casting", "evidence", "poll", "tally",
+    "speech", "ballot", "score", "memo", "strategy", "profile", "field",
+    "framing", "acceptance", "announcement", "casting", "evidence", "poll", "tally",
 ]  # fmt: skip
-UNSPOKEN = frozenset({"memo", "strategy", "profile"})
+UNSPOKEN = frozenset({"memo", "strategy", "profile", "field"})
 """What a seat keeps to itself. No other seat waits for it."""
 Sees = Literal["all", "others", "latest", "nothing"]
 CheckName = Literal["facts", "protocol"]
@@ -79,6 +79,18 @@ class Step(Frozen):
     """Above 0 only in what `due` returns, for a step that is taken again."""
 
 
+class Rubric(Frozen):
+    """What a judge marks each side on. The defaults are explained in roles/judge/marks.md."""
+
+    criteria: dict[str, str] = dict.fromkeys(("argument", "evidence", "rebuttal", "clarity"), "")
+    """What each criterion means, by its name."""
+    lowest: int = 1
+    highest: int = 10
+    low: str = ""
+    middling: str = ""
+    high: str = ""
+
+
 class Plan(Frozen):
     options: Options
     format: str
@@ -99,10 +111,21 @@ class Plan(Frozen):
     """Does the work that is no seat's: summaries, search queries and names."""
     checker: str = ""
     """The model that checks speeches."""
+    rubric: Rubric = Rubric()
+    version: int = 1
+    """A plan of version 1 keeps the layout of the ballot that it was first shown with."""
+    title: str = ""
+    """A short form of the topic. This and the next are filled in by `framing.framed`."""
+    topic_language: str = ""
 
     @property
     def topic(self) -> str:
         return self.options.topic
+
+    @property
+    def language(self) -> str | None:
+        """The one chosen, else the topic's, where that is known."""
+        return self.options.language or self.topic_language or None
 
     def seat(self, id: str) -> Seat:
         return next(seat for seat in self.seats if seat.id == id)

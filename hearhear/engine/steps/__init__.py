@@ -3,7 +3,16 @@
 from collections.abc import Awaitable, Callable
 
 from hearhear.engine.state.plan import Returns, Step
-from hearhear.engine.steps import evidence, judges, memos, names, procedure, profiles, speaking
+from hearhear.engine.steps import (
+    evidence,
+    framing,
+    judges,
+    memos,
+    names,
+    procedure,
+    profiles,
+    speaking,
+)
 from hearhear.engine.steps.shared.context import StepContext
 
 _HANDLERS: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
@@ -11,6 +20,8 @@ _HANDLERS: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
     "ballot": judges.write_ballot,
     "casting": names.cast,
     "evidence": evidence.research,
+    "field": memos.name_field,
+    "framing": framing.frame,
     "memo": memos.write_memo,
     "poll": procedure.open_poll,
     "profile": profiles.brief_delegate,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from hearhear.engine.errors import UnreadableReply
 from hearhear.engine.judging.quotations import vetted
 from hearhear.engine.ports import Completion, Preview
+from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Draft, Log
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.state.progress import visible_speeches
@@ -70,14 +71,14 @@ async def _write(
 
 
 def _tidier(plan: Plan, log: Log, step: Step) -> Callable[[str], str]:
-    title = plan.seat(step.seat).title
+    names = (plan.seat(step.seat).title, persona(plan, log, step.seat).name)
     by_people = (e.text for e in log if e.kind == "note" or (e.kind == "speech" and e.member))
     found = (source.url for source in prompting.evidence(log))
     known = prose.addresses((plan.topic, plan.options.context, *by_people, *found))
 
     def tidy(text: str) -> str:
         # A conclusion may well open with a heading, and code with a comment that looks like one.
-        bare = text if step.concludes or step.code else prose.unwrapped(text, title)
+        bare = text if step.concludes or step.code else prose.unwrapped(text, *names)
         return prose.with_known_links(bare, known)
 
     return tidy

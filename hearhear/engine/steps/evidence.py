@@ -7,6 +7,7 @@ from typing import Annotated
 
 from hearhear.engine.errors import SearchError, UnreadableReply
 from hearhear.engine.ports import Request, Turn
+from hearhear.engine.state.framing import framing_of
 from hearhear.engine.state.log import Announcement, Evidence
 from hearhear.engine.state.plan import Step
 from hearhear.engine.steps.shared.context import StepContext
@@ -22,10 +23,13 @@ _DOWN = "search"
 """The key of the one announcement that search is down."""
 
 
+Searches = Annotated[
+    list[Annotated[str, short(80, "Two to six keywords.")]], few(_MOST_QUERIES, "Searches.")
+]
+
+
 class Queries(StepForm):
-    queries: Annotated[
-        list[Annotated[str, short(80, "Two to six keywords.")]], few(_MOST_QUERIES, "Searches.")
-    ]
+    queries: Searches
 
 
 async def research(context: StepContext, step: Step) -> None:
@@ -34,18 +38,26 @@ async def research(context: StepContext, step: Step) -> None:
         await _say_search_is_down(context)
         await context.answer(step, Evidence(sources=()), saw)
         return
-    sides = (quoted("side", side.claim, name=side.label) for side in plan.sides)
-    material = Turn("user", "\n\n".join([quoted("topic", plan.topic), *sides]))
-    request = Request(fill(plan.prompts["evidence/queries"]), (material,), 250)
-    try:
-        reply = await models.fill(plan.model, request, Queries)
-        queries, model = list(filter(None, reply.value.queries)), reply.model
-    except UnreadableReply:
-        queries, model = [], plan.model
+    queries, model = await _queries(context)
     windows = [(await models.prepare(seat.model)).context_tokens for seat in plan.seats]
     most = (min(windows) - estimate_tokens(plan.options.context)) // 1_200
     sources = await look_up(context, queries or [plan.topic], most=max(2, min(_MOST_SOURCES, most)))
     await context.answer(step, Evidence(sources=sources, model=model), saw)
+
+
+async def _queries(context: StepContext) -> tuple[Sequence[str], str | None]:
+    """And the model that wrote them. They come with the framing, or take a call of their own."""
+    plan, framing = context.plan, framing_of(context.log)
+    if framing and any(framing.queries):
+        return list(filter(None, framing.queries)), framing.model
+    sides = (quoted("side", side.claim, name=side.label) for side in plan.sides)
+    material = Turn("user", "\n\n".join([quoted("topic", plan.topic), *sides]))
+    request = Request(fill(plan.prompts["evidence/queries"]), (material,), 250)
+    try:
+        reply = await context.tools.models.fill(plan.model, request, Queries)
+    except UnreadableReply:
+        return [], plan.model
+    return list(filter(None, reply.value.queries)), reply.model
 
 
 async def look_up(context: StepContext, queries: Sequence[str], most: int) -> tuple[Source, ...]:

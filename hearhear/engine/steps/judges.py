@@ -21,7 +21,7 @@ Mark = Annotated[int, Field(ge=0, le=100)]
 
 class Leaning(StepForm):
     reason: Annotated[str, short(300, "One or two sentences.")]
-    score: Annotated[Mark, Field(description="0 is wholly against the topic, 100 wholly for it.")]
+    score: Annotated[Mark, Field(description="100 is wholly for the first side, 0 the second.")]
 
 
 async def write_ballot(context: StepContext, step: Step) -> None:
@@ -38,7 +38,8 @@ async def score(context: StepContext, step: Step) -> None:
         if each.step in step.about
     ]
     if plan.scale == "leaning":
-        instruction = fill(plan.prompts["score/leaning"], speaker=inline(seats[0].title))
+        ends = {"first": inline(plan.sides[0].label), "second": inline(plan.sides[1].label)}
+        instruction = fill(plan.prompts["score/leaning"], speaker=inline(seats[0].title), **ends)
         shape: type[StepForm] = Leaning
     else:
         keys = ", ".join(f"{seat.id} is {inline(seat.title)}" for seat in seats)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import create_model
 
+from hearhear.engine.state.framing import framing_of
 from hearhear.engine.state.log import Memo
 from hearhear.engine.state.plan import Step
 from hearhear.engine.steps.shared import prompting
@@ -23,6 +24,16 @@ async def write_memo(context: StepContext, step: Step) -> None:
     text = whole_sentences(reply.text, cut=reply.cut)
     memo = Memo(model=reply.model, seat=step.seat, stage=step.stage, text=text)
     await context.answer(step, memo, len(log))
+
+
+async def name_field(context: StepContext, step: Step) -> None:
+    """An expert's field comes with the framing. Without that, the seat is asked for it."""
+    framing = framing_of(context.log)
+    if not (framing and framing.field):
+        await write_memo(context, step)
+        return
+    memo = Memo(model=framing.model, seat=step.seat, stage=step.stage, text=framing.field)
+    await context.answer(step, memo, len(context.log))
 
 
 async def update_strategy(context: StepContext, step: Step) -> None:

@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from hearhear.engine.state import casting
 from hearhear.engine.state.due import part, turn_call
-from hearhear.engine.state.log import Announcement, Forfeit, Log, Phase, Poll, Tally, TurnCall
+from hearhear.engine.state.framing import framing_of
+from hearhear.engine.state.log import Announcement, Forfeit, Halt, Log, Phase, Poll, Tally, TurnCall
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text.templates import fill
@@ -24,6 +25,9 @@ async def announce(context: StepContext, step: Step) -> None:
     seated = {each.seat for each in plan.steps if each.returns == "speech"}
     names = ((s.title, casting.persona(plan, log, s.id).name) for s in plan.seats if s.id in seated)
     speakers = " · ".join(name if name == title else f"{title}: {name}" for title, name in names)
+    if framing := framing_of(log):
+        claims = (f"{side.label}: {side.claim}" for side in framing.sides[:2])
+        speakers = "\n\n".join(filter(None, ["\n".join(claims), speakers]))
     text = fill(plan.prompts["announcement/topic"], topic=plan.topic, speakers=speakers)
     await context.answer(step, Announcement(text=text), len(log))
 
@@ -46,6 +50,11 @@ async def call_to_speak(context: StepContext, step: Step) -> None:
     plan, log, audience = context.plan, context.log, context.tools.audience
     last = turn_call(log, step)
     if last and last.reminder and (audience is None or await audience.could_speak(last.at)):
+        if step.returns == "acceptance":
+            await context.record(
+                Halt(status="stopped", reason="The opponent did not accept in time.")
+            )
+            return
         reason = f"No speech came within {_duration(_turn(plan))}."
         forfeit = Forfeit(seat=step.seat, cause="timeout", reason=reason)
         await context.answer(step, forfeit, len(log))

@@ -41,12 +41,20 @@ _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
 _REPEATED_SHARE = 0.6
 
 
-def unwrapped(text: str, title: str) -> str:
-    """Without a heading, a label, a preamble or the transcript's markup around it."""
+def unwrapped(text: str, *names: str) -> str:
+    """Without a heading, a preamble, the transcript's markup, or a label made of `names`."""
     bare = text
     while wrapping := _WRAPPING.match(bare):
         bare = bare[wrapping.end() :]
-    bare = bare.removeprefix(f"{title}:").removeprefix(f"**{title}:**")
+    name = f"(?:{'|'.join(map(re.escape, filter(None, names))) or '(?!)'})"
+    # A mid-sized model sometimes begins by reading out its own instructions.
+    echo = (
+        rf"\s*+(?:(?:Your|My) (?:seat|persona): {name}|{name} argues (?:by|from) [^.\n]{{1,60}})\."
+    )
+    while echoed := re.match(echo, bare):
+        bare = bare[echoed.end() :]
+    if speaker := re.match(rf"\s*+\**+{name}(?: ?[(,] ?{name}\)?)?\**+:\**+", bare):
+        bare = bare[speaker.end() :]
     if label := _STAGE_LABEL.match(bare):
         bare = bare[label.end() :]
     # A model that closes the tag sometimes goes on to write the other side's speech.

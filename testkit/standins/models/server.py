@@ -13,7 +13,7 @@ from aiohttp import web
 from testkit.standins.models import thinking
 from testkit.standins.models.apis import Anthropic, Azure, Gemini, Ollama, OpenAI
 from testkit.standins.models.exchange import PASSING, Fault, Rejection
-from testkit.standins.replies import count_tokens, default_reply, pieces
+from testkit.standins.replies import count_tokens, default_reply, is_framing, pieces
 
 KEY = "sk-standin-0123456789abcdef"
 
@@ -25,7 +25,8 @@ class ModelStandin:
     """Use it with `async with`. Every argument is an attribute, and can be changed as it runs.
 
     `script(seen)`, plain or async, gives each reply: text, a dict (sent as JSON), a list of
-    chunks, a Fault, or None for the default. Replies put in `queue` go first.
+    chunks, a Fault, or None for the default. Replies put in `queue` go first. The call that frames
+    a topic is kept apart from the rest: it is listed in `framings`, and `framing` is its reply.
     """
 
     def __init__(
@@ -67,6 +68,7 @@ class ModelStandin:
         self.record = record
         self.requests = []  # A Seen for each call to a model,
         self.headers = []  # and the headers of every request, look-ups too.
+        self.framings, self.framing = [], None
         self.calls = self.lookups = self.in_flight = self.most_in_flight = 0
         self.first_call_at = None
         self._random = random.Random(seed)
@@ -183,7 +185,7 @@ class ModelStandin:
         self.first_call_at = self.first_call_at or time.time()
         if self.record:
             seen.headers = {name.lower(): value for name, value in request.headers.items()}
-            self.requests.append(seen)
+            (self.framings if is_framing(seen.schema) else self.requests).append(seen)
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
@@ -214,6 +216,8 @@ class ModelStandin:
             raise Rejection("too_long", self.context_tokens)
 
     async def _reply(self, seen):
+        if is_framing(seen.schema):
+            return self.framing
         if self._queued:
             return self._queued.popleft()
         if self._random.random() < self.failure_rate:

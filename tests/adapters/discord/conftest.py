@@ -8,6 +8,7 @@ from hearhear.bot.platform.scope import Place, Scope
 from hearhear.settings import Settings
 from hearhear.wiring import open_bot
 from testkit.standins.discord import DiscordStandin
+from testkit.standins.replies import is_framing
 from testkit.standins.scripted import SPEC, ScriptedModel
 
 
@@ -22,7 +23,8 @@ class Model(ScriptedModel):
     async def stream(self, request):
         async for chunk in super().stream(request):
             yield chunk
-            await self.going.wait()
+            if not is_framing(request.schema):
+                await self.going.wait()
 
 
 class Process:

@@ -52,6 +52,7 @@ async def test_without_a_webhook_the_bot_names_the_persona_and_says_why_once(
     ids=["300 characters", "only stripped characters"],
 )
 async def test_any_topic_gets_a_thread_and_stands_whole(discord, process, topic, name):
+    process.model.framing = "With no title, the topic names the thread."
     thread = await process.debate(topic)
     await process.assert_whole(thread)
     assert discord.world.channels[thread].name == name

@@ -56,7 +56,7 @@ print({"discord", "slack_bolt", "slack_sdk", "aiosqlite", "fastapi"} & {*sys.mod
         for name, value in standin.env.items():
             monkeypatch.setenv(name, value)
         assert (await asyncio.to_thread(python, code)).splitlines() == ["8 True", "set()"]
-    assert standin.calls == 10
+    assert standin.calls == 11
     assert list(tmp_path.iterdir()) == []
 
 
@@ -64,7 +64,7 @@ def test_a_speech_arrives_while_the_next_is_still_unwritten():
     heard = threading.Event()
 
     def patient(messages, schema=None):
-        assert len(own.calls) == 1 or heard.wait(30)
+        assert len(own.calls) <= 2 or heard.wait(30)
         return model(messages, schema)
 
     own = counting(patient)
@@ -87,7 +87,8 @@ async def test_events_show_text_as_it_is_written_then_the_speech_then_the_verdic
     async def streaming(messages, schema=None):
         reply = model(messages, schema)
         yield reply[:60]
-        await seen.wait()
+        if schema is None:
+            await seen.wait()
         yield reply[60:]
 
     events = []
@@ -139,7 +140,7 @@ def test_added_debaters_speak_and_added_judges_rule_each_on_its_own_model():
 
 def test_a_failed_debate_goes_on_without_paying_for_a_speech_twice():
     def flaky(messages, schema=None):
-        if len(own.calls) == 3:
+        if len(own.calls) == 4:
             raise ConnectionError("unplugged")
         return model(messages, schema)
 
@@ -150,7 +151,7 @@ def test_a_failed_debate_goes_on_without_paying_for_a_speech_twice():
     assert len(debate.speeches) == 2
     assert len(debate.run().speeches) == 4
     assert list(debate) == debate.speeches
-    assert len(own.calls) == 4 + 2 + 1
+    assert len(own.calls) == 1 + 4 + 2 + 1
 
 
 def test_leaving_the_loop_cancels_the_call_in_flight():

@@ -19,7 +19,7 @@ async def test_a_debate_is_printed_stored_and_read_back(hearhear, model):
     assert [(speech["stage"], speech["side"]) for speech in debate["speeches"]] == [
         (stage, side) for stage in stages for side in ("pro", "con")
     ]
-    assert debate["usage"]["calls"] == model.calls == 10
+    assert debate["usage"]["calls"] == model.calls == 11
     assert debate["verdict"]["winner"] in ("pro", "con", "tie")
 
     assert (await hearhear("verdict", "--json")).json == debate

@@ -153,13 +153,13 @@ async def test_a_client_that_hangs_up_loses_nothing(site, model):
     [listed] = (await site.get(DEBATES))["debates"]
     gate.opened.set()
     again = await site.debate(headers=key)
-    assert (again["debate_id"], again["status"], model.calls) == (listed["id"], "completed", 6)
+    assert (again["debate_id"], again["status"], model.calls) == (listed["id"], "completed", 7)
 
 
 async def test_one_idempotency_key_makes_one_debate_even_at_the_same_moment(site, model):
     key = {"Idempotency-Key": "same"}
     debates = await asyncio.gather(*(site.debate(headers=key) for _ in range(4)))
-    assert (len({debate["debate_id"] for debate in debates}), model.calls) == (1, 6)
+    assert (len({debate["debate_id"] for debate in debates}), model.calls) == (1, 7)
     await site.post(DEBATES, 409, key, topic="Another topic altogether")
 
 

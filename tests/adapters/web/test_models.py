@@ -12,7 +12,7 @@ async def test_the_model_is_switched_with_no_restart_and_its_key_stays_in_memory
         choice = {"model": "openai:second", "api_key": NEW_KEY, "base_url": f"{other.url}/v1"}
         assert (await site.post("/set_model", **choice))["model"] == "openai:second"
         debate = await site.debate()
-    assert other.calls == 6
+    assert other.calls == 7
     assert {speech["model"] for speech in debate["speeches"]} == {"openai:second"}
     assert NEW_KEY not in json.dumps([debate, await site.get("/api/v1/model")])
     stored = b"".join(file.read_bytes() for file in tmp_path.glob("hearhear.db*") if file.is_file())
@@ -52,7 +52,7 @@ async def test_a_stored_key_never_goes_to_an_address_that_a_request_supplied(sit
             await site.post(path, model="openai:standin", base_url=f"{other.url}/v1")
         await site.debate()
         await site.debate(model="openai:third")
-    assert other.calls == 1 + 6 + 6
+    assert other.calls == 1 + 7 + 7
     assert KEY not in json.dumps(other.headers)
 
 
@@ -84,7 +84,7 @@ async def test_a_model_that_fails_in_mid_debate_is_a_502_and_retry_goes_on(site,
     path = f"{DEBATES}/{failed['debate_id']}"
     await site.post(f"{path}/retry")
     assert (await site.events(path))[-1]["data"]["status"] == "completed"
-    assert (len((await site.get(path))["messages"]), model.calls) == (4, 7)
+    assert (len((await site.get(path))["messages"]), model.calls) == (4, 8)
 
 
 async def test_every_format_tells_a_form_what_to_offer(site):

@@ -56,7 +56,7 @@ async def test_a_worker_runs_what_serve_takes_and_counts_it_in_its_metrics(url, 
         debate = await debated(serve, WEB)
         metrics = await (await session.get(f"http://127.0.0.1:{port}/metrics")).text()
     assert (debate.status, len(debate.speeches), len(model.requests)) == ("completed", 4, 6)
-    assert serve.activity["entries", "speech"] == 0
+    assert serve.services.activity["entries", "speech"] == 0
     assert 'hearhear_entries_total{kind="speech"} 4.0' in metrics
 
 

@@ -16,7 +16,7 @@ from hearhear.engine.state.due import due
 from hearhear.engine.state.log import PRIVATE
 from hearhear.engine.state.order import conclusions, running_order
 from testkit.standins.scripted import ScriptedModel, prompt_of
-from tests.engine.harness import CATALOG, Harness, asks_for, seat_of, well_behaved
+from tests.engine.harness import CATALOG, Harness, asks_for, seat_of, unframed, well_behaved
 
 # At two rounds. Seats joined by + write at the same time.
 SPEAKS = {
@@ -38,7 +38,7 @@ CALLS = {
     "standard": (8, 4),
     "quick": (6, 5),
     "simple": (4, 4),
-    "judged": (15, 6),
+    "judged": (14, 6),
     "panel": (9, 9),
     "summit": (24, 9),
     "refine": (7, 7),
@@ -100,7 +100,7 @@ async def call_times(**options):
         while waiting:
             waiting.pop().set()
     assert harness.status == "completed"
-    assert len(harness.model.requests) == count_calls(harness.plan.steps, len(harness.plan.sides))
+    assert harness.model.calls == count_calls(harness.plan.steps, len(harness.plan.sides))
     return len(harness.model.requests), times
 
 
@@ -138,7 +138,7 @@ async def test_a_format_takes_no_longer_than_its_longest_chain_of_calls(format):
     assert await call_times(format=format, rounds=2) == CALLS[format]
 
 
-async def test_three_standard_rounds_are_ten_calls_in_five_call_times():
+async def test_three_standard_rounds_are_ten_calls_in_five_call_times_after_the_framing():
     assert await call_times(rounds=3) == (10, 5)
 
 
@@ -149,13 +149,13 @@ async def test_a_debate_resumes_from_every_prefix_of_its_log(format):
 
     for stored in range(len(whole.log) + 1):
         resumed = whole.restarted(stored)
-        whole.model.requests.clear()
+        whole.model.clear()
         await resumed.run()
 
         assert resumed.status == "completed"
         assert resumed.log[:stored] == whole.log[:stored]
         assert [(e.kind, e.step) for e in resumed.shown] == [(e.kind, e.step) for e in whole.shown]
-        assert len(whole.model.requests) == sum(entry.usage.calls for entry in whole.log[stored:])
+        assert whole.model.calls == sum(entry.usage.calls for entry in whole.log[stored:])
 
 
 @every_format
@@ -214,7 +214,7 @@ async def test_listening_judges_score_every_speech_and_see_none_after_it():
             return {"reason": "Sound.", "score": 80 if seat_of(request) == "Expert" else 20}
         return "Transport economics" if "field of expertise" in request.turns[-1].text else None
 
-    harness = await Harness.held(script, format="judged", rounds=2, mean="geometric")
+    harness = await Harness.held(unframed(script), format="judged", rounds=2, mean="geometric")
 
     assert [e.kind for e in harness.shown[1:13]] == ["speech", "score", "score"] * 4
     assert [e.scores for e in harness.shown[2:4]] == [{"pro": 80}, {"pro": 20}]

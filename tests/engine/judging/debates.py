@@ -3,14 +3,15 @@
 import re
 
 from hearhear.engine.formats.catalog import Catalog
-from hearhear.engine.judging.forms import CRITERIA
 from hearhear.engine.judging.ruling import rule
 from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.state.log import Announcement, Speech
 from hearhear.engine.state.options import Options
+from hearhear.engine.state.plan import Rubric
 from testkit.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 
 CATALOG = Catalog()
+CRITERIA = tuple(Rubric().criteria)
 TOPIC = "Should cities ban cars downtown?"
 
 
@@ -23,6 +24,11 @@ async def spoken(texts=(), others=None, topic=TOPIC, catalog=CATALOG, **options)
     """A plan, and a log of its speeches: `texts` in order, and then ones that name their side."""
     caller = scripted_caller(others=others)
     plan = await make_plan(Options(topic=topic, **options), catalog, caller)
+    # Left unframed, as when framing fails, so that the entries' numbers start at the topic.
+    steps = [s for s in plan.steps if s.returns != "framing"]
+    plan = plan.model_copy(
+        update={"steps": (steps[0].model_copy(update={"needs": ()}), *steps[1:])}
+    )
     texts, log = list(texts), appended((), Announcement(step="announcement", text=topic))
     for step in plan.steps:
         if step.returns == "speech" and not step.concludes:
@@ -68,7 +74,7 @@ def form(request, favourite, high=8, low=5, **fields):
     }
     return {
         "clashes": [],
-        "unanswered": [],
+        "arguments": [],
         "fallacies": [],
         "sides": marks,
         "advice": {
@@ -87,3 +93,8 @@ def favouring(words, **fields):
 def clash(taken_by, *quotations, issue="Cost", why="It went unanswered."):
     cited = [{"speech": speech, "quote": quote} for speech, quote in quotations]
     return {"issue": issue, "quotations": cited, "why": why, "taken_by": taken_by}
+
+
+def argument(made_by, text, speech, quote, fate="ignored"):
+    said = {"made_by": made_by, "argument": text, "speech": speech, "quote": quote}
+    return said | {"reply": "", "fate": fate}

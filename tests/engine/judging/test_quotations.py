@@ -115,3 +115,16 @@ async def test_a_stage_s_name_in_quotation_marks_is_not_an_invented_quotation():
 async def test_words_put_in_a_sides_mouth_must_be_that_sides(prose, kept):
     plan, log = await spoken(["Bans save lives.", "Shops close."])
     assert ("[…]" not in vetted(plan, log, prose)) == kept
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Bans **cut** the _worst_ fumes",
+        "Bans cut [the worst](https://example.org/a_(b)) fumes",
+        "> Bans cut\n> the `worst` fumes",
+    ],
+)
+def test_a_quotation_is_found_across_markdown(written):
+    assert locate("bans cut the worst fumes", written)
+    assert not locate("bans cut the fumes", written)

@@ -18,6 +18,7 @@ from testkit.standins.scripted import ScriptedModel, prompt_of, scripted_caller
 from tests.engine.judging.debates import (
     CATALOG,
     appended,
+    argument,
     clash,
     favouring,
     form,
@@ -148,7 +149,7 @@ async def test_only_quotations_from_the_credited_speech_are_kept():
                 clash(pro, real, (number, "invented one")),
                 clash(pro, (number, "Shops will close"), (99, "Buses run"), why="“invented two”"),
             ],
-            unanswered=[{"made_by": con, "argument": "Delay", "speech": number, "quote": "Buses"}],
+            arguments=[argument(con, "Delay", number, "Buses")],
             fallacies=[{"made_by": pro, "name": "Hasty", "speech": number, "quote": "invented 3"}],
             reason=f"[{pro}] said \"run on time\" and 'invented four'.",
         )

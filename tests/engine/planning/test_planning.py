@@ -14,7 +14,7 @@ TWO_MODELS = {"scripted:a": None, "scripted:b": None}
     [
         ({"format": "oxfrod"}, "format", 'Did you mean "oxford"'),
         ({"format": "../formats/quick.toml"}, "format", "no format called"),
-        ({"seats": ("A", "B")}, "seats", "has its own seats"),
+        ({"format": "parliamentary", "seats": ("A", "B")}, "seats", "has its own seats"),
         ({"format": "summit", "seats": ("France",)}, "seats", "2 to 12 countries"),
         ({"format": "summit", "seats": (*TWELVE, "Peru")}, "seats", "got 13"),
         ({"format": "summit", "seats": ("USA", "United States")}, "seats", "named twice"),
@@ -168,4 +168,4 @@ async def test_pro_and_con_are_called_what_the_language_calls_them(options, labe
 async def test_a_persona_gives_way_to_a_speaker_of_the_same_name(options):
     pro, con, _ = (await Harness.open(**options)).plan.seats
 
-    assert (pro.persona.name.lower(), con.persona.name) == ("basil", "Cleo")
+    assert (pro.persona.name.lower(), con.persona.name) == ("basil", "Ada")

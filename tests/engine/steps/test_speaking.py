@@ -8,7 +8,7 @@ from hearhear.engine.results.verdict import verdict
 from hearhear.engine.state.order import next_speech
 from hearhear.engine.values import Source, Usage
 from testkit.standins.scripted import ScriptedModel, prompt_of
-from tests.engine.harness import Harness, asks_for, seat_of, well_behaved
+from tests.engine.harness import Harness, asks_for, seat_of, unframed, well_behaved
 
 LIE = "Bans cut traffic by 990%."
 
@@ -58,7 +58,7 @@ async def test_a_false_speech_goes_back_with_the_reasons_and_is_never_shown():
     assert all(speech.validated and speech.text != LIE for speech in harness.speeches)
     assert not any(LIE in prompt for prompt in harness.prompts("Your seat: Con"))
     assert (harness.previews, next_speech(harness.plan, harness.log[:1])) == ([], None)
-    assert sum(entry.usage.calls for entry in harness.log) == len(harness.model.requests)
+    assert sum(entry.usage.calls for entry in harness.log) == harness.model.calls
 
 
 @pytest.mark.parametrize("retries", [0, 2, 5])
@@ -155,7 +155,7 @@ async def test_a_rewritten_statement_is_checked_again(rude_drafts, objected):
 async def test_the_topic_is_searched_for_when_no_queries_can_be_read():
     library = Library()
     harness = await Harness.held(
-        lambda request: "No idea." if request.schema else None,
+        unframed(lambda request: "No idea." if request.schema else None),
         format="simple",
         rounds=1,
         search=True,
@@ -178,7 +178,7 @@ async def test_speeches_cite_numbered_sources_and_no_other_link():
 
     options = {"search": True, "context": "Our plan: https://given.test/plan."}
     harness = await Harness.held(
-        script, format="simple", rounds=1, tools={"search": Library()}, **options
+        unframed(script), format="simple", rounds=1, tools={"search": Library()}, **options
     )
 
     speech = harness.speeches[0]
@@ -200,7 +200,7 @@ async def test_the_checker_looks_up_what_it_cannot_settle():
         return None
 
     options = {"search": True, "fact_check": True, "tools": {"search": Library()}}
-    harness = await Harness.held(script, format="simple", rounds=1, **options)
+    harness = await Harness.held(unframed(script), format="simple", rounds=1, **options)
 
     (finding,) = harness.entries("check")[0].findings
     assert (finding.result, [s.title for s in finding.sources]) == ("supported", ["oslo ban 1"])
@@ -251,7 +251,9 @@ async def test_generated_names_are_used_except_where_one_was_chosen():
     def script(request):
         return {"con": " Rita\n<@1> Volk "} if asks_for(request, "con") else None
 
-    harness = await Harness.held(script, format="quick", generate_names=True, names={"pro": "Max"})
+    harness = await Harness.held(
+        unframed(script), format="quick", generate_names=True, names={"pro": "Max"}
+    )
 
     assert [speech.speaker for speech in harness.speeches[:2]] == ["Max", "Rita 1 Volk"]
     assert harness.shown[0].text.endswith("Pro: Max · Con: Rita 1 Volk")

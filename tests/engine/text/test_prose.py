@@ -99,3 +99,18 @@ def test_a_template_only_substitutes():
     assert fill('{"a": {{ a }}} {{b}}', a="{{ b }}", b=r"\1") == r'{"a": {{ b }}} \1'
     with pytest.raises(InputError, match="has no value"):
         fill("{{ a.__class__ }}", a=1)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Ada:\n",
+        "**Ada:** ",
+        "Ada (Tabs): ",
+        "Tabs, Ada: ",
+        "Ada: Closing: ",
+        "Your seat: Tabs. Ada argues from the kitchen. ",
+    ],
+)
+def test_a_speakers_own_name_is_no_part_of_the_speech(label):
+    assert prose.unwrapped(f"{label}Tabs: they adapt.", "Tabs", "Ada") == "Tabs: they adapt."

@@ -21,7 +21,11 @@ Payload = dict[str, Any]
 
 
 def tree(commands: Mapping[str, Command[Any]]) -> list[Payload]:
-    inside = [_command(c) | {"type": _SUBCOMMAND} for c in commands.values() if not c.top_level]
+    inside = [
+        _command(c) | {"type": _SUBCOMMAND}
+        for c in commands.values()
+        if c.listed and not c.top_level
+    ]
     group = {"name": GROUP, "description": "Help, settings and more", "options": inside}
     slash = [*(_command(each) for each in commands.values() if each.top_level), group]
     menu = {"name": DEBATE_THIS, "type": _MESSAGE_MENU}

@@ -32,7 +32,8 @@ export function showChart(figure, debate) {
   const spoken = lines.map(({ label, values }) => `${label}: ${values.join(", ")}`).join(". ");
   const legend = lines.map(({ label, colour, values }) =>
     element("b", { "data-side": colour }, `● ${label} ${values.at(-1)}`));
-  const scale = score.leaning ? "After each speech: 0 is against, 100 is for." : "After each round, out of 100.";
+  const [high, low] = debate.sides.map(({ label }) => label);
+  const scale = score.leaning ? `After each speech: 0 is ${low}, 100 is ${high}.` : "After each round, out of 100.";
 
   figure.replaceChildren(
     element("h2", {}, "Running score"),

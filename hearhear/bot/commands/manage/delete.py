@@ -3,7 +3,7 @@
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
-from hearhear.bot.commands.rights import require_starter
+from hearhear.bot.commands.rights import require_manager_between_people, require_starter
 from hearhear.bot.delivery.removal import remove_debate
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button
@@ -13,6 +13,7 @@ from hearhear.render.messages import Button
 async def delete(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id)
     require_starter(context.invocation.member, record, "delete")
+    require_manager_between_people(context.invocation.member, record, "delete")
     if not arguments.id:
         # This cannot be undone, so a guess at which debate is meant is not enough.
         text = (

@@ -42,7 +42,8 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     if not arguments.confirm:
         text = (
             f"This deletes for good {whose} votes, notes and chats {where}, and every debate that "
-            f"{who} started or had a seat in. Ask again with `confirm` to go ahead."
+            f"{who} started or had a seat in. Of a debate between members, the topic and "
+            "the result stay. Ask again with `confirm` to go ahead."
         )
         button = Button("Delete for good", "forget", {"member": member, "confirm": "yes"})
         return Reply(text, buttons=(button,), data={"debates": None})

@@ -22,12 +22,14 @@ class SettingsArguments(Arguments):
     format: Suggested | None = Field(None, description="The default format.")
     rounds: Rounds | None = Field(None, description="The default number of rounds.")
     language: Language | None = Field(None, description="The default language, or none.")
+    style: Suggested | None = Field(None, description="The default style, or none.")
     names: Listed | None = Field(None, description="Personas' names, as pro=Ada, con=Bob, or none.")
     starters: Annotated[Listed | None, Trait.CHAT_ONLY, Trait.MENTIONS] = Field(
         None, description="Who may start a debate: everyone, managers, or @mentions."
     )
     blocked: Listed | None = Field(
-        None, description="Words that no topic may hold, with commas between, or none."
+        None,
+        description="Words that members may not put in a debate, with commas between, or none.",
     )
     pace: Annotated[int | None, Trait.CHAT_ONLY] = Field(
         None, ge=0, le=300, description="Seconds between speeches, for reading."
@@ -64,6 +66,8 @@ def _read(catalog: Catalog, name: str, value: Any) -> Any:
     match name:
         case "format":
             return catalog.format(value).name
+        case "style":
+            return catalog.style(value)
         case "names":
             return _names(catalog, value)
         case "blocked":
@@ -105,7 +109,8 @@ def _shown(channel: ChannelSettings, member: Member) -> dict[str, str]:
         "format": literal(channel.format or "standard"),
         "rounds": str(channel.rounds or "the format's own"),
         "language": literal(channel.language or "the topic's own"),
-        "names": literal(", ".join(map("=".join, channel.names.items()))) or "the format's own",
+        "style": literal(channel.style or "none"),
+        "names": literal(", ".join(map("=".join, channel.names.items()))) or "a new cast each time",
         "starters": channel.starters[0] if named else f"managers, and the {chosen} mentioned",
         "blocked": blocked if channel.blocked else "none",
         "pace": _seconds(channel.pace),

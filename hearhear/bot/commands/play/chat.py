@@ -1,6 +1,7 @@
 """Talk with the assistant or with a persona."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
@@ -41,7 +42,7 @@ class ChatArguments(Arguments):
 async def chat(context: CommandContext, arguments: ChatArguments) -> Reply:
     services = context.services
     place, member = context.invocation.place, context.invocation.member
-    speaker = await _speaker(context, arguments)
+    speaker = replace(await _speaker(context, arguments), commands=_abilities(context))
     await admit_ask(services, context.invocation)
     material = await context.material()
     earlier = await services.store.chats.latest(place, _REMEMBERED)
@@ -56,6 +57,23 @@ async def chat(context: CommandContext, arguments: ChatArguments) -> Reply:
         text = f"> {literal(member.name)}: {literal(one_line(arguments.message, 150))}\n\n{text}"
         text += f"\n\n*{material.caveat}*" if material.caveat else ""
     return Reply(text, persona=speaker.persona if arguments.persona else None, data=data)
+
+
+def _abilities(context: CommandContext) -> str:
+    lines = [
+        f"{'/' if each.top_level else '/hearhear '}{each.name}: {each.summary}"
+        for each in context.commands.values()
+        if each.listed
+    ]
+    catalog, options = context.services.catalog, context.commands["debate"].parameters
+    return "\n".join(
+        [
+            *lines,
+            f"Options of /debate: {', '.join(each.name for each in options)}",
+            f"Formats: {', '.join(each.name for each in catalog.formats())}",
+            f"Styles: {', '.join(catalog.styles())}",
+        ]
+    )
 
 
 async def _speaker(context: CommandContext, arguments: ChatArguments) -> Speaker:

@@ -33,7 +33,7 @@ _NO_SUBJECT = (
 _ANYONE = ("anyone", "anybody", "open")
 _PASSED_ON = {
     "topic", "rounds", "format", "context", "language", "words", "temperature", "judge", "model",
-    "fact_check", "fact_check_retries", "search", "mean", "generate_names",
+    "fact_check", "fact_check_retries", "search", "mean", "generate_names", "style",
 }  # fmt: skip
 
 
@@ -47,6 +47,7 @@ class DebateArguments(Arguments):
         None, description="Background for the speakers and judge."
     )
     language: options.Language | None = Field(None, description="The language to debate in.")
+    style: Suggested | None = Field(None, description="formal, casual, simple, expert or roast.")
     words: options.Words | None = Field(None, description="Words in a speech. Default: by format.")
     temperature: options.Temperature | None = Field(
         None, description="How freely the models write."
@@ -54,7 +55,7 @@ class DebateArguments(Arguments):
     judge: bool | None = Field(None, description="Whether a judge rules. Default: yes.")
     model: Suggested | None = Field(None, description="The model, as provider:name.")
     seats: Listed | None = Field(
-        None, description="A summit's countries or a decision's options, with commas between."
+        None, description="The two sides, or the options or countries, with commas between."
     )
     play: Short | None = Field(None, description="Take a side yourself, such as pro or con.")
     opponent: Annotated[Short | None, Trait.CHAT_ONLY, Trait.MENTIONS] = Field(
@@ -130,15 +131,27 @@ async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[s
     humans = {side: Human(member=member.id, name=member.name)}
     if not arguments.opponent:
         return humans
+    from hearhear.engine.planning.sides import find_side, make_sides
+
     channel = await context.channel()
-    format = arguments.format or channel.format or "standard"
-    sides = context.services.catalog.format(format).fixed_sides
-    others = [
-        each.id for each in sides if side.lower() not in (each.id, (each.label or "").lower())
-    ]
-    if len(sides) != 2:
+    catalog = context.services.catalog
+    format = catalog.format(arguments.format or channel.format or "standard")
+    if len(format.fixed_sides) != 2:
         raise InputError("An opponent needs a format with two sides.", "opponent")
-    return humans | {others[0]: _opponent(arguments.opponent, member)}
+    sides = make_sides(
+        format,
+        validated(
+            Options,
+            {
+                "topic": arguments.topic,
+                "language": arguments.language or channel.language,
+                "seats": items(arguments.seats),
+            },
+        ),
+        catalog,
+    )
+    [other] = (each.id for each in sides if each != find_side(sides, side, "play"))
+    return humans | {other: _opponent(arguments.opponent, member)}
 
 
 def _opponent(typed: str, member: Member) -> Human:
@@ -146,5 +159,5 @@ def _opponent(typed: str, member: Member) -> Human:
         return Human(member=None, name="A challenger")
     for id, name in mentions(typed).items():
         if id != member.id and typed.startswith("<@") and not typed.startswith("<@&"):
-            return Human(member=id, name=name or "The opponent")
+            return Human(member=id, name=name or "The opponent", invited=True)
     raise InputError("As opponent, @mention another member or write anyone.", "opponent")

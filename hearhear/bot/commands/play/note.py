@@ -5,10 +5,12 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, Sentences
+from hearhear.bot.commands.rights import require_manager_between_people
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.errors import OverLimit
 from hearhear.bot.starting import rules
 from hearhear.engine.state.log import Note
+from hearhear.engine.state.progress import Progress
 
 # Each note after the ballot costs a new ruling.
 MOST_NOTES, MOST_A_MEMBER = 20, 5
@@ -24,11 +26,17 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
     services = context.services
     record = await context.locate(arguments.id, prefer=ACTIVE)
     member = context.invocation.member
+    (await context.channel()).require_allowed(arguments.text, "note")
 
     def write(now: Snapshot) -> Note | None:
         notes = [entry for entry in now.record.log if isinstance(entry, Note)]
         if any((each.member, each.text) == (member.id, arguments.text) for each in notes):
             return None  # It was sent twice.
+        plan, log = now.record.plan, now.record.log
+        over = Progress(plan, log)
+        speeches = (step for step in plan.steps if step.returns == "speech" and not step.concludes)
+        if all(step.id in over.answered or over.passed_over(step) for step in speeches):
+            require_manager_between_people(member, now.record, "add a note after the speeches of")
         writers = [each.member for each in notes]
         if len(writers) >= MOST_NOTES:
             raise OverLimit(f"That debate has reached its limit of {MOST_NOTES} notes.")

@@ -12,6 +12,7 @@ from hearhear.bot.debates.debate_log import ACTIVE
 from hearhear.bot.errors import NotAllowed
 from hearhear.bot.starting.rules import repeated
 from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.state.human_turns import FORMER
 
 _SECOND_PRESS = timedelta(minutes=5)
 
@@ -24,10 +25,16 @@ _SECOND_PRESS = timedelta(minutes=5)
 async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=("completed",))
     options = record.plan.options
-    seated = {human.member for human in options.humans.values()}
-    if seated and context.invocation.member.id not in seated:
+    asker, seated = context.invocation.member.id, {each.member for each in options.humans.values()}
+    if seated and asker not in seated:
         raise NotAllowed("Only a member who spoke in that debate may ask for its rematch.")
-    again = options.model_copy(update={"swap_sides": not options.swap_sides})
+    if any((member or "").startswith(FORMER) for member in seated):
+        raise NotAllowed("Your opponent has had their data deleted. Start a new debate.")
+    humans = {
+        side: human.model_copy(update={"invited": human.member not in (None, asker)})
+        for side, human in options.humans.items()
+    }
+    again = options.model_copy(update={"swap_sides": not options.swap_sides, "humans": humans})
     for number in count():
         # Presses that race share a key, and so start one debate.
         there = replace(

@@ -5,6 +5,7 @@ import time
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
+from hearhear.bot.commands.play.accept import DECLINED
 from hearhear.bot.commands.play.stop import BY_A_MANAGER
 from hearhear.bot.commands.rights import require_starter
 from hearhear.bot.debates.debate_log import HALTED, Snapshot
@@ -30,6 +31,8 @@ async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     def resume(now: Snapshot) -> Resumption:
         if now.status not in HALTED:
             raise Conflict(f"There is nothing to retry: that debate is {now.status}.")
+        if now.record.debate().halt_reason == DECLINED:
+            raise Conflict(f"{DECLINED} Start another debate.")
         if not member.manager:
             _check(now, member, services.settings.hearhear_debates_per_hour)
         return Resumption()

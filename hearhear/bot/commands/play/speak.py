@@ -26,6 +26,7 @@ async def speak(context: CommandContext, arguments: SpeakArguments) -> Reply:
         human_speech(record.plan, log.entries, member.id, member.name, text)  # Is it their turn?
         typed = [] if points_at_material(text) else [text]
         text = "\n\n".join([*typed, *(await context.material()).files])
+    (await context.channel()).require_allowed(text, "speech")
 
     def write(now: Snapshot) -> Speech | None:
         own = [each for each in now.record.debate().speeches if each.member == member.id]

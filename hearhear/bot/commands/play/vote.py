@@ -1,5 +1,7 @@
 """Vote without a reaction."""
 
+from contextlib import suppress
+
 from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
@@ -23,13 +25,17 @@ class VoteArguments(Arguments):
 
 @command("Vote for a side, as a reaction does.")
 async def vote(context: CommandContext, arguments: VoteArguments) -> Reply:
+    from hearhear.engine.planning.sides import find_side
+
     services = context.services
     record = await context.locate(arguments.id)
     plan, typed, member = record.plan, arguments.side.casefold(), context.invocation.member.id
     if not plan.votable:
         raise Conflict("That kind of debate has no sides to vote for.")
     target = VoteTarget(record.id, arguments.phase or open_phase(record.debate()))
-    side = next((each for each in plan.sides if typed in (each.id, each.label.casefold())), None)
+    side = None
+    with suppress(InputError):
+        side = find_side(plan.sides, typed, "side")
     if side:
         await services.store.votes.add(target, VoteRow(member, side.id))
         done = f"Your vote {target.phase} the debate is for {literal(side.label)}."

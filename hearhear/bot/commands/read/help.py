@@ -6,7 +6,7 @@ from hearhear.bot.commands.fields import NoArguments
 
 @command("List the commands.", in_terminal=False)
 async def help(context: CommandContext, arguments: NoArguments) -> Reply:
-    commands = context.commands.values()
+    commands = [each for each in context.commands.values() if each.listed]
     lines = [
         "**Start with** `/debate Should cities ban cars downtown? rounds:3`, and vote by reacting.",
         "",

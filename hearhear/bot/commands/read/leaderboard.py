@@ -9,7 +9,7 @@ from hearhear.render.leaderboard import leaderboard_text
 _LATEST = 2000
 
 
-@command("Rate this server's models, personas and members.")
+@command("Rate this server's models and members.")
 async def leaderboard(context: CommandContext, arguments: NoArguments) -> Reply:
     from hearhear.bot.store import ratings
 

@@ -1,11 +1,12 @@
 """The parts of a seat's prompt. All seats share the first parts, which only ever grow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.results.scores import FOR, leaning_scale, running_score
 from hearhear.engine.state import casting
 from hearhear.engine.state.log import Log, Speech
 from hearhear.engine.state.plan import Plan, Step
+from hearhear.engine.state.progress import visible_speeches
 from hearhear.engine.text.languages import language_name
 from hearhear.engine.text.prose import with_numbers_of
 from hearhear.engine.text.templates import fill
@@ -53,7 +54,8 @@ def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
         *_memories(log, step),
         *_scores(plan, log, step),
         instruction_for(plan, step, seat.role),
-        manner if step.returns != "memo" and (persona.voice or seat.named) else "",
+        manner if step.returns not in ("memo", "field") and (persona.voice or seat.named) else "",
+        *(_for_a_speech(plan, log, step) if step.returns == "speech" else ()),
         instruction,
     ]
     return "\n\n".join(filter(None, parts))
@@ -74,7 +76,21 @@ def instruction_for(plan: Plan, step: Step, prompt: str) -> str:
 
 
 def language(plan: Plan) -> str:
-    return inline(language_name(plan.options.language or plan.prompts["frame/language"]))
+    return inline(language_name(plan.language or plan.prompts["frame/language"]))
+
+
+def _for_a_speech(plan: Plan, log: Log, step: Step) -> Iterator[str]:
+    """The style, and last the seat's own claim, which a mid-sized model loses if it is further up.
+
+    A plan from an earlier release has none of these prompts.
+    """
+    prompts, side = plan.prompts, plan.seat(step.seat).side
+    yield prompts.get(f"styles/{plan.options.style}", "")
+    if side is None or plan.side(side).country:
+        return
+    if any(each.member and each.side != side for each in visible_speeches(plan, log, step)):
+        yield prompts.get("frame/person", "")
+    yield fill(prompts.get("frame/claim", ""), claim=quoted("claim", plan.side(side).claim))
 
 
 def _forfeits(plan: Plan, log: Log) -> list[str]:
@@ -95,7 +111,7 @@ def _scores(plan: Plan, log: Log, step: Step) -> list[str]:
     if running is None:
         return []
     if running.leaning:
-        lines = [f"{running.latest[FOR]:g} (0 is against the topic, 100 for)"]
+        lines = [f"{running.latest[FOR]:g} ({leaning_scale(plan)})"]
     else:
         ranked = sorted(running.latest.items(), key=lambda item: -item[1])
         lines = [f"{plan.side(side).label}: {value:g}" for side, value in ranked]

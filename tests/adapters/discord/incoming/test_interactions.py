@@ -24,8 +24,10 @@ async def test_every_chat_command_is_registered_with_its_arguments(discord, proc
     }
     registered |= {command["name"]: command for command in registered["hearhear"]["options"]}
     for name, command in COMMANDS.items():
-        options = {option["name"] for option in registered[name]["options"]} - {"file"}
-        assert options == {parameter.name for parameter in command.parameters}
+        assert (name in registered) == command.listed
+        if command.listed:
+            options = {option["name"] for option in registered[name]["options"]} - {"file"}
+            assert options == {parameter.name for parameter in command.parameters}
 
 
 @pytest.mark.parametrize("wrong", [{"rounds": 0}, {"rounds": "three"}, {"topic": "x" * 1001}])

@@ -186,7 +186,7 @@ async def test_a_mention_is_a_name_in_a_topic_and_a_member_as_an_opponent(slack,
     await slack.slash(f"/debate Is <@{bob}> right? play:con opponent:<@{bob}>", channel=general)
     opening = await headline(slack, general)
     (call,) = await slack.until(
-        lambda: [m for m in slack.messages(general, opening.id) if "Speak" in m.buttons]
+        lambda: [m for m in slack.messages(general, opening.id) if "Accept" in m.buttons]
     )
     assert ("Is @bob right?" in opening.text, opening.pinged) == (True, set())
     assert call.pinged == {bob}

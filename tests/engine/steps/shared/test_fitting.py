@@ -59,9 +59,9 @@ async def test_older_stages_are_summarised_once_and_shared_by_both_sides():
     assert 1 <= len(harness.entries("summary")) == len(harness.prompts("Summarise the debate")) <= 5
     assert_nothing_is_cut(harness)
     for stored in range(len(harness.log)):
-        model.requests.clear()
+        model.clear()
         await harness.restarted(stored).run()
-        assert len(model.requests) == sum(entry.usage.calls for entry in harness.log[stored:])
+        assert model.calls == sum(entry.usage.calls for entry in harness.log[stored:])
 
 
 async def test_a_model_with_less_room_than_it_claims_gets_a_summary_too():
