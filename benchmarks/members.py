@@ -92,7 +92,7 @@ class Audit:
             "did not complete": debate.status == "completed",
             "has a speech stored twice or not at all": len(stored) == SPEECHES,
             "has a speech missing, doubled, cut or out of order in its thread": posted == stored,
-            "has other than one announcement and one ballot": others == 2 + halts,
+            "has other than one ballot": others == 1 + halts,
             "has other than one message in the channel": topics == 1,
         }
         self.debates += 1

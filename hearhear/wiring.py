@@ -10,6 +10,7 @@ from hearhear.bot.app import Bot
 from hearhear.bot.background import Background
 from hearhear.bot.debates.open_debates import OpenDebates
 from hearhear.bot.debates.voting import Voting
+from hearhear.bot.delivery.cards import CardUpdater
 from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.running.dispatch import LocalDispatcher
 from hearhear.bot.services import Services
@@ -31,7 +32,8 @@ async def open_bot(settings: Settings, progress: LoadProgress | None = None) -> 
         store = await stack.enter_async_context(open_store(settings.hearhear_database))
         models = ModelPool(settings, progress)
         stack.push_async_callback(models.close)
-        platforms = PlatformRegistry()
+        platforms, background = PlatformRegistry(), Background()
+        cards = CardUpdater(store, platforms, background, settings.hearhear_retry_seconds)
         services = Services(
             settings=settings,
             store=store,
@@ -40,9 +42,10 @@ async def open_bot(settings: Settings, progress: LoadProgress | None = None) -> 
             price=cost,
             catalog=Catalog(settings.hearhear_prompts),
             platforms=platforms,
-            voting=Voting(store, platforms),
+            voting=Voting(store, platforms, cards.refresh_soon),
+            cards=cards,
             open_debates=OpenDebates(store),
-            background=Background(),
+            background=background,
             activity=Counter(),
         )
         if settings.uses_postgres:

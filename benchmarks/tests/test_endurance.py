@@ -32,7 +32,7 @@ def test_the_audit_sees_a_speech_that_is_missing_doubled_or_out_of_order(order):
     def faults(order):
         speeches = [SimpleNamespace(text=f"Speech {number}") for number in range(8)]
         debate = SimpleNamespace(id="d", status="completed", speeches=speeches, log=())
-        texts = ["Topic", *(f"**Pro · Opening**\nSpeech {number}" for number in order), "Ballot"]
+        texts = [*(f"**Pro · Opening**\nSpeech {number}" for number in order), "Ballot"]
         shown = {None: ["`d`"], "first": texts}
         chat = SimpleNamespace(
             messages=lambda _, thread=None: [

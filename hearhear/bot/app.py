@@ -10,10 +10,11 @@ from typing import Any
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Choice, CommandContext, Reply
 from hearhear.bot.commands.fields import THIS
+from hearhear.bot.commands.parser import parse_mention
 from hearhear.bot.commands.suggestions import suggest
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.debates.debate_log import HALTED
-from hearhear.bot.debates.lookup import locate, reads_chat
+from hearhear.bot.debates.lookup import floor_of, locate, reads_chat
 from hearhear.bot.debates.open_debates import POLL_SECONDS
 from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.platform.chat_platform import ChatPlatform, Reaction
@@ -69,7 +70,19 @@ class Bot:
         try:
             return await self.run(name, invocation, arguments)
         except Exception as error:
-            return Reply(error_text(self.services.explain(error)), private=True)
+            return Reply(error_text(self.services.explain(error)), private=True, refused=True)
+
+    async def parse_mention(
+        self, place: Place, member: str, text: str
+    ) -> tuple[str, dict[str, str]]:
+        """While the floor is the member's, all but a bare or a `/` command is their speech."""
+        line = text.strip()
+        word = line.lower().partition(" ")[0]
+        if not (line.startswith("/") or line.lower() in COMMANDS or word == "speak"):
+            with suppress(StoreError):
+                if id := await floor_of(self.store.archive, place, member):
+                    return "speak", {"id": id} | ({"text": line} if line else {})
+        return parse_mention(text)
 
     async def suggest(self, parameter: str, invocation: Invocation, typed: str) -> list[Choice]:
         try:

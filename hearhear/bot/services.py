@@ -10,6 +10,7 @@ from hearhear.bot.background import Background
 from hearhear.bot.debates.budget import Budget
 from hearhear.bot.debates.open_debates import OpenDebates
 from hearhear.bot.debates.voting import Voting
+from hearhear.bot.delivery.cards import CardUpdater
 from hearhear.bot.platform.registry import PlatformRegistry
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store import Store
@@ -32,6 +33,7 @@ class Services:
     catalog: Catalog
     platforms: PlatformRegistry
     voting: Voting
+    cards: CardUpdater
     open_debates: OpenDebates
     background: Background
     activity: Counter[tuple[str, str]]

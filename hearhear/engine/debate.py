@@ -7,9 +7,10 @@ from pydantic import Field
 
 from hearhear.engine.results.verdict import Verdict, verdict
 from hearhear.engine.state.due import Status, status
+from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Halt, Log, Speech
 from hearhear.engine.state.order import running_order
-from hearhear.engine.state.plan import Plan
+from hearhear.engine.state.plan import FLOOR_ANSWERS, Plan
 from hearhear.engine.values import Frozen, Usage
 
 
@@ -59,6 +60,11 @@ class DebateState(Frozen):
         """The published shape: keys may be added, never renamed or removed."""
         options, ruled = self.plan.options, self.verdict
         speech_keys = {"number", "at", "speaker", "side", "stage", "text", "model", "validated"}
+        answers = "\n\n".join(
+            f"{self.plan.seat(speech.seat).title}: {speech.text}"
+            for speech in self.speeches
+            if speech.stage == FLOOR_ANSWERS
+        )
         return {
             "id": self.id,
             "topic": self.topic,
@@ -92,6 +98,10 @@ class DebateState(Frozen):
                 {"name": entry.name, "text": entry.text}
                 for entry in self.log
                 if entry.kind == "note"
+            ],
+            "questions": [
+                {"name": each.name, "question": each.text, "answer": answers}
+                for each in chosen_questions(self.log)
             ],
             "verdict": ruled.to_json() if ruled else None,
             "votes": self.votes.model_dump(),

@@ -151,6 +151,9 @@ class Audience(Protocol):
     async def count(self, phase: Phase) -> Mapping[str, int] | None:
         """Votes by side, or None if they could not all be counted."""
 
+    async def backing(self) -> Mapping[int, int]:
+        """How many members back each question from the floor, by its entry's number."""
+
     async def could_speak(self, since: datetime) -> bool:
         """Whether members have been able to see the debate and answer it since then."""
 

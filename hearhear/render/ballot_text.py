@@ -1,6 +1,7 @@
 """Writes a verdict in Markdown: a short form for chat, and the full ballot."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.judging.asking import Answer
@@ -9,16 +10,17 @@ from hearhear.engine.results.headings import ENGLISH, WARNING, headings
 from hearhear.engine.results.ranking import forfeits_cited
 from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.casting import persona
-from hearhear.engine.state.log import Ballot, Forfeit, Quotation, Remark
+from hearhear.engine.state.log import Ballot, Clash, Forfeit, Quotation, Remark
 from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import counted, linked, literal, one_line
+from hearhear.render.narration import tally
 
 Link = Callable[[int], str | None]
 """The address of a speech, by its entry's number."""
 
 NO_VERDICT = "There is no verdict."
-_BRIEF_REASON = 700
+_SHORT_REASON, _SHORT_CLASHES = 480, 3
 
 
 def headline(debate: DebateState) -> str:
@@ -26,17 +28,49 @@ def headline(debate: DebateState) -> str:
     return _Writer(debate, lambda _: None).headline(debate.verdict)
 
 
-def brief(debate: DebateState, link: Link) -> str:
-    writer, verdict = _Writer(debate, link), debate.verdict
-    if verdict is None:
-        return NO_VERDICT
-    ballot = verdict.leading_ballot
-    reason = writer.reason(ballot) if ballot and verdict.decided_by == "ballot" else ""
-    return _paragraphs(
-        f"⚖️ {writer.headline(verdict)}",
-        *writer.summary(verdict),
-        writer.prose(one_line(reason, _BRIEF_REASON)),
+class ShortBallot(NamedTuple):
+    """As much of a verdict as fits one phone screen."""
+
+    headline: str
+    paragraphs: list[str]
+    points: str
+    """Plain text."""
+
+
+def short_ballot(debate: DebateState, verdict: Verdict, link: Link) -> ShortBallot:
+    writer, plan = _Writer(debate, link), debate.plan
+    ballot = verdict.leading_ballot if verdict.decided_by == "ballot" else None
+    reason = writer.prose(one_line(writer.reason(ballot), _SHORT_REASON)) if ballot else ""
+    clashes = _bullets(map(writer.clash_line, ballot.clashes[:_SHORT_CLASHES] if ballot else ()))
+    how = writer.manner_of_win(verdict) + writer.swings(verdict)
+    how += [writer.words["split"]] * (verdict.split and verdict.decided_by == "ballot")
+    two = verdict.ranks if len(verdict.points) == 2 and not verdict.swing else ()
+    return ShortBallot(
+        " · ".join([f"⚖️ **{writer.winner(verdict.winner)}**", *how]),
+        list(filter(None, [*writer.summary(verdict), reason, clashes])),
+        ", ".join(f"{plan.side(side).label} {verdict.points[side]:g}" for side in two),
     )
+
+
+def vote_notes(debate: DebateState) -> list[str]:
+    """What to say beside the members' vote: the vote before, and the swing."""
+    sides, before, after = debate.plan.sides, debate.votes.before, debate.votes.after
+    notes = [f"Before the debate: {tally(debate, before)}"] if any(before.values()) else []
+    if debate.votes.incomplete:
+        return [*notes, "This count is incomplete: I could not read all the reactions."]
+    # A swing that decided the debate is in its result.
+    if notes and any(after.values()) and not (debate.verdict and debate.verdict.swing):
+        gains = {side.label: _share(after, side.id) - _share(before, side.id) for side in sides}
+        side = max(gains, key=gains.__getitem__)
+        points = round(gains[side])
+        notes.append(
+            f"Swing: {counted(points, 'point')} to {literal(side)}" if points else "No swing"
+        )
+    return notes
+
+
+def _share(votes: Mapping[str, int], side: str) -> float:
+    return 100 * votes.get(side, 0) / sum(votes.values())
 
 
 def full(debate: DebateState, link: Link, *, workings: bool = True) -> str:
@@ -101,10 +135,9 @@ class _Writer:
         return " · ".join([f"**{self.winner(verdict.winner)}**", *self.figures(verdict)])
 
     def figures(self, verdict: Verdict) -> list[str]:
-        parts = [] if self._first_layout else self._manner_of_win(verdict)
+        parts = [] if self._first_layout else self.manner_of_win(verdict)
         if verdict.decided_by == "swing":
-            swings = (f"{self._side(side)} {verdict.swing[side]:+g}" for side in verdict.ranks)
-            return [*parts, f"{self.words['swing']}: {', '.join(swings)}"]
+            return parts + self.swings(verdict)
         if len(verdict.points) == 2:
             parts.append(self._points({side: verdict.points[side] for side in verdict.ranks}))
         if verdict.margin and self._first_layout:
@@ -113,13 +146,28 @@ class _Writer:
             parts.append(self.words["split"])
         return parts
 
-    def _manner_of_win(self, verdict: Verdict) -> list[str]:
+    def manner_of_win(self, verdict: Verdict) -> list[str]:
         forfeits = [
             f"{self.words[entry.cause]}: {self.name(entry.seat)}"
             for entry in self._debate.log
             if isinstance(entry, Forfeit)
         ]
         return forfeits or ([self.words[verdict.strength]] if verdict.strength else [])
+
+    def swings(self, verdict: Verdict) -> list[str]:
+        if verdict.decided_by != "swing":
+            return []
+        swings = (f"{self._side(side)} {verdict.swing[side]:+g}" for side in verdict.ranks)
+        return [f"{self.words['swing']}: {', '.join(swings)}"]
+
+    def clash_line(self, clash: Clash) -> str:
+        """Who took it, with a link to the speech that took it."""
+        sides = {speech.number: speech.side for speech in self._speeches}
+        cited = sorted(
+            (each.speech for each in clash.quotations), key=lambda n: sides.get(n) != clash.winner
+        )
+        source = f" ({self.speech(cited[0])})" if cited else ""
+        return f"{literal(one_line(clash.issue, 90))} → **{self._side(clash.winner)}**{source}"
 
     def summary(self, verdict: Verdict) -> list[str]:
         facts = []

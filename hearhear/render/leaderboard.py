@@ -1,8 +1,9 @@
-"""Holds a server's leaderboard, and writes it as text."""
+"""Holds a server's leaderboard, and makes its card."""
 
 from typing import Literal
 
 from hearhear.engine.values import Frozen
+from hearhear.render.cards import Card
 from hearhear.render.markdown import counted, literal, one_line
 
 Kind = Literal["models", "personas", "members"]
@@ -31,13 +32,11 @@ class Leaderboard(Frozen):
     """Those of them in which the judges chose the same side."""
 
 
-def leaderboard_text(board: Leaderboard) -> str:
+def leaderboard_card(board: Leaderboard) -> Card:
     if not board.debates:
-        return (
-            "No rated debates yet. A debate counts once it has a verdict, "
-            "unless a demonstration model judged it."
-        )
-    parts = [f"**Leaderboard** · {counted(board.debates, 'rated debate')}"]
+        why = "A debate counts once it has a verdict, unless a demonstration model judged it."
+        return Card.of("**No rated debates yet.**", why)
+    parts = []
     for kind in _KINDS_SHOWN:
         lines = [
             f"{place}. {literal(one_line(each.name, 80))}: {each.rating:.1f} ± "
@@ -46,11 +45,10 @@ def leaderboard_text(board: Leaderboard) -> str:
         ]
         if lines:
             parts.append("\n".join([f"**{kind.capitalize()}**", *lines]))
+    parts = parts or ["Nobody is rated yet. Take a side with `play:pro`, and you will be."]
     if board.voted:
         share = (
             f"{board.agreed} of {counted(board.voted, 'debate')} ({board.agreed / board.voted:.0%})"
         )
         parts.append(f"The judge agreed with the members' vote in {share}.")
-    else:
-        parts.append("No members' vote to compare the judge with yet.")
-    return "\n\n".join(parts)
+    return Card.of(f"**Leaderboard** · {counted(board.debates, 'rated debate')}", *parts)

@@ -6,6 +6,7 @@ from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
 from hearhear.engine.values import Persona
+from hearhear.render.cards import MOST_CHARACTERS, Card
 
 BUTTON_PREFIX = "hearhear:"
 
@@ -29,6 +30,9 @@ class Button:
         return cls("", command, dict(parse_qsl(query)))
 
 
+NEW_DEBATE = Button("New debate", "debate")
+
+
 @dataclass(frozen=True)
 class File:
     name: str
@@ -38,7 +42,7 @@ class File:
 
 @dataclass(frozen=True)
 class OutgoingMessage:
-    text: str
+    text: str = ""
     """Markdown, from members and models too. Nothing in it may ping anyone."""
     persona: Persona | None = None
     """None posts under the bot's own name."""
@@ -48,3 +52,11 @@ class OutgoingMessage:
     """Unique to this message, for `ChatPlatform.find`."""
     ping: str | None = None
     """The one member whom the message may notify."""
+    card: Card | None = None
+    """Drawn in place of `text`, which defaults to the card's own."""
+
+    def __post_init__(self) -> None:
+        if self.card and not self.text:
+            object.__setattr__(self, "text", self.card.text)
+        if len(self.text) > MOST_CHARACTERS:
+            object.__setattr__(self, "card", None)

@@ -5,6 +5,7 @@ import math
 from hearhear.engine.debate import DebateState
 from hearhear.engine.results.scores import FOR, leaning_scale, running_score
 from hearhear.engine.state.casting import persona
+from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Check, Entry, Score, Speech, TurnCall
 from hearhear.engine.state.order import running_order
 from hearhear.render.markdown import counted, literal, one_line
@@ -32,6 +33,15 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
             return _turn_call(debate, entry)
         case "acceptance":
             return f"**{name_of(debate, entry.seat)} accepts.**"
+        case "floor":
+            lasts = duration((entry.closes - entry.at).total_seconds())
+            return f"🙋 **The floor is open for {lasts}.** Each side answers the top two questions."
+        case "question":
+            return f"❓ **{literal(entry.name)} asks:** {literal(one_line(entry.text))}"
+        case "selection" if entry.questions:
+            asked = enumerate(chosen_questions(debate.log), 1)
+            lines = (f"{n}. {literal(one_line(each.text))}" for n, each in asked)
+            return "\n".join(["**The floor asks:**", *lines])
         case "poll":
             lasts = duration((entry.closes - entry.at).total_seconds())
             return f"🗳️ **The vote {entry.phase} the debate is open for {lasts}.**"

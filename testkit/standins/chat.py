@@ -20,6 +20,7 @@ class Seen:
     versions: list[str] = field(default_factory=list)
     """Its text after the send and after each edit."""
     reactions: dict[str, set[str]] = field(default_factory=dict)
+    is_card: bool = False
     private: bool = False
     acknowledged_in: float | None = None
     """For an answer: the seconds until the bot acknowledged the command."""
@@ -64,6 +65,9 @@ class ChatStandin(Protocol):
 
     def fail_randomly(self, rate, seed):
         """Fail that share of API calls: 429s, 5xx and hang-ups, before or after taking effect."""
+
+    def refuse_cards(self):
+        """Refuse every message that is drawn as a card."""
 
     def hang_up_after_storing(self, containing):
         """Store the next new or edited message that holds that text, then drop the connection."""

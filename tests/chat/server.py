@@ -84,7 +84,7 @@ class Server:
         found = re.search(r"Starting.*`(\w{8})`", answer.text, re.DOTALL)
         assert found, answer.text
         thread = Thread(self, channel or self.general, found[1])
-        await until(lambda: thread.headline and thread.messages)
+        await until(lambda: thread.headline and thread.is_open)
         return thread
 
     async def hold(self, topic=TOPIC, *, rounds=1, **arguments):
@@ -113,6 +113,11 @@ class Thread:
     @property
     def messages(self):
         return self.server.chat.messages(self.channel, self.id)
+
+    @property
+    def is_open(self):
+        """Discord makes a thread a moment after its first message. Slack needs none made."""
+        return self.server.platform == "slack" or self.id in self.server.chat.world.channels
 
     @property
     def speeches(self):

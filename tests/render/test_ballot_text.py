@@ -7,7 +7,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.results.headings import WARNING
 from hearhear.engine.state.log import Abstention, Forfeit, Note, Tally
-from hearhear.render.ballot_text import answer_text, brief, full, headline
+from hearhear.render.ballot_text import answer_text, full, headline, short_ballot
 from testkit.standins.scripted import ScriptedModel
 from tests.engine.harness import Harness
 from tests.engine.judging.debates import (
@@ -22,6 +22,11 @@ from tests.engine.judging.debates import (
 )
 
 TEXTS = ["Buses run on time.", "Shops will close."]
+
+
+def brief(debate, link):
+    short = short_ballot(debate, debate.verdict, link)
+    return "\n\n".join(filter(None, [short.headline, *short.paragraphs, short.points]))
 
 
 def link(number):

@@ -12,7 +12,7 @@ from discord.http import Route
 
 from hearhear.adapters.discord import faults
 from hearhear.adapters.discord.http_hooks import without_library_retries
-from hearhear.adapters.discord.invitation import invite_link
+from hearhear.adapters.discord.invitation import EMBED, invite_link
 from hearhear.adapters.discord.places import PLATFORM
 from hearhear.adapters.discord.platform import DiscordPlatform
 from hearhear.adapters.discord.shards import shard_ids
@@ -85,7 +85,7 @@ async def check(settings: Settings) -> str:
         try:
             await sign_in(client, settings, attempts=2)
             with faults.translated():
-                servers = len(await client.http.get_guilds(200))
+                guilds = await client.http.get_guilds(200)
         except TryAgain as fault:
             where = (
                 "HEARHEAR_DISCORD_API_URL" if settings.hearhear_discord_api_url else "the network"
@@ -103,7 +103,15 @@ async def check(settings: Settings) -> str:
             "The invite link cannot add this bot. In the Developer Portal, under Bot, "
             "switch off Requires OAuth2 Code Grant."
         )
+    servers = len(guilds)
     if not servers:
         raise HearhearError(f"The bot is in no server yet. Open {invite_link(application.id)}")
     more = " or more" if servers == 200 else ""
-    return f"Signed in as {application.name}, in {counted(servers, 'server')}{more}."
+    found = f"Signed in as {application.name}, in {counted(servers, 'server')}{more}."
+    granted = (discord.Permissions(int(guild.get("permissions", 0))) for guild in guilds)
+    if plain := sum(not (each.embed_links or each.administrator) for each in granted):
+        found += (
+            f' In {plain} of them, cards go as plain text for want of "{EMBED.name}". To give it, '
+            f"open {invite_link(application.id)} again."
+        )
+    return found

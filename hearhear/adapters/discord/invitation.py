@@ -22,9 +22,10 @@ SEND_IN_THREADS = Permission(1 << 38, "Send Messages in Threads", "post in that 
 WEBHOOKS = Permission(1 << 29, "Manage Webhooks", "give each persona its name and face")
 REACT = Permission(1 << 6, "Add Reactions", "offer the reactions to vote with")
 ATTACH = Permission(1 << 15, "Attach Files", "post charts and code")
+EMBED = Permission(1 << 14, "Embed Links", "draw a debate's cards")
 CONNECT = Permission(1 << 20, "Connect", "write in a voice channel's chat")
 """Not asked for, since most servers give it to everyone."""
-PERMISSIONS = (VIEW, SEND, HISTORY, OPEN_THREADS, SEND_IN_THREADS, WEBHOOKS, REACT, ATTACH)
+PERMISSIONS = (VIEW, SEND, HISTORY, OPEN_THREADS, SEND_IN_THREADS, WEBHOOKS, REACT, ATTACH, EMBED)
 
 
 def invite_link(application: int | str) -> str:

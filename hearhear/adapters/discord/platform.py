@@ -16,7 +16,7 @@ from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import Code, translated, with_retries
 from hearhear.adapters.discord.invitation import ATTACH, OPEN_THREADS, SEND, SEND_IN_THREADS
 from hearhear.adapters.discord.places import channel_id
-from hearhear.adapters.discord.senders import BotSender, PersonaSender, WebhookGone
+from hearhear.adapters.discord.senders import BotSender, NoEmbeds, PersonaSender, WebhookGone
 from hearhear.adapters.discord.webhooks import Webhooks
 from hearhear.bot.platform.chat_platform import (
     Limits,
@@ -124,7 +124,7 @@ class DiscordPlatform:
                 await (await self._sender_of(place, int(id))).delete(int(id))
             except WebhookGone:
                 # This works only where the bot happens to have Manage Messages.
-                await BotSender(self._channel(place)).delete(int(id))
+                await self._bot_sender(place).delete(int(id))
 
         with suppress(MessageGone), self._calling():
             await self._unarchiving(place, remove)
@@ -143,6 +143,11 @@ class DiscordPlatform:
                 if self._may_be(each, message) and signature in await self._read(place, each):
                     found.append(each.id)
         return [str(id) for id in sorted(found)]
+
+    async def show_working(self, place: Place) -> float:
+        with self._calling():
+            await self._channel(place).typing()
+        return 8
 
     async def react(self, place: Place, id: str, emoji: str) -> None:
         emoji = rendering.with_variation_selector(emoji)
@@ -182,12 +187,16 @@ class DiscordPlatform:
         return id
 
     async def _post_as_bot(self, place: Place, message: OutgoingMessage) -> int:
-        sender = BotSender(self._channel(place))
+        sender = self._bot_sender(place)
+        if message.card and not self._may_embed(place):
+            raise NoEmbeds
         try:
             id = await sender.post(message)
         except discord.Forbidden as error:
             if error.code != Code.NO_PERMISSION:
                 raise
+            if message.card:
+                raise NoEmbeds from None
             if not message.files:
                 needed = SEND_IN_THREADS if place.thread else SEND
                 raise PlaceGone(f'I may no longer post here. Give me "{needed.name}".') from None
@@ -196,13 +205,20 @@ class DiscordPlatform:
         self._senders[id] = sender
         return id
 
+    def _may_embed(self, place: Place) -> bool:
+        """True also where it is not known, as in a worker. The post itself then tells."""
+        channel = self._client.get_channel(int(place.scope.channel))
+        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            return True
+        return channel.permissions_for(channel.guild.me).embed_links
+
     async def _advise(self, place: Place, remedy: str, gain: str) -> None:
         """Tell a channel, once, what a moderator could change. A failure is only logged."""
         if not await self._is_new_event(f"advice:{place.scope.key}:{remedy}"):
             return
         advice = OutgoingMessage(f"-# {remedy}, and {gain}.")
         # Discord stores one message for one nonce, so this can be repeated blindly.
-        send = partial(BotSender(self._channel(place)).post, advice, secrets.token_hex(8))
+        send = partial(self._bot_sender(place).post, advice, secrets.token_hex(8))
         try:
             await with_retries(send, self._settings.hearhear_retry_seconds, attempts=3)
         except PlatformError as error:
@@ -219,7 +235,7 @@ class DiscordPlatform:
         self, place: Place, message: discord.Message
     ) -> BotSender | PersonaSender:
         if message.webhook_id is None:
-            return BotSender(self._channel(place))
+            return self._bot_sender(place)
         webhook = await self._webhooks.with_id(int(place.scope.channel), message.webhook_id)
         if webhook is None:
             raise WebhookGone
@@ -233,6 +249,9 @@ class DiscordPlatform:
             if isinstance(sender, PersonaSender):
                 return await sender.read(message.id)
         return ""
+
+    def _bot_sender(self, place: Place) -> BotSender:
+        return BotSender(self._client.http, self._channel(place))
 
     def _persona_sender(self, webhook: discord.Webhook, place: Place) -> PersonaSender:
         forget = partial(self._webhooks.forget, int(place.scope.channel), webhook)

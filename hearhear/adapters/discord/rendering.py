@@ -8,6 +8,7 @@ from typing import Any
 
 import discord
 
+from hearhear.adapters.discord import embeds
 from hearhear.bot.platform.chat_platform import Reaction
 from hearhear.engine.values import Persona
 from hearhear.render.markdown import literal, one_line
@@ -51,9 +52,18 @@ def unsigned(text: str) -> str:
     return re.sub(f" ?[{_ZERO_WIDTH}]{{16}}", "", text).strip()
 
 
+def visible_text(message: OutgoingMessage) -> str:
+    text = embeds.title(message.card) if message.card else message.text.rstrip()
+    return with_plain_link_labels(text)
+
+
+def embeds_of(message: OutgoingMessage) -> list[discord.Embed]:
+    return embeds.embeds(message.card.reworded(with_plain_link_labels)) if message.card else []
+
+
 def content(message: OutgoingMessage, *, named: bool) -> str:
     """`named` puts the persona's name in the text, for when the bot posts as itself."""
-    text = with_plain_link_labels(message.text.rstrip())
+    text = visible_text(message)
     if message.ping and f"<@{message.ping}>" not in text:
         text = f"<@{message.ping}>\n{text}"
     text = with_name(text, message.persona if named else None)
@@ -83,7 +93,7 @@ def with_plain_link_labels(text: str) -> str:
 
 def numbered_parts(text: str, persona: Persona | None) -> list[str]:
     """An answer as messages, numbered if there are several."""
-    pieces = split(with_plain_link_labels(text), CHARACTERS, measure) or ["Done."]
+    pieces = split(text, CHARACTERS, measure) or ["Done."]
     pieces[0] = with_name(pieces[0], persona)
     if len(pieces) == 1:
         return pieces
@@ -109,11 +119,12 @@ def mentions(ping: str | None = None) -> discord.AllowedMentions:
 def send_arguments(message: OutgoingMessage, text: str | None = None) -> dict[str, Any]:
     """What every `send` of discord.py is given. `text` replaces the message's own."""
     return {
-        "content": text or message.text,
+        "content": text or visible_text(message),
+        "embeds": embeds_of(message),
         "view": view(message.buttons),
         "files": uploads(message.files),
         "allowed_mentions": mentions(message.ping),
-        "suppress_embeds": True,
+        "suppress_embeds": not message.card,
     }
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import discord
+from discord.http import HTTPClient, handle_message_parameters
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import WEBHOOK_GONE, Code
-from hearhear.bot.platform.chat_platform import MessageGone
+from hearhear.bot.platform.chat_platform import MessageGone, Rejected
 from hearhear.engine.values import Persona
 from hearhear.render.avatars import avatar_url
 from hearhear.render.messages import OutgoingMessage
@@ -23,8 +24,16 @@ class WebhookGone(MessageGone):
         super().__init__("The webhook that posted the message was deleted.")
 
 
+class NoEmbeds(Rejected):
+    """Without Embed Links, Discord takes a message and drops its embeds."""
+
+    def __init__(self) -> None:
+        super().__init__("I may not post embeds here.")
+
+
 @dataclass(frozen=True)
 class BotSender:
+    http: HTTPClient
     channel: discord.PartialMessageable
 
     async def post(self, message: OutgoingMessage, nonce: str | None = None) -> int:
@@ -32,10 +41,20 @@ class BotSender:
             **rendering.send_arguments(message, rendering.content(message, named=True)),
             nonce=nonce or secrets.token_hex(8),
         )
+        if rendering.embeds_of(message) and not sent.embeds:
+            await sent.delete()
+            raise NoEmbeds
         return sent.id
 
     async def edit(self, id: int, message: OutgoingMessage) -> None:
-        await self.channel.get_partial_message(id).edit(**_changes(message, named=True))
+        """`PartialMessage.edit` has no way to switch link previews on or off."""
+        with handle_message_parameters(
+            **_changes(message, named=True),
+            flags=discord.MessageFlags(suppress_embeds=not message.card),
+        ) as changes:
+            edited = await self.http.edit_message(self.channel.id, id, params=changes)
+        if rendering.embeds_of(message) and not edited["embeds"]:
+            raise NoEmbeds
 
     async def delete(self, id: int) -> None:
         await self.channel.get_partial_message(id).delete()
@@ -95,6 +114,7 @@ class PersonaSender:
 def _changes(message: OutgoingMessage, *, named: bool) -> dict[str, Any]:
     return {
         "content": rendering.content(message, named=named),
+        "embeds": rendering.embeds_of(message),
         "view": rendering.view(message.buttons),
         "allowed_mentions": rendering.mentions(),
         **({"attachments": rendering.uploads(message.files)} if message.files else {}),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
+from hearhear.adapters.slack.card_blocks import card_blocks
 from hearhear.adapters.slack.rich_text import plain, rich_text, section
 from hearhear.engine.values import Persona
 from hearhear.render.avatars import avatar_url
@@ -30,16 +31,20 @@ def payload(
     message: OutgoingMessage, *, signed: bool, styled: bool = True, shared: Sequence[str] = ()
 ) -> dict[str, Any]:
     """`signed` names the persona in the text; without `styled` the Markdown stays as typed."""
-    elements = rich_text(message.text) if styled else []
+    card = message.card
+    elements = rich_text(card.title if card else message.text) if styled else []
     if not elements or len(json.dumps(elements, ensure_ascii=False)) > _STYLED_CHARACTERS:
         elements = [section([{"type": "text", "text": message.text.strip() or " "}])]
-    fallback = re.sub(r"&\w*$", "", escape(plain(elements))[:CHARACTERS]).strip()
+    fallback = re.sub(
+        r"&\w*$", "", escape(plain(rich_text(message.text) if card else elements))[:CHARACTERS]
+    ).strip()
     if signed and message.persona:
         name = f"{message.persona.avatar} {message.persona.name}"
         elements.insert(0, section([{"type": "text", "text": name, "style": {"bold": True}}]))
     if message.ping:
         elements.insert(0, section([{"type": "user", "user_id": message.ping}]))
     blocks: list[dict[str, Any]] = [{"type": "rich_text", "elements": elements}]
+    blocks += card_blocks(card) if card else []
     if message.buttons:
         buttons = [
             {"type": "button", "text": label(button.label, 75), "value": button.id}

@@ -112,7 +112,8 @@ class SlackPlatform:
             once=True,
             **_NO_PREVIEWS_OR_PINGS,
         )
-        if message.persona and not workspace.lacks("chat:write.customize"):
+        # A card is edited as votes come in, and an edit would lose the persona.
+        if message.persona and not message.card and not workspace.lacks("chat:write.customize"):
             try:
                 return await post(thread_ts=place.thread, **appearance(message.persona))
             except ApiRefusal as refusal:
@@ -127,7 +128,7 @@ class SlackPlatform:
         try:
             return await self._call(place, method, **content(), **options)
         except ApiRefusal as refusal:
-            if refusal.code not in _BAD_BLOCKS:
+            if refusal.code not in _BAD_BLOCKS or message.card:
                 raise
         return await self._call(place, method, **content(styled=False), **options)
 
@@ -181,6 +182,14 @@ class SlackPlatform:
             if (read := read + 1) >= _MOST_HISTORY_READ and not place.thread:
                 break
         return sorted(found, key=lambda posted: posted["ts"])
+
+    async def show_working(self, place: Place) -> float:
+        if place.thread:
+            where: Json = {"channel_id": place.scope.channel, "thread_ts": place.thread}
+            await self.api.call(
+                place.scope.workspace, "assistant.threads.setStatus", status="is writing…", **where
+            )
+        return 100
 
     async def react(self, place: Place, id: str, emoji: str) -> None:
         try:

@@ -66,7 +66,10 @@ def _show(session: Session, name: str, reply: Reply) -> None:
     else:
         if reply.persona:
             screen.speaker(reply.persona, "", "cyan")
-        (screen.prose if name == "chat" else screen.markdown)(reply.text)
+        if reply.card:
+            screen.card(reply.card)
+        else:
+            (screen.prose if name == "chat" else screen.markdown)(reply.text)
         if reply.buttons:
             screen.line()
         for button in reply.buttons:

@@ -34,6 +34,8 @@ class Reply(OutgoingMessage):
 
     private: bool = False
     """Keeps even a public command's reply to the one who asked, as for an error."""
+    refused: bool = False
+    """The command did nothing, and this says why."""
     data: Any = None
     """The same answer for programs, ready for JSON."""
     debate: str | None = None
@@ -99,6 +101,8 @@ class Command(Generic[Args]):
     """It waits for a model."""
     reads_material: bool = False
     """It reads attached files, and the thread or message that it was sent in answer to."""
+    form: tuple[str, ...] = ()
+    """The arguments that its form leads with. The default is those that are required."""
     all_named: bool = False
     """In a terminal, even its first argument needs a flag."""
 
@@ -107,7 +111,7 @@ class Command(Generic[Args]):
         return tuple(describe(name, field) for name, field in self.arguments.model_fields.items())
 
 
-def command(summary: str, **traits: bool) -> Callable[[Handler[Args]], Command[Args]]:
+def command(summary: str, **traits: Any) -> Callable[[Handler[Args]], Command[Args]]:
     """Makes a handler into the command of the same name. `traits` are `Command`'s flags."""
     return lambda handler: Command(
         handler.__name__, summary, handler.__annotations__["arguments"], handler, **traits

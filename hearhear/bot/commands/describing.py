@@ -5,7 +5,8 @@ from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
-from hearhear.render.ballot_text import Link
+from hearhear.render.ballot_text import Link, short_ballot
+from hearhear.render.cards import Section
 from hearhear.render.markdown import linked, literal, one_line
 from hearhear.render.narration import is_invitation, name_of
 
@@ -14,6 +15,16 @@ def title(services: Services, record: StoredDebate, limit: int = 200) -> str:
     platform = services.platforms.get(record.scope.platform)
     address = platform.link(record.home) if platform else None
     return f"**{linked(one_line(record.plan.topic, limit), address)}**"
+
+
+def listing(services: Services, record: StoredDebate) -> Section:
+    """Two lines for a list of debates."""
+    debate = record.debate()
+    state = debate.status.capitalize()
+    if debate.status == "completed" and debate.verdict:
+        state = short_ballot(debate, debate.verdict, lambda _: None).headline.replace("**", "")
+    text = f"{title(services, record, 80)}\n{state} · `{record.id}` ·"
+    return Section(text, time=record.created_at)
 
 
 async def links(services: Services, record: StoredDebate) -> Link:

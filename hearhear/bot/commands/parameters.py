@@ -1,11 +1,13 @@
 """Describes a command's arguments for the adapters, from their type annotations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
+
+_FORM_CHARACTERS = 8_000
 
 
 class Trait(Enum):
@@ -14,6 +16,8 @@ class Trait(Enum):
     SUGGESTED = auto()
     """Values are suggested while the member types."""
     CHAT_ONLY = auto()
+    LONG = auto()
+    """A form gives it room for a full-length case."""
     MENTIONS = auto()
     """It names members, so its mentions are passed on as they are."""
 
@@ -31,6 +35,20 @@ class Parameter:
     maximum: float | None = None
     max_length: int | None = None
     traits: frozenset[Trait] = frozenset()
+
+    def field_names(self, field_characters: int) -> list[str]:
+        """A form's fields for it. A speech is longer than one field, and so takes several."""
+        wanted = min(self.max_length or 1, _FORM_CHARACTERS) if Trait.LONG in self.traits else 1
+        return [self.name, *(f"{self.name}+{n}" for n in range(1, -(-wanted // field_characters)))]
+
+
+def joined_fields(values: Mapping[str, str]) -> dict[str, str]:
+    """A submitted form as arguments. Undoes `Parameter.field_names`."""
+    arguments: dict[str, str] = {}
+    for field, value in sorted(values.items()):
+        name = field.partition("+")[0]
+        arguments[name] = f"{arguments[name]}\n\n{value}" if name in arguments else value
+    return arguments
 
 
 def describe(name: str, field: FieldInfo) -> Parameter:

@@ -7,6 +7,7 @@ from hearhear.bot.commands.command import Choice, CommandContext
 from hearhear.bot.debates.lookup import seated_personas
 from hearhear.bot.errors import NotFound
 from hearhear.bot.starting.rules import allowed_models
+from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.values import Persona
 from hearhear.render.markdown import one_line
 
@@ -42,6 +43,11 @@ async def suggest(context: CommandContext, parameter: str, typed: str) -> list[C
     fitting = (item for item in labels.items() if typed in item[1].casefold())
     best_first = sorted(fitting, key=lambda item: not item[0].casefold().startswith(typed))
     return [Choice(one_line(label, 100), value) for value, label in best_first[:_MOST]]
+
+
+def form_choices(catalog: Catalog) -> dict[str, list[str]]:
+    """By argument, what a form offers in a menu."""
+    return {"format": [each.name for each in catalog.formats()], "style": catalog.styles()}
 
 
 def value_of(parameter: str, typed: str) -> str:

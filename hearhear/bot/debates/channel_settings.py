@@ -27,6 +27,8 @@ class ChannelSettings(Frozen):
     blocked: tuple[str, ...] = ()
     pace: int = 0
     voting_window: int = 0
+    floor: int = 0
+    spoilers: bool = False
 
     @classmethod
     async def of(cls, store: Store, invocation: Invocation) -> Self:

@@ -5,6 +5,8 @@ from hearhear.bot.platform.scope import TERMINAL, WEB, Place, Scope
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.casting import persona
+from hearhear.engine.state.due import due
+from hearhear.engine.state.human_turns import holder
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 
@@ -39,6 +41,19 @@ async def locate(
         if found and (record := await archive.get(found)):
             return record
     raise NotFound(f"There has been no debate here yet. Start one with {how_to_start(scope)}.")
+
+
+async def floor_of(archive: Archive, place: Place, member: str) -> str | None:
+    """The id of the debate in this very thread that is waiting for the member's speech."""
+    id = await archive.latest(
+        place.scope, status="waiting", principal=member, thread=place.thread or ""
+    )
+    record = await archive.get(id) if id else None
+    if record is None:
+        return None
+    turns = (step for step in due(record.plan, record.log) if step.returns == "speech")
+    seats = (record.plan.seat(step.seat) for step in turns)
+    return id if any(holder(record.plan, record.log, seat) == member for seat in seats) else None
 
 
 def how_to_start(scope: Scope) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -18,7 +18,8 @@ from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.votes import VoteRow, VoteTarget
 from hearhear.engine.debate import Votes
-from hearhear.render.debate_messages import emoji_by_side
+from hearhear.engine.state.progress import speeches_are_over
+from hearhear.render.debate_cards import emoji_by_side
 
 _RECOUNT_SECONDS = 10
 _RECENT_DAYS, _RECENT_DEBATES = 7, 100
@@ -32,6 +33,8 @@ class _VotingMessage(NamedTuple):
     place: Place
     sides: Mapping[str, str]
     """By emoji."""
+    was_before: bool
+    """It took the vote before, which the last speech has closed. New reactions count as after."""
 
     def vote(self, reaction: Reaction) -> VoteRow | None:
         side = self.sides.get(_bare(reaction.emoji))
@@ -40,13 +43,13 @@ class _VotingMessage(NamedTuple):
 
 def _voting_messages(record: StoredDebate, posts: Iterable[Post]) -> list[_VotingMessage]:
     sides = {_bare(emoji): side for side, emoji in emoji_by_side(record.plan).items()}
-    return [
-        _VotingMessage(
-            VoteTarget(record.id, post.phase, post.message), record.place_of(post), sides
-        )
-        for post in posts
-        if post.phase and post.message
-    ]
+    over, found = speeches_are_over(record.plan, record.log), []
+    for post in posts:
+        if post.phase and post.message:
+            late = over and post.phase == "before"
+            target = VoteTarget(record.id, "after" if late else post.phase, post.message)
+            found.append(_VotingMessage(target, record.place_of(post), sides, late))
+    return found
 
 
 def _bare(emoji: str) -> str:
@@ -56,11 +59,14 @@ def _bare(emoji: str) -> str:
 class Voting:
     """Turns reactions into stored votes, and counts them."""
 
-    def __init__(self, store: Store, platforms: PlatformRegistry) -> None:
-        self._store, self._platforms = store, platforms
+    def __init__(
+        self, store: Store, platforms: PlatformRegistry, changed: Callable[[str], None]
+    ) -> None:
+        """`changed` is given the id of a debate whose votes may have changed."""
+        self._store, self._platforms, self._changed = store, platforms, changed
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._awaiting_recount: set[str] = set()
-        # A burst of reactions shares one look-up.
+        # Reactions that come while a look-up is under way share it. It is not kept beyond that.
         self._cached = alru_cache(1024)(self._load)
 
     async def reacted(
@@ -73,6 +79,7 @@ class Voting:
                 if here and (vote := each.vote(reaction)):
                     votes = self._store.votes
                     await (votes.add if added else votes.remove)(each.target, vote)
+                    self._changed(each.target.debate)
 
     async def count(self, record: StoredDebate) -> Votes:
         return (await self._store.votes.count([record.id]))[record.id]
@@ -103,8 +110,7 @@ class Voting:
 
     async def _with_id(self, platform: str, message: str) -> list[_VotingMessage]:
         found = await self._cached(message)
-        if not found:  # Its id may be about to be stored.
-            self._cached.cache_invalidate(message)
+        self._cached.cache_invalidate(message)
         return [each for each in found if each.place.scope.platform == platform]
 
     async def _load(self, message: str) -> list[_VotingMessage]:
@@ -124,5 +130,10 @@ class Voting:
             logger.info("Debate %s keeps its stored votes: %s", message.target.debate, error)
             return isinstance(error, MessageGone | PlaceDeleted)
         standing = [vote for reaction in reactions if (vote := message.vote(reaction))]
-        await self._store.votes.reconcile(message.target, standing, as_of)
+        if message.was_before:
+            earlier = await self._store.votes.at(message.target._replace(phase="before"))
+            earlier -= await self._store.votes.at(message.target)
+            standing = [vote for vote in standing if vote not in earlier]
+        if await self._store.votes.reconcile(message.target, standing, as_of):
+            self._changed(message.target.debate)
         return True

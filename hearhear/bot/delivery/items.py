@@ -27,12 +27,22 @@ class Item:
 def split_to_fit(
     message: OutgoingMessage, platform: ChatPlatform, spare: int = 0
 ) -> list[OutgoingMessage]:
-    """The last part carries the buttons, the files and the ping."""
+    """The last part carries the buttons, the files and the ping. A card is never split."""
+    if message.card:
+        return [message]
     *early, last = split(message.text, platform.limits.characters - spare, platform.measure)
     return [
         *(OutgoingMessage(text, message.persona) for text in early),
         replace(message, text=last),
     ]
+
+
+def mark_of(debate: str, key: str, part: int = 0) -> str:
+    return f"{debate}:{key}:{part}"
+
+
+def entry_key(entry: Entry) -> str:
+    return f"entry:{entry.number}"
 
 
 def speech_key(step: str | None, attempt: int = 0) -> str:
@@ -60,7 +70,7 @@ def entry_items(debate: DebateState, entry: Entry) -> Iterator[Item]:
             yield Item(f"{key}:file", code)
     elif message := debate_messages.narration(debate, entry):
         phase = entry.phase if isinstance(entry, Poll) else None
-        yield Item(f"entry:{entry.number}", message, phase)
+        yield Item(entry_key(entry), message, phase)
 
 
 def ending_items(debate: DebateState, link: Link) -> Iterator[Item]:

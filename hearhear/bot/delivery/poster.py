@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from hearhear.bot.delivery.items import Item, split_to_fit
 from hearhear.bot.delivery.sender import MessageSender
@@ -13,7 +14,8 @@ from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.log import Phase
-from hearhear.render.debate_messages import emoji_by_side, refused
+from hearhear.render.debate_cards import emoji_by_side
+from hearhear.render.debate_messages import refused
 from hearhear.render.messages import OutgoingMessage
 
 _REFUSAL_KEY = "trouble"
@@ -30,22 +32,33 @@ class Poster:
         self, record: StoredDebate, items: Iterable[Item], place: Place | None = None
     ) -> None:
         """Parts that are already posted are left as they are."""
-        place = place or record.home
         for item in items:
-            for part, message in enumerate(parts := split_to_fit(item.message, self._platform)):
-                if self._sender.is_done(item.key, part):
-                    continue
-                phase = item.phase if part == len(parts) - 1 else None
-                try:
-                    id = await self._show(place, item.key, part, message, phase)
-                except Rejected as error:
-                    await self._sender.take_down(place, item.key, part)  # Its preview, if any.
-                    await self._report(record, item, error)
-                else:
-                    for emoji in emoji_by_side(record.plan).values() if phase else ():
-                        with suppress(Rejected):  # Members can still add the reaction themselves.
-                            await self._platform.react(place, id, emoji)
-                await self._sender.finish(item.key, part)
+            await self._post(record, item, place or record.home)
+
+    async def _post(self, record: StoredDebate, item: Item, place: Place) -> None:
+        if item.message.card and self._sender.is_done(item.key) and self._is_unfinished(item.key):
+            item = _without_card(item)
+        for part, message in enumerate(parts := split_to_fit(item.message, self._platform)):
+            if self._sender.is_done(item.key, part):
+                continue
+            phase = item.phase if part == len(parts) - 1 else None
+            try:
+                id = await self._show(place, item.key, part, message, phase)
+            except Rejected as error:
+                await self._sender.take_down(place, item.key, part)  # Its preview, if any.
+                if message.card:
+                    await self._post(record, _without_card(item), place)
+                    return
+                await self._report(record, item, error)
+            else:
+                for emoji in emoji_by_side(record.plan).values() if phase else ():
+                    with suppress(Rejected):  # Members can still add the reaction themselves.
+                        await self._platform.react(place, id, emoji)
+            await self._sender.finish(item.key, part)
+
+    def _is_unfinished(self, key: str) -> bool:
+        """Whether a card that went as text, in several parts, was interrupted."""
+        return any(post.key == key and not post.done for post in self._sender.posts.values())
 
     async def _show(
         self, place: Place, key: str, part: int, message: OutgoingMessage, phase: Phase | None
@@ -66,3 +79,7 @@ class Poster:
         logger.warning("Debate %s: a message was refused: %s", record.id, error)
         if item.key != _REFUSAL_KEY:
             await self.post(record, [Item(_REFUSAL_KEY, refused(record.id, str(error)))])
+
+
+def _without_card(item: Item) -> Item:
+    return replace(item, message=replace(item.message, card=None))

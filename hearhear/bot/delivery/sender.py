@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hearhear.bot.debates.owner_claim import OwnerClaim
+from hearhear.bot.delivery.items import mark_of
 from hearhear.bot.platform.chat_platform import ChatPlatform, MessageGone, Rejected, TryAgain
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.ownership import Superseded
@@ -37,7 +38,7 @@ class MessageSender:
         phase: Phase | None = None,
     ) -> str:
         """Send the message, or update it if it was sent before. Returns its id."""
-        message = replace(message, mark=self._mark(key, part))
+        message = replace(message, mark=mark_of(self._debate, key, part))
         post = self.posts.get((key, part))
         if post is None:
             position = max((each.position for each in self.posts.values()), default=0) + 1
@@ -60,11 +61,15 @@ class MessageSender:
         post = self.posts.get((key, 0))
         if post and post.message:
             await self._platform.edit(
-                place, post.message, replace(message, mark=self._mark(key, 0))
+                place, post.message, replace(message, mark=mark_of(self._debate, key, 0))
             )
 
     async def finish(self, key: str, part: int) -> None:
         await self._save(replace(self.posts[key, part], done=True))
+
+    async def note_done(self, key: str) -> None:
+        """Record that something which is no message, such as an edit, need not be done again."""
+        await self._save(Post(self._debate, key, 0, 0, done=True))
 
     async def take_down(self, place: Place, key: str, part: int) -> None:
         post = self.posts[key, part]
@@ -75,15 +80,12 @@ class MessageSender:
 
     async def withdraw(self, place: Place, post: Post, like: OutgoingMessage) -> None:
         """Take down a preview whose speech will not come."""
-        like = replace(like, mark=self._mark(post.key, post.part))
+        like = replace(like, mark=mark_of(self._debate, post.key, post.part))
         await self._claim.confirm()
         if id := post.message or await self._recover(place, post, like):
             await self._discard(place, id)
         await self._stored.remove(post, self._claim.epoch)
         del self.posts[post.key, post.part]
-
-    def _mark(self, key: str, part: int) -> str:
-        return f"{self._debate}:{key}:{part}"
 
     async def _send(self, place: Place, post: Post, message: OutgoingMessage) -> str:
         self._unsent.discard(message.mark)

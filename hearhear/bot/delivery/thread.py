@@ -1,5 +1,6 @@
 """Posts a debate: its topic in the channel, and its log in a thread under that."""
 
+import asyncio
 import logging
 import time
 from contextlib import suppress
@@ -8,27 +9,37 @@ from typing import Self
 
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.debates.owner_claim import OwnerClaim
-from hearhear.bot.delivery.items import Item, ending_items, entry_items, key_of
+from hearhear.bot.delivery.cards import CardUpdater, topic_card
+from hearhear.bot.delivery.items import Item, ending_items, entry_items, entry_key, key_of
 from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.delivery.poster import Poster
 from hearhear.bot.delivery.previews import Previews
 from hearhear.bot.delivery.sender import MessageSender
-from hearhear.bot.platform.chat_platform import ChatPlatform, PlaceGone, Rejected
+from hearhear.bot.platform.chat_platform import ChatPlatform, PlaceGone, PlatformError, Rejected
+from hearhear.bot.platform.scope import Place
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.debate import DebateState
 from hearhear.engine.state.framing import awaits_framing
-from hearhear.engine.state.log import Halt, Speech
-from hearhear.engine.state.options import MAX_TOPIC
-from hearhear.render import debate_messages
+from hearhear.engine.state.log import Entry, Halt, Speech
+from hearhear.render.debate_messages import open_buttons
 from hearhear.render.markdown import literal
 from hearhear.render.messages import OutgoingMessage
+
+_SLOW_SECONDS = 3
+_WITH_BUTTONS = ("summons", "halt", "floor", "question")
 
 logger = logging.getLogger(__name__)
 
 
 class DebateThread:
     def __init__(
-        self, claim: OwnerClaim, platform: ChatPlatform, id: str | None, posts: list[Post]
+        self,
+        claim: OwnerClaim,
+        platform: ChatPlatform,
+        id: str | None,
+        posts: list[Post],
+        cards: CardUpdater,
     ) -> None:
         self.position = 0
         """How many entries of the running order are posted."""
@@ -39,13 +50,13 @@ class DebateThread:
         self._poster = Poster(self._sender, platform)
         self._previews = Previews(claim, self._sender, platform)
         self._next_speech_at = 0.0
-        self._result: OutgoingMessage | None = None
+        self._cards = cards
 
     @classmethod
-    async def load(cls, claim: OwnerClaim, platform: ChatPlatform) -> Self:
+    async def load(cls, claim: OwnerClaim, platform: ChatPlatform, cards: CardUpdater) -> Self:
         store, debate = claim.store, claim.log.id
         posts = await store.posts.of(debate)
-        return cls(claim, platform, await store.archive.thread(debate), posts)
+        return cls(claim, platform, await store.archive.thread(debate), posts, cards)
 
     async def catch_up(self, now: Snapshot) -> None:
         if now.status in ACTIVE and awaits_framing(now.record.plan, now.record.log):
@@ -54,7 +65,10 @@ class DebateThread:
             await self._post_log(now)
         except PlaceGone as error:
             await self._stop(str(error))
-        await self._show_result(self._record(now))
+        if now.status == "running":
+            self._cards.refresh_soon(now.record.id)
+        else:  # Nobody may come back to this debate, so its card must be right before we leave.
+            await self._cards.refresh(now.record.id)
 
     async def stream(self, now: Snapshot) -> None:
         """Show the current speech as it is written, until the debate has moved past `now`."""
@@ -63,9 +77,24 @@ class DebateThread:
         def moved() -> bool:
             return claim.log.now is not now or claim.is_over()
 
-        if self.id is not None:
+        if self.id is None or now.status != "running":
+            await claim.log.until(moved)
+            return
+        working = asyncio.create_task(self._show_working(self._record(now).home))
+        try:
             await self._previews.stream(self._record(now), self._next_speech_at, moved)
-        await claim.log.until(moved)
+            await claim.log.until(moved)
+        finally:
+            working.cancel()
+
+    async def _show_working(self, place: Place) -> None:
+        """While a slow model has yet to write anything that can be shown."""
+        seconds = max(_SLOW_SECONDS, self._next_speech_at - time.monotonic())
+        with suppress(PlatformError):
+            while True:
+                await asyncio.sleep(seconds)
+                streams = self._platform.limits.edit_seconds and self._claim.log.preview()
+                seconds = _SLOW_SECONDS if streams else await self._platform.show_working(place)
 
     def _record(self, now: Snapshot) -> StoredDebate:
         return replace(now.record, thread=self.id)
@@ -81,19 +110,50 @@ class DebateThread:
             paced = key is not None and not self._sender.is_done(key)
             if paced:
                 await self._wait_for_pace()
-            await self._poster.post(record, entry_items(debate, entry))
+            await self._post_entry(record, debate, entry)
             if paced:
                 self._next_speech_at = time.monotonic() + record.pace
             self.position += 1
+        await self._remove_spent_buttons(record, debate)
         await self._previews.withdraw_abandoned(record.home, now.speaking)
         if now.status == "completed":
             await self._wait_for_pace()
             link = speech_links(record, self._sender.posts.values(), self._platform)
-            await self._poster.post(record, ending_items(debate, link))
+            votes = (await self._claim.store.votes.count([record.id]))[record.id]
+            for item in ending_items(record.debate(votes), link):
+                await self._post_card(record, item, record.home)
+
+    async def _post_entry(self, record: StoredDebate, debate: DebateState, entry: Entry) -> None:
+        fresh = (entry_key(entry), 0) not in self._sender.posts
+        if fresh and entry.kind in _WITH_BUTTONS and not open_buttons(debate, entry):
+            await self._sender.note_done(_spent_key(entry))
+        await self._poster.post(record, entry_items(debate, entry))
+
+    async def _remove_spent_buttons(self, record: StoredDebate, debate: DebateState) -> None:
+        for entry in (each for each in debate.log if each.kind in _WITH_BUTTONS):
+            posted = self._sender.is_done(entry_key(entry))
+            if posted and not (
+                self._sender.is_done(_spent_key(entry)) or open_buttons(debate, entry)
+            ):
+                await self._claim.confirm()
+                for item in entry_items(debate, entry):
+                    for card in dict.fromkeys([item.message.card, None]):
+                        with suppress(Rejected):  # A card that is refused goes as text.
+                            await self._sender.rewrite(
+                                record.home, item.key, replace(item.message, card=card)
+                            )
+                            break
+                await self._sender.note_done(_spent_key(entry))
+
+    async def _post_card(self, record: StoredDebate, item: Item, place: Place) -> None:
+        fresh = (item.key, 0) not in self._sender.posts
+        await self._poster.post(record, [item], place)
+        if fresh:
+            self._cards.note_posted(record.id, item.key, item.message)
 
     async def _open(self, record: StoredDebate) -> str:
-        headline = Item(HEADLINE, self._headline(record), "before" if record.plan.votable else None)
-        await self._poster.post(record, [headline], record.origin)
+        headline = Item(HEADLINE, topic_card(record), "before" if record.plan.votable else None)
+        await self._post_card(record, headline, record.origin)
         message = self._sender.posts[HEADLINE, 0].message
         if message is None:
             raise PlaceGone("The topic's message was refused.")
@@ -106,16 +166,6 @@ class DebateThread:
         await self._claim.store.debates.set_thread(record.id, home.thread or "")
         return home.thread or ""
 
-    def _headline(self, record: StoredDebate) -> OutgoingMessage:
-        """One message, however much escaping the topic needs; the moderator states it whole."""
-        concluded = record.concluded()
-        debate, ended = record.debate(), concluded.debate() if concluded else None
-        for topic_limit in range(MAX_TOPIC, 0, -100):
-            message = debate_messages.headline(debate, ended, record.starter_name, topic_limit)
-            if self._platform.measure(message.text) <= self._platform.limits.characters:
-                break
-        return message
-
     async def _wait_for_pace(self) -> None:
         claim = self._claim
         await claim.log.until(
@@ -123,18 +173,12 @@ class DebateThread:
             self._next_speech_at - time.monotonic(),
         )
 
-    async def _show_result(self, record: StoredDebate) -> None:
-        if record.debate().status in ACTIVE and not any(e.kind == "halt" for e in record.log):
-            return
-        headline = self._headline(record)
-        if headline != self._result:
-            await self._claim.confirm()
-            with suppress(Rejected, PlaceGone):
-                await self._sender.rewrite(record.origin, HEADLINE, headline)
-            self._result = headline
-
     async def _stop(self, reason: str) -> None:
         logger.warning("Debate %s has nowhere to be posted: %s", self._claim.log.id, reason)
         await self._claim.confirm()
         halt = Halt(status="stopped", reason=reason)
         await self._claim.log.add(lambda now: halt if now.status in ACTIVE else None)
+
+
+def _spent_key(entry: Entry) -> str:
+    return f"{entry_key(entry)}:spent"

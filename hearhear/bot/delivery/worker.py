@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from hearhear.bot.background import Background
 from hearhear.bot.debates.owner_claim import OwnerClaim
+from hearhear.bot.delivery.cards import CardUpdater
 from hearhear.bot.delivery.thread import DebateThread
 from hearhear.bot.platform.chat_platform import ChatPlatform, PlatformError, TryAgain
 from hearhear.bot.platform.registry import PlatformRegistry
@@ -23,10 +24,14 @@ logger = logging.getLogger(__name__)
 
 class Delivery:
     def __init__(
-        self, claim: OwnerClaim, platforms: PlatformRegistry, background: Background
+        self,
+        claim: OwnerClaim,
+        platforms: PlatformRegistry,
+        background: Background,
+        cards: CardUpdater,
     ) -> None:
         self._claim, self._log = claim, claim.log
-        self._platforms, self._background = platforms, background
+        self._platforms, self._background, self._cards = platforms, background, cards
         self._scope, self._home = claim.log.now.record.scope, claim.log.now.record.home
         self._thread: DebateThread | None = None
         self._posted = -1
@@ -85,7 +90,7 @@ class Delivery:
 
     async def _catch_up_and_stream(self, platform: ChatPlatform) -> None:
         now = self._log.now
-        self._thread = self._thread or await DebateThread.load(self._claim, platform)
+        self._thread = self._thread or await DebateThread.load(self._claim, platform, self._cards)
         await self._thread.catch_up(now)
         if self._failing_since:
             self._platforms.note_outage(self._scope.platform, self._failing_since)

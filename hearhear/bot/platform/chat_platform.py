@@ -86,6 +86,9 @@ class ChatPlatform(Protocol):
     ) -> Sequence[str]:
         """Our messages later than `after` that are, or may be, `message`; oldest first."""
 
+    async def show_working(self, place: Place) -> float:
+        """Show that the bot is at work. Returns the seconds for which that will show."""
+
     async def react(self, place: Place, id: str, emoji: str) -> None: ...
 
     async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:

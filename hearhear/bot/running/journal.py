@@ -13,7 +13,7 @@ from hearhear.bot.retry import backoff
 from hearhear.bot.services import Services
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import retry_store
-from hearhear.engine.state.log import Entry, Halt, Log, Phase, Poll, Speech
+from hearhear.engine.state.log import Entry, Floor, Halt, Log, Phase, Poll, Speech
 
 _POLL_DELAY_SECONDS = 120
 _COUNT_ATTEMPTS, _COUNT_SECONDS = 5, 120
@@ -35,7 +35,7 @@ class StoredJournal:
         return self._log.entries
 
     async def append(self, entry: Entry) -> None:
-        if isinstance(entry, Poll) and self._delivery.can_post():
+        if isinstance(entry, Poll | Floor) and self._delivery.can_post():
             entry = await self._once_posted(entry)
         store = partial(self._log.append, entry, self._claim.epoch)
         await retry_store(store, self._claim.first_pause, self._delivery.warn)
@@ -63,6 +63,9 @@ class StoredJournal:
                 return votes.before if phase == "before" else votes.after
         return None
 
+    async def backing(self) -> Mapping[int, int]:
+        return await self._services.store.votes.backing(self._log.id)
+
     async def could_speak(self, since: datetime) -> bool:
         record, platforms = self._log.now.record, self._services.platforms
         if not record.scope.is_chat:
@@ -74,8 +77,8 @@ class StoredJournal:
             return False
         return await self._delivery.platform_answers()
 
-    async def _once_posted(self, poll: Poll) -> Poll:
-        """A vote's time runs from when members have seen all that came before it."""
+    async def _once_posted(self, poll: Poll | Floor) -> Poll | Floor:
+        """The time to vote or ask runs from when members have seen all that came before it."""
         longest_wait = _POLL_DELAY_SECONDS + self._pace * len(self._log.now.record.plan.steps)
         await self._log.until(self._delivery.is_caught_up, longest_wait)
         now = datetime.now(UTC)

@@ -23,7 +23,7 @@ class DebateRunner:
     def __init__(self, services: Services, claim: OwnerClaim) -> None:
         self._services, self._claim, self._log = services, claim, claim.log
         self._scope = claim.log.now.record.scope
-        self._delivery = Delivery(claim, services.platforms, services.background)
+        self._delivery = Delivery(claim, services.platforms, services.background, services.cards)
         self._additions_seen = 0
 
     async def until_idle(self) -> None:

@@ -40,6 +40,8 @@ def with_defaults(
         "style": channel.style,
         "model": still_allowed(services, scope, channel.model),
         "voting_window": channel.voting_window,
+        "floor": channel.floor,
+        "spoilers": channel.spoilers,
         "turn_seconds": settings.hearhear_turn_minutes * 60,
         "poll_seconds": 0 if scope == TERMINAL else settings.hearhear_poll_seconds,
         "search": services.search is not None,

@@ -28,7 +28,7 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
         changes: dict[str, object] = {}
         if entry.kind == "speech" and entry.member == member:
             changes = {"member": alias, "speaker": NAME, "text": DELETED}
-        elif entry.kind == "note" and entry.member == member:
+        elif (entry.kind == "note" or entry.kind == "question") and entry.member == member:
             changes = {"member": "", "name": NAME, "text": DELETED}
         elif (
             entry.kind == "announcement"

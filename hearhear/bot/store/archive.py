@@ -111,6 +111,12 @@ class Archive(Queries):
                   WHERE debates.serial = found.serial AND {within} ORDER BY found.serial DESC"""
         return await self._ids((sql, query, limit, offset, *key))
 
+    async def latest_in(self, scopes: Sequence[Scope], limit: int) -> list[str]:
+        sql = (
+            f"SELECT id FROM debates WHERE scope IN ({marks(scopes)}) ORDER BY serial DESC LIMIT ?"
+        )
+        return await self._ids((sql, *(scope.key for scope in scopes), limit))
+
     async def recent(self, platform: str, since: float, limit: int) -> list[str]:
         sql = """SELECT id FROM debates WHERE created_at > ? AND platform = ?
                  ORDER BY created_at DESC LIMIT ?"""

@@ -10,7 +10,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.spending import PROMISED, charge_member, scopes_of
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Dialect, Queries, Statement, marks
-from hearhear.engine.state.log import Entry, Note, Speech
+from hearhear.engine.state.log import Entry, Note, Question, Speech
 
 HOUR = 3600
 _ACTIVE = "SELECT COUNT(*) FROM debates WHERE scope = ? AND status IN ('running', 'waiting')"
@@ -142,7 +142,7 @@ def rewriting(dialect: Dialect, record: StoredDebate) -> list[Statement]:
     return [
         (debate, record.starter, record.starter_name, id),
         ("UPDATE plans SET body = ? WHERE debate = ?", record.plan.model_dump_json(), id),
-        *((entry, _note_writer(e), e.model_dump_json(), id, e.number) for e in record.log),
+        *((entry, _writer(e), e.model_dump_json(), id, e.number) for e in record.log),
         _index(dialect, record),
         _outcome(record),
     ]
@@ -154,12 +154,12 @@ def _index(dialect: Dialect, record: StoredDebate) -> Statement:
     return search.index(dialect, record.id, record.scope, text)
 
 
-def _note_writer(entry: Entry) -> str | None:
-    return (entry.member or None) if isinstance(entry, Note) else None
+def _writer(entry: Entry) -> str | None:
+    return (entry.member or None) if isinstance(entry, Note | Question) else None
 
 
 def _entry(id: str, entry: Entry) -> Statement:
-    member = _note_writer(entry)
+    member = _writer(entry)
     values = (id, entry.number, entry.step, entry.attempt, member, entry.model_dump_json())
     return ("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", *values)
 

@@ -53,11 +53,18 @@ class StoredDebate:
                 return replace(self, log=self.log[:length])
         return None
 
+    @property
+    def closed_votes(self) -> dict[str, dict[str, int]]:
+        """By phase, the counts that decide the debate, and so no longer change."""
+        if self.plan.decided_by != "swing" or self.plan.version == 1:
+            return {}
+        return {e.phase: e.votes for e in self.log if e.kind == "tally" and not e.incomplete}
+
     def debate(self, votes: Votes | None = None) -> DebateState:
         return DebateState.model_construct(
             id=self.id,
             created_at=self.created_at,
             plan=self.plan,
             log=self.log,
-            votes=votes or Votes(),
+            votes=votes.model_copy(update=self.closed_votes) if votes else Votes(),
         )

@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hearhear.bot.store.sql.database import Queries, Statement, marks
 from hearhear.engine.debate import Votes
@@ -17,7 +17,7 @@ class VoteTarget(NamedTuple):
     """Where votes are cast: a message, or with an empty one, the `vote` command."""
 
     debate: str
-    phase: Phase
+    phase: Phase | Literal["floor"]
     message: str = ""
 
 
@@ -39,10 +39,21 @@ class StoredVotes(Queries):
             (f"DELETE FROM votes WHERE {_AT} AND member = ?", *target, member)
         )
 
-    async def reconcile(self, target: VoteTarget, present: Sequence[VoteRow], as_of: int) -> None:
-        """Store the reactions that were on the message at `as_of`, keeping the known order."""
+    async def back(self, debate: str, question: int, member: str) -> None:
+        """Backing for a question is stored as a vote, and so is kept and deleted like one."""
+        await self.add(VoteTarget(debate, "floor"), VoteRow(member, str(question)))
+
+    async def backing(self, debate: str) -> dict[int, int]:
+        sql = "SELECT side, COUNT(*) FROM votes WHERE debate = ? AND phase = 'floor' GROUP BY side"
+        return {int(question): count for question, count in await self._database.read(sql, debate)}
+
+    async def at(self, target: VoteTarget) -> set[VoteRow]:
         sql = f"SELECT member, side, variant FROM votes WHERE {_AT}"
-        stored = {VoteRow(*row) for row in await self._database.read(sql, *target)}
+        return {VoteRow(*row) for row in await self._database.read(sql, *target)}
+
+    async def reconcile(self, target: VoteTarget, present: Sequence[VoteRow], as_of: int) -> bool:
+        """Store the reactions that the message had at `as_of`. Returns whether any differed."""
+        stored = await self.at(target)
         changes = [
             *(_insert(target, vote, "DO NOTHING") for vote in present if vote not in stored),
             *(
@@ -52,10 +63,11 @@ class StoredVotes(Queries):
         ]
         if changes:
             await self._database.write(("SELECT 1",), *changes)
+        return bool(changes)
 
     async def count(self, debates: Collection[str]) -> defaultdict[str, Votes]:
         sql = f"""SELECT debate, phase, member, side FROM votes
-                  WHERE debate IN ({marks(debates)}) ORDER BY at"""
+                  WHERE debate IN ({marks(debates)}) AND phase <> 'floor' ORDER BY at"""
         rows = await self._database.read(sql, *debates)
         latest = {(debate, phase, member): side for debate, phase, member, side in rows}
         counts: defaultdict[str, dict[str, Counter[str]]] = defaultdict(dict)

@@ -14,6 +14,7 @@ from hearhear.engine.text.templates import placeholders
 from hearhear.engine.values import Persona
 
 BUILT_IN = Path(hearhear.prompts.__file__).parent
+_COMMON = ("standard", "quick", "decision", "oxford", "lincoln-douglas", "parliamentary")
 _SHORTHAND = {"bp": "parliamentary", "ld": "lincoln-douglas"}
 
 
@@ -26,9 +27,9 @@ class Catalog:
         self._roles: dict[str, str] = {}
 
     def formats(self) -> list[Format]:
-        """`standard` first, then by name."""
+        """The common ones first, then by name."""
         names = sorted({*self._format_files, *self._formats})
-        return [self.format(name) for name in sorted(names, key=lambda name: name != "standard")]
+        return [self.format(name) for name in dict.fromkeys([*_COMMON, *names])]
 
     def format(self, name: str) -> Format:
         name = file_key(name)

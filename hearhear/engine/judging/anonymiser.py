@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from hearhear.engine.state.log import Casting, Log, Note, Speech
+from hearhear.engine.state.log import Casting, Log, Note, Question, Speech
 from hearhear.engine.state.plan import TIE, Plan
 
 # No I, which is a word, and no N, which marks the speakers who take no side.
@@ -128,7 +128,7 @@ class Anonymiser:
     @cached_property
     def _replacements(self) -> dict[str, str]:
         plan = self._plan
-        people = [(note.name, _HIDDEN) for note in self._log if isinstance(note, Note)]
+        people = [(note.name, _HIDDEN) for note in self._log if isinstance(note, Note | Question)]
         for seat, label in self.seat_labels.items():
             people += [(name, f"[{label}]") for name in dict.fromkeys(self._names_of(seat))]
         found: dict[str, str] = {}

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from hearhear.engine.judging.anonymiser import Anonymiser
+from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Forfeit, Log, Note, Speech
-from hearhear.engine.state.plan import Plan
+from hearhear.engine.state.plan import FLOOR_ANSWERS, Plan
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import estimate_tokens
 
@@ -77,11 +78,13 @@ class BlindTranscript:
     def stages(self) -> list[Stage]:
         mask, context = self.anonymiser.mask, self.plan.options.context
         numbered = self._led_by_first_side(list(enumerate(self._speeches, 1)))
+        floor = (("from", "the floor"),)
+        asked = [Passage("question", mask(each.text), floor) for each in chosen_questions(self.log)]
         stages: list[Stage] = [
             [Passage("context", mask(context))] if context else [],
             *(
-                [self._passage(number, speech) for number, speech in stage]
-                for _, stage in groupby(numbered, key=lambda each: each[1].stage)
+                [*asked * (name == FLOOR_ANSWERS), *(self._passage(*each) for each in stage)]
+                for name, stage in groupby(numbered, key=lambda each: each[1].stage)
             ),
             [Passage("note", mask(note.text)) for note in self.log if isinstance(note, Note)],
             [self._forfeit(entry) for entry in self.log if isinstance(entry, Forfeit)],

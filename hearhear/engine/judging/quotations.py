@@ -7,7 +7,7 @@ from functools import partial
 
 from hearhear.engine.judging.anonymiser import Anonymiser
 from hearhear.engine.judging.attribution import credited_side
-from hearhear.engine.state.log import Log, Note, Quotation, Speech
+from hearhear.engine.state.log import Log, Note, Question, Quotation, Speech
 from hearhear.engine.state.plan import Plan
 from hearhear.engine.text.prose import addresses, with_known_links
 
@@ -88,7 +88,7 @@ class QuotationChecker:
     def __init__(self, plan: Plan, log: Log, anonymiser: Anonymiser) -> None:
         self._plan, self._log, self._anonymiser = plan, log, anonymiser
         self._texts: Sequence[str] = [
-            *(entry.text for entry in log if isinstance(entry, Speech | Note)),
+            *(entry.text for entry in log if isinstance(entry, Speech | Note | Question)),
             plan.topic,
             plan.options.context,
             *(side.claim for side in plan.sides),

@@ -8,7 +8,7 @@ from hearhear.engine.formats.schema import Format, StepTable
 from hearhear.engine.planning.seating import AssignedSeat
 from hearhear.engine.state.log import Phase
 from hearhear.engine.state.options import Options
-from hearhear.engine.state.plan import UNSPOKEN, CheckName, Returns, Seat, Step
+from hearhear.engine.state.plan import FLOOR_ANSWERS, UNSPOKEN, CheckName, Returns, Seat, Step
 
 MAX_CALLS = 500
 _FEWEST_WORDS = 25
@@ -30,7 +30,7 @@ def build_steps(
 def steps_without_a_call(steps: Sequence[Step]) -> tuple[str, ...]:
     """By what they return. Framing answers the other steps that prepare a debate."""
     prepared = ("casting", "evidence", "field") if steps[0].returns == "framing" else ()
-    return ("announcement", "acceptance", "poll", "tally", *prepared)
+    return ("announcement", "acceptance", "poll", "tally", "floor", "questions", *prepared)
 
 
 def count_calls(steps: Sequence[Step], sides: int) -> int:
@@ -61,6 +61,13 @@ def _rounds(format: Format, rounds: int) -> Iterator[tuple[int, StepTable]]:
     yield from ((rounds, table) for table in format.steps[start + len(loop) :])
 
 
+def _floor_position(tables: Sequence[tuple[int, StepTable]]) -> int:
+    """Before the closings, or where a format has none, after the last speech that argues."""
+    argued = [n for n, (_, t) in enumerate(tables) if t.returns == "speech" and not t.concludes]
+    last = max(argued, default=-1)
+    return last if argued[1:] and tables[last][1].stage == "closing" else last + 1
+
+
 class _StepGraph:
     def __init__(
         self, format: Format, placed: Sequence[AssignedSeat], options: Options, words: int
@@ -77,7 +84,11 @@ class _StepGraph:
         self._preliminaries(framing)
         contested = any(each.seat.side for each in self.placed)
         window = self.options.voting_window if contested else 0
-        for round, table in _rounds(self.format, rounds):
+        tables = list(_rounds(self.format, rounds))
+        floor_at = _floor_position(tables) if contested and self.options.floor else None
+        for position, (round, table) in enumerate(tables):
+            if position == floor_at:
+                self._floor(round)
             seats = self._seats(table.seats)
             if table.returns == "vote" and not any(s.returns == "speech" for s in self.steps):
                 self._poll("before", self.options.poll_seconds)
@@ -87,7 +98,19 @@ class _StepGraph:
                 if table.concludes or table.returns == "ballot":
                     self._poll("after", window)
                 self._stage(table, seats, round)
+        if floor_at == len(tables):
+            self._floor(rounds)
         return tuple(self.steps)
+
+    def _floor(self, round: int) -> None:
+        """Each side's first seat answers."""
+        self._procedure("floor", "floor", self.options.floor)
+        self._procedure("questions", "floor")
+        firsts = {each.seat.side: each.seat for each in reversed(self.placed) if each.seat.side}
+        answers = StepTable(stage=FLOOR_ANSWERS, prompt="floor/answer", together=True)
+        self._stage(
+            answers, [each.seat for each in self.placed if each.seat in firsts.values()], round
+        )
 
     def _preliminaries(self, framing: bool) -> None:
         unstated = any(not side.claim for side in self.format.fixed_sides)

@@ -6,6 +6,8 @@ from hearhear.engine.state.log import Log, Speech, TurnCall
 from hearhear.engine.state.options import MAX_SPEECH
 from hearhear.engine.state.plan import Plan, Seat
 
+DECLINED = "The opponent declined."
+"""Such a halt is known by these words, which are stored: keep them as they are."""
 FORMER = "former-"
 """Begins the id that stands in for a member whose data was deleted."""
 

@@ -255,6 +255,30 @@ class Framing(BaseEntry):
     field: str = ""
 
 
+class Floor(BaseEntry):
+    """Members may put questions until it `closes`."""
+
+    kind: Literal["floor"] = "floor"
+    closes: datetime
+
+
+class Question(BaseEntry):
+    """A member's question from the floor."""
+
+    kind: Literal["question"] = "question"
+    member: str
+    name: str
+    text: str
+
+
+class Selection(BaseEntry):
+    """The floor closes."""
+
+    kind: Literal["selection"] = "selection"
+    questions: tuple[int, ...]
+    """The entry numbers of those that the sides must answer."""
+
+
 class Acceptance(BaseEntry):
     """A member who was named as an opponent takes their seat."""
 
@@ -285,7 +309,10 @@ Entry = Annotated[
     | Evidence
     | Casting
     | Framing
-    | Acceptance,
+    | Acceptance
+    | Floor
+    | Question
+    | Selection,
     Field(discriminator="kind"),
 ]
 Log = tuple[Entry, ...]

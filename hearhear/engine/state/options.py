@@ -19,6 +19,7 @@ Words = Annotated[int, Field(ge=50, le=1000)]
 Temperature = Annotated[float, Field(ge=0, le=2, allow_inf_nan=False)]
 Retries = Annotated[int, Field(ge=0, le=5)]
 Seconds = Annotated[float, Field(ge=0, le=366 * 24 * 3600, allow_inf_nan=False)]
+FloorSeconds = Annotated[int, Field(ge=0, le=3600)]
 Mean = Literal["arithmetic", "geometric"]
 
 
@@ -83,3 +84,7 @@ class Options(Frozen):
     """How long each vote that the format calls stays open."""
     voting_window: Seconds = 0
     """Seconds for which the ballot is held back, so that members vote first."""
+    floor: FloorSeconds = 0
+    """Seconds in which members may put questions, before the closings."""
+    spoilers: bool = False
+    """The channel is told who won."""

@@ -9,10 +9,12 @@ from hearhear.engine.state.options import Human, Options
 from hearhear.engine.values import Frozen, Persona
 
 TIE = "tie"
+FLOOR_ANSWERS = "answers to the floor"
 
 Returns = Literal[
     "speech", "ballot", "score", "memo", "strategy", "profile", "field",
-    "framing", "acceptance", "announcement", "casting", "evidence", "poll", "tally",
+    "floor", "questions", "framing", "acceptance",
+    "announcement", "casting", "evidence", "poll", "tally",
 ]  # fmt: skip
 UNSPOKEN = frozenset({"memo", "strategy", "profile", "field"})
 """What a seat keeps to itself. No other seat waits for it."""

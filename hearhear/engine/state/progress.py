@@ -1,7 +1,7 @@
 """What a log says about each step of its plan: answered, passed over, or still to come."""
 
 from hearhear.engine.state.log import Entry, Log, Speech
-from hearhear.engine.state.plan import Plan, Step
+from hearhear.engine.state.plan import FLOOR_ANSWERS, Plan, Step
 
 
 class Progress:
@@ -14,6 +14,7 @@ class Progress:
         self._left_at: dict[str, int] = {}
         """By seat, the group in which it forfeited."""
         self._contest_over_at: int | None = None
+        self._no_questions = False
         for entry in log:
             self.add(entry)
 
@@ -22,6 +23,8 @@ class Progress:
             self.answered.add(entry.step)
         if entry.kind == "speech":
             self._spoken.add(entry.step)
+        elif entry.kind == "selection":
+            self._no_questions = not entry.questions
         elif entry.kind == "forfeit":
             group = next((step.group for step in self._plan.steps if step.id == entry.step), 0)
             self._left_at.setdefault(entry.seat, group)
@@ -29,7 +32,9 @@ class Progress:
                 self._contest_over_at = group
 
     def passed_over(self, step: Step) -> bool:
-        """Whether a forfeit has made the step pointless. Final once its needs are over."""
+        """Whether a forfeit or a silent floor makes it pointless. Final once its needs are over."""
+        if step.stage == FLOOR_ANSWERS and self._no_questions:
+            return True
         if not self._left_at:
             return False
         if step.about:
@@ -39,11 +44,22 @@ class Progress:
         if step.group > self._left_at.get(step.seat, step.group):
             return True
         over = self._contest_over_at
-        return bool(step.seat) and over is not None and step.group > over
+        return (
+            bool(step.seat or step.returns in ("floor", "questions"))
+            and over is not None
+            and step.group > over
+        )
 
     def _contested(self) -> bool:
         sides = {seat.side for seat in self._plan.seats if seat.id not in self._left_at}
         return len(sides - {None}) >= 2
+
+
+def speeches_are_over(plan: Plan, log: Log) -> bool:
+    """Whether the last speech that argues has been given. A conclusion may still be to come."""
+    progress = Progress(plan, log)
+    arguing = (step for step in plan.steps if step.returns == "speech" and not step.concludes)
+    return all(step.id in progress.answered or progress.passed_over(step) for step in arguing)
 
 
 def visible_speeches(plan: Plan, log: Log, step: Step) -> list[Speech]:

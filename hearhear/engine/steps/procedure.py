@@ -1,11 +1,23 @@
-"""The moderator's steps, which call no model: the topic, the votes, and calling people to speak."""
+"""The moderator's steps, which call no model: the topic, votes, the floor and calls to speak."""
 
 from datetime import UTC, datetime, timedelta
 
 from hearhear.engine.state import casting
 from hearhear.engine.state.due import part, turn_call
+from hearhear.engine.state.floor import MOST_ANSWERED
 from hearhear.engine.state.framing import framing_of
-from hearhear.engine.state.log import Announcement, Forfeit, Halt, Log, Phase, Poll, Tally, TurnCall
+from hearhear.engine.state.log import (
+    Announcement,
+    Floor,
+    Forfeit,
+    Halt,
+    Log,
+    Phase,
+    Poll,
+    Selection,
+    Tally,
+    TurnCall,
+)
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text.templates import fill
@@ -15,6 +27,8 @@ def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:
     """When a due step that waits for a clock has something to do."""
     if step.returns == "tally":
         return next(e.closes for e in log if e.kind == "poll" and e.phase == step.stage)
+    if step.returns == "questions":
+        return next(entry.closes for entry in log if entry.kind == "floor")
     if plan.options.humans and (call := turn_call(log, step)):
         return call.deadline if call.reminder else call.deadline - _turn(plan) / 2
     return None
@@ -43,6 +57,19 @@ async def close_poll(context: StepContext, step: Step) -> None:
     votes = {side.id: (counted or {}).get(side.id, 0) for side in context.plan.sides}
     tally = Tally(phase=_phase(step), votes=votes, incomplete=counted is None)
     await context.answer(step, tally, len(context.log))
+
+
+async def open_floor(context: StepContext, step: Step) -> None:
+    closes = datetime.now(UTC) + timedelta(seconds=step.seconds)
+    await context.answer(step, Floor(closes=closes), len(context.log))
+
+
+async def close_floor(context: StepContext, step: Step) -> None:
+    """Of questions with equal backing, the earlier is taken. One that was deleted is not."""
+    backing = await context.tools.audience.backing() if context.tools.audience else {}
+    asked = [entry.number for entry in context.log if entry.kind == "question" and entry.member]
+    chosen = sorted(asked, key=lambda number: -backing.get(number, 0))[:MOST_ANSWERED]
+    await context.answer(step, Selection(questions=tuple(chosen)), len(context.log))
 
 
 async def call_to_speak(context: StepContext, step: Step) -> None:

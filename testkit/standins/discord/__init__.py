@@ -193,7 +193,7 @@ class DiscordStandin:
     async def _interact(self, type, data, place, member, message=None, form=None):
         started = await self._start(type, data, place, member, message)
         if started.form:
-            data = screen.submitted(started.form, form or {})
+            data = screen.submitted(self.world, started.form, form or {})
             started = await self._start(SUBMIT, data, place, member, message)
 
         def whole():
@@ -290,6 +290,9 @@ class DiscordStandin:
             return isinstance(call.body, dict) and containing in (call.body.get("content") or "")
 
         self.traffic.planned.append(("hang up after", fits))
+
+    def refuse_cards(self):
+        self.world.refuses_embeds = True
 
     def deliver_twice(self):
         self.gateway.repeats = 2

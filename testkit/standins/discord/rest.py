@@ -8,7 +8,7 @@ from aiohttp import web
 from testkit.standins.discord import rules
 from testkit.standins.discord.rules import Refusal
 from testkit.standins.discord.traffic import API, BODY, FILES
-from testkit.standins.discord.world import FORUM, PUBLIC_THREAD, TEXT, Channel, Webhook
+from testkit.standins.discord.world import FORUM, INVITED, PUBLIC_THREAD, TEXT, Channel, Webhook
 
 BOT_PINGS = ("users", "roles", "everyone")
 
@@ -18,6 +18,7 @@ class Rest:
         self.world, self.gateway, self.shards = world, gateway, shards
         self.logins_left = 1000
         self.portal = {"bot_require_code_grant": False, "interactions_endpoint_url": None}
+        self.granted = INVITED
         self._nonces = {}
 
     def routes(self):
@@ -51,7 +52,13 @@ class Rest:
         return self.world.bot | {"mfa_enabled": False, "locale": "en-US"}
 
     async def guilds(self, request):
-        shape = {"icon": None, "banner": None, "owner": False, "permissions": "0", "features": []}
+        shape = {
+            "icon": None,
+            "banner": None,
+            "owner": False,
+            "permissions": str(self.granted),
+            "features": [],
+        }
         return [shape | {"id": id, "name": name} for name, id in self.world.guilds.items()]
 
     async def application(self, request):

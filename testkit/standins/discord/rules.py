@@ -11,6 +11,7 @@ PERMISSIONS = {
     "view_channel": 1 << 10,
     "send_messages": 1 << 11,
     "manage_messages": 1 << 13,
+    "embed_links": 1 << 14,
     "attach_files": 1 << 15,
     "read_message_history": 1 << 16,
     "connect": 1 << 20,
@@ -78,6 +79,14 @@ def check_message(content, rows, files):
     require(len(ids) == len(set(ids)), "custom_id", "Component custom id cannot be duplicated")
 
 
+def check_embeds(embeds):
+    require(len(embeds) <= 10, "embeds", "Must be 10 or fewer in length.")
+    for embed in embeds:
+        require_length(embed.get("description"), "description", 4096)
+    total = sum(len(embed["description"]) for embed in embeds)
+    require(total <= 6000, "embeds", "Embed size exceeds maximum size of 6000")
+
+
 def check_form(form):
     require_length(form["title"], "title", 45)
     require_length(form["custom_id"], "custom_id", 100)
@@ -86,6 +95,8 @@ def check_form(form):
         require_length(label["label"], "label", 45)
         require(len(label.get("description", "")) <= 100, "description", "Too long.")
         field = label["component"]
+        if "options" in field:
+            require_length(field["options"], "options", 25)
         longest = field.get("max_length", 4000)
         require(1 <= longest <= 4000, "max_length", "Must be 4000 or less.")
         require(len(field.get("value", "")) <= longest, "value", "Too long.")

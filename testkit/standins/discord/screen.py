@@ -3,10 +3,11 @@
 import re
 
 from testkit.standins.chat import Seen
-from testkit.standins.discord.rules import EPHEMERAL, LOADING, on_screen
+from testkit.standins.discord.rules import EPHEMERAL, LOADING, SUPPRESS_EMBEDS, on_screen
 
 PART = re.compile(r"\n-# (\d+)/(\d+)$")
 SUBCOMMAND, ATTACHMENT = 1, 11
+FILE_UPLOAD = 19
 TYPES = {3: str, 4: int, 5: bool, 10: float}
 
 
@@ -18,10 +19,12 @@ def seen(message):
     reactions = {}
     for emoji, user, _ in message.reactions:
         reactions.setdefault(emoji, set()).add(user)
+    embeds = [] if message.flags & SUPPRESS_EMBEDS else message.embeds
     return Seen(
         id=message.id,
         author=message.author["username"],
-        text=on_screen(message.content),
+        text=on_screen("\n\n".join([message.content, *(each["description"] for each in embeds)])),
+        is_card=bool(embeds),
         avatar=message.avatar,
         buttons=[button["label"] for row in message.rows for button in row["components"]],
         files=dict(message.files),
@@ -108,17 +111,37 @@ def _checked(option, typed):
     return value
 
 
-def submitted(form, typed):
-    fields = []
+def submitted(world, form, typed):
+    """A form's files are given as `{name: bytes}`."""
+    fields, attachments = [], {}
     for label in form["components"]:
         field = label["component"]
-        value = str(typed.get(field["custom_id"], field.get("value", "")))
-        if len(value) > field.get("max_length", 4000) or (
-            field.get("required", True) and not value
-        ):
-            raise NotSent(f"{label['label']} cannot be {value!r}")
-        entry = {"type": 4, "custom_id": field["custom_id"], "value": value}
+        entry, value = (
+            {"type": field["type"], "custom_id": field["custom_id"]},
+            typed.get(field["custom_id"]),
+        )
+        if field["type"] == FILE_UPLOAD:
+            uploads = [world.attachment_json(*file) for file in (value or {}).items()]
+            attachments = {each["id"]: each for each in uploads}
+            entry["values"] = list(attachments)
+        elif "options" in field:
+            options = field["options"]
+            entry["values"] = [
+                o["value"] for o in options if (o["value"] == value if value else o["default"])
+            ]
+            if value and not entry["values"]:
+                raise NotSent(f"{label['label']} does not offer {value!r}")
+        else:
+            entry["value"] = value = str(field.get("value", "") if value is None else value)
+            if len(value) > field.get("max_length", 4000) or (
+                field.get("required", True) and not value
+            ):
+                raise NotSent(f"{label['label']} cannot be {value!r}")
         fields.append({"type": 18, "component": entry})
     if unknown := typed.keys() - {each["component"]["custom_id"] for each in fields}:
         raise NotSent(f"The form has no field {unknown}")
-    return {"custom_id": form["custom_id"], "components": fields}
+    return {
+        "custom_id": form["custom_id"],
+        "components": fields,
+        "resolved": {"attachments": attachments},
+    }

@@ -52,6 +52,7 @@ class Message:
     forward: str | None = None
     flags: int = 0
     content: str = ""
+    embeds: list = field(default_factory=list)
     rows: list = field(default_factory=list)
     files: dict = field(default_factory=dict)
     pinged: set = field(default_factory=set)
@@ -77,6 +78,7 @@ class World:
         self.blocked_words = set()
         self.previews = []
         self.thread_refusal = None
+        self.refuses_embeds = False
         self.gives_content = False
         """Whether the text of a message that does not mention the bot is sent all the same."""
         self.dispatch = None
@@ -148,9 +150,14 @@ class World:
         content = (body.get("content", message.content) or "").strip()
         rows = body.get("components", message.rows)
         files = files if "attachments" in body or files else message.files
+        embeds = body.get("embeds", message.embeds) or []
+        if message.author is self.bot and not message.webhook and message.channel.guild:
+            embeds = embeds if self.permissions(message.channel) & bits("embed_links") else []
         if message.author.get("bot"):
+            rules.require(not (embeds and self.refuses_embeds), "embeds", "Not accepted.")
+            rules.check_embeds(embeds)
             rules.check_message(content, rows, files)
-            if any(word in content for word in self.blocked_words):
+            if any(word in f"{content} {embeds}" for word in self.blocked_words):
                 raise Refusal(400, 200000, "Message was blocked by automatic moderation")
             if "flags" in body:
                 kept = message.flags & ~rules.SUPPRESS_EMBEDS
@@ -158,6 +165,7 @@ class World:
             if re.search("(?<!<)https?://", content) and not message.flags & rules.SUPPRESS_EMBEDS:
                 self.previews.append(content)
         message.content, message.rows, message.files = content, rows, files
+        message.embeds = embeds
         message.flags &= ~rules.LOADING
         message.pinged |= rules.pinged(content, body.get("allowed_mentions"), pings)
         message.versions.append(content)
@@ -255,7 +263,7 @@ class World:
             "attachments": [self.attachment_json(*file) for file in files],
             "mentions": [self.users[id] for id in message.pinged if id in self.users],
             "mention_roles": [id for id in message.pinged if id in self.roles.values()],
-            "embeds": [],
+            "embeds": message.embeds if readable else [],
             "timestamp": LONG_AGO,
             "edited_timestamp": None,
             **dict.fromkeys(("pinned", "mention_everyone", "tts"), False),

@@ -40,7 +40,7 @@ def nodes(tree):
 def check_message(blocks):
     require(len(blocks) <= 50)
     require(len(json.dumps(blocks, ensure_ascii=False)) <= 13_200, "msg_blocks_too_long")
-    _check(blocks)
+    check_blocks(blocks)
 
 
 def check_view(view):
@@ -48,12 +48,12 @@ def check_view(view):
         require(view["type"] == "modal" and len(view["blocks"]) <= 100)
         require(all(0 < len(view[part]["text"]) <= 24 for part in ("title", "submit")))
         require(len(view.get("private_metadata", "")) <= 3000)
-        _check(view["blocks"])
+        check_blocks(view["blocks"])
     except Refusal:
         raise Refusal("invalid_arguments") from None
 
 
-def _check(blocks):
+def check_blocks(blocks):
     ids = [block["block_id"] for block in blocks if "block_id" in block]
     require(len(set(ids)) == len(ids) and all(0 < len(id) <= 255 for id in ids))
     for node in nodes(blocks):
@@ -67,6 +67,8 @@ def _check(blocks):
         elif kind == "rich_text_list":
             require(node["style"] in ("bullet", "ordered") and node.get("indent", 0) <= 8)
             require(all(item["type"] == "rich_text_section" for item in node["elements"]))
+        elif kind == "context":
+            require(len(node["elements"]) <= 10)
         elif kind == "actions":
             actions = [element["action_id"] for element in node["elements"]]
             require(len(set(actions)) == len(actions) <= 25)
@@ -123,7 +125,11 @@ def _read(node):
         indent, first = "  " * node.get("indent", 0), node.get("offset", 0) + 1
         bullet = "- " if node["style"] == "bullet" else "{}. "
         return "\n".join(indent + bullet.format(n) + part for n, part in enumerate(parts, first))
-    if kind == "section":
+    if kind == "date":
+        return f"<t:{node['timestamp']}:f>"
+    if kind == "context":
+        return " · ".join(parts)
+    if kind in ("section", "header"):
         return _read(node["text"])
     if kind == "rich_text":
         return "\n\n".join(part.strip("\n") for part in parts)
@@ -134,6 +140,10 @@ def _read(node):
         "rich_text_quote": "> " + inner.replace("\n", "\n> "),
         "rich_text_preformatted": f"```{node.get('language', '')}\n{inner}\n```",
     }.get(kind, inner)
+
+
+def is_card(payload):
+    return sum(block["type"] != "actions" for block in payload.get("blocks") or []) > 1
 
 
 def buttons(payload):

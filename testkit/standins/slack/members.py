@@ -127,6 +127,13 @@ class SlackStandin(SlackServer):
         answer = await self._interact("interactive", payload, message.channel, member)
         return await self.submit(answer, form) if isinstance(answer, Form) and form else answer
 
+    async def home(self, member):
+        """The text of the app's Home tab, as that member opens it."""
+        user = self.member(member)
+        await self.envelopes.publish(TEAM, {"type": "app_home_opened", "user": user, "tab": "home"})
+        await self.until(lambda: user in self.state.homes)
+        return blocks.on_screen(self.state.homes.pop(user))
+
     async def shortcut(self, message, name="Debate this", *, member="ann"):
         entry = next(s for s in self.manifest["features"]["shortcuts"] if s["name"] == name)
         payload = self._interaction("message_action", message, member)

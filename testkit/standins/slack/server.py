@@ -51,6 +51,7 @@ class SlackServer:
         self.refused_names = set()
         self.ignores_personas = False
         self.keeps_metadata = True
+        self.takes_cards = True
         self.page_size = 15 if distributed else PAGE
         self.patience = 30
         """Seconds that a trigger lasts. Slack allows 3, which a loaded test machine can miss."""
@@ -87,6 +88,9 @@ class SlackServer:
     def fail_next(self, method, *faults):
         """Each is one of `FAULTS`, the name of a Slack error, or None for a call that works."""
         self._planned.setdefault(method, []).extend(faults)
+
+    def refuse_cards(self):
+        self.takes_cards = False
 
     def hang_up_after_storing(self, containing):
         self._hang_ups.append(containing)
@@ -210,6 +214,7 @@ class SlackServer:
                 return web.Response(status=404, text="expired_url" if left else "used_url")
             try:
                 blocks.check_message(content.get("blocks") or [])
+                require(self.takes_cards or not blocks.is_card(content))
             except Refusal as refusal:
                 return web.Response(status=400, text=str(refusal))
             ticket[0] -= 1

@@ -27,6 +27,7 @@ class Posted(Seen):
     def write(self, payload):
         self.payload = payload
         self.text = blocks.on_screen(payload)
+        self.is_card = blocks.is_card(payload)
         self.versions.append(self.text)
         self.buttons = [button["text"]["text"] for button in blocks.buttons(payload)]
         self.pinged |= blocks.pinged(payload) if self.user == BOT_USER else set()
@@ -53,6 +54,7 @@ class Channel:
     joined: bool = False
     archived: bool = False
     read_only: bool = False
+    members: set = field(default_factory=set)
     locked: set = field(default_factory=set)
     messages: dict = field(default_factory=dict)
 
@@ -70,6 +72,8 @@ class State:
         """The parts of each answer, by the key of the request."""
         self.files = {}
         self.views = {}
+        self.homes = {}
+        self.statuses = []
         self.triggers = {}
         self.response_urls = {}
         self._numbers = itertools.count(1)

@@ -26,6 +26,9 @@ METHODS = {
     "files.info": ("files:read", 100),
     "users.info": ("users:read", 100),
     "users.list": ("users:read", 20),
+    "users.conversations": ("channels:read", 50),
+    "assistant.threads.setStatus": ("chat:write", 600),
+    "views.publish": (None, 100),
     "views.open": (None, 100),
     "files.getUploadURLExternal": ("files:write", 100),
     "files.completeUploadExternal": ("files:write", 100),
@@ -99,6 +102,7 @@ class WebApi:
         require(args.get("text") or args.get("blocks"), "no_text")
         require(len(args.get("text") or "") <= 4000, "msg_too_long")
         blocks.check_message(args.get("blocks") or [])
+        require(self.slack.takes_cards or not blocks.is_card(args))
         if metadata := args.get("metadata"):
             named = re.fullmatch(r"[\w-]+", metadata["event_type"])
             require(named and "event_payload" in metadata, "invalid_metadata_format")
@@ -224,6 +228,25 @@ class WebApi:
         end = start + min(int(self.args["limit"]), 1000)
         cursor = {"next_cursor": str(end) if end < len(users) else ""}
         return {"members": users[start:end], "cache_ts": 0, "response_metadata": cursor}
+
+    def users_conversations(self):
+        """A private conversation is listed only if the bot is in it too."""
+        ours = (c for c in self.state.channels.values() if c.team == self.team)
+        visible = (c for c in ours if c.joined or c.kind == "public")
+        return {"channels": [{"id": c.id} for c in visible if self.args["user"] in c.members]}
+
+    def assistant_threads_setStatus(self):
+        self._entered("channel_id")
+        self.state.statuses.append((self.args["thread_ts"], self.args["status"]))
+        return {}
+
+    def views_publish(self):
+        require(self.slack.manifest["features"]["app_home"].get("home_tab_enabled"), "not_enabled")
+        view = self.args["view"]
+        require(view["type"] == "home" and len(view["blocks"]) <= 100, "invalid_arguments")
+        blocks.check_blocks(view["blocks"])
+        self.state.homes[self.args["user_id"]] = view
+        return {"view": view}
 
     def views_open(self):
         trigger = self.args["trigger_id"]

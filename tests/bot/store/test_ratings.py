@@ -2,7 +2,7 @@ import json
 
 from hearhear.bot.store.ratings import leaderboard, outcome
 from hearhear.engine.state.options import Human
-from hearhear.render.leaderboard import leaderboard_text
+from hearhear.render.leaderboard import leaderboard_card
 from testkit.standins.scripted import ScriptedModel
 from tests.engine.judging.debates import favouring, form
 from tests.render.test_ballot_text import judged
@@ -43,16 +43,16 @@ async def test_a_member_is_rated_by_id_under_their_latest_name():
     board = leaderboard(rows)
     assert [(each.name, each.wins) for each in board.members] == [("*Maya*", 2)]
     assert [(each.name, each.debates) for each in board.models] == [("scripted:model", 2)]
-    assert "1. \\*Maya\\*: " in leaderboard_text(board)
+    assert "1. \\*Maya\\*: " in leaderboard_card(board).text
 
 
 async def test_agreement_counts_only_votes_that_had_a_winner():
     won = await stored(favouring("Buses"))
     votes = [{"pro": 2, "con": 1}, {"con": 1}, {"pro": 3}, {"pro": 1, "con": 1}, {"pro": 0}, {}]
-    text = leaderboard_text(leaderboard([(won, each) for each in votes]))
+    text = leaderboard_card(leaderboard([(won, each) for each in votes])).text
     assert "agreed with the members' vote in 2 of 3 debates (67%)" in text
 
 
 async def test_a_demonstration_ballot_counts_in_no_rating():
     assert await stored(ScriptedModel(demonstration=True), **RIVALS) is None
-    assert leaderboard_text(leaderboard([])).startswith("No rated debates yet.")
+    assert "No rated debates yet." in leaderboard_card(leaderboard([])).title

@@ -6,7 +6,7 @@ from hearhear.engine.planning.step_graph import count_calls
 from hearhear.engine.state.log import Halt, Resumption
 from hearhear.engine.values import estimate_tokens
 from hearhear.render import ballot_text
-from hearhear.render.debate_messages import emoji_by_side
+from hearhear.render.debate_cards import emoji_by_side
 from testkit.standins.scripted import ScriptedModel, prompt_of
 from tests.engine.harness import Harness, well_behaved
 

@@ -5,46 +5,87 @@ from typing import Any
 
 import discord
 
+from hearhear.adapters.discord.incoming.attachments import Attachment
+from hearhear.adapters.discord.incoming.tree import FILE
 from hearhear.adapters.discord.rendering import clipped
 from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.parameters import Parameter
 
 FIELD_CHARACTERS = 4_000
+_MOST_FIELDS, _MOST_CHOICES = 5, 25
 
 
-def missing_parameters(command: Command[Any], arguments: Mapping[str, object]) -> list[Parameter]:
-    return [each for each in command.parameters if each.required and each.name not in arguments]
+def fields_wanted(command: Command[Any], given: Mapping[str, object]) -> list[str]:
+    """Empty if the command has all that it needs."""
+    missing = [each.name for each in command.parameters if each.required and each.name not in given]
+    return [name for name in command.form or missing if missing and name not in given]
 
 
 def form(
-    title: str, id: str, parameters: Sequence[Parameter], filled: Mapping[str, str]
+    title: str,
+    id: str,
+    command: Command[Any],
+    names: Sequence[str],
+    filled: Mapping[str, str],
+    choices: Mapping[str, Sequence[str]],
 ) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clipped(title, 45), custom_id=id)
-    for parameter in parameters:
-        longest = min(parameter.max_length or FIELD_CHARACTERS, FIELD_CHARACTERS)
-        is_prose = parameter.type is str and not parameter.choices
-        field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=parameter.name,
-            style=discord.TextStyle.paragraph if is_prose else discord.TextStyle.short,
-            required=parameter.required,
-            max_length=longest,
-            placeholder=clipped(", ".join(parameter.choices), 100) or None,
-            default=filled.get(parameter.name, "")[:longest] or None,
+    parameters = {each.name: each for each in command.parameters}
+    for parameter in map(parameters.__getitem__, names):
+        for field in parameter.field_names(FIELD_CHARACTERS):
+            offered = choices.get(field, parameter.choices)
+            component = _input(parameter, field, filled.get(field, ""), offered)
+            label = field.replace("_", " ").capitalize() if field == parameter.name else "Continued"
+            hint = parameter.description if field == parameter.name else "If it does not fit above."
+            modal.add_item(
+                discord.ui.Label(
+                    text=label, description=clipped(hint, 100) or None, component=component
+                )
+            )
+    if "context" in parameters and len(modal.children) < _MOST_FIELDS:
+        upload: Any = discord.ui.FileUpload(
+            custom_id=FILE, required=False, min_values=0, max_values=5
         )
-        label = parameter.name.replace("_", " ").capitalize()
-        description = clipped(parameter.description, 100) or None
-        modal.add_item(discord.ui.Label(text=label, description=description, component=field))
+        hint = "Text, Word, PDF or a web page, as context."
+        modal.add_item(discord.ui.Label(text="Files", description=hint, component=upload))
     # Its answer is routed by its id alone, and discord.py does not hold on to a stopped form.
     modal.stop()
     return modal
 
 
-def submitted_values(data: Mapping[str, Any]) -> dict[str, str]:
-    return {field["custom_id"]: field["value"] for field in _fields(data) if field["value"].strip()}
+def _input(
+    parameter: Parameter, field: str, value: str, choices: Sequence[str]
+) -> discord.ui.Item[Any]:
+    required = parameter.required and field == parameter.name
+    if 0 < len(choices) <= _MOST_CHOICES:
+        options = [discord.SelectOption(label=each, default=each == value) for each in choices]
+        return discord.ui.Select(
+            custom_id=field, options=options, required=required, min_values=int(required)
+        )
+    longest = min(parameter.max_length or FIELD_CHARACTERS, FIELD_CHARACTERS)
+    is_prose = parameter.type is str and (parameter.required or longest > 2_000)
+    return discord.ui.TextInput(
+        custom_id=field,
+        style=discord.TextStyle.paragraph if is_prose else discord.TextStyle.short,
+        required=required,
+        max_length=longest,
+        default=value[:longest] or None,
+    )
+
+
+def submitted(data: Mapping[str, Any]) -> tuple[dict[str, str], list[Attachment]]:
+    """What was typed or chosen, by field, and the files."""
+    values = {
+        field["custom_id"]: field.get("value") or "".join(field.get("values", ()))
+        for field in _fields(data)
+    }
+    files = data.get("resolved", {}).get("attachments", {}).values()
+    typed = {field: value for field, value in values.items() if value.strip() and field != FILE}
+    return typed, [Attachment.from_payload(each) for each in files]
 
 
 def _fields(component: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    if "value" in component:
+    if "value" in component or "values" in component:
         yield component
     for inner in filter(None, [component.get("component"), *component.get("components", [])]):
         yield from _fields(inner)

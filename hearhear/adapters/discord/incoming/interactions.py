@@ -1,7 +1,7 @@
 """Handles slash commands, autocomplete, buttons, forms and the message menu."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -24,13 +24,15 @@ from hearhear.adapters.discord.incoming.responder import Responder, acknowledge
 from hearhear.adapters.discord.places import invocation_of
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import Reply
+from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.parameters import joined_fields
+from hearhear.bot.commands.suggestions import form_choices
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.state.options import MAX_TOPIC
-from hearhear.render.messages import Button
+from hearhear.render.messages import NEW_DEBATE
 
 SUGGEST_SECONDS = 2
-_MENU_FIELDS = ("topic", "rounds", "context")
+_MENU_FIELDS = ("topic", "rounds", "context", "style")
 OUT_OF_DATE = "That is out of date. Run the command again; `/hearhear help` lists them."
 
 
@@ -54,14 +56,26 @@ class InteractionHandler:
         else:
             await self._run(interaction, _slash_request(data))
 
-    async def _run(self, interaction: discord.Interaction, request: DiscordRequest | None) -> None:
+    async def _run(
+        self,
+        interaction: discord.Interaction,
+        request: DiscordRequest | None,
+        form: DiscordRequest | None = None,
+    ) -> None:
+        """`form` reopens the form that the request came from, should it be refused."""
         answer = Responder(interaction, self._requests.parts, self._pause)
         command = COMMANDS.get(request.command) if request else None
         if request is None or command is None:
             await answer.privately(_out_of_date)
             return
-        where = (_invocation(interaction), interaction.channel, interaction.app_permissions)
-        work = partial(self._requests.run, request, *where)
+
+        async def work() -> Reply | None:
+            where = (_invocation(interaction), interaction.channel, interaction.app_permissions)
+            reply = await self._requests.run(request, *where)
+            if form and reply and reply.refused:
+                return replace(reply, buttons=(self._requests.reopening(form),))
+            return reply
+
         await (answer.publicly(work) if command.public else answer.privately(work))
 
     async def _button_or_form(
@@ -69,18 +83,39 @@ class InteractionHandler:
     ) -> None:
         request = self._requests.from_id(data["custom_id"])
         command = COMMANDS.get(request.command) if request else None
-        if request and interaction.type is discord.InteractionType.modal_submit:
-            typed = forms.submitted_values(data)
-            request = replace(request, arguments={**request.arguments, **typed})
-        elif (
-            request
-            and command
-            and (missing := forms.missing_parameters(command, request.arguments))
-        ):
-            form = forms.form(command.name.capitalize(), data["custom_id"], missing, {})
-            await acknowledge(partial(interaction.response.send_modal, form))
-            return
-        await self._run(interaction, request)
+        if request is None or command is None:
+            await self._run(interaction, None)
+        elif interaction.type is discord.InteractionType.modal_submit:
+            typed, files = forms.submitted(data)
+            kept = Enclosures(files) if files else request.enclosures
+            filled = replace(
+                request, arguments={**request.arguments, **joined_fields(typed)}, enclosures=kept
+            )
+            await self._run(interaction, filled, replace(request, typed=typed, enclosures=kept))
+        elif names := forms.fields_wanted(command, request.arguments):
+            names = list(_MENU_FIELDS) if request.typed.keys() & {"context", "rounds"} else names
+            await self._open(
+                interaction,
+                command.name.capitalize(),
+                data["custom_id"],
+                command,
+                names,
+                request.typed,
+            )
+        else:
+            await self._run(interaction, request)
+
+    async def _open(
+        self,
+        interaction: discord.Interaction,
+        title: str,
+        id: str,
+        command: Command[Any],
+        names: Sequence[str],
+        filled: Mapping[str, str],
+    ) -> None:
+        form = forms.form(title, id, command, names, filled, form_choices(self._bot.catalog))
+        await acknowledge(partial(interaction.response.send_modal, form))
 
     async def _offer_debate(
         self, interaction: discord.Interaction, message: Mapping[str, Any]
@@ -98,10 +133,10 @@ class InteractionHandler:
         filled = {"topic": text}
         if len(text) > MAX_TOPIC or "\n" in text:
             filled = {"topic": rendering.clipped(text.partition("\n")[0], 200), "context": text}
-        asked = [each for each in COMMANDS["debate"].parameters if each.name in _MENU_FIELDS]
-        id = self._requests.shortened(Button("", "debate"), files).id
-        form = forms.form(tree.DEBATE_THIS, id, asked, filled)
-        await acknowledge(partial(interaction.response.send_modal, form))
+        id = self._requests.shortened(NEW_DEBATE, files).id
+        await self._open(
+            interaction, tree.DEBATE_THIS, id, COMMANDS["debate"], _MENU_FIELDS, filled
+        )
 
     async def _suggest(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
         _, options = tree.name_and_options(data)

@@ -5,6 +5,7 @@ import logging
 import re
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,9 +23,10 @@ from hearhear.adapters.discord.places import invocation_of, require_permissions
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.commands.parser import NOTHING_ASKED, parse_mention
+from hearhear.bot.commands.parser import NOTHING_ASKED
 from hearhear.bot.errors import NotAllowed
-from hearhear.bot.platform.chat_platform import PlatformError
+from hearhear.bot.platform.chat_platform import PlatformError, Rejected
+from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.render.markdown import error_text
 from hearhear.render.messages import OutgoingMessage
@@ -74,7 +76,7 @@ class MentionHandler:
         try:
             if withheld:
                 raise InputError(_ROLE_MENTIONED)
-            request = _request(text, message)
+            request = await self._request(text, message, invocation)
         except HearhearError as error:
             if await self._bot.is_new_event(str(invocation.key)):
                 await self._answer(message, Reply(error_text(str(error))), lasting=False)
@@ -85,6 +87,7 @@ class MentionHandler:
         finally:
             typing.cancel()
         if reply:
+            reply = reply if granted.embed_links else replace(reply, card=None)
             lasting = COMMANDS[request.command].public and not reply.private
             await self._answer(message, reply, lasting=lasting or bool(reply.files))
 
@@ -97,8 +100,23 @@ class MentionHandler:
             "silent": not lasting,
             "delete_after": None if lasting or not message.guild else SHOWN_SECONDS,
         }
-        for part in self._requests.parts(reply):
-            await with_retries(partial(send, part, secrets.token_hex(8)), self._pause)
+        try:
+            for part in self._requests.parts(reply):
+                await with_retries(partial(send, part, secrets.token_hex(8)), self._pause)
+        except Rejected:
+            if not reply.card:
+                raise
+            await self._answer(message, replace(reply, card=None), lasting=lasting)
+
+    async def _request(self, text: str, message: discord.Message, by: Invocation) -> DiscordRequest:
+        name, arguments = await self._bot.parse_mention(by.place, by.member.id, text)
+        if (
+            name != "speak"
+            and not text.strip()
+            and (message.attachments or message.message_snapshots)
+        ):
+            raise InputError(NOTHING_ASKED)
+        return _with_enclosures(name, arguments, message)
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:
@@ -110,16 +128,15 @@ async def _show_typing(channel: discord.abc.Messageable) -> None:
             await asyncio.sleep(8)
 
 
-def _request(text: str, message: discord.Message) -> DiscordRequest:
+def _with_enclosures(
+    name: str, arguments: dict[str, str], message: discord.Message
+) -> DiscordRequest:
     source = message.reference.resolved if message.reference else None
     replied_to = source if isinstance(source, discord.Message) else None
     names = {
         str(user.id): user.display_name
         for user in (*message.mentions, *(replied_to.mentions if replied_to else ()))
     }
-    if not text.strip() and (message.attachments or message.message_snapshots):
-        raise InputError(NOTHING_ASKED)
-    name, arguments = parse_mention(text)
     files = _files(message)
     if replied_to is None or not COMMANDS[name].reads_material:
         return DiscordRequest(name, arguments, Enclosures(files), names)

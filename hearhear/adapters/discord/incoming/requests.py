@@ -33,6 +33,8 @@ class DiscordRequest:
     arguments: Mapping[str, Any] = field(default_factory=dict)
     enclosures: Enclosures = field(default_factory=Enclosures)
     names: Names = field(default_factory=dict)
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """What a form held when it was refused, by field."""
 
 
 class RequestRunner:
@@ -57,9 +59,9 @@ class RequestRunner:
                 require_permissions(channel, granted, for_debate=True)
                 await self._require_membership(channel)
         except NotAllowed as refusal:
-            return Reply(str(refusal), private=True)
+            return Reply(str(refusal), private=True, refused=True)
         except HearhearError as error:
-            return Reply(error_text(str(error)), private=True)
+            return Reply(error_text(str(error)), private=True, refused=True)
         if request.enclosures:
             read = partial(request.enclosures.read, self._client, self._pause)
             invocation = replace(invocation, material=read)
@@ -69,8 +71,10 @@ class RequestRunner:
 
     def parts(self, reply: Reply) -> list[OutgoingMessage]:
         """A reply as messages that Discord accepts. The last has the buttons and files."""
-        *early, last = rendering.numbered_parts(reply.text, reply.persona)
         buttons = tuple(map(self.shortened, reply.buttons))
+        if reply.card:
+            return [OutgoingMessage(reply.text, None, buttons, reply.files, card=reply.card)]
+        *early, last = rendering.numbered_parts(reply.text, reply.persona)
         return [*map(OutgoingMessage, early), OutgoingMessage(last, None, buttons, reply.files)]
 
     def shortened(self, button: Button, files: Sequence[Attachment] = ()) -> Button:
@@ -82,6 +86,12 @@ class RequestRunner:
             button.command, button.arguments, Enclosures(files)
         )
         return Button(button.label, _CACHED, {"key": key})
+
+    def reopening(self, request: DiscordRequest) -> Button:
+        """A button that opens a refused form again, as it was filled in."""
+        key = secrets.token_hex(8)
+        self._long_requests[key] = request
+        return Button("Edit and send again", _CACHED, {"key": key})
 
     def from_id(self, id: str) -> DiscordRequest | None:
         button = Button.from_id(id)

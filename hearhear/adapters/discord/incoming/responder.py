@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -10,6 +11,7 @@ from discord.http import Route, handle_message_parameters
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import Code, with_retries
 from hearhear.bot.commands.command import Reply
+from hearhear.bot.platform.chat_platform import Rejected
 from hearhear.render.messages import OutgoingMessage
 
 WAIT_FOR_ERROR_SECONDS = 0.25
@@ -66,8 +68,13 @@ class Responder:
         )
 
     async def _send(self, reply: Reply, *, private: bool) -> None:
-        for number, part in enumerate(self._to_parts(reply)):
-            await with_retries(partial(self._show, part, number == 0, private), self._pause)
+        try:
+            for number, part in enumerate(self._to_parts(reply)):
+                await with_retries(partial(self._show, part, number == 0, private), self._pause)
+        except Rejected:
+            if not reply.card:
+                raise
+            await self._send(replace(reply, card=None), private=private)
 
     async def _show(self, part: OutgoingMessage, first: bool, private: bool) -> None:
         try:
@@ -98,11 +105,12 @@ class Responder:
         )
         request = self._interaction.client.http.request
         with handle_message_parameters(
-            part.text,
+            rendering.visible_text(part),
+            embeds=rendering.embeds_of(part),
             view=rendering.view(part.buttons),
             attachments=rendering.uploads(part.files),
             allowed_mentions=rendering.mentions(),
-            flags=discord.MessageFlags(suppress_embeds=True),
+            flags=discord.MessageFlags(suppress_embeds=not part.card),
         ) as body:
             if body.files:
                 await request(route, files=body.files, form=body.multipart)

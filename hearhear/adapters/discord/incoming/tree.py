@@ -37,7 +37,8 @@ def _command(command: Command[Any]) -> Payload:
     options = [_option(parameter) for parameter in parameters]
     if any(parameter.name == "context" for parameter in parameters):
         description = "A text, Word, PDF or web page file, as context"
-        options.append({"name": FILE, "description": description, "type": _ATTACHMENT})
+        after = [option["name"] for option in options].index("context") + 1
+        options.insert(after, {"name": FILE, "description": description, "type": _ATTACHMENT})
     return {"name": command.name, "description": clipped(command.summary, 100), "options": options}
 
 

@@ -1,6 +1,7 @@
 """Sends a command's reply, privately or to the whole channel."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -10,7 +11,7 @@ from hearhear.adapters.slack.incoming.request import SlackRequest, place_of
 from hearhear.adapters.slack.payloads import payload
 from hearhear.adapters.slack.platform import SlackPlatform, seconds_ago
 from hearhear.bot.commands.command import Reply
-from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
+from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError, Rejected, TryAgain
 from hearhear.bot.retry import retry
 from hearhear.render.messages import File, OutgoingMessage
 from hearhear.render.splitting import split
@@ -26,7 +27,14 @@ async def answer(
 ) -> None:
     if reply.files and not public:
         note = await _send_by_dm(platform, request, reply.files)
-        reply = replace(reply, text=f"{reply.text}\n\n{note}", files=())
+        reply = replace(reply, text=f"{reply.text}\n\n{note}", files=(), card=None)
+    if reply.card:
+        card = OutgoingMessage(
+            reply.text, reply.persona, reply.buttons, mark=f"{request.key}/1/1", card=reply.card
+        )
+        with suppress(Rejected, PlaceGone):  # It then goes as text, by whichever way is open.
+            await (_post_once if public else send_private)(platform, request, card)
+            return
     texts = split(reply.text, platform.limits.characters, platform.measure) or ["Done."]
     parts = [
         OutgoingMessage(text, reply.persona, mark=f"{request.key}/{number}/{len(texts)}")

@@ -9,8 +9,7 @@ from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.payloads import label
 from hearhear.bot.commands import COMMANDS, parser
 from hearhear.bot.commands.command import Command
-from hearhear.bot.commands.parameters import Parameter
-from hearhear.bot.commands.validation import validated
+from hearhear.bot.commands.parameters import Parameter, joined_fields
 from hearhear.engine.errors import InputError
 
 CALLBACK = "hearhear_form"
@@ -54,9 +53,15 @@ def form(
     initial: Mapping[str, str],
 ) -> Json:
     wanted = [parameter for parameter in command.parameters if parameter.name not in state.given]
+    wanted.sort(
+        key=lambda each: (
+            command.form.index(each.name) if each.name in command.form else len(command.form)
+        )
+    )
     blocks = [
-        _field(parameter, choices.get(parameter.name, parameter.choices), initial)
+        _field(parameter, name, choices.get(name, parameter.choices), initial)
         for parameter in wanted[:_FIELDS]
+        for name in parameter.field_names(LONGEST_INPUT)
     ]
     if state.source_thread:
         option = {"text": label("Use the whole thread as context", 75), "value": "yes"}
@@ -78,7 +83,9 @@ def form(
     }
 
 
-def _field(parameter: Parameter, choices: Sequence[str], initial: Mapping[str, str]) -> Json:
+def _field(
+    parameter: Parameter, name: str, choices: Sequence[str], initial: Mapping[str, str]
+) -> Json:
     choices = ("yes", "no") if parameter.type is bool else choices
     element: Json
     if 0 < len(choices) <= _LONGEST_SELECT:
@@ -86,14 +93,16 @@ def _field(parameter: Parameter, choices: Sequence[str], initial: Mapping[str, s
         element = {"type": "static_select", "options": options}
     elif parameter.type is str:
         longest = min(parameter.max_length or LONGEST_INPUT, LONGEST_INPUT)
-        long = parameter.required or (parameter.max_length or 0) > 200
+        long = parameter.required or (parameter.max_length or 0) > 2000
         element = {"type": "plain_text_input", "max_length": longest, "multiline": long}
-        if value := initial.get(parameter.name):
+        if value := initial.get(name):
             element["initial_value"] = value[:longest]
     else:
         element = {"type": "number_input", "is_decimal_allowed": parameter.type is float}
         bounds = {"min_value": parameter.minimum, "max_value": parameter.maximum}
         element |= {key: f"{bound:g}" for key, bound in bounds.items() if bound is not None}
+    if name != parameter.name:
+        return _input(name, "Continued", element, "If it does not fit above.")
     title = parameter.name.replace("_", " ").capitalize()
     block = _input(parameter.name, title, element, parameter.description)
     return block | {"optional": not parameter.required}
@@ -114,7 +123,10 @@ def submitted(view: Json) -> SubmittedForm:
     }
     more = values.pop(MORE, None) or ""
     return SubmittedForm(
-        {id: value for id, value in values.items() if value}, more, files, whole_thread
+        joined_fields({id: value for id, value in values.items() if value}),
+        more,
+        files,
+        whole_thread,
     )
 
 
@@ -125,12 +137,9 @@ def arguments(state: FormState, entered: SubmittedForm) -> dict[str, str]:
     return {**state.given, **more, **entered.arguments}
 
 
-def errors(state: FormState, entered: SubmittedForm, view: Json) -> dict[str, str]:
-    """Error messages by field, which Slack shows in the form while it stays open."""
+def errors(view: Json, field: str | None, message: str) -> dict[str, str]:
+    """A refusal by its field, which Slack shows in the form while it stays open."""
     fields = view["state"]["values"]
-    try:
-        validated(COMMANDS[state.command].arguments, arguments(state, entered))
-    except InputError as error:
-        at_fault = next(name for name in (error.field or MORE, MORE, *fields) if name in fields)
-        return {at_fault: str(error).replace("`", "")}
-    return {}
+    first = next(iter(fields))
+    at_fault = next(name for name in (field or first, MORE, first) if name in fields)
+    return {at_fault: message.replace("`", "")}

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from weakref import WeakValueDictionary
@@ -15,6 +16,7 @@ from slack_bolt.authorization.async_authorize import AsyncAuthorize
 from hearhear.adapters.slack.api import Api, Json, sdk_logger
 from hearhear.adapters.slack.failures import BadToken
 from hearhear.adapters.slack.incoming import forms
+from hearhear.adapters.slack.incoming.home import publish_home
 from hearhear.adapters.slack.incoming.request import (
     SlackRequest,
     from_interaction,
@@ -28,8 +30,11 @@ from hearhear.adapters.slack.setup.manifest import SHORTCUT
 from hearhear.bot.app import Bot
 from hearhear.bot.background import Background
 from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError
+from hearhear.engine.errors import HearhearError
 from hearhear.render.messages import BUTTON_PREFIX, Button
 
+# Of the three seconds that Slack waits for an answer.
+_FORM_SECONDS = 1.5
 _NOT_INSTALLED = "hearhear has no working token for this workspace. Please install it again."
 
 logger = logging.getLogger(__name__)
@@ -59,6 +64,7 @@ class Listeners:
         app.view(forms.CALLBACK)(self._form)
         app.event(re.compile("^(app_mention|message)$"))(self._message)
         app.event(re.compile("^reaction_(added|removed)$"))(self._reaction)
+        app.event("app_home_opened")(self._home)
         app.event(re.compile("^(app_uninstalled|tokens_revoked)$"))(self._uninstalled)
 
     async def _slash(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
@@ -82,13 +88,17 @@ class Listeners:
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, body: Json, view: Json) -> None:
         state, filled = forms.FormState.of(view), forms.submitted(view)
-        if errors := forms.errors(state, filled, view):
-            await ack(response_action="errors", errors=errors)
-            return
-        await ack()
         request = from_interaction(place_of(_team(context), state.channel, state.thread), body)
         request = replace(request, response_url=state.response_url)
-        self._once(request, self._router.submit, state, filled)
+        # The form stays open for a moment, so that a refusal can be shown in it.
+        outcome: asyncio.Future[HearhearError | None] = asyncio.get_running_loop().create_future()
+        self._once(request, self._router.submit, state, filled, outcome)
+        with suppress(TimeoutError):
+            if error := await asyncio.wait_for(outcome, _FORM_SECONDS):
+                field, message = getattr(error, "field", None), self._bot.services.explain(error)
+                await ack(response_action="errors", errors=forms.errors(view, field, message))
+                return
+        await ack()
 
     async def _message(self, context: AsyncBoltContext, event: Json) -> None:
         """Ignores other bots, since two bots could answer each other for ever."""
@@ -134,6 +144,12 @@ class Listeners:
             else:
                 added = event["type"] == "reaction_added"
                 await self._bot.reacted(PLATFORM, channel, message, changed, added)
+
+    async def _home(self, context: AsyncBoltContext, event: Json) -> None:
+        if event.get("tab") == "home":
+            self.background.start(
+                publish_home(self._bot, self._platform, _team(context), event["user"])
+            )
 
     async def _uninstalled(self, context: AsyncBoltContext) -> None:
         self.background.start(self._forget(_team(context)))

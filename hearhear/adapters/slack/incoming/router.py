@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.incoming import forms
@@ -18,9 +19,10 @@ from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS, parser
 from hearhear.bot.commands.command import Reply
 from hearhear.bot.commands.parameters import Trait
+from hearhear.bot.commands.suggestions import form_choices
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.bot.platform.scope import Invocation
-from hearhear.engine.errors import InputError
+from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.state.options import MAX_TOPIC
 from hearhear.render.markdown import error_text, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
@@ -58,15 +60,20 @@ class CommandRouter:
         async with self._reporting_errors(request):
             platform, place = self._platform, request.place
             attached = message.get("files", ())
-            if attached and not text.strip():
+            text = await typed_text(platform, request.team, text)
+            name, arguments = await self._bot.parse_mention(place, request.user, text)
+            if attached and name != "speak" and not text.strip():
                 raise InputError(parser.NOTHING_ASKED)
-            name, arguments = parser.parse_mention(await typed_text(platform, request.team, text))
             # A debate's own thread is known from its log.
             ours = (
                 message.get("parent_user_id")
                 == (await platform.api.workspace(request.team)).bot_user
             )
-            thread = place.thread if COMMANDS[name].reads_material and not ours else None
+            thread = (
+                place.thread
+                if COMMANDS[name].reads_material and name != "speak" and not ours
+                else None
+            )
             enclosures = Enclosures(platform, place.scope, attached, None, thread, message["ts"])
             if enclosures:
                 await self._run(request, name, arguments, enclosures)
@@ -86,19 +93,32 @@ class CommandRouter:
             )
 
     async def submit(
-        self, request: SlackRequest, state: forms.FormState, filled: forms.SubmittedForm
+        self,
+        request: SlackRequest,
+        state: forms.FormState,
+        filled: forms.SubmittedForm,
+        outcome: "asyncio.Future[HearhearError | None]",
     ) -> None:
-        """The form is closed by now, so a failure hands back what was written in it."""
+        """A refusal goes to `outcome` while the form is open, and after that to the member."""
         written = "\n".join(f"- {key}: {literal(text)}" for key, text in filled.arguments.items())
         async with self._reporting_errors(request, f"\n\nYou wrote:\n{written}" if written else ""):
             platform, scope = self._platform, request.place.scope
             thread = state.source_thread if filled.whole_thread else None
-            arguments = {
-                name: with_named_mentions(text, await names_in(platform, request.team, text))
-                for name, text in forms.arguments(state, filled).items()
-            }
             enclosures = Enclosures(platform, scope, filled.files, state.source, thread)
-            await self._run(request, state.command, arguments, enclosures)
+            try:
+                arguments = {
+                    name: with_named_mentions(text, await names_in(platform, request.team, text))
+                    for name, text in forms.arguments(state, filled).items()
+                }
+                reply = await self._reply(request, state.command, arguments, enclosures)
+            except HearhearError as error:
+                if outcome.done():
+                    raise
+                outcome.set_result(error)
+                return
+            if not outcome.done():
+                outcome.set_result(None)
+            await self._answer(request, state.command, reply)
 
     def _resolve_command(
         self, word: str, *, umbrella: bool = True, ours_first: bool = False
@@ -127,8 +147,7 @@ class CommandRouter:
     async def _open(
         self, request: SlackRequest, state: forms.FormState, initial: Mapping[str, str]
     ) -> None:
-        choices = {"format": [format.name for format in self._bot.catalog.formats()]}
-        view = forms.form(COMMANDS[state.command], state, choices, initial)
+        view = forms.form(COMMANDS[state.command], state, form_choices(self._bot.catalog), initial)
         await self._platform.api.call(
             request.team, "views.open", trigger_id=request.trigger, view=view
         )
@@ -140,6 +159,18 @@ class CommandRouter:
         given: Mapping[str, str],
         enclosures: Enclosures | None = None,
     ) -> None:
+        await self._answer(request, name, await self._reply(request, name, given, enclosures))
+
+    async def _answer(self, request: SlackRequest, name: str, reply: Reply) -> None:
+        await self._say(request, reply, public=COMMANDS[name].public and not reply.private)
+
+    async def _reply(
+        self,
+        request: SlackRequest,
+        name: str,
+        given: Mapping[str, str],
+        enclosures: Enclosures | None,
+    ) -> Reply:
         members = {each.name for each in COMMANDS[name].parameters if Trait.MENTIONS in each.traits}
         arguments = {k: v if k in members else with_plain_mentions(v) for k, v in given.items()}
         scope, directory = request.place.scope, self._platform.directory
@@ -153,11 +184,13 @@ class CommandRouter:
             direct=scope.channel.startswith("D"),
             material=enclosures.read if enclosures else None,
         )
-        reply = await self._bot.run(name, invocation, arguments)
-        await self._say(request, reply, public=COMMANDS[name].public and not reply.private)
+        return await self._bot.run(name, invocation, arguments)
 
     async def _say(self, request: SlackRequest, reply: Reply, public: bool = False) -> None:
-        reply = replace(reply, text=renamed(reply.text, self._names))
+        rename = partial(renamed, names=self._names)
+        reply = replace(
+            reply, text=rename(reply.text), card=reply.card and reply.card.reworded(rename)
+        )
         try:
             await answer(self._platform, request, reply, public=public)
         except PlatformError as error:

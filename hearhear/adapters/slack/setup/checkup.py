@@ -57,6 +57,16 @@ async def socket_address(api: Api) -> str:
     return str(opened["url"])
 
 
+async def _lacks_home(api: Api, workspace: Workspace) -> bool:
+    """Publishes the bot's own Home tab, which nobody sees."""
+    view = {"type": "home", "blocks": []}
+    try:
+        await api.call(workspace.team, "views.publish", user_id=workspace.bot_user, view=view)
+    except ApiRefusal as refusal:
+        return refusal.code == "not_enabled"
+    return False
+
+
 async def check(settings: Settings) -> str:
     require_settings(settings)
     found = []
@@ -68,6 +78,10 @@ async def check(settings: Settings) -> str:
                     "Add them under OAuth & Permissions, then reinstall the app."
                 )
             found.append(f"installed in {workspace.name}")
+            if await _lacks_home(api, workspace):
+                found.append(
+                    "to get the Home tab, paste the manifest of `hearhear setup slack` again"
+                )
         if settings.slack_app_token:
             await socket_address(api)
             found.append("Socket Mode works")

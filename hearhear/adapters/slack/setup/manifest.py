@@ -26,7 +26,7 @@ SCOPES = {
     "files:read": "Reading a file that is given as context.",
     "files:write": "Posting exports, charts and code.",
 }
-EVENTS = ("app_mention", "message.im", "reaction_added", "reaction_removed")
+EVENTS = ("app_mention", "message.im", "reaction_added", "reaction_removed", "app_home_opened")
 UNINSTALL_EVENTS = ("app_uninstalled", "tokens_revoked")
 SHORTCUT = "debate_this"
 _UNKNOWN_ADDRESS = "https://hearhear.example.com"
@@ -64,7 +64,11 @@ def manifest(settings: Settings) -> dict[str, Any]:
         },
         "features": {
             "bot_user": {"display_name": "hearhear", "always_online": True},
-            "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False},
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
             "slash_commands": commands,
             "shortcuts": [shortcut],
         },

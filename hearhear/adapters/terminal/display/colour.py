@@ -4,6 +4,7 @@ from typing import TextIO
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
+from rich.panel import Panel
 from rich.progress_bar import ProgressBar
 from rich.spinner import Spinner
 from rich.table import Table
@@ -12,6 +13,7 @@ from rich.text import Text
 from hearhear.adapters.terminal.display.screen import Screen
 from hearhear.adapters.terminal.display.text import printable
 from hearhear.engine.values import Persona
+from hearhear.render.cards import Card
 
 _READABLE_WIDTH = 100
 
@@ -39,6 +41,21 @@ class ColourScreen(Screen):
         self._console.print(Text(printable(text), style), soft_wrap=True)
 
     def markdown(self, text: str) -> None:
+        self._console.print(self._page(text), width=self._width)
+
+    def card(self, card: Card) -> None:
+        parts: list[RenderableType] = [self._page(card.title)]
+        for each in card.sections:
+            when = f" {each.time.astimezone():%Y-%m-%d %H:%M}" if each.time else ""
+            parts += ["", self._page(each.text + when)]
+        colour = next((f"#{each.colour.rgb:06x}" for each in card.sections if each.colour), "dim")
+        footer = Text(printable(" · ".join(filter(None, [card.footer, card.id]))))
+        panel = Panel(
+            Group(*parts), subtitle=footer or None, subtitle_align="left", border_style=colour
+        )
+        self._console.print(panel, width=self._width)
+
+    def _page(self, text: str) -> RenderableType:
         from markdown_it import MarkdownIt
         from rich.markdown import Markdown
 
@@ -50,7 +67,7 @@ class ColourScreen(Screen):
                 token.type = "hardbreak"
         page = Markdown("", hyperlinks=False, code_theme="ansi_dark")
         page.parsed = tokens
-        self._console.print(page, width=self._width)
+        return page
 
     def prose(self, text: str) -> None:
         self.markdown(text)

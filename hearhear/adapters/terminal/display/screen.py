@@ -6,6 +6,7 @@ from typing import Any, TextIO
 
 from hearhear.adapters.terminal.display.text import printable, without_markup
 from hearhear.engine.values import Persona
+from hearhear.render.cards import Card
 
 
 class Screen:
@@ -25,6 +26,9 @@ class Screen:
     def prose(self, text: str) -> None:
         """Markdown that a model or a member wrote."""
         self.line(text)
+
+    def card(self, card: Card) -> None:
+        self.markdown(card.text)
 
     def speaker(self, persona: Persona, detail: str, colour: str) -> None:
         self.line(f"{persona.name} ({detail})" if detail else persona.name)

@@ -4,7 +4,7 @@ from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.commands.rights import require_manager_between_people, require_starter
-from hearhear.bot.delivery.removal import remove_debate
+from hearhear.bot.running.removal import remove_debate
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button
 

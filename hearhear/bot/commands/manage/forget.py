@@ -41,9 +41,9 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     whose, who = ("your", "you") if own else ("that member's", "they")
     if not arguments.confirm:
         text = (
-            f"This deletes for good {whose} votes, notes and chats {where}, and every debate that "
-            f"{who} started or had a seat in. Of a debate between members, the topic and "
-            "the result stay. Ask again with `confirm` to go ahead."
+            f"This deletes for good {whose} votes, notes, questions and chats {where}, and "
+            f"every debate that {who} started or had a seat in. Of a debate between members, the "
+            "topic and the result stay. Ask again with `confirm` to go ahead."
         )
         button = Button("Delete for good", "forget", {"member": member, "confirm": "yes"})
         return Reply(text, buttons=(button,), data={"debates": None})
@@ -51,7 +51,8 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
         member, None if everywhere else scope, whole_server=own
     )
     await context.services.open_debates.refresh()
-    text = f"Deleted {whose} votes, notes and chats {where}, and {counted(debates, 'debate')}."
+    text = f"Deleted {whose} votes, notes, questions and chats {where}, and "
+    text += f"{counted(debates, 'debate')}."
     if scope.is_chat or everywhere:
         text += " Messages and reactions that are in the chat already stay there."
     return Reply(text, data={"debates": debates})

@@ -12,7 +12,7 @@ from hearhear.bot.debates.channel_settings import EVERYONE, MANAGERS, ChannelSet
 from hearhear.bot.platform.scope import Member
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
-from hearhear.engine.state.options import Language, Rounds
+from hearhear.engine.state.options import FloorSeconds, Language, Rounds
 from hearhear.render.markdown import counted, literal
 
 _CLEARED = ("default", "none", "off")
@@ -39,6 +39,12 @@ class SettingsArguments(Arguments):
         ge=0,
         le=86_400,
         description="Seconds that the ballot is held back while members vote.",
+    )
+    floor: Annotated[FloorSeconds | None, Trait.CHAT_ONLY] = Field(
+        None, description="Seconds for members' questions, before the closings."
+    )
+    spoilers: Annotated[bool | None, Trait.CHAT_ONLY] = Field(
+        None, description="Name the winner in the channel, and not only in the thread."
     )
     reset: bool | None = Field(None, description="Go back to the defaults first.")
 
@@ -115,6 +121,8 @@ def _shown(channel: ChannelSettings, member: Member) -> dict[str, str]:
         "blocked": blocked if channel.blocked else "none",
         "pace": _seconds(channel.pace),
         "voting_window": _seconds(channel.voting_window),
+        "floor": _seconds(channel.floor),
+        "spoilers": "yes" if channel.spoilers else "no",
     }
 
 

@@ -8,6 +8,7 @@ from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import TERMINAL
 from hearhear.engine.values import Usage
+from hearhear.render.cards import Card, bar, side_colour
 from hearhear.render.markdown import counted, literal
 
 _PERIODS = {"today": ("Today (UTC)", 1), "month": ("Last 30 days", 30)}
@@ -37,8 +38,9 @@ async def usage(context: CommandContext, arguments: NoArguments) -> Reply:
         ]
     if scope.is_chat and (budget := services.settings.hearhear_daily_tokens):
         left = max(0, budget - await services.store.spending.today(scope.payer))
-        sections.append(f"{left:,} of today's {budget:,} tokens are left.")
-    return Reply("\n\n".join(sections), data=data)
+        gauge = bar(left / budget, side_colour(0))
+        sections.append(f"{gauge}\n{left:,} of today's {budget:,} tokens are left.")
+    return Reply(card=Card.of("**Usage**", *sections), data=data)
 
 
 def _line(spent: Usage, cost: Decimal | None) -> str:

@@ -7,11 +7,8 @@ from hearhear.bot.commands.fields import Id
 from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.bot.errors import Conflict, NotAllowed
 from hearhear.engine.state.due import due
-from hearhear.engine.state.human_turns import holder
+from hearhear.engine.state.human_turns import DECLINED, holder
 from hearhear.engine.state.log import Acceptance, Halt
-
-DECLINED = "The opponent declined."
-"""`retry` knows such a halt by these words, which are stored: keep them as they are."""
 
 
 class AcceptArguments(Arguments):

@@ -18,6 +18,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.toml_files import choose_from
 from hearhear.render.markdown import literal, one_line
+from hearhear.render.tables import tables_as_lists
 
 _REMEMBERED = 100
 
@@ -54,7 +55,8 @@ async def chat(context: CommandContext, arguments: ChatArguments) -> Reply:
     await services.store.chats.add(place, asked._replace(reply=text))
     data = {"text": text, "persona": speaker.persona.name}
     if place.scope.is_chat:
-        text = f"> {literal(member.name)}: {literal(one_line(arguments.message, 150))}\n\n{text}"
+        said = literal(one_line(arguments.message, 150))
+        text = f"> {literal(member.name)}: {said}\n\n{tables_as_lists(text)}"
         text += f"\n\n*{material.caveat}*" if material.caveat else ""
     return Reply(text, persona=speaker.persona if arguments.persona else None, data=data)
 

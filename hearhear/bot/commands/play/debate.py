@@ -33,7 +33,7 @@ _NO_SUBJECT = (
 _ANYONE = ("anyone", "anybody", "open")
 _PASSED_ON = {
     "topic", "rounds", "format", "context", "language", "words", "temperature", "judge", "model",
-    "fact_check", "fact_check_retries", "search", "mean", "generate_names", "style",
+    "fact_check", "fact_check_retries", "search", "mean", "generate_names", "style", "floor",
 }  # fmt: skip
 
 
@@ -46,14 +46,7 @@ class DebateArguments(Arguments):
     context: options.Context | None = Field(
         None, description="Background for the speakers and judge."
     )
-    language: options.Language | None = Field(None, description="The language to debate in.")
     style: Suggested | None = Field(None, description="formal, casual, simple, expert or roast.")
-    words: options.Words | None = Field(None, description="Words in a speech. Default: by format.")
-    temperature: options.Temperature | None = Field(
-        None, description="How freely the models write."
-    )
-    judge: bool | None = Field(None, description="Whether a judge rules. Default: yes.")
-    model: Suggested | None = Field(None, description="The model, as provider:name.")
     seats: Listed | None = Field(
         None, description="The two sides, or the options or countries, with commas between."
     )
@@ -61,6 +54,16 @@ class DebateArguments(Arguments):
     opponent: Annotated[Short | None, Trait.CHAT_ONLY, Trait.MENTIONS] = Field(
         None, description="With `play`: the member who takes the other side, or anyone."
     )
+    floor: Annotated[options.FloorSeconds | None, Trait.CHAT_ONLY] = Field(
+        None, description="Seconds for members' questions, before the closings."
+    )
+    language: options.Language | None = Field(None, description="The language to debate in.")
+    words: options.Words | None = Field(None, description="Words in a speech. Default: by format.")
+    temperature: options.Temperature | None = Field(
+        None, description="How freely the models write."
+    )
+    judge: bool | None = Field(None, description="Whether a judge rules. Default: yes.")
+    model: Suggested | None = Field(None, description="The model, as provider:name.")
     fact_check: bool | None = Field(
         None, description="Check figures and citations before each speech is posted."
     )
@@ -93,6 +96,7 @@ class DebateArguments(Arguments):
     posts_debate=True,
     runs_debate=True,
     reads_material=True,
+    form=("topic", "seats", "format", "style"),
 )
 async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
     if arguments.names or arguments.generate_names:

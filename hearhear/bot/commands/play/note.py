@@ -7,10 +7,10 @@ from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.commands.rights import require_manager_between_people
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
-from hearhear.bot.errors import OverLimit
+from hearhear.bot.errors import Conflict, OverLimit
 from hearhear.bot.starting import rules
 from hearhear.engine.state.log import Note
-from hearhear.engine.state.progress import Progress
+from hearhear.engine.state.progress import speeches_are_over
 
 # Each note after the ballot costs a new ruling.
 MOST_NOTES, MOST_A_MEMBER = 20, 5
@@ -32,10 +32,9 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
         notes = [entry for entry in now.record.log if isinstance(entry, Note)]
         if any((each.member, each.text) == (member.id, arguments.text) for each in notes):
             return None  # It was sent twice.
-        plan, log = now.record.plan, now.record.log
-        over = Progress(plan, log)
-        speeches = (step for step in plan.steps if step.returns == "speech" and not step.concludes)
-        if all(step.id in over.answered or over.passed_over(step) for step in speeches):
+        if now.record.plan.decided_by == "swing" and "after" in now.record.closed_votes:
+            raise Conflict("That debate's vote has closed, so its result stands.")
+        if speeches_are_over(now.record.plan, now.record.log):
             require_manager_between_people(member, now.record, "add a note after the speeches of")
         writers = [each.member for each in notes]
         if len(writers) >= MOST_NOTES:

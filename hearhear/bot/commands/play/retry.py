@@ -5,7 +5,6 @@ import time
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
-from hearhear.bot.commands.play.accept import DECLINED
 from hearhear.bot.commands.play.stop import BY_A_MANAGER
 from hearhear.bot.commands.rights import require_starter
 from hearhear.bot.debates.debate_log import HALTED, Snapshot
@@ -16,6 +15,7 @@ from hearhear.bot.services import Services
 from hearhear.bot.starting import rules
 from hearhear.bot.store.debates import HOUR
 from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.state.human_turns import DECLINED
 from hearhear.engine.state.log import Resumption
 from hearhear.render.markdown import counted
 

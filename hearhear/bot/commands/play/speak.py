@@ -1,10 +1,13 @@
 """Give your speech, in a debate where you have a seat."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, points_at_material
+from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.engine.state.human_turns import human_speech
 from hearhear.engine.state.log import Speech
@@ -12,7 +15,7 @@ from hearhear.engine.state.options import MAX_SPEECH
 
 
 class SpeakArguments(Arguments):
-    text: str = Field(max_length=MAX_SPEECH, description="Your speech.")
+    text: Annotated[str, Trait.LONG] = Field(max_length=MAX_SPEECH, description="Your speech.")
     id: Id = None
 
 

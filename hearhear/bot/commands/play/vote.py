@@ -6,12 +6,13 @@ from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.fields import Id, Short
-from hearhear.bot.commands.read.verdict import vote_text
 from hearhear.bot.errors import Conflict
 from hearhear.bot.store.votes import VoteRow, VoteTarget
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
-from hearhear.engine.state.log import Phase, Poll
+from hearhear.engine.state.log import Phase
+from hearhear.engine.state.progress import speeches_are_over
+from hearhear.render.debate_cards import vote_bars
 from hearhear.render.markdown import literal
 
 _WITHDRAWN = "none"
@@ -33,6 +34,8 @@ async def vote(context: CommandContext, arguments: VoteArguments) -> Reply:
     if not plan.votable:
         raise Conflict("That kind of debate has no sides to vote for.")
     target = VoteTarget(record.id, arguments.phase or open_phase(record.debate()))
+    if target.phase in record.closed_votes:
+        raise Conflict(f"The vote {target.phase} the debate has closed.")
     side = None
     with suppress(InputError):
         side = find_side(plan.sides, typed, "side")
@@ -47,14 +50,12 @@ async def vote(context: CommandContext, arguments: VoteArguments) -> Reply:
     else:
         sides = ", ".join(each.label for each in plan.sides)
         raise InputError(f'There is no side "{arguments.side}". Vote for one of: {sides}.', "side")
+    services.cards.refresh_soon(record.id)
     debate = record.debate(await services.voting.count(record))
-    return Reply(f"{done}\n\n{vote_text(debate)}", data=debate.votes.model_dump(), debate=record.id)
+    return Reply(f"{done}\n\n{vote_bars(debate)}", data=debate.votes.model_dump(), debate=record.id)
 
 
 def open_phase(debate: DebateState) -> Phase:
     """The vote in which a member would take part now."""
-    closing = any(
-        entry.kind == "ballot" or (isinstance(entry, Poll) and entry.phase == "after")
-        for entry in debate.log
-    )
-    return "after" if closing or debate.status == "completed" else "before"
+    over = debate.status == "completed" or speeches_are_over(debate.plan, debate.log)
+    return "after" if over else "before"

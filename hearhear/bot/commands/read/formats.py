@@ -2,6 +2,7 @@
 
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
+from hearhear.render.cards import Card
 from hearhear.render.markdown import literal
 
 
@@ -10,4 +11,4 @@ async def formats(context: CommandContext, arguments: NoArguments) -> Reply:
     offered = context.services.catalog.formats()
     text = "\n".join(f"- `{each.name}` {literal(each.summary)}" for each in offered)
     data = [each.model_dump(include={"name", "summary", "rounds", "words"}) for each in offered]
-    return Reply(text, data=data)
+    return Reply(card=Card.of("**Formats**", text), data=data)

@@ -2,19 +2,25 @@
 
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
+from hearhear.render.cards import Card
+from hearhear.render.messages import NEW_DEBATE
+
+THINGS_TO_TRY = (
+    "1. **Watch one:** `/debate Tabs or spaces?`\n"
+    "2. **Take a side:** `/debate Homework should go play:con`\n"
+    "3. **Question the judge:** `/ask Why did Con lose?`"
+)
 
 
 @command("List the commands.", in_terminal=False)
 async def help(context: CommandContext, arguments: NoArguments) -> Reply:
     commands = [each for each in context.commands.values() if each.listed]
-    lines = [
-        "**Start with** `/debate Should cities ban cars downtown? rounds:3`, and vote by reacting.",
-        "",
-        *(f"`/{each.name}` {each.summary}" for each in commands if each.top_level),
-        "",
-        "**After** `/hearhear`:",
-        *(f"`{each.name}` {each.summary}" for each in commands if not each.top_level),
-        "",
-        "In a thread you can also mention me: `@hearhear ask why did Con lose?`",
-    ]
-    return Reply("\n".join(lines))
+    others = " · ".join(f"`{each.name}`" for each in commands if not each.top_level)
+    card = Card.of(
+        "**Three things to try**",
+        THINGS_TO_TRY,
+        "\n".join(f"`/{each.name}` {each.summary}" for each in commands if each.top_level),
+        f"After `/hearhear`: {others}",
+        "In a thread, mention me: `@hearhear ask why did Con lose?`",
+    )
+    return Reply(card=card, buttons=(NEW_DEBATE,))

@@ -3,14 +3,13 @@
 from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
-from hearhear.bot.commands.describing import title
+from hearhear.bot.commands.describing import listing
 from hearhear.bot.commands.fields import Short
 from hearhear.bot.debates.lookup import how_to_start, reads_chat
 from hearhear.bot.platform.scope import Scope
-from hearhear.engine.debate import DebateState
-from hearhear.render import ballot_text
+from hearhear.render.cards import Card, Section
 from hearhear.render.markdown import literal
-from hearhear.render.messages import Button
+from hearhear.render.messages import NEW_DEBATE, Button
 
 _CHAT_PAGE, _PAGE = 10, 50
 _BUTTON_ID_CHARACTERS = 100
@@ -33,15 +32,12 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
     within = None if reads_chat(services.settings, scope) else scope
     ids = await services.store.archive.page(within, search, size + 1, (page - 1) * size)
     records = await services.store.archive.load(ids[:size])
+    new = (NEW_DEBATE,) if scope.is_chat else ()
     if not records:
-        return Reply(_nothing(scope, search, page), data=[])
+        return Reply(_nothing(scope, search, page), buttons=new, data=[])
     votes = await services.store.votes.count(ids[:size])
     debates = [record.debate(votes[record.id]) for record in records]
-    lines = [
-        f"- {title(services, record, 80)}\n"
-        f"  {_state(debate)} · {record.created_at:%Y-%m-%d} · `{record.id}`"
-        for record, debate in zip(records, debates, strict=True)
-    ]
+    lines: list[Section | str] = [listing(services, record) for record in records]
     turns = {"Newer": page - 1} if page > 1 else {}
     turns |= {"Older": page + 1} if len(ids) > size else {}
     given = arguments.model_dump(exclude_defaults=True)
@@ -53,15 +49,10 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
     )
     if any(len(button.id) > _BUTTON_ID_CHARACTERS for button in buttons):
         buttons = ()
-        lines += [f"\nFor older ones, ask for `page` {page + 1}."] if "Older" in turns else []
+        lines += [f"For older ones, ask for `page` {page + 1}."] if "Older" in turns else []
     data = [{k: v for k, v in each.to_json().items() if k not in _UNLISTED} for each in debates]
-    return Reply("\n".join(lines), buttons=buttons, data=data)
-
-
-def _state(debate: DebateState) -> str:
-    if debate.status == "completed" and debate.verdict:
-        return ballot_text.headline(debate).replace("**", "")
-    return debate.status.capitalize()
+    heading = f"**Debates that mention** “{literal(search)}”" if search else "**Debates here**"
+    return Reply(card=Card.of(heading, *lines), buttons=buttons + new, data=data)
 
 
 def _nothing(scope: Scope, search: str, page: int) -> str:

@@ -4,7 +4,7 @@ import asyncio
 
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
-from hearhear.render.leaderboard import leaderboard_text
+from hearhear.render.leaderboard import leaderboard_card
 
 _LATEST = 2000
 
@@ -18,4 +18,4 @@ async def leaderboard(context: CommandContext, arguments: NoArguments) -> Reply:
     votes = await store.votes.count(outcomes)
     rows = [(outcome, votes[id].after) for id, outcome in outcomes.items()]
     board = await asyncio.to_thread(ratings.leaderboard, rows)
-    return Reply(leaderboard_text(board), data=board.model_dump(mode="json"))
+    return Reply(card=leaderboard_card(board), data=board.model_dump(mode="json"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hearhear.engine.results.scores import FOR, leaning_scale, running_score
 from hearhear.engine.state import casting
+from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Log, Speech
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.state.progress import visible_speeches
@@ -41,7 +42,9 @@ def spoken(plan: Plan, speech: Speech, sources: Sequence[Source]) -> str:
 
 
 def notes(log: Log) -> list[str]:
-    return [quoted("note", entry.text) for entry in log if entry.kind == "note"]
+    """What members have added: their notes, and the questions that the sides must answer."""
+    asked = [quoted("question", each.text) for each in chosen_questions(log)]
+    return [quoted("note", entry.text) for entry in log if entry.kind == "note"] + asked
 
 
 def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
