@@ -87,7 +87,7 @@ def _settings() -> Iterator[str]:
 
 def _in_chat() -> Iterator[str]:
     yield "## In Discord and Slack\n"
-    for command in COMMANDS.values():
+    for command in (each for each in COMMANDS.values() if each.listed):
         yield f"### `{_slash(command)}`\n"
         yield f"{command.summary}{' Everyone sees the answer.' * command.public}\n"
         if command.parameters:

@@ -189,7 +189,7 @@ async def voters(chat, size):
 
 @trial("Reactions in a burst", 2_000, refuses=False, most_seconds=1, most_megabytes=50)
 async def storm(chat, size):
-    record = await chat.hold(context="Long. " * 900, words=1000)
+    record = await chat.hold(context="Long. " * 33_000, words=1000)
     ballot = _ballot(chat, record)
     message, world = chat.standin.world.messages[ballot.id], chat.standin.world
     events = [

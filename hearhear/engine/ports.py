@@ -38,6 +38,8 @@ class Request:
     schema: Mapping[str, Any] | None = None
     begin: str = ""
     """The words with which a small model's reply must start. The reply includes them."""
+    optional: bool = False
+    """The debate can do without it, so an unusable reply is not asked for again."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ _PLAIN_NAME = re.compile(r"(?:[^\W\d]|[ '’-]){2,}|speaker \d+")
 _ONLY_A_TIME = re.compile(rf"\s*+{TIME}\s*")
 _DIVIDER = re.compile(r"#+ .*|[-=*_]{3,}|[*_\[]*+round \w++[*_\]:]*|", re.IGNORECASE)
 _LINE_TIME = re.compile(rf"^\s*+(?=[\[(]|\d\d:\d\d:\d\d){TIME}\s*")
-_ADDRESSES_SOMEONE = re.compile(r"\b(?:I|[Mm]y|[Yy]our?|[Tt]hanks)\b|[?？]")
+_ADDRESSES_SOMEONE = re.compile(r"\b(?:[Yy]our?|[Tt]hanks)\b|[?？]")
 
 Line = tuple[str, Label | None]
 
@@ -148,6 +148,8 @@ def _guests(lines: Sequence[Line], speakers: set[str]) -> set[str]:
     Such a label has words that address someone, or is a full name and not one of several headings.
     """
     words = set(re.findall(r"\w+", " ".join(line for line, _ in lines)))
+    # Where the debaters themselves go unnamed, `Public Health:` is far likelier to be a heading.
+    named = any(side_named(name) is None for name in speakers)
     others: list[list[Label]] = [[]]  # Above the speeches, and then within each.
     for _, label in lines:
         if label and key(label.name) in speakers:
@@ -161,10 +163,16 @@ def _guests(lines: Sequence[Line], speakers: set[str]) -> set[str]:
         if _looks_like_a_person(label)
         and words.isdisjoint(part.lower() for part in label.name.split() if part.istitle())
         and (
-            (_ADDRESSES_SOMEONE.search(label.rest) and (position or label.rest[-1] != "?"))
-            or (position and len(labels) == 1 and " " in label.name)
+            (_speaks(label.rest, named=named) and (position or label.rest[-1] != "?"))
+            or (named and position and len(labels) == 1 and " " in label.name)
         )
     }
+
+
+def _speaks(words: str, *, named: bool) -> bool:
+    return bool(
+        _ADDRESSES_SOMEONE.search(words) or (named and re.search(r"\b(?:I|[Mm]y)\b", words))
+    )
 
 
 def _looks_like_a_person(label: Label) -> bool:

@@ -33,7 +33,7 @@ async def plan_judging(
         model=next(iter(judge_models), None),
         judge_models=tuple(judge_models),
     )
-    base = await make_plan(options, catalog, caller)
+    base = await make_plan(options, catalog, caller, held=True)
     speakers = dict.fromkeys((said.speaker, said.side) for said in transcript.speeches)
     seats = {
         (name, side): Seat(

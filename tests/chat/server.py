@@ -166,3 +166,8 @@ async def _cancel(task):
     (result,) = await asyncio.gather(task, return_exceptions=True)
     if isinstance(result, Exception):
         raise result
+
+
+def vote_counts(message):
+    """The members' vote as the bars of a card show it, such as "Pro 2, Con 1"."""
+    return ", ".join(re.findall(r"(?m)^[🟦🟧🟩🟪⬜]{8} (.+)$", message.text))

@@ -110,3 +110,11 @@ async def test_a_call_that_is_stopped_while_it_sets_tokens_aside_frees_them(serv
     async with asyncio.timeout(10):
         while await reserved(server):
             await asyncio.sleep(0.01)
+
+
+async def test_a_first_debate_above_the_share_can_be_resumed(start):
+    server = await start(hearhear_daily_tokens=80_000, hearhear_member_share=0.1)
+    server.gate.clear()
+    await server.begin(rounds=3)
+    await server.run("stop")
+    assert "Going on" in (await server.run("retry")).text

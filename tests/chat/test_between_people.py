@@ -79,3 +79,28 @@ async def test_blocked_words_cover_context_notes_and_speeches(server):
     await (await server.begin(rounds=1, play="pro")).at_rest()
     assert "note has a word" in (await server.run("note", text="More spam.")).text
     assert "speech has a word" in (await server.run("speak", text="SPAM wins.")).text
+
+
+async def test_once_it_has_begun_only_a_manager_stops_it_and_forget_deletes_it(server):
+    thread, invitation = await invited(server)
+    await server.chat.press(invitation, "Accept", member="bob")
+    await thread.at_rest()
+    await server.run("speak", text="Air.")
+    assert "Only those who manage" in (await server.run("stop")).text
+    assert "1 debate" in (await server.run("forget", confirm=True, by="bob")).text
+
+
+async def test_a_rematch_needs_the_opponents_consent_and_both_members_data(server):
+    thread = await held(server)
+    again = await server.thread_of(await server.run("rematch", by="bob"))
+    invitation = await until(lambda: again.saying("will you speak for"))
+    assert invitation.pinged == {server.chat.member("ann")}
+    await server.run("forget", confirm=True, by="bob")
+    assert "data deleted" in (await server.run("rematch", id=thread.debate)).text
+    assert "result stands" in (await server.run("note", text="No.", by="mod")).text
+
+
+async def test_a_member_takes_a_side_by_its_name(server):
+    thread = await server.begin("Tabs or spaces?", rounds=1, play="spaces", opponent="anyone")
+    seat = (await thread.stored()).plan.seat("con")
+    assert (seat.title, seat.human.name) == ("Spaces", "ann")

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from hearhear.bot.platform.chat_platform import Reaction
-from tests.chat.server import until
+from tests.chat.server import until, vote_counts
 from tests.chat.test_votes import votes_become
 
 
@@ -21,13 +21,14 @@ async def test_five_thousand_voters_are_counted_with_no_call_for_each(server):
     server.chat.crowd(thread.ballot, "👍", [*members("pro", 2000), "robot"])
     server.chat.crowd(thread.ballot, "👎", members("con", 3000))
     before = calls_made(server.chat)
-    assert "Pro 2000, Con 3000" in (await server.run("verdict")).text
+    assert vote_counts(await server.run("verdict")) == "Pro 2,000, Con 3,000"
     assert calls_made(server.chat) - before < 80
 
 
 async def test_a_burst_of_reactions_loads_the_debate_once(server, monkeypatch):
     thread, archive, loads = await server.hold(), server.bot.store.archive, []
     load = archive.get
+    monkeypatch.setattr(server.bot.services.voting, "_changed", lambda _: None)  # No card's edit.
     monkeypatch.setattr(archive, "get", lambda id: loads.append(id) or load(id))
     where = (server.platform, server.general, thread.ballot.id)
     await asyncio.gather(

@@ -1,9 +1,10 @@
 import random
+import re
 
 import pytest
 
 from testkit.standins.replies import prose
-from tests.chat.server import SPEECH, TOPIC, until
+from tests.chat.server import SPEECH, TOPIC, until, vote_counts
 
 
 async def test_a_debate_is_argued_judged_voted_on_and_remembered(server):
@@ -17,16 +18,15 @@ async def test_a_debate_is_argued_judged_voted_on_and_remembered(server):
     assert await thread.holds_each_speech_once() == 8
     pro, con = {(speech.author, speech.avatar) for speech in thread.speeches}
     assert pro[0] != con[0] and pro[1] != con[1]
-    assert TOPIC in thread.messages[0].text
-    assert thread.messages[-1] == thread.ballot
+    assert thread.messages == [*thread.speeches, thread.ballot]
     assert len(server.model.requests) == 10
 
     for member, emoji in {"ann": "👍", "bob": "👍", "cat": "👎"}.items():
         await chat.react(thread.ballot, emoji, member=member)
     verdict = await server.run("verdict")
     assert not verdict.private
-    assert "Pro 2, Con 1" in verdict.text
-    assert thread.ballot.text.splitlines()[0] in verdict.text
+    assert vote_counts(verdict) == "Pro 2, Con 1"
+    assert re.search("Winner: .*", thread.ballot.text)[0] in verdict.text
     history = await server.run("history")
     assert history.private
     assert TOPIC in history.text and thread.debate in history.text
@@ -40,12 +40,16 @@ async def test_a_debate_is_argued_judged_voted_on_and_remembered(server):
     assert chat.messages(other) == []
 
 
-async def test_the_topics_message_shows_the_result(server):
+async def test_the_topics_card_keeps_the_winner_behind_a_button_unless_spoilers_are_on(server):
     thread = await server.hold()
-    result = thread.ballot.text.splitlines()[0].removeprefix("⚖️ ")
-    assert result in thread.headline.text
-    assert result not in thread.headline.versions[0]
+    assert "The judge has ruled" in thread.headline.text and "Winner" not in thread.headline.text
     assert server.chat.messages(server.general) == [thread.headline]
+    result = await server.chat.press(thread.headline, "Show the result")
+    assert result.private and "Winner: Con" in result.text
+
+    await server.run("settings", spoilers=True, by="mod")
+    headline = (await server.hold()).headline
+    assert "Winner: " in headline.text and headline.buttons == []
 
 
 async def test_bad_input_gets_one_private_sentence_and_no_debate(server):
@@ -102,7 +106,7 @@ async def test_a_long_speech_with_code_arrives_whole_and_in_order(server):
     thread = await server.begin(format="quick", words=1000)
     await thread.at_rest()
 
-    parts = thread.messages[1:-4]
+    parts = thread.messages[:-4]
     assert len(parts) > 3 and {part.author for part in parts} == {thread.speeches[0].author}
     assert all(part.text.count("```") % 2 == 0 for part in parts)
     shown = [line for part in parts for line in part.text.splitlines() if "```" not in line]

@@ -17,7 +17,7 @@ async def test_a_speech_stands_once_when_the_platform_stores_it_and_hangs_up(ser
     server.chat.hang_up_after_storing("Where do you stand")
     thread = await server.hold()
     assert await thread.holds_each_speech_once() == 4
-    assert len(thread.messages) == 6
+    assert len(thread.messages) == 5
     assert len(server.chat.messages(server.general)) == 1
 
 
@@ -28,7 +28,7 @@ async def test_a_debate_is_whole_when_a_quarter_of_the_platforms_calls_fail(serv
     server.gate.set()
     await thread.at_rest()
     assert await thread.holds_each_speech_once() == 6
-    assert len(thread.messages) == 8
+    assert len(thread.messages) == 7
 
 
 async def test_a_restart_in_mid_debate_loses_and_repeats_nothing(server):

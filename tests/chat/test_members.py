@@ -109,9 +109,9 @@ async def test_history_is_searched_and_paged(server):
     assert "mentions" in (await server.run("history", search="zeppelins")).text
 
     first = await server.run("history", search="tram", size=1)
-    assert "taxis" in first.text and first.buttons == ["Older"]
+    assert "taxis" in first.text and first.buttons == ["Older", "New debate"]
     second = await server.chat.press(first, "Older")
-    assert "buses" in second.text and second.buttons == ["Newer"]
+    assert "buses" in second.text and second.buttons == ["Newer", "New debate"]
 
 
 async def test_help_and_formats_list_everything_privately(server):
@@ -171,7 +171,7 @@ async def test_a_member_can_have_their_data_deleted(server):
     tables = await database.read("SELECT name FROM sqlite_schema WHERE type = 'table'")
     stored = str([await database.read(f"SELECT * FROM {name}") for (name,) in tables])
     assert TOPIC in stored and "bob" not in stored.lower()
-    assert "no votes" in (await server.run("verdict")).text
+    assert "Nobody has voted" in (await server.run("verdict")).text
 
 
 async def test_only_a_speech_with_a_claim_to_check_is_labelled_as_checked(server):

@@ -13,7 +13,7 @@ async def test_only_managers_change_settings_and_they_hold_for_one_channel(serve
 
     thread = await server.begin()
     await thread.at_rest()
-    assert [speech.author for speech in thread.messages[1:-1]] == ["Odile", "Remy"]
+    assert [speech.author for speech in thread.messages[:-1]] == ["Odile", "Remy"]
     assert "French" in server.model.requests[0].prompt
     assert "French" not in (await server.run("settings", channel=server.chat.channel("b"))).text
     assert "French" not in (await server.run("settings", language="none", by="mod")).text

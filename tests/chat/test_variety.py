@@ -1,4 +1,4 @@
-from tests.chat.server import until
+from tests.chat.server import until, vote_counts
 from tests.engine.steps.test_framing import TABS, framing
 
 
@@ -12,7 +12,7 @@ async def test_members_vote_for_the_sides_as_they_were_framed(server):
     assert set(thread.headline.reactions) == set(thread.ballot.reactions) == {"1️⃣", "2️⃣"}
     await server.chat.react(thread.ballot, "2️⃣", member="ann")
     await server.run("vote", side="tabs", by="bob")
-    assert "Tabs 1, Spaces 1" in (await server.run("verdict")).text
+    assert vote_counts(await server.run("verdict")) == "Tabs 1, Spaces 1"
     assert (await thread.stored()).to_json()["sides"][0]["claim"] == TABS
 
 

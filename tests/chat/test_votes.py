@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from hearhear.bot.platform.chat_platform import Reaction
-from tests.chat.server import until
+from tests.chat.server import until, vote_counts
 
 
 async def votes_become(thread, **expected):
@@ -22,7 +22,7 @@ async def test_the_latest_reaction_counts_and_taking_it_away_restores_the_one_be
     await votes_become(thread, pro=1)
     await server.chat.react(thread.ballot, "👎", member="ann")
     await votes_become(thread, con=1)
-    assert "Pro 0, Con 1" in (await server.run("verdict")).text
+    assert vote_counts(await server.run("verdict")) == "Pro 0, Con 1"
     await server.chat.react(thread.ballot, "👎", member="ann", remove=True)
     await votes_become(thread, pro=1)
     await server.chat.react(thread.ballot, "👍", member="ann", remove=True)
@@ -39,7 +39,7 @@ async def test_skin_tones_count_once_and_bots_and_other_emoji_not_at_all(server)
     await react(thread.ballot, "👍", member="ann", remove=True)
     await react(thread.ballot, "👍🏿", member="bob")
     await votes_become(thread, pro=2)
-    assert "Pro 2, Con 0" in (await server.run("verdict")).text
+    assert vote_counts(await server.run("verdict")) == "Pro 2, Con 0"
 
 
 async def test_votes_changed_while_offline_are_counted_at_startup(server):
@@ -56,10 +56,17 @@ async def test_votes_changed_while_offline_are_counted_at_startup(server):
 
 
 async def test_the_verdict_shows_the_swing(server):
-    thread = await server.hold()
-    for member, before, after in [("ann", "👍", "👍"), ("bob", "👍", "👎"), ("cat", "👎", "👎")]:
-        await server.chat.react(thread.headline, before, member=member)
-        await server.chat.react(thread.ballot, after, member=member)
+    thread = await server.begin(rounds=1, play="con")
+    await thread.at_rest()
+    for member, emoji in [("ann", "👍"), ("bob", "👍"), ("cat", "👎")]:
+        await server.chat.react(thread.headline, emoji, member=member)
+    await until(lambda: "👍 Pro 2 · 👎 Con 1" in thread.headline.text)
+    for text in ("Vans.", "Shops."):
+        await server.run("speak", text=text)
+        await thread.at_rest()
+    await server.chat.react(thread.ballot, "👍", member="ann")
+    await server.chat.react(thread.ballot, "👎", member="bob")
+    await server.chat.react(thread.headline, "👎", member="dan")  # Too late to count as before.
     verdict = (await server.run("verdict")).text
     assert "Before the debate: Pro 2, Con 1" in verdict
     assert "Swing: 33 points to Con" in verdict
@@ -69,10 +76,10 @@ async def test_the_vote_command_is_the_same_single_vote(server):
     thread = await server.hold()
     await server.chat.react(thread.ballot, "👍", member="ann")
     await votes_become(thread, pro=1)
-    assert "Pro 0, Con 1" in (await server.run("vote", side="Con")).text
+    assert vote_counts(await server.run("vote", side="Con")) == "Pro 0, Con 1"
     assert "Pro, Con" in (await server.run("vote", side="maybe")).text
-    withdrawn = (await server.run("vote", side="none")).text
-    assert "Pro 1, Con 0" in withdrawn and "reaction counts until" in withdrawn
+    withdrawn = await server.run("vote", side="none")
+    assert vote_counts(withdrawn) == "Pro 1, Con 0" and "reaction counts until" in withdrawn.text
 
 
 @pytest.mark.slow
@@ -86,7 +93,7 @@ async def test_a_voting_window_holds_the_ballot_back(server):
     debate = await thread.stored()
     opened, ruled = (next(e for e in debate.log if e.kind == kind) for kind in ("poll", "ballot"))
     assert ruled.at >= opened.closes
-    assert "Pro 0, Con 1" in (await server.run("verdict")).text
+    assert vote_counts(await server.run("verdict")) == "Pro 0, Con 1"
 
 
 @pytest.mark.slow

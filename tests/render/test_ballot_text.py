@@ -58,8 +58,10 @@ def thorough(request):
 async def test_chat_gets_the_result_first_in_a_few_lines():
     debate = await judged(thorough, names={"pro": "Zelda"})
     assert brief(debate, link).split("\n\n") == [
-        "⚖️ **Winner: Con** · Decisive win · Con 64, Pro 40",
+        "⚖️ **Winner: Con** · Decisive win",
         'Con outweighed "run on time" ([Zelda, opening](https://chat.example/2)).',
+        "- Cost → **Con** ([Basil, opening](https://chat.example/3))",
+        "Con 64, Pro 40",
     ]
 
 
@@ -102,7 +104,7 @@ async def test_a_demonstration_ballot_warns_in_one_line():
         return {"A": 3, "B": 3} | {label_of(request, "Buses"): 5}
 
     debate = await judged(ScriptedModel(judge, demonstration=True))
-    assert brief(debate, link) == f"⚖️ **Winner: Pro** · Narrow win · Pro 10, Con 6\n\n⚠️ {WARNING}"
+    assert brief(debate, link) == f"⚖️ **Winner: Pro** · Narrow win\n\n⚠️ {WARNING}\n\nPro 10, Con 6"
     assert full(debate, link).count(WARNING) == 1
 
 
@@ -147,7 +149,7 @@ async def test_a_disqualification_is_in_the_headline_and_its_reason_is_given_onc
     log = appended(log, Forfeit(seat="pro", cause="disqualified", reason="False figures."))
     text = brief(debate_of(plan, log, await ruled(plan, log, favouring("Shops"))), link)
     assert "- Disqualified: Zelda. False figures." in text
-    assert text.startswith("⚖️ **Winner: Con** · Disqualified: Zelda · ")
+    assert text.startswith("⚖️ **Winner: Con** · Disqualified: Zelda\n")
     assert text.count("False figures") == 1
 
 

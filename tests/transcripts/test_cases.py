@@ -110,3 +110,10 @@ async def test_a_small_pdf_that_takes_too_much_to_read_is_refused(monkeypatch):
     monkeypatch.setattr("hearhear.transcripts.documents.CAPS", Caps(megabytes=200, seconds=5))
     with pytest.raises(InputError, match=r"art\.pdf takes over"):
         await read_document("art.pdf", line_art(2_000_000))
+
+
+@pytest.mark.parametrize("line", ["Public Health: Asthma falls.", "Safety: My street had a death."])
+def test_between_unnamed_debaters_a_heading_stays_in_its_speech(line):
+    text = f"Motion: Ban cars\n\nPro: Cars are bad.\n{line}\nSo ban them.\nCon: Shops need vans."
+    [transcript] = parse_transcripts("a.txt", text.encode())
+    assert [speech.side for speech in transcript.speeches] == ["pro", "con"]

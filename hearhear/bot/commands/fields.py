@@ -24,7 +24,8 @@ _QUOTES = " \t\n\"“”'‘’"
 THIS = "this"
 """Stands for a first argument that is left to an attached file or a replied-to message."""
 _POINTS_AT_MATERIAL = re.compile(
-    r"(?i)(?:this|that|it|the above)(?: (?:one|thread|message|post|file))?(?:,? please)?\W*"
+    r"(?i)[*_~`]*+(?:this|that|it|the above)(?: (?:one|thread|message|post|file))?[*_~`]*+"
+    r"(?:,? (?:please|pls|plz|for (?:me|us)|:[\w+-]+:)){0,3}\W*"
 )
 
 

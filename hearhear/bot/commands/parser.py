@@ -21,9 +21,10 @@ NOTHING_ASKED = (
     "What shall I do with that? Send it again with a question, or with `debate` and a topic."
 )
 """For a mention that has a file or a forwarded message, and no words."""
-_LEADING_EMOJI = re.compile(
-    r"\A(?:\s|<a?:\w+:\d+>|:[\w+-]+:|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d])++"
+_EMOJI = (
+    r"<a?:\w+:\d+>|:[\w+-]+:|[\u23e9-\u23fa\u2600-\u27bf\u2b50\U0001f000-\U0001faff\ufe0f\u200d]"
 )
+_LEADING_EMOJI = re.compile(rf"\A(?:\s|{_EMOJI})++")
 _STYLED_START = re.compile(r"\A([*_~`]++)((?:(?!\1).)++)\1(?!\S)", re.DOTALL)
 _STYLED_OPTION = re.compile(r"(?<!\S)([*_~]{1,3})(([A-Za-z]\w{0,30}+): ?[\w.-]{1,40}?)\1(?!\S)")
 
@@ -34,6 +35,8 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
     first = next(iter(parameters.values()), None)
     text = _STYLED_OPTION.sub(lambda m: m[2] if m[3].lower() in parameters else m[0], text)
     text = text.strip() if first is None or first.required else _with_colon(text, parameters)
+    if not (first and (first.required or first.name in FREE)):
+        text = _without_emoji(text)
     pieces = list(pieces_of(text, parameters))
     arguments: dict[str, str] = {}
     unnamed: list[str] = []
@@ -73,6 +76,11 @@ def parse_mention(text: str) -> tuple[str, dict[str, str]]:
     return "chat", parse(COMMANDS["chat"], text)
 
 
+def _without_emoji(line: str) -> str:
+    """Without the words that are emoji alone, as in `stop :pray:`."""
+    return re.sub(rf"(?<!\S)(?:{_EMOJI})++(?!\S)", "", line).strip()
+
+
 def unstyled(line: str) -> str:
     """Without emoji before a command, or bold, italic or code marks round it or its name."""
     return _STYLED_START.sub(r"\2", _LEADING_EMOJI.sub("", line.strip()), count=1).strip()
@@ -82,7 +90,7 @@ def _is_small_talk(command: Command[Any], line: str) -> bool:
     """Sentences such as "stop being so formal" only begin like a command."""
     parameters = {parameter.name: parameter for parameter in command.parameters}
     first = next(iter(parameters.values()), None)
-    pieces = list(pieces_of(line, parameters))
+    pieces = list(pieces_of(_without_emoji(line), parameters))
     if not pieces or any(isinstance(piece, Option) and piece.parameter for piece in pieces):
         return False
     if first is None:

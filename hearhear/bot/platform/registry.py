@@ -1,9 +1,8 @@
 """The chat platforms that this process can post to."""
 
 import asyncio
-import math
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection
 
 from hearhear.bot.platform.chat_platform import ChatPlatform
@@ -15,8 +14,11 @@ class PlatformRegistry:
     def __init__(self) -> None:
         self._platforms: dict[str, ChatPlatform] = {}
         self._attached: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
-        self._outages: dict[str, tuple[float, float]] = {}
-        """When each platform's latest outage began and ended."""
+        self._outages: defaultdict[str, deque[tuple[float, float]]] = defaultdict(
+            lambda: deque(maxlen=1000)
+        )
+        """When each platform's latest outages began and ended."""
+        self._disconnected_at: dict[str, float] = {}
 
     @property
     def names(self) -> Collection[str]:
@@ -29,19 +31,22 @@ class PlatformRegistry:
 
     def note_outage(self, name: str, began: float) -> None:
         """Record an outage that has just ended."""
-        self._outages[name] = (began, time.time())
+        self._outages[name].append((began, time.time()))
 
     def set_connected(self, name: str, connected: bool) -> None:
-        began, ended = self._outages.get(name, (0, 0))
-        if connected and ended == math.inf:
-            self.note_outage(name, began)
-        elif not connected and ended != math.inf:
-            self._outages[name] = (time.time(), math.inf)
+        if not connected:
+            self._disconnected_at.setdefault(name, time.time())
+        elif name in self._disconnected_at:
+            self.note_outage(name, self._disconnected_at.pop(name))
 
     def downtime(self, name: str, since: float) -> float:
-        """Seconds of the latest outage that came after `since`."""
-        began, ended = self._outages.get(name, (0, math.inf))
-        return max(0, min(ended, time.time()) - max(began, since))
+        """Seconds of outage after `since`. Outages that overlap count once."""
+        now, seconds = time.time(), 0.0
+        ongoing = self._disconnected_at.get(name, now if name in self._platforms else 0)
+        for began, ended in sorted([*self._outages[name], (ongoing, now)]):
+            seconds += max(0, ended - max(began, since))
+            since = max(since, ended)
+        return seconds
 
     def get(self, name: str) -> ChatPlatform | None:
         return self._platforms.get(name)

@@ -35,8 +35,9 @@ class Allowance:
 
 
 async def allowance(
-    services: Services, invocation: Invocation, *, new_debate: bool = False
+    services: Services, invocation: Invocation, *, own_debates: int | None = None
 ) -> Allowance:
+    """For a debate, `own_debates` is 0 if it is new, and 1 if its starter is resuming it."""
     settings, spending, payer = services.settings, services.store.spending, invocation.scope.payer
     budget, share = settings.hearhear_daily_tokens, settings.hearhear_member_share
     if not (budget and invocation.scope.is_chat):
@@ -46,7 +47,8 @@ async def allowance(
     # Everyone manages their own DM, but it is the server that pays for it.
     if share and (invocation.direct or not invocation.member.manager):
         used, own = await spending.of_member(payer, invocation.member.id), int(budget * share)
-        first = budget // 2 if new_debate and not used.debates else 0
+        first = {0: budget // 2, 1: budget // 2 - used.tokens}.get(used.debates, 0)
+        first = first if used.debates == own_debates else 0
         left["your share for today"] = max(own - used.tokens, first)
     whose = min(left, key=left.__getitem__)
     return Allowance(left[whose], whose, promised)

@@ -109,7 +109,7 @@ async def require_may_start(
             f"You have reached the limit of {counted(limits.per_hour, 'debate')} an hour. "
             f"Try again in {counted(minutes, 'minute')}."
         )
-    (await allowance(services, invocation, new_debate=True)).require(LEAST_TOKENS)
+    (await allowance(services, invocation, own_debates=0)).require(LEAST_TOKENS)
 
 
 async def admit(
@@ -118,7 +118,7 @@ async def admit(
     """Store the debate within the limits, or return the one that this request already made."""
     member = invocation.member
     while True:
-        left = await allowance(services, invocation, new_debate=True)
+        left = await allowance(services, invocation, own_debates=0)
         tokens = 0 if left.promised is None else tokens_needed(plan, log)
         limits = replace(_start_limits(services, invocation.scope), promised=left.promised)
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
@@ -150,7 +150,9 @@ async def reopen(
     limits = _start_limits(services, record.scope)
     if log.now.status not in ACTIVE and (entry := write(log.now)):
         then = (*record.log, entry.model_copy(update={"number": len(record.log) + 1}))
-        (await allowance(services, invocation)).require(tokens_needed(record.plan, then))
+        resumed = entry.kind == "resumption" and invocation.member.id == record.starter
+        left = await allowance(services, invocation, own_debates=1 if resumed else None)
+        left.require(tokens_needed(record.plan, then))
     try:
         await log.add(write, limits.at_once)
     except ChannelFull:

@@ -45,7 +45,7 @@ async def start_debate(
     if names and not options.generate_names:
         options = options.model_copy(update={"names": names | options.names})
         plan = await make_plan(options, catalog, services.caller(scope))
-    left = await allowance(services, invocation, new_debate=True)
+    left = await allowance(services, invocation, own_debates=0)
     if left.promised is not None and (tokens := tokens_needed(plan)) > left.tokens:
         left.require(tokens, await _what_would_fit(plan, catalog, services.caller(scope), left))
     return await adopt(services, dispatcher, invocation, plan, pace=channel.pace)

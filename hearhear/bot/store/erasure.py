@@ -41,7 +41,7 @@ class Erasure(Queries):
     async def forget(self, member: str, scope: Scope | None, *, whole_server: bool) -> int:
         """Delete the debates that they started or sat in, and their notes, votes and chats.
 
-        A debate between people is kept without them. With no scope, it reaches everywhere.
+        A finished debate between people is kept without them. With no scope, it reaches everywhere.
         Returns the number of debates deleted.
         """
         within, key = "1 = 1", list[str]()
@@ -56,7 +56,8 @@ class Erasure(Queries):
         deleted = len(debates)
         for (id,) in debates:
             for record in await Archive(self._database).load([id]):
-                if is_between_people(record.plan, record.log):
+                ended = record.debate().status == "completed"
+                if ended and is_between_people(record.plan, record.log):
                     kept += rewriting(self._database.dialect, anonymised(record, member))
                     kept.append(
                         ("DELETE FROM principals WHERE debate = ? AND member = ?", id, member)

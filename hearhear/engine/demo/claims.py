@@ -66,7 +66,8 @@ def claims(topic: str) -> Claims:
 def alternatives(topic: str) -> tuple[str, ...]:
     """The two things that a topic such as "Tabs or spaces?" sets against each other, if it does."""
     pair = re.fullmatch(rf"(?i)({_THING}) (?:or|vs\.?|versus) ({_THING})\??", topic)
-    if pair is None or _ASKS.match(topic) or pair[2].lower() in ("not", pair[1].lower()):
+    is_sentence = _ASKS.match(topic) or _AUXILIARY.search(topic)
+    if pair is None or is_sentence or pair[2].lower() in ("not", pair[1].lower()):
         return ()
     return tuple(thing[:1].upper() + thing[1:] for thing in pair.groups())
 

@@ -18,7 +18,8 @@ _LABEL = re.compile(r"\[[A-Z]\d?\]")
 # A reader, and so a judge, does not see Markdown's marks or a link's address.
 _FOLDED = str.maketrans(dict.fromkeys(_MARKS, "'") | dict.fromkeys("*_`~[]\\#>", ""))
 _LINK_TARGET = re.compile(r"(?<=\])\(https?://(?:[^\s()]|\([^\s()]*+\))++\)")
-_MARKDOWN = re.compile(rf"\*\*+|__+|\]{_LINK_TARGET.pattern}|\[(?=[^\[\]]*+\]\(http)")
+_BOLD = r"(?<![\w*])\*{2,}+(?=\S)|(?<=[^\s*])\*{2,}+(?!\w)"  # Unlike 2**10.
+_MARKDOWN = re.compile(rf"{_BOLD}|\]{_LINK_TARGET.pattern}|\[(?=[^\[\]]*+\]\(http)")
 # A double mark that is never closed quotes the rest of its paragraph.
 _UNTIL = r"((?:(?!\n\n).)*?)(?:[{}]|(?=\n\n)|\Z)"
 _QUOTED = re.compile(

@@ -7,7 +7,7 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format
 from hearhear.engine.planning.seating import AssignedSeat, persona_of, role_of, seat_everyone
-from hearhear.engine.planning.sides import make_sides, takes_two_names
+from hearhear.engine.planning.sides import make_sides, rivals_named, takes_two_names
 from hearhear.engine.planning.step_graph import (
     MAX_CALLS,
     build_steps,
@@ -27,8 +27,13 @@ _WORKING_TOKENS = 2_500
 """What a model needs beside the context: the rules, a summary, the last speeches and a reply."""
 
 
-async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
+async def make_plan(
+    options: Options, catalog: Catalog, caller: Caller, *, held: bool = False
+) -> Plan:
+    """`held` is for a debate that people have held already, on sides of their own."""
     format = catalog.format(options.format)
+    if not options.seats and takes_two_names(format):
+        options = options.model_copy(update={"seats": rivals_named(options.topic, options.humans)})
     sides = make_sides(format, options, catalog)
     if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
         raise too_many_calls(len(options.extra_seats) + len(options.judge_models))
@@ -57,7 +62,7 @@ async def make_plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
 
         # Such a model cannot frame a topic, so a rule finds the sides of "Tabs or spaces?".
         rivals = claims.alternatives(options.topic) if takes_two_names(format) else ()
-        if default.demonstration and rivals and not options.seats:
+        if default.demonstration and rivals and not (options.seats or held):
             return await make_plan(options.model_copy(update={"seats": rivals}), catalog, caller)
         prompts |= catalog.roles_in("small") | {"frame/claim": "", "frame/person": ""}
         speakers = (each.seat for each in placed if each.table.id not in format.judges)

@@ -35,7 +35,7 @@ def seat_everyone(
     format: Format, sides: Sequence[Side], options: Options, personas: Personas
 ) -> list[AssignedSeat]:
     """A seat's model is left empty where it is the debate's own."""
-    placed = _from_tables(format, sides, personas, 0 if options.names else options.cast or 0)
+    placed = _from_tables(format, sides, personas, options.cast or 0)
     for extra in options.extra_seats:
         placed.append(_extra(extra, placed, format, sides))
     placed = _with_judge_models(placed, format, options.judge_models)

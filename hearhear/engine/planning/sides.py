@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
@@ -55,6 +55,15 @@ def make_sides(format: Format, options: Options, catalog: Catalog) -> tuple[Side
         code = found.code if found else None
         sides.append(Side(id=free_id(_slug(label), taken), label=label, claim=claim, country=code))
     return tuple(sides)
+
+
+def rivals_named(topic: str, typed: Collection[str]) -> tuple[str, ...]:
+    """The two sides of "Tabs or spaces?", if a member has asked for one of them by its name."""
+    from hearhear.engine.demo.claims import alternatives
+
+    rivals = alternatives(topic) if typed else ()
+    named = {name.strip().casefold() for name in typed}
+    return rivals if any(name.casefold() in named for name in rivals) else ()
 
 
 def takes_two_names(format: Format) -> bool:

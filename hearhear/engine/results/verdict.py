@@ -15,6 +15,9 @@ from hearhear.engine.state.plan import TIE, Plan
 from hearhear.engine.state.progress import Progress
 from hearhear.engine.values import Frozen
 
+_FEWEST_VOTERS = 10
+"""With fewer, one voter alone can swing the room by a clear margin."""
+
 
 class Verdict(Frozen):
     winner: str
@@ -90,6 +93,8 @@ def _strength(plan: Plan, log: Log, result: Verdict) -> Strength | None:
         return strength.of_ballots(result.ballots, result.winner, plan.rubric)
     if result.demonstration and result.decided_by == "scores":
         return "narrow"
+    if result.swing and sum(_tallies(log)["after"].values()) < _FEWEST_VOTERS:
+        return "narrow"
     # Scores run to 100, and swings from -100 to 100.
     return strength.of_lead(result.margin / (200 if result.swing else 100))
 
@@ -160,8 +165,12 @@ def _deadlock(ballots: Sequence[Ballot]) -> str:
     return "\n\n".join([f"{words['tie']}. {words['split']}.", *views])
 
 
+def _tallies(log: Log) -> dict[str, dict[str, int]]:
+    return {entry.phase: entry.votes for entry in log if isinstance(entry, Tally)}
+
+
 def _by_swing(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
-    tallies = {entry.phase: entry.votes for entry in log if isinstance(entry, Tally)}
+    tallies = _tallies(log)
     if "after" not in tallies:
         return None
     if not any(tallies["after"].values()) or any(e.kind == "tally" and e.incomplete for e in log):

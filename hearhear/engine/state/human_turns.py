@@ -25,6 +25,10 @@ def holder(plan: Plan, log: Log, seat: Seat) -> str | None:
     return next((speech.member for speech in speeches if speech.member), None)
 
 
+def has_former_member(plan: Plan) -> bool:
+    return any(seat.human and (seat.human.member or "").startswith(FORMER) for seat in plan.seats)
+
+
 def is_between_people(plan: Plan, log: Log) -> bool:
     """Whether members sit on opposite sides. One who was invited sits once they have accepted."""
     accepted = {entry.seat for entry in log if entry.kind == "acceptance"}

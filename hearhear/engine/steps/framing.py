@@ -66,7 +66,8 @@ def _request(plan: Plan) -> Request:
     if keys := names.keys_to_name(plan):
         asks.append(fill(prompts["framing/names"], keys=keys))
     asks += [prompts[f"framing/{kind}"] for kind in ("evidence", "field") if _has(plan, kind)]
-    return Request("\n".join(asks), (Turn("user", "\n\n".join(parts)),), 800, temperature=0)
+    turns = (Turn("user", "\n\n".join(parts)),)
+    return Request("\n".join(asks), turns, 800, temperature=0, optional=True)
 
 
 def _shape(plan: Plan) -> type[StepForm]:
@@ -110,11 +111,11 @@ def _sides(plan: Plan, given: dict[str, Any], language: str) -> tuple[Side, ...]
     for side in plan.sides:
         which = side.stance == "against" or (side.stance is None and side.id == "con")
         changes: dict[str, Any] = {"claim": claims[which]}
+        rivals = choice and len(plan.sides) == 2
+        changes["stance"] = None if rivals else side.stance
         # A format's own labels, such as Government, stay.
         if side.stance and side.label in (side.id.capitalize(), usual.get(side.id)):
-            rivals = choice and len(plan.sides) == 2
             changes["label"] = labels[which] if rivals else usual.get(side.id, side.label)
-            changes["stance"] = None if rivals else side.stance
         sides.append(side.model_copy(update=changes))
     return tuple(sides)
 

@@ -55,6 +55,8 @@ class Call(Generic[Value]):
                 return self.read(reply.text, self.cut)
             except ValueError as error:
                 problem = "it spent all its room on reasoning" if thought else str(error)
+            if request.optional:
+                raise UnreadableReply(f"{client.spec} gave no usable reply ({problem}).")
             logger.warning("Unusable reply from %s: %s", client.spec, self.redact(problem))
             if self.cut:
                 extra = max(extra, asked)

@@ -287,7 +287,8 @@ class DiscordStandin:
 
     def hang_up_after_storing(self, containing):
         def fits(call):
-            return isinstance(call.body, dict) and containing in (call.body.get("content") or "")
+            body = call.body if isinstance(call.body, dict) else {}
+            return containing in f"{body.get('content')} {body.get('embeds')}"
 
         self.traffic.planned.append(("hang up after", fits))
 

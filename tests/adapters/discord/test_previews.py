@@ -41,8 +41,9 @@ async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
     edit = platform.edit
 
     async def freezing(place, id, message):
-        frozen.set()
-        await thawed.wait()
+        if not message.card:
+            frozen.set()
+            await thawed.wait()
         await edit(place, id, message)
 
     async def haltingly(request):

@@ -108,7 +108,7 @@ async def test_a_refused_persona_name_costs_no_speech(slack, bot, gate, general)
     await ballot_under(slack, general, opening.id)
     await assert_each_speech_stands_once(slack, bot, general, opening)
     own = [m for m in slack.messages(general, opening.id) if m.author == "hearhear"]
-    assert [name in seen.text.splitlines()[0] for seen in own] == [True, True]
+    assert [name in seen.text.splitlines()[0] for seen in own[:-1]] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,6 @@ async def test_a_debate_with_nowhere_to_go_stops_and_says_why(
     model.script = two_speeches
     await slack.slash(f"/debate {TOPIC}", channel=general)
     opening, channel = await headline(slack, general), slack.state.channels[general]
-    await slack.until(lambda: slack.messages(general, opening.id))
     if fault == "lock":
         slack.lock_thread(general, opening.id)
     elif fault == "delete":

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearhear.bot.commands import COMMANDS
+from hearhear.bot.commands.fields import points_at_material
 from hearhear.bot.commands.parser import parse, parse_mention
 from hearhear.engine.errors import InputError
 
@@ -218,3 +219,16 @@ def test_any_line_gives_known_arguments_or_a_clear_error(name, line):
         assert str(error).endswith((".", "?"))
     else:
         assert set(parsed) <= set(COMMANDS[name].arguments.model_fields)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("stop :pray:", "stop"), ("verdict 👀", "verdict"), ("help 👋", "help"), ("⏹️ stop", "stop")],
+)
+def test_an_emoji_beside_a_command_is_no_argument(typed, name):
+    assert parse_mention(typed) == (name, {})
+
+
+@pytest.mark.parametrize("typed", ["**this**", "this pls", "_this thread_ for me :pray:"])
+def test_a_polite_or_styled_this_still_points_at_the_message(typed):
+    assert points_at_material(typed) and not points_at_material(f"{typed} beats that")

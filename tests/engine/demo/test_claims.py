@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearhear.engine.demo.claims import claims
+from hearhear.engine.demo.claims import alternatives, claims
 
 
 @pytest.mark.parametrize(
@@ -43,3 +43,7 @@ WORDS = st.sampled_from(["Should", "THW", "TH", "is", "not", "we", "be", "can't"
 def test_any_topic_gives_two_different_claims(topic):
     pro, con = claims(topic)
     assert pro != con
+
+
+def test_a_sentence_is_no_choice_between_two_things():
+    assert alternatives("Roe vs Wade was wrong") == ()

@@ -128,3 +128,12 @@ async def test_words_put_in_a_sides_mouth_must_be_that_sides(prose, kept):
 def test_a_quotation_is_found_across_markdown(written):
     assert locate("bans cut the worst fumes", written)
     assert not locate("bans cut the fumes", written)
+
+
+async def test_a_quotation_loses_its_bold_marks_and_keeps_those_of_code():
+    plan, log = await spoken()
+    speech = next(entry for entry in log if entry.kind == "speech")
+    speech = speech.model_copy(update={"text": "So **never** call __init__ on 2**10 items."})
+    checker = QuotationChecker(plan, log, Anonymiser(plan, log))
+    quoted = checker.quotation("So never call __init__ on 2**10 items", speech)
+    assert quoted.text == "So never call __init__ on 2**10 items"

@@ -94,6 +94,8 @@ async def test_the_swing_decides_an_oxford_debate_and_the_ballot_if_nobody_votes
     assert verdict(plan, log) is None
     result = verdict(plan, appended(log, Tally(phase="after", votes=after)))
     assert (result.winner, result.decided_by, result.judges_winner) == (winner, decided_by, "pro")
+    if decided_by == "swing" and winner != "tie":
+        assert result.strength == ("narrow" if sum(after.values()) == 1 else "clear")
 
 
 def scored(plan, log, mark):

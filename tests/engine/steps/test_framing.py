@@ -140,3 +140,23 @@ async def test_a_demonstration_model_gets_the_two_sides_of_a_choice_by_rule():
     harness = await Harness.held(ScriptedModel(demonstration=True), topic="Tabs or spaces?")
     assert [side.label for side in harness.plan.sides] == ["Tabs", "Spaces"]
     assert not harness.model.framings
+
+
+async def test_a_framing_that_cannot_be_read_is_not_asked_for_again():
+    assert len((await held("Prose.")).model.framings) == 1
+
+
+async def test_a_choice_gets_no_thumbs_even_where_the_format_keeps_its_labels():
+    harness = await held(framing(), format="ld")
+    assert list(emoji_by_side(harness.plan).values()) == ["1️⃣", "2️⃣"]
+
+
+async def test_framing_is_told_the_shorthand_and_the_judge_who_must_prove_what():
+    harness = await held(framing())
+    assert all(word in harness.model.framings[0].system for word in ("THW", "THO", "Resolved"))
+    assert "bare link" in harness.model.prompts[-1]
+
+
+async def test_naming_the_judge_leaves_the_speakers_to_vary():
+    harness = await held(framing(), names={"judge": "Solon"}, cast=1)
+    assert {speech.speaker for speech in harness.speeches}.isdisjoint({"Ada", "Basil"})

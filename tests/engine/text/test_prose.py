@@ -109,8 +109,12 @@ def test_a_template_only_substitutes():
         "Ada (Tabs): ",
         "Tabs, Ada: ",
         "Ada: Closing: ",
-        "Your seat: Tabs. Ada argues from the kitchen. ",
     ],
 )
 def test_a_speakers_own_name_is_no_part_of_the_speech(label):
     assert prose.unwrapped(f"{label}Tabs: they adapt.", "Tabs", "Ada") == "Tabs: they adapt."
+
+
+def test_instructions_that_a_model_reads_out_are_no_part_of_the_speech():
+    echoed = "Your seat: Pro. Ada argues from the kitchen. Cars are mess."
+    assert prose.unwrapped(echoed, "Pro", "Ada") == "Cars are mess."

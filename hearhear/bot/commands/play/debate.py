@@ -135,7 +135,7 @@ async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[s
     humans = {side: Human(member=member.id, name=member.name)}
     if not arguments.opponent:
         return humans
-    from hearhear.engine.planning.sides import find_side, make_sides
+    from hearhear.engine.planning.sides import find_side, make_sides, rivals_named
 
     channel = await context.channel()
     catalog = context.services.catalog
@@ -149,7 +149,7 @@ async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[s
             {
                 "topic": arguments.topic,
                 "language": arguments.language or channel.language,
-                "seats": items(arguments.seats),
+                "seats": items(arguments.seats) or rivals_named(arguments.topic, [side]),
             },
         ),
         catalog,

@@ -9,6 +9,7 @@ from hearhear.bot.commands.rights import require_manager_between_people
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.errors import Conflict, OverLimit
 from hearhear.bot.starting import rules
+from hearhear.engine.state.human_turns import has_former_member
 from hearhear.engine.state.log import Note
 from hearhear.engine.state.progress import speeches_are_over
 
@@ -34,6 +35,8 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
             return None  # It was sent twice.
         if now.record.plan.decided_by == "swing" and "after" in now.record.closed_votes:
             raise Conflict("That debate's vote has closed, so its result stands.")
+        if has_former_member(now.record.plan):
+            raise Conflict("A speaker has had their words deleted, so the result stands.")
         if speeches_are_over(now.record.plan, now.record.log):
             require_manager_between_people(member, now.record, "add a note after the speeches of")
         writers = [each.member for each in notes]

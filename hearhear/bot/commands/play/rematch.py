@@ -12,7 +12,7 @@ from hearhear.bot.debates.debate_log import ACTIVE
 from hearhear.bot.errors import NotAllowed
 from hearhear.bot.starting.rules import repeated
 from hearhear.bot.store.records import StoredDebate
-from hearhear.engine.state.human_turns import FORMER
+from hearhear.engine.state.human_turns import has_former_member
 
 _SECOND_PRESS = timedelta(minutes=5)
 
@@ -28,13 +28,14 @@ async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Repl
     asker, seated = context.invocation.member.id, {each.member for each in options.humans.values()}
     if seated and asker not in seated:
         raise NotAllowed("Only a member who spoke in that debate may ask for its rematch.")
-    if any((member or "").startswith(FORMER) for member in seated):
+    if has_former_member(record.plan):
         raise NotAllowed("Your opponent has had their data deleted. Start a new debate.")
     humans = {
         side: human.model_copy(update={"invited": human.member not in (None, asker)})
         for side, human in options.humans.items()
     }
-    again = options.model_copy(update={"swap_sides": not options.swap_sides, "humans": humans})
+    changes = {"swap_sides": not options.swap_sides, "humans": humans, "cast": options.cast or 0}
+    again = options.model_copy(update=changes)
     for number in count():
         # Presses that race share a key, and so start one debate.
         there = replace(

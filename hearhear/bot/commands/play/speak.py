@@ -1,5 +1,6 @@
 """Give your speech, in a debate where you have a seat."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 from pydantic import Field
@@ -9,9 +10,13 @@ from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, points_at_material
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.debates.debate_log import Snapshot
+from hearhear.bot.errors import Conflict
 from hearhear.engine.state.human_turns import human_speech
 from hearhear.engine.state.log import Speech
 from hearhear.engine.state.options import MAX_SPEECH
+
+_TWICE = timedelta(seconds=20)
+"""The same words within this time were sent twice, and must not become the next speech too."""
 
 
 class SpeakArguments(Arguments):
@@ -31,10 +36,11 @@ async def speak(context: CommandContext, arguments: SpeakArguments) -> Reply:
         text = "\n\n".join([*typed, *(await context.material()).files])
     (await context.channel()).require_allowed(text, "speech")
 
-    def write(now: Snapshot) -> Speech | None:
+    def write(now: Snapshot) -> Speech:
         own = [each for each in now.record.debate().speeches if each.member == member.id]
-        if context.invocation.scope.is_chat and own and own[-1].text == text.strip():
-            return None  # It was sent twice, and must not become their next speech too.
+        same = own and own[-1].text == text.strip()
+        if same and context.invocation.scope.is_chat and datetime.now(UTC) - own[-1].at < _TWICE:
+            raise Conflict("I have that speech already. To give it again, wait a moment.")
         return human_speech(record.plan, now.record.log, member.id, member.name, text)
 
     await log.add(write)

@@ -3,7 +3,7 @@
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import DebateIdArguments
-from hearhear.bot.commands.rights import require_starter
+from hearhear.bot.commands.rights import require_manager_between_people, require_starter
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.errors import Conflict
 from hearhear.engine.state.log import Halt
@@ -17,6 +17,8 @@ async def stop(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     member = context.invocation.member
     record = await context.locate(arguments.id, prefer=ACTIVE, member=member.id)
     require_starter(member, record, "stop")
+    if record.debate().speeches:
+        require_manager_between_people(member, record, "stop")
 
     def halt(now: Snapshot) -> Halt:
         if now.status not in ACTIVE:

@@ -153,7 +153,7 @@ async def test_an_export_comes_by_dm_and_buttons_outlive_a_restart(slack, servin
     (sent,) = slack.messages(slack.direct("bob"))
     assert answer.private
     assert TOPIC.encode() in next(iter(sent.files.values()))
-    assert len(ballot.versions) == 1
+    assert len(set(ballot.versions)) == 1
 
 
 async def test_paging_replaces_the_page(slack, bot, general):

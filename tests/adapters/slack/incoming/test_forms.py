@@ -56,7 +56,8 @@ async def test_a_mistake_keeps_the_form_open(slack, bot, general, values, cause)
     assert cause in again.text
 
 
-async def test_a_refusal_after_the_form_closed_hands_the_words_back(slack, bot):
+async def test_a_refusal_after_the_form_closed_hands_the_words_back(slack, bot, monkeypatch):
+    monkeypatch.setattr("hearhear.adapters.slack.incoming.listeners._FORM_SECONDS", 0)
     form = await slack.slash("/debate", channel=slack.channel("den", kind="private"))
     answer = await slack.submit(form, {"topic": TOPIC})
     assert "/invite" in answer.text
