@@ -35,8 +35,7 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
     first = next(iter(parameters.values()), None)
     text = _STYLED_OPTION.sub(lambda m: m[2] if m[3].lower() in parameters else m[0], text)
     text = text.strip() if first is None or first.required else _with_colon(text, parameters)
-    if not (first and (first.required or first.name in FREE)):
-        text = _without_emoji(text)
+    text = text if first and (first.required or first.name in FREE) else _without_emoji(text)
     pieces = list(pieces_of(text, parameters))
     arguments: dict[str, str] = {}
     unnamed: list[str] = []

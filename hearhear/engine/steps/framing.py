@@ -25,7 +25,7 @@ _LANGUAGE_NAME = re.compile(r"[A-Z][a-zå]+(?:[ -]\(?[A-Z][a-zå]+\)?){0,2}")
 
 class Position(StepForm):
     claim: Annotated[str, short(240, "What the side argues, as one plain sentence.")]
-    label: Annotated[str, short(30, "One to three words.")]
+    label: Annotated[str, short(30, "What it argues for, in one to three whole words.")]
 
 
 async def frame(context: StepContext, step: Step) -> None:
@@ -105,6 +105,12 @@ def _sides(plan: Plan, given: dict[str, Any], language: str) -> tuple[Side, ...]
     claims = [_line(given[key]["claim"], _LONGEST_CLAIM) for key in ("first", "second")]
     labels = [_line(given[key]["label"], _LONGEST_LABEL) for key in ("first", "second")]
     choice = given.get("kind") == "choice"
+    # A small model sometimes gives an initial. "C" is a label only if its claim is about C.
+    initials = any(
+        re.fullmatch("[A-Z]", label) and label not in re.findall(r"\w+", claim)
+        for label, claim in zip(labels, claims, strict=True)
+    )
+    choice = choice and not initials
     if not _differ(claims) or (choice and not _differ(labels)):
         return ()
     usual, sides = side_labels(language), []

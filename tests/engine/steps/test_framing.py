@@ -39,8 +39,9 @@ async def test_a_choice_is_one_answer_against_the_other_in_speeches_votes_and_re
     assert "Tabs" in ballot_text.headline(debate) and "Con" not in ballot_text.headline(debate)
 
 
-async def test_a_proposition_keeps_pro_and_con_whatever_the_model_calls_them():
-    harness = await held(framing("proposition"))
+@pytest.mark.parametrize("reply", [framing("proposition"), framing(first=("T", TABS))])
+async def test_a_proposition_or_a_side_with_only_an_initial_keeps_pro_and_con(reply):
+    harness = await held(reply)
     assert sides(harness) == [("pro", "Pro", TABS), ("con", "Con", SPACES)]
     assert list(emoji_by_side(harness.plan).values()) == ["👍", "👎"]
 

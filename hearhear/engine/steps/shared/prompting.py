@@ -58,8 +58,11 @@ def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
         *_scores(plan, log, step),
         instruction_for(plan, step, seat.role),
         manner if step.returns not in ("memo", "field") and (persona.voice or seat.named) else "",
-        *(_for_a_speech(plan, log, step) if step.returns == "speech" else ()),
-        instruction,
+        *(
+            _for_a_speech(plan, log, step, instruction)
+            if step.returns == "speech"
+            else [instruction]
+        ),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -82,17 +85,19 @@ def language(plan: Plan) -> str:
     return inline(language_name(plan.language or plan.prompts["frame/language"]))
 
 
-def _for_a_speech(plan: Plan, log: Log, step: Step) -> Iterator[str]:
-    """The style, and last the seat's own claim, which a mid-sized model loses if it is further up.
+def _for_a_speech(plan: Plan, log: Log, step: Step, instruction: str) -> Iterator[str]:
+    """The seat's own claim comes last, since a mid-sized model loses it if it is further up.
 
     A plan from an earlier release has none of these prompts.
     """
     prompts, side = plan.prompts, plan.seat(step.seat).side
     yield prompts.get(f"styles/{plan.options.style}", "")
     if side is None or plan.side(side).country:
+        yield instruction
         return
     if any(each.member and each.side != side for each in visible_speeches(plan, log, step)):
         yield prompts.get("frame/person", "")
+    yield instruction
     yield fill(prompts.get("frame/claim", ""), claim=quoted("claim", plan.side(side).claim))
 
 
