@@ -43,7 +43,7 @@ async def draw(chat, screens, path):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = await browser.new_page()
-        await page.set_content(f"<style>{_STYLE}</style><body>{phones}")
+        await page.set_content(f"<!doctype html><style>{_STYLE}</style><body>{phones}")
         await page.locator("body").screenshot(path=path, omit_background=True)
         await browser.close()
 

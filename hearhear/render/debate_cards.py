@@ -43,12 +43,12 @@ def legend(plan: Plan, votes: Mapping[str, int] | None = None) -> str:
 def topic(debate: DebateState, ended: DebateState | None, starter: str) -> OutgoingMessage:
     """The debate's one message in the channel. `ended` is the debate as it last ended."""
     plan, votes = debate.plan, debate.votes
-    asks = f"Where do you stand? React: {legend(plan, votes.before)}"
+    asks = f"Where do you stand? React:\n{legend(plan, votes.before)}"
     if speeches_are_over(plan, debate.log):
         # The count would give away to those who have not read it how the debate went.
         voters = sum(votes.after.values())
-        asks = f"Read it, then react: {legend(plan)}"
-        asks += f" ({counted(voters, 'vote')})" if voters else ""
+        so_far = f" ({counted(voters, 'vote')} so far)" if voters else ""
+        asks = f"Read it, then react{so_far}:\n{legend(plan)}"
     closed = plan.decided_by == "swing" and ended
     hidden = ended and ended.verdict and not plan.options.spoilers
     shown = (plan.format, counted(plan.rounds, "round"), plan.options.style)
@@ -77,7 +77,7 @@ def ballot(debate: DebateState, link: Link, title: str = "", *, takes_votes: boo
         title or result.headline,
         *(Section(text, colour) for text in (result.headline if title else "", *result.paragraphs)),
         vote,
-        footer=result.points,
+        footer=result.points and f"Judge's points: {result.points}",
     )
 
 
@@ -154,7 +154,7 @@ def vote_bars(debate: DebateState, *, takes_votes: bool = False) -> str:
     if not plan.votable:
         return ""
     total, closed = sum(votes.after.values()), plan.decided_by == "swing" or not takes_votes
-    lines = ["**Members' vote**" if closed else f"**Who convinced you?** React: {legend(plan)}"]
+    lines = ["**Members' vote**" if closed else f"**Who convinced you?** React:\n{legend(plan)}"]
     for index, side in enumerate(plan.sides):
         count = votes.after.get(side.id, 0)
         if count or (total and len(plan.sides) == 2):

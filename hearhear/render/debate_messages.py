@@ -86,7 +86,7 @@ def _turn_call(debate: DebateState, call: TurnCall, text: str) -> OutgoingMessag
     how = "Press Speak, or mention me here with your speech or a file."
     how = "" if is_invitation(debate, call) or call.reminder else how
     buttons = open_buttons(debate, call)
-    card = Card.of(text, how if buttons else "", Section("Until", time=call.deadline))
+    card = Card.of(text, how if buttons else "", Section("Deadline:", time=call.deadline))
     member = holder(debate.plan, debate.log, debate.plan.seat(call.seat))
     ping = None if (member or "").startswith(FORMER) else member
     return OutgoingMessage(card=card, buttons=buttons, ping=ping)

@@ -25,16 +25,15 @@ async def test_five_thousand_voters_are_counted_with_no_call_for_each(server):
     assert calls_made(server.chat) - before < 80
 
 
-async def test_a_burst_of_reactions_loads_the_debate_once(server, monkeypatch):
+async def test_a_burst_of_reactions_does_not_load_the_debate_for_each(server, monkeypatch):
     thread, archive, loads = await server.hold(), server.bot.store.archive, []
     load = archive.get
-    monkeypatch.setattr(server.bot.services.voting, "_changed", lambda _: None)  # No card's edit.
     monkeypatch.setattr(archive, "get", lambda id: loads.append(id) or load(id))
     where = (server.platform, server.general, thread.ballot.id)
     await asyncio.gather(
         *(server.bot.reacted(*where, Reaction(name, "👎"), True) for name in members("con", 500))
     )
-    assert len(loads) == 1
+    assert len(loads) <= 5  # Each edit of its cards loads it too.
     await votes_become(thread, con=500)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from hearhear.engine.errors import Refused
 from testkit.standins.scripted import SPEC, ScriptedModel
 from tests.chat.server import successor
 
@@ -47,6 +48,8 @@ async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
         await edit(place, id, message)
 
     async def haltingly(request):
+        if request.schema:
+            raise Refused("It will not frame the topic.")
         yield "Cars are loud, as anyone who lives here knows. "
         await more.wait()
         yield "They are also large, and they stand idle all day. "
