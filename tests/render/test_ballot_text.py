@@ -134,7 +134,7 @@ async def test_a_swing_stands_above_the_judge_s_ballot():
     text = brief(debate_of(plan, log, *votes, await ruled(plan, log, favouring("Buses"))), link)
     pro, con = (side.label for side in plan.sides)
     assert text.startswith(
-        f"⚖️ **Winner: {con}** · Decisive win · Swing of the vote: {con} +25, {pro} -25"
+        f"⚖️ **Winner: {con}** · Narrow win · Swing of the vote: {con} +25, {pro} -25"
     )
     assert f"{pro} ({pro} 64, {con} 40)" in text
 
