@@ -10,7 +10,7 @@ from typing import Any
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Choice, CommandContext, Reply
 from hearhear.bot.commands.fields import THIS
-from hearhear.bot.commands.parser import parse_mention
+from hearhear.bot.commands.parser import parse_mention, refuse_if_ambiguous
 from hearhear.bot.commands.suggestions import suggest
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.debates.debate_log import HALTED
@@ -81,6 +81,7 @@ class Bot:
         if not (line.startswith("/") or line.lower() in COMMANDS or word == "speak"):
             with suppress(StoreError):
                 if id := await floor_of(self.store.archive, place, member):
+                    refuse_if_ambiguous(line)
                     return "speak", {"id": id} | ({"text": line} if line else {})
         return parse_mention(text)
 

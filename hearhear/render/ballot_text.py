@@ -20,7 +20,7 @@ Link = Callable[[int], str | None]
 """The address of a speech, by its entry's number."""
 
 NO_VERDICT = "There is no verdict."
-_SHORT_REASON, _SHORT_CLASHES = 480, 3
+_SHORT_REASON = 480
 
 
 def headline(debate: DebateState) -> str:
@@ -41,7 +41,7 @@ def short_ballot(debate: DebateState, verdict: Verdict, link: Link) -> ShortBall
     writer, plan = _Writer(debate, link), debate.plan
     ballot = verdict.leading_ballot if verdict.decided_by == "ballot" else None
     reason = writer.prose(one_line(writer.reason(ballot), _SHORT_REASON)) if ballot else ""
-    clashes = _bullets(map(writer.clash_line, ballot.clashes[:_SHORT_CLASHES] if ballot else ()))
+    clashes = _bullets(map(writer.clash_line, ballot.clashes if ballot else ()))
     how = writer.manner_of_win(verdict) + writer.swings(verdict)
     how += [writer.words["split"]] * (verdict.split and verdict.decided_by == "ballot")
     two = verdict.ranks if len(verdict.points) == 2 and not verdict.swing else ()

@@ -1,11 +1,13 @@
 """The cards of one debate: its topic in the channel, and its ballot with the members' vote."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
+from hearhear.engine.state.log import Phase
 from hearhear.engine.state.plan import Plan, Side, Step
 from hearhear.engine.state.progress import speeches_are_over
 from hearhear.render import ballot_text
@@ -44,12 +46,12 @@ def topic(debate: DebateState, ended: DebateState | None, starter: str) -> Outgo
     """The debate's one message in the channel. `ended` is the debate as it last ended."""
     plan, votes = debate.plan, debate.votes
     asks = f"Where do you stand? React:\n{legend(plan, votes.before)}"
-    if speeches_are_over(plan, debate.log):
+    if over := speeches_are_over(plan, debate.log):
         # The count would give away to those who have not read it how the debate went.
         voters = sum(votes.after.values())
         so_far = f" ({counted(voters, 'vote')} so far)" if voters else ""
         asks = f"Read it, then react{so_far}:\n{legend(plan)}"
-    closed = plan.decided_by == "swing" and ended
+    closed = is_vote_closed(debate, "after" if over else "before")
     hidden = ended and ended.verdict and not plan.options.spoilers
     shown = (plan.format, counted(plan.rounds, "round"), plan.options.style)
     card = Card.of(
@@ -62,6 +64,12 @@ def topic(debate: DebateState, ended: DebateState | None, starter: str) -> Outgo
     )
     reveal = Button("Show the result", "result", {"id": debate.id})
     return OutgoingMessage(card=card, buttons=(reveal,) if hidden else ())
+
+
+def is_vote_closed(debate: DebateState, phase: Phase) -> bool:
+    """Only a vote that decides the debate ever closes."""
+    tallied = any(entry.kind == "tally" and entry.phase == phase for entry in debate.log)
+    return tallied and debate.plan.decided_by == "swing"
 
 
 def ballot(debate: DebateState, link: Link, title: str = "", *, takes_votes: bool = True) -> Card:
@@ -144,9 +152,11 @@ def _state(debate: DebateState) -> str:
 
 def _stage(plan: Plan, step: Step) -> str:
     """Such as "Rebuttal, 2 of 4"."""
-    stages = list(dict.fromkeys((s.stage, s.round) for s in plan.steps if s.returns == "speech"))
+    speeches = (each for each in plan.steps if each.returns == "speech")
+    stages = [list(run) for _, run in groupby(speeches, lambda each: (each.stage, each.round))]
+    number = next(n for n, run in enumerate(stages, 1) if step.id in (each.id for each in run))
     name = literal(step.stage[:1].upper() + step.stage[1:])
-    return f"{name}, {stages.index((step.stage, step.round)) + 1} of {len(stages)}"
+    return f"{name}, {number} of {len(stages)}"
 
 
 def vote_bars(debate: DebateState, *, takes_votes: bool = False) -> str:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.due import halt
-from hearhear.engine.state.floor import is_floor_open
 from hearhear.engine.state.human_turns import DECLINED, FORMER, awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Poll, Score, Speech, TurnCall
 from hearhear.engine.values import Persona
@@ -69,9 +68,11 @@ def open_buttons(debate: DebateState, entry: Entry) -> tuple[Button, ...]:
     plan, log, this = debate.plan, debate.log, {"id": debate.id}
     if entry.kind == "halt" and halt(log) == entry and entry.reason != DECLINED:
         return (Button("Retry", "retry", this),)
-    if entry.kind == "floor" and is_floor_open(log):
+    # A floor that is halted may open again, so it keeps its buttons.
+    asking = not any(each.kind == "selection" for each in log)
+    if entry.kind == "floor" and asking:
         return (Button("Put a question", "question", this),)
-    if entry.kind == "question" and is_floor_open(log):
+    if entry.kind == "question" and asking:
         return (Button("Back this", "back", this | {"question": str(entry.number)}),)
     call = awaited(plan, log) if entry.kind == "summons" else None
     if call is None or call.step != entry.step:
@@ -106,7 +107,9 @@ def ending(debate: DebateState, link: Link) -> OutgoingMessage:
     plan = debate.plan
     ballots = [entry for entry in debate.log if isinstance(entry, Ballot)]
     judge = persona(plan, debate.log, ballots[-1].seat) if ballots else plan.moderator
-    card = debate_cards.ballot(debate, link)
+    # Discord shows a thread's last message in the channel, and both platforms notify with it.
+    secret = debate.verdict and not plan.options.spoilers
+    card = debate_cards.ballot(debate, link, "**The result is in.**" if secret else "")
     return OutgoingMessage(card=card, persona=judge, buttons=debate_cards.buttons(debate))
 
 

@@ -49,3 +49,11 @@ async def test_with_no_question_the_debate_goes_on(server):
     thread = await server.begin(rounds=1)
     await until(lambda: thread.ballot)
     assert thread.saying("The floor is open") and await thread.holds_each_speech_once() == 4
+
+
+async def test_a_stopped_debate_takes_no_question(server):
+    thread = await server.begin(rounds=1, floor=60)
+    floor = await until(lambda: thread.saying("The floor is open"))
+    await server.run("stop")
+    answer = await server.chat.press(floor, "Put a question", form={"question": "Why?"})
+    assert "not open" in answer.text

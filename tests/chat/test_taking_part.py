@@ -89,3 +89,38 @@ async def test_app_home_lists_only_the_debates_of_the_members_channels(server):
     assert TOPIC in await chat.home("bob")
     outsiders = await chat.home("cat")
     assert "/debate" in outsiders and TOPIC not in outsiders
+
+
+async def test_a_short_line_that_reads_as_a_command_is_not_taken_for_the_speech(server):
+    thread, _ = await called(server)
+    where = {"channel": server.general, "thread": thread.id}
+    assert "Begin with `speak`" in (await server.chat.mention("note it rains", **where)).text
+    assert "Noted" in (await server.chat.mention("/note it rains", **where)).text
+    assert (await thread.stored()).speeches == []
+
+
+async def test_a_mention_takes_an_open_seat(server):
+    thread, _ = await called(server, opponent="anyone")
+    where = {"channel": server.general, "thread": thread.id}
+    await server.chat.mention("Cars are loud.", **where)
+    await thread.at_rest()
+    await server.chat.mention("Cars are useful.", member="bob", **where)
+    assert [each.speaker for each in (await thread.stored()).speeches] == ["ann", "bob"]
+
+
+@pytest.mark.parametrize("start", ["discord"], indirect=True)
+async def test_a_refused_file_does_not_stay_in_the_form(server):
+    form = {"topic": TOPIC, "file": {"art.pdf": b"%PDF-damaged"}}
+    refused = await server.chat.press(await server.run("help"), "New debate", form=form)
+    assert "Attach your files again" in refused.text
+    assert "Starting" in (await server.chat.press(refused, "Edit and send again")).text
+
+
+async def test_a_chat_message_may_begin_with_the_name_of_a_button(server):
+    answer = await server.chat.mention("question: why is the sky blue?", channel=server.general)
+    assert "sky blue" in server.model.requests[-1].prompt and "floor" not in answer.text
+
+
+async def test_the_line_that_previews_the_ballot_keeps_the_winner_back(server):
+    preview, _, rest = (await server.hold()).ballot.text.partition("\n")
+    assert "The result is in" in preview and ("Winner" in rest or "Tie" in rest)

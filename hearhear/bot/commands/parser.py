@@ -6,6 +6,7 @@ command's first argument. Nothing inside quotes or backticks is ever an option.
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -17,6 +18,7 @@ from hearhear.engine.errors import InputError
 
 # Options whose value is usually several words.
 _PHRASES = {"context", "seats", "judge_models", "starters", "blocked", *PAIRS}
+_FEWEST_WORDS_OF_A_SPEECH = 15
 NOTHING_ASKED = (
     "What shall I do with that? Send it again with a question, or with `debate` and a topic."
 )
@@ -70,9 +72,23 @@ def parse_mention(text: str) -> tuple[str, dict[str, str]]:
         return "help", {}
     word, *rest = unstyled(text).removeprefix("/hearhear ").split(maxsplit=1) or [""]
     command = COMMANDS.get(word.lower().removeprefix("/").rstrip(":,.!?"))
-    if command and not _is_small_talk(command, line := "".join(rest)):
+    meant = command and (command.listed or text.startswith("/"))
+    if command and meant and not _is_small_talk(command, line := "".join(rest)):
         return command.name, parse(command, line)
     return "chat", parse(COMMANDS["chat"], text)
+
+
+def refuse_if_ambiguous(speech: str) -> None:
+    """A speech cannot be taken back, so a short one that reads as a command is not guessed at."""
+    name = "chat"
+    if 0 < len(speech.split()) < _FEWEST_WORDS_OF_A_SPEECH:
+        with suppress(InputError):
+            name = parse_mention(speech)[0]
+    if name != "chat":
+        raise InputError(
+            f"The floor is yours. Begin with `speak` if that is your speech, or with `/{name}` "
+            "if it is a command."
+        )
 
 
 def _without_emoji(line: str) -> str:

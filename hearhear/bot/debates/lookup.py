@@ -1,12 +1,15 @@
 """Finds the debate that a member means."""
 
+from contextlib import suppress
+
+from hearhear.bot.debates.debate_log import ACTIVE
 from hearhear.bot.errors import NO_SUCH_DEBATE, NotFound
 from hearhear.bot.platform.scope import TERMINAL, WEB, Place, Scope
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.errors import InputError
 from hearhear.engine.state.casting import persona
-from hearhear.engine.state.due import due
-from hearhear.engine.state.human_turns import holder
+from hearhear.engine.state.human_turns import human_speech
 from hearhear.engine.values import Persona
 from hearhear.settings import Settings
 
@@ -45,15 +48,14 @@ async def locate(
 
 async def floor_of(archive: Archive, place: Place, member: str) -> str | None:
     """The id of the debate in this very thread that is waiting for the member's speech."""
-    id = await archive.latest(
-        place.scope, status="waiting", principal=member, thread=place.thread or ""
-    )
-    record = await archive.get(id) if id else None
-    if record is None:
-        return None
-    turns = (step for step in due(record.plan, record.log) if step.returns == "speech")
-    seats = (record.plan.seat(step.seat) for step in turns)
-    return id if any(holder(record.plan, record.log, seat) == member for seat in seats) else None
+    here = {"thread": place.thread or ""} | ({} if place.thread else {"principal": member})
+    for status in ACTIVE:
+        id = await archive.latest(place.scope, status=status, **here)
+        if record := await archive.get(id) if id else None:
+            with suppress(InputError):
+                human_speech(record.plan, record.log, member, "", "Is it my turn?")
+                return record.id
+    return None
 
 
 def how_to_start(scope: Scope) -> str:

@@ -8,6 +8,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Ballot, Entry, Log, Phase, Poll, Speech
 from hearhear.render import debate_messages
 from hearhear.render.ballot_text import Link
+from hearhear.render.debate_cards import is_vote_closed
 from hearhear.render.messages import OutgoingMessage
 from hearhear.render.splitting import split
 
@@ -77,4 +78,6 @@ def ending_items(debate: DebateState, link: Link) -> Iterator[Item]:
     if chart := debate_messages.chart(debate):
         yield Item("chart", chart)
     ballot = debate_messages.ending(debate, link)
-    yield Item(ending_key(debate.log), ballot, "after" if debate.plan.votable else None)
+    closed = debate.plan.version > 1 and is_vote_closed(debate, "after")
+    phase: Phase | None = "after" if debate.plan.votable and not closed else None
+    yield Item(ending_key(debate.log), ballot, phase)

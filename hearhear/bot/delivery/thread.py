@@ -77,12 +77,13 @@ class DebateThread:
         def moved() -> bool:
             return claim.log.now is not now or claim.is_over()
 
-        if self.id is None or now.status != "running":
+        if now.status != "running":
             await claim.log.until(moved)
             return
         working = asyncio.create_task(self._show_working(self._record(now).home))
         try:
-            await self._previews.stream(self._record(now), self._next_speech_at, moved)
+            if self.id is not None:
+                await self._previews.stream(self._record(now), self._next_speech_at, moved)
             await claim.log.until(moved)
         finally:
             working.cancel()

@@ -107,7 +107,11 @@ class _StepGraph:
         self._procedure("floor", "floor", self.options.floor)
         self._procedure("questions", "floor")
         firsts = {each.seat.side: each.seat for each in reversed(self.placed) if each.seat.side}
-        answers = StepTable(stage=FLOOR_ANSWERS, prompt="floor/answer", together=True)
+        argued = [t for t in self.format.steps if t.returns == "speech" and not t.concludes]
+        like_the_rest = argued[-1].model_dump(include={"scored_by", "checks"}) if argued else {}
+        answers = StepTable(
+            stage=FLOOR_ANSWERS, prompt="floor/answer", together=True, **like_the_rest
+        )
         self._stage(
             answers, [each.seat for each in self.placed if each.seat in firsts.values()], round
         )

@@ -1,5 +1,6 @@
 """What a log says about the members' questions from the floor."""
 
+from hearhear.engine.state.due import halt
 from hearhear.engine.state.log import Log, Question
 
 MOST_ANSWERED = 2
@@ -7,7 +8,7 @@ MOST_ANSWERED = 2
 
 def is_floor_open(log: Log) -> bool:
     kinds = {entry.kind for entry in log}
-    return "floor" in kinds and "selection" not in kinds
+    return "floor" in kinds and "selection" not in kinds and not halt(log)
 
 
 def chosen_questions(log: Log) -> list[Question]:

@@ -169,3 +169,9 @@ async def test_a_persona_gives_way_to_a_speaker_of_the_same_name(options):
     pro, con, _ = (await Harness.open(**options)).plan.seats
 
     assert (pro.persona.name.lower(), con.persona.name) == ("basil", "Ada")
+
+
+async def test_answers_to_the_floor_are_scored_as_the_other_speeches_are():
+    steps = (await Harness.open(format="judged", floor=5)).plan.steps
+    answers = {step.id for step in steps if step.stage == "answers to the floor"}
+    assert answers and answers <= {id for step in steps for id in step.about}

@@ -73,7 +73,9 @@ class InteractionHandler:
             where = (_invocation(interaction), interaction.channel, interaction.app_permissions)
             reply = await self._requests.run(request, *where)
             if form and reply and reply.refused:
-                return replace(reply, buttons=(self._requests.reopening(form),))
+                again = " Attach your files again." * (form.enclosures != request.enclosures)
+                button = self._requests.reopening(form)
+                return replace(reply, text=reply.text + again, buttons=(button,))
             return reply
 
         await (answer.publicly(work) if command.public else answer.privately(work))
@@ -91,7 +93,7 @@ class InteractionHandler:
             filled = replace(
                 request, arguments={**request.arguments, **joined_fields(typed)}, enclosures=kept
             )
-            await self._run(interaction, filled, replace(request, typed=typed, enclosures=kept))
+            await self._run(interaction, filled, replace(request, typed=typed))
         elif names := forms.fields_wanted(command, request.arguments):
             names = list(_MENU_FIELDS) if request.typed.keys() & {"context", "rounds"} else names
             await self._open(
