@@ -54,6 +54,8 @@ class OutgoingMessage:
     """The one member whom the message may notify."""
     card: Card | None = None
     """Drawn in place of `text`, which defaults to the card's own."""
+    ping_group: str | None = None
+    """The id of the one Discord role or Slack user group that the message notifies."""
 
     def __post_init__(self) -> None:
         if self.card and not self.text:

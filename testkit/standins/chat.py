@@ -16,7 +16,7 @@ class Seen:
     buttons: list[str] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     pinged: set[str] = field(default_factory=set)
-    """Whom it notified, on the send or any edit: members' ids, or "everyone"."""
+    """Whom it notified, on the send or any edit: members' and groups' ids, or "everyone"."""
     versions: list[str] = field(default_factory=list)
     """Its text after the send and after each edit."""
     reactions: dict[str, set[str]] = field(default_factory=dict)
@@ -41,6 +41,9 @@ class ChatStandin(Protocol):
 
     def member(self, name):
         """A member's id."""
+
+    def group(self, name):
+        """The id of a role or user group, and its mention as the platform sends it."""
 
     async def command(self, name, arguments=None, *, channel, member="ann", thread=None) -> Seen:
         """Type a command in the platform's own way, and wait for its whole answer."""

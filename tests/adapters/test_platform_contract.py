@@ -110,6 +110,13 @@ async def test_a_message_calls_only_the_member_that_it_is_meant_to(stage):
     assert stage.seen(id).pinged == {stage.chat.member("bob")}
 
 
+async def test_a_message_calls_only_the_group_that_it_is_meant_to(stage):
+    (club, _), (_, others) = stage.chat.group("club"), stage.chat.group("others")
+    text = f"{others} {PINGS.format(member=stage.chat.member('ann'))}"
+    id = await stage.post(OutgoingMessage(text, ping_group=club, mark="m"))
+    assert stage.seen(id).pinged == {club}
+
+
 async def test_an_edit_keeps_the_persona_wherever_speeches_are_streamed(stage):
     id = await stage.post()
     await stage.platform.edit(stage.thread, id, replace(SPEECH, text="Longer."))

@@ -66,6 +66,8 @@ def content(message: OutgoingMessage, *, named: bool) -> str:
     text = visible_text(message)
     if message.ping and f"<@{message.ping}>" not in text:
         text = f"<@{message.ping}>\n{text}"
+    if message.ping_group:
+        text = f"<@&{message.ping_group}>\n{text}"
     text = with_name(text, message.persona if named else None)
     # On the first line, which is usually a heading, the signature is not copied with a speech.
     first, newline, rest = text.partition("\n")
@@ -111,9 +113,10 @@ def thread_name(title: str) -> str:
     return clipped(title, 100) if any(map(str.isalnum, title[:90])) else UNTITLED
 
 
-def mentions(ping: str | None = None) -> discord.AllowedMentions:
+def mentions(ping: str | None = None, role: str | None = None) -> discord.AllowedMentions:
     users = [discord.Object(int(ping))] if ping else False
-    return discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
+    roles = [discord.Object(int(role))] if role else False
+    return discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
 
 
 def send_arguments(message: OutgoingMessage, text: str | None = None) -> dict[str, Any]:
@@ -123,7 +126,7 @@ def send_arguments(message: OutgoingMessage, text: str | None = None) -> dict[st
         "embeds": embeds_of(message),
         "view": view(message.buttons),
         "files": uploads(message.files),
-        "allowed_mentions": mentions(message.ping),
+        "allowed_mentions": mentions(message.ping, message.ping_group),
         "suppress_embeds": not message.card,
     }
 

@@ -43,6 +43,8 @@ def payload(
         elements.insert(0, section([{"type": "text", "text": name, "style": {"bold": True}}]))
     if message.ping:
         elements.insert(0, section([{"type": "user", "user_id": message.ping}]))
+    if message.ping_group:
+        elements.insert(0, section([{"type": "usergroup", "usergroup_id": message.ping_group}]))
     blocks: list[dict[str, Any]] = [{"type": "rich_text", "elements": elements}]
     blocks += card_blocks(card) if card else []
     if message.buttons:
@@ -55,6 +57,7 @@ def payload(
     if name := _short(message.mark) + (_FILES + ",".join(shared[:10]) if shared else ""):
         blocks[0]["block_id"] = name
     called = f"<@{message.ping}> " if message.ping else ""
+    called += f"<!subteam^{message.ping_group}> " if message.ping_group else ""
     return {"text": called + fallback or "…", "blocks": blocks, "parse": "none"}
 
 

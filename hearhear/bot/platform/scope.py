@@ -58,6 +58,11 @@ class Member:
     roles: frozenset[str] = frozenset()
     """Ids of their Discord roles."""
 
+    @classmethod
+    def bot(cls, name: str) -> Self:
+        """The bot itself, which has no share of the budget and no hourly limit."""
+        return cls("", name, manager=True)
+
 
 NO_MEDIA = "I can't read pictures, video or sound, so I left those out."
 
@@ -93,6 +98,8 @@ class Invocation:
     """The place is the member's DM with the bot."""
     material: Callable[[], Awaitable[Material]] | None = None
     """Reads attached files and the like. A command calls it once the member's rights are known."""
+    ignores_channel_limit: bool = False
+    """Its debate starts however many are running in the channel."""
 
     @property
     def scope(self) -> Scope:

@@ -97,7 +97,7 @@ async def require_may_start(
 ) -> None:
     """The checks that need no plan, and so come before any file is read."""
     scope, debates = invocation.scope, services.store.debates
-    limits = _start_limits(services, scope)
+    limits = _start_limits(services, invocation)
     if not channel.lets_start(invocation.member):
         raise NotAllowed("You may not start a debate in this channel. Its managers can allow it.")
     if limits.at_once and await debates.count_active(scope) >= limits.at_once:
@@ -120,7 +120,7 @@ async def admit(
     while True:
         left = await allowance(services, invocation, own_debates=0)
         tokens = 0 if left.promised is None else tokens_needed(plan, log)
-        limits = replace(_start_limits(services, invocation.scope), promised=left.promised)
+        limits = replace(_start_limits(services, invocation), promised=left.promised)
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
         record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)
@@ -147,7 +147,7 @@ async def reopen(
 ) -> None:
     """Add a member's entry. One that reopens an ended debate must fit the limits."""
     record = log.now.record
-    limits = _start_limits(services, record.scope)
+    limits = _start_limits(services, replace(invocation, place=record.origin))
     if log.now.status not in ACTIVE and (entry := write(log.now)):
         then = (*record.log, entry.model_copy(update={"number": len(record.log) + 1}))
         resumed = entry.kind == "resumption" and invocation.member.id == record.starter
@@ -166,11 +166,13 @@ def _full(limits: StartLimits) -> OverLimit:
     )
 
 
-def _start_limits(services: Services, scope: Scope) -> StartLimits:
-    if not scope.is_chat:
+def _start_limits(services: Services, invocation: Invocation) -> StartLimits:
+    if not invocation.scope.is_chat:
         return StartLimits()
+    settings = services.settings
     return StartLimits(
-        services.settings.hearhear_debates_per_channel, services.settings.hearhear_debates_per_hour
+        at_once=0 if invocation.ignores_channel_limit else settings.hearhear_debates_per_channel,
+        per_hour=settings.hearhear_debates_per_hour if invocation.member.id else 0,
     )
 
 

@@ -26,8 +26,13 @@ async def start_debate(
     invocation: Invocation,
     options: Options,
     catalog: Catalog | None = None,
+    *,
+    least_pace: float = 0,
 ) -> DebateState:
-    """Everything that can be refused is refused before the debate is stored."""
+    """Everything that can be refused is refused before the debate is stored.
+
+    With no command behind it, `invocation` is by `Member.bot`, and its key makes a retry safe.
+    """
     from hearhear.engine.planning.planner import make_plan
 
     if earlier := await rules.repeated(services, invocation):
@@ -48,7 +53,7 @@ async def start_debate(
     left = await allowance(services, invocation, own_debates=0)
     if left.promised is not None and (tokens := tokens_needed(plan)) > left.tokens:
         left.require(tokens, await _what_would_fit(plan, catalog, services.caller(scope), left))
-    return await adopt(services, dispatcher, invocation, plan, pace=channel.pace)
+    return await adopt(services, dispatcher, invocation, plan, pace=max(channel.pace, least_pace))
 
 
 async def _what_would_fit(plan: Plan, catalog: Catalog, caller: Caller, left: Allowance) -> str:

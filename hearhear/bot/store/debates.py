@@ -76,7 +76,7 @@ class Debates(Queries):
         if limits.per_hour:
             # In its own table, so that deleting the debate does not reset the limit.
             then.append(("INSERT INTO starts VALUES (?, ?, ?)", scope.server, record.starter, now))
-        if tokens:
+        if tokens and record.starter:
             then.append(charge_member(scope.payer, record.starter, debates=1))
         guard = (insert, *values.values(), *bounds)
         return bool(await self._database.write(guard, *then, lock=scope.payer if bounds else None))

@@ -138,6 +138,10 @@ class DiscordStandin:
             world.member_roles[id] = [world.roles["mod"]] if name == "mod" else []
         return self._members[name]
 
+    def group(self, name):
+        id = self.world.roles.setdefault(name, self.world.new_id())
+        return id, f"<@&{id}>"
+
     def _place(self, channel, thread=None):
         return self.world.channels[thread or self.channel(channel)]
 

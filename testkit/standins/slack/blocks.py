@@ -3,7 +3,7 @@
 import json
 import re
 
-TOKEN = re.compile(r"<(?:!(?:channel|here|everyone|subteam\^\w+)|@(\w+))(?:\|[^<>]*)?>")
+TOKEN = re.compile(r"<(?:!(?:channel|here|everyone)|(?:@|!subteam\^)(\w+))(?:\|[^<>]*)?>")
 BARE = re.compile(r"(?<!\w)@(?:channel|here|everyone)\b")
 MARKS = {"code": "`", "italic": "*", "bold": "**", "strike": "~~"}
 
@@ -99,7 +99,7 @@ def pinged(payload):
             parsed.append(node["text"])
             linked += [] if node.get("verbatim") else [node["text"]]
         elif kind in ("user", "broadcast", "usergroup"):
-            found.add(node.get("user_id", "everyone"))
+            found.add(node.get("user_id") or node.get("usergroup_id", "everyone"))
     found |= {match[1] or "everyone" for text in parsed for match in TOKEN.finditer(text)}
     return found | {"everyone" for text in linked if BARE.search(text)}
 
@@ -136,6 +136,7 @@ def _read(node):
     inner = node.get("text") or "".join(parts)
     return {
         "user": f"<@{node.get('user_id')}>",
+        "usergroup": f"<!subteam^{node.get('usergroup_id')}>",
         "mrkdwn": unescape(inner),
         "rich_text_quote": "> " + inner.replace("\n", "\n> "),
         "rich_text_preformatted": f"```{node.get('language', '')}\n{inner}\n```",

@@ -51,6 +51,10 @@ class SlackStandin(SlackServer):
     def member(self, name, **details):
         return self.state.member(name, **details)
 
+    def group(self, name):
+        id = "S" + name.encode().hex().upper()
+        return id, f"<!subteam^{id}|@{name}>"
+
     def messages(self, channel, thread=None):
         return self.state.channels[channel].thread(thread)
 
