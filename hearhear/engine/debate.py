@@ -1,5 +1,6 @@
 """A debate's plan, log and votes, and the views that are derived from them."""
 
+from hearhear.engine.state.decisions import decision_json
 from datetime import datetime
 from typing import Any
 
@@ -104,6 +105,7 @@ class DebateState(Frozen):
                 for each in chosen_questions(self.log)
             ],
             "verdict": ruled.to_json() if ruled else None,
+            **decision_json(self.plan, self.log),
             "votes": self.votes.model_dump(),
             "usage": self.usage.model_dump(),
         }

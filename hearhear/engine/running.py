@@ -1,5 +1,7 @@
 """Runs a debate: whatever is due, side by side, until it ends or can only wait."""
 
+from hearhear.engine.state.decisions import awaiting_review
+from hearhear.engine.state.log import ReviewReminder
 import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,13 +22,25 @@ from hearhear.engine.values import Usage
 async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None:
     """Returns None when the debate has ended or halted, or else when to call again.
 
-    A person's speech or a note is a reason to call again sooner.
+    A person's speech or a note is a reason to call again sooner. A debate that has ended has a
+    time too, while its decision awaits review.
     """
     run = _Run(StepContext(plan, journal, tools))
     try:
-        return await run.until_idle()
+        return await run.until_idle() or await _remind(journal)
     finally:
         await run.cancel()
+
+
+async def _remind(journal: Journal) -> datetime | None:
+    """Returns the date of a review that is still to come."""
+    decision = awaiting_review(journal.log)
+    if decision is None or decision.review is None:
+        return None
+    if decision.review > datetime.now(UTC):
+        return decision.review
+    await journal.append(ReviewReminder(step=f"review-{decision.number}", decision=decision.number))
+    return None
 
 
 class _Failure(NamedTuple):

@@ -142,6 +142,11 @@ def _step(format: Format, place: KeyPath, step: StepTable) -> Mistakes:
             "returns",
             "`scored_by`, `checks`, `concludes` and `code` are for speeches. Remove them.",
         ),
+        (
+            step.decides and not (step.concludes and contest and len(step.seats) == 1),
+            "decides",
+            "A decision memo needs `concludes = true`, one seat, and two sides or more.",
+        ),
         (step.concludes and step.checks, "checks", "A conclusion is not checked. Remove this."),
         (
             step.repeat and (step.concludes or step.returns in ("ballot", "vote")),

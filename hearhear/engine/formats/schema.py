@@ -117,6 +117,11 @@ class StepTable(Table):
         False,
         description="The speech is the result, and is written again after a note.",
     )
+    decides: bool = Field(
+        False,
+        description="The conclusion is a decision memo: structured, traced and weighed in every "
+        "order of the sides. The instruction then serves only a model that cannot write one.",
+    )
 
 
 class BallotTable(Table):
@@ -156,6 +161,10 @@ class Format(Table):
     def repeats(self) -> bool:
         """Whether the number of rounds makes a difference."""
         return any(step.repeat for step in self.steps)
+
+    @property
+    def decides(self) -> bool:
+        return any(step.decides for step in self.steps)
 
     @property
     def fixed_sides(self) -> tuple[SideTable, ...]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeVar
 
 from hearhear.engine.errors import TooLong
 from hearhear.engine.judging.blind_transcript import BlindTranscript
@@ -15,6 +15,8 @@ from hearhear.engine.results.headings import ENGLISH
 from hearhear.engine.state.log import Ballot, Clash, Log
 from hearhear.engine.state.plan import TIE, Plan, Seat
 from hearhear.engine.values import Usage
+
+Reading = TypeVar("Reading")
 
 _NO_ROOM = "The judge's model has too little context for a whole ballot, so it gave points alone."
 
@@ -27,16 +29,19 @@ async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Call
     if not model.demonstration:
         # The speeches are paid for, so a judge that is short of room still gives what it can.
         with suppress(TooLong):
-            readings = await _all(read(each, judge, model, caller) for each in transcripts)
+            readings = await all_readings(read(each, judge, model, caller) for each in transcripts)
             return _summed(plan, log, readings, judge.id, ruling)
-    readings = await _all(read_for_points(transcript, model, caller) for transcript in transcripts)
+    readings = await all_readings(
+        read_for_points(transcript, model, caller) for transcript in transcripts
+    )
     ballot = _summed(plan, log, readings, judge.id, ruling)
     if model.demonstration:
         return ballot
     return ballot.model_copy(update={"justification": f"{ballot.justification} {_NO_ROOM}"})
 
 
-async def _all(readings: Iterable[Coroutine[Any, Any, JudgePass]]) -> list[JudgePass]:
+async def all_readings(readings: Iterable[Coroutine[Any, Any, Reading]]) -> list[Reading]:
+    """Runs them at once. If one fails, the others are not paid for any further."""
     tasks = [asyncio.create_task(reading) for reading in readings]
     try:
         return await asyncio.gather(*tasks)

@@ -71,6 +71,13 @@ class _Sizes:
             read += self._named("judge/rules", "judge/ballot", "judge/flow", "judge/marks")
             yield from [(read, reply)] * len(plan.sides)
             return
+        if step.decides:
+            weighing = (
+                read + self._named("decision/rules", "decision/weigh"),
+                100 * len(plan.sides),
+            )
+            yield from [weighing] * len(plan.sides)
+            read, reply = read + self._named("decision/memo"), reply + _SHORT_REPLY
         read += self._named("frame/rules", f"{step.returns}/{plan.scale}") + self._memory(step)
         read += self._named("frame/claim", f"styles/{plan.options.style}")
         yield read, reply

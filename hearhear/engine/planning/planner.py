@@ -1,5 +1,6 @@
 """Turns options into a plan, and refuses what could not work before any model is paid."""
 
+from hearhear.engine.planning.proposal import draw_options
 import re
 from collections.abc import Collection, Iterator, Sequence
 
@@ -34,6 +35,10 @@ async def make_plan(
     format = catalog.format(options.format)
     if not options.seats and takes_two_names(format):
         options = options.model_copy(update={"seats": rivals_named(options.topic, options.humans)})
+    if not options.seats and format.sides_from and format.sides_from.kind == "options":
+        options = options.model_copy(update={"seats": await draw_options(options, catalog, caller)})
+    if options.excerpts and not format.decides:
+        options = options.model_copy(update={"excerpts": ()})
     sides = make_sides(format, options, catalog)
     if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
         raise too_many_calls(len(options.extra_seats) + len(options.judge_models))
@@ -105,10 +110,14 @@ async def _prepare(
     return {name: await caller.prepare(name or options.model) for name in dict.fromkeys(names)}
 
 
-def _require_room(options: Options, model: ModelInfo) -> None:
-    tokens = estimate_tokens(options.context)
+def room_for_context(model: ModelInfo) -> int:
+    """In tokens."""
     room = max(model.context_tokens - _WORKING_TOKENS, model.context_tokens // 8)
-    room = min(room, model.context_tokens * 3 // 4)
+    return min(room, model.context_tokens * 3 // 4)
+
+
+def _require_room(options: Options, model: ModelInfo) -> None:
+    tokens, room = estimate_tokens(options.context), room_for_context(model)
     if tokens > room:
         raise InputError(
             f"The context has {len(options.context):,} characters, and {model.spec} has room for "
@@ -147,7 +156,7 @@ def _rests_on_links(text: str) -> bool:
 def _prompts(format: Format, steps: Sequence[Step], catalog: Catalog) -> dict[str, str]:
     prompts = catalog.roles_in("judge") | catalog.roles_in("frame") | catalog.roles_in("sides")
     abilities = {step.returns for step in steps} | {name for s in steps for name in s.checks}
-    for ability in sorted(abilities):
+    for ability in sorted(abilities) + ["decision"] * format.decides:
         prompts |= catalog.roles_in(ability)
     for seat in format.seats:
         prompts[role_of(seat)] = seat.instruction or catalog.role(role_of(seat))

@@ -34,9 +34,14 @@ def steps_without_a_call(steps: Sequence[Step]) -> tuple[str, ...]:
 
 
 def count_calls(steps: Sequence[Step], sides: int) -> int:
-    """The calls that a plan takes when nothing is written twice. A ballot is read once a side."""
+    """The calls that a plan takes when nothing is written twice.
+
+    A ballot is read once for each side, and so are the options before a decision memo.
+    """
     costs = {**dict.fromkeys(steps_without_a_call(steps), 0), "ballot": sides}
-    return sum(costs.get(step.returns, 1) + len(step.checks) for step in steps)
+    return sum(
+        costs.get(step.returns, 1) + len(step.checks) + sides * step.decides for step in steps
+    )
 
 
 def too_many_calls(calls: int) -> InputError:
@@ -83,7 +88,7 @@ class _StepGraph:
     def unroll(self, rounds: int, framing: bool) -> tuple[Step, ...]:
         self._preliminaries(framing)
         contested = any(each.seat.side for each in self.placed)
-        window = self.options.voting_window if contested else 0
+        window = self.options.voting_window if contested and not self.format.decides else 0
         tables = list(_rounds(self.format, rounds))
         floor_at = _floor_position(tables) if contested and self.options.floor else None
         for position, (round, table) in enumerate(tables):
@@ -196,6 +201,7 @@ class _StepGraph:
                 checks=self._checks(table, seat),
                 may_repeat=table.may_repeat or table.concludes,
                 code=table.code,
+                decides=table.decides and not seat.human,
                 concludes=table.returns == "ballot" or (table.concludes and not seat.human),
             )
             for seat in seats

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from hearhear.engine.state.memo import DecisionMemo
 from hearhear.engine.state.plan import Side
 from hearhear.engine.values import Frozen, Source, Usage
 
@@ -56,6 +57,8 @@ class Speech(BaseEntry):
     attachment: Attachment | None = None
     validated: bool = False
     """It passed a fact check."""
+    memo: DecisionMemo | None = Field(default=None, exclude_if=lambda memo: memo is None)
+    """What `text` says, as data, where the speech is a decision memo."""
 
 
 class Finding(Frozen):
@@ -286,6 +289,36 @@ class Acceptance(BaseEntry):
     seat: str
 
 
+class Decision(BaseEntry):
+    """The option that the team chose. A later decision supersedes it."""
+
+    kind: Literal["decision"] = "decision"
+    member: str
+    name: str
+    side: str
+    reason: str = ""
+    owner: str = ""
+    owner_member: str = ""
+    """Empty where the owner was named and not mentioned."""
+    review: datetime | None = None
+
+
+class Dissent(BaseEntry):
+    """A member disagrees with the memo or the decision."""
+
+    kind: Literal["dissent"] = "dissent"
+    member: str
+    name: str
+    text: str
+
+
+class ReviewReminder(BaseEntry):
+    """The review date has come for the decision with that entry number."""
+
+    kind: Literal["review"] = "review"
+    decision: int
+
+
 PRIVATE = frozenset({"draft", "memo", "summary", "evidence", "casting", "framing"})
 """The kinds that the audience never sees."""
 
@@ -312,6 +345,9 @@ Entry = Annotated[
     | Acceptance
     | Floor
     | Question
+    | Decision
+    | Dissent
+    | ReviewReminder
     | Selection,
     Field(discriminator="kind"),
 ]

@@ -42,6 +42,20 @@ class ExtraSeat(Frozen):
     model: str | None = None
 
 
+class Excerpt(Frozen):
+    """A message from chat that is part of the context, with its files' text."""
+
+    member: str
+    name: str
+    text: str
+    url: str | None = None
+
+    @property
+    def passage(self) -> str:
+        """As it stands in the context."""
+        return f"{self.name}: {self.text}"
+
+
 class Options(Frozen):
     """None leaves the choice to the format, or to the default model."""
 
@@ -49,6 +63,8 @@ class Options(Frozen):
 
     topic: Topic
     context: Context = ""
+    excerpts: tuple[Excerpt, ...] = ()
+    """Kept only for a decision, whose figures link to them."""
     format: str = "standard"
     rounds: Rounds | None = None
     language: Language | None = None

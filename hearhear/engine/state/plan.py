@@ -75,6 +75,8 @@ class Step(Frozen):
     code: bool = False
     concludes: bool = False
     """It gives the debate's result, and gives it again after a member's note."""
+    decides: bool = False
+    """Its speech is a decision memo."""
     seconds: float = 0
     """How long a poll stays open."""
     ruling: int = 0
@@ -128,6 +130,15 @@ class Plan(Frozen):
     def language(self) -> str | None:
         """The one chosen, else the topic's, where that is known."""
         return self.options.language or self.topic_language or None
+
+    @property
+    def decides(self) -> bool:
+        """Whether it ends in a decision memo, on which people then decide."""
+        return any(step.decides for step in self.steps)
+
+    @property
+    def takes_reactions(self) -> bool:
+        return self.votable and not self.decides
 
     def seat(self, id: str) -> Seat:
         return next(seat for seat in self.seats if seat.id == id)

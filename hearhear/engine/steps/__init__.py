@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from hearhear.engine.state.plan import Returns, Step
 from hearhear.engine.steps import (
+    deciding,
     evidence,
     framing,
     judges,
@@ -37,4 +38,5 @@ _HANDLERS: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
 async def take(context: StepContext, step: Step) -> None:
     """Append the step's answer or, for a person's step, the next call to give one."""
     human = step.seat and context.plan.seat(step.seat).human
-    await (procedure.call_to_speak if human else _HANDLERS[step.returns])(context, step)
+    by_model = deciding.write_decision_memo if step.decides else _HANDLERS[step.returns]
+    await (procedure.call_to_speak if human else by_model)(context, step)

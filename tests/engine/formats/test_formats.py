@@ -43,7 +43,7 @@ CALLS = {
     "summit": (24, 9),
     "refine": (7, 7),
     "code": (7, 7),
-    "decision": (5, 3),
+    "decision": (7, 4),
     "oxford": (8, 4),
     "lincoln-douglas": (11, 10),
     "parliamentary": (12, 9),
@@ -58,6 +58,9 @@ def marked():
     def script(request):
         mark = f"mark{next(numbers)}x"
         prompts[mark] = prompt_of(request)
+        if asks_for(request, "open_questions"):
+            lists = ("criteria", "risks", "would_change", "open_questions")
+            return {"changes": "", "reason": mark} | {name: [] for name in lists}
         if asks_for(request, "reading"):
             (others,) = request.schema["$defs"].values()
             ties = dict.fromkeys(others["properties"], "rival")
