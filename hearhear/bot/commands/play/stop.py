@@ -23,7 +23,9 @@ async def stop(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     def halt(now: Snapshot) -> Halt:
         if now.status not in ACTIVE:
             raise Conflict(f"That debate is not running: it is {now.status}.")
-        reason = "Its starter stopped it." if member.id == record.starter else BY_A_MANAGER
+        reason = BY_A_MANAGER if record.scope.is_chat else "It was stopped on request."
+        if member.id == record.starter:
+            reason = "Its starter stopped it."
         return Halt(status="stopped", reason=reason)
 
     log = await context.services.open_debates.require(record.id)
