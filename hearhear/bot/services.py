@@ -39,11 +39,11 @@ class Services:
     activity: Counter[tuple[str, str]]
     """What this process has done, by metric and label."""
 
-    def caller(self, scope: Scope, member: str = "") -> Caller:
+    def caller(self, scope: Scope, member: str = "", as_of: float | None = None) -> Caller:
         """Calls models, and charges them to the scope's budget and the member's share of it."""
         spending = self.store.spending
         budget = Budget(spending, self.settings, self.background, self.activity, scope, member)
-        return self.models.caller(scope.payer, budget)
+        return self.models.caller(scope.payer, budget, as_of)
 
     def explain(self, error: Exception) -> str:
         """A sentence that is safe to show a member. An unexpected error is logged instead."""

@@ -120,6 +120,16 @@ class Meter(Protocol):
     async def settle(self, reserved: int, model: str, usage: Usage) -> None: ...
 
 
+@dataclass(frozen=True)
+class Address:
+    """Where one provider's calls go. Neither field holds a password."""
+
+    configured: str
+    """The server that the settings name, or the provider's own."""
+    switched: str
+    """The base URL that a switch has put in its place, if any."""
+
+
 class Models(Protocol):
     def resolve(self, spec: str | None) -> str:
         """`provider:name` in full, loading nothing. None is the default. Raises `InputError`."""
@@ -140,8 +150,16 @@ class Models(Protocol):
     def redact(self, text: str) -> str:
         """`text` without any key or token that this process knows."""
 
-    def caller(self, tenant: str = "", meter: Meter | None = None) -> Caller:
-        """Tenants share each provider's concurrent calls fairly."""
+    def addresses(self) -> dict[str, Address]:
+        """By provider."""
+
+    def caller(
+        self, tenant: str = "", meter: Meter | None = None, as_of: float | None = None
+    ) -> Caller:
+        """Tenants share each provider's concurrent calls fairly.
+
+        With `as_of`, a time, calls stay at the addresses of that time, whatever was switched since.
+        """
 
 
 class Search(Protocol):

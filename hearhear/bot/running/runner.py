@@ -79,7 +79,8 @@ class DebateRunner:
         journal = StoredJournal(services, self._claim, self._delivery)
         search = services.search if plan.options.search else None
         profiles = services.settings.hearhear_cache / "profiles"
-        tools = Tools(services.caller(self._scope, self._spender()), search, journal, profiles)
+        caller = services.caller(self._scope, self._spender(), self._log.now.record.connected_at)
+        tools = Tools(caller, search, journal, profiles)
         try:
             wake_at = await advance(plan, journal, tools)
         except (Superseded, StoreError):

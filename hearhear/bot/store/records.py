@@ -42,6 +42,17 @@ class StoredDebate:
         """Where its speeches are posted."""
         return replace(self.origin, thread=self.thread or self.origin.thread)
 
+    @property
+    def connected_at(self) -> float:
+        """It keeps the model servers of this time: its start, or its last retry after a failure."""
+        at, failed = self.created_at, False
+        for entry in self.log:
+            if entry.kind == "halt":
+                failed = entry.status == "failed"
+            elif entry.kind == "resumption" and failed:
+                at = entry.at
+        return at.timestamp()
+
     def place_of(self, post: Post) -> Place:
         return self.origin if post.key == HEADLINE else self.home
 

@@ -128,13 +128,26 @@ def endpoint_for(
     endpoint = Endpoint(
         provider,
         name,
-        url=_tidy(provider, base_url or _setting(settings, service.url) or service.default_url),
+        url=_tidy(provider, base_url) if base_url else configured_url(provider, settings),
         key=api_key if api_key or base_url else _setting(settings, service.key),
         url_from_request=bool(base_url),
         key_from_request=bool(api_key),
     )
     _check(endpoint)
     return endpoint
+
+
+def configured_url(provider: str, settings: Settings) -> str:
+    service = SERVICES[provider]
+    return _tidy(provider, _setting(settings, service.url) or service.default_url)
+
+
+def shown(url: str, *, path: bool) -> str:
+    """The address without its password and query. Empty if it is no address."""
+    if not is_web_address(url):
+        return ""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path if path else ''}"
 
 
 def _check(endpoint: Endpoint) -> None:

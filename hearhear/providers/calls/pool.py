@@ -3,17 +3,18 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 from hearhear.engine.errors import HearhearError, InputError, ModelError
-from hearhear.engine.ports import LoadProgress, Meter, ModelInfo, Provider, Request, Turn
+from hearhear.engine.ports import Address, LoadProgress, Meter, ModelInfo, Provider, Request, Turn
 from hearhear.providers.apis import endpoints
 from hearhear.providers.apis.endpoints import SERVICES, Endpoint, endpoint_for
 from hearhear.providers.apis.faults import RequestAdjusted
 from hearhear.providers.calls.caller import PoolCaller
 from hearhear.providers.calls.client import ModelClient, ReceivedReply, Timeouts
 from hearhear.providers.calls.fairness import FairSemaphore
+from hearhear.providers.calls.switches import Switches
 from hearhear.providers.local.model import LocalModel, resolve_name
 from hearhear.providers.redaction import redact
 from hearhear.settings import Settings
@@ -29,18 +30,18 @@ class ModelPool:
         self._default = settings.hearhear_model or endpoints.default_provider(settings)
         self._secrets = set(settings.secrets())
         self._registered: set[str] = set()
-        self._clients: dict[str, ModelClient] = {}
+        self._clients: dict[str | Endpoint, ModelClient] = {}
+        """By endpoint, or by name for a model in this process."""
         self._retired: list[ModelClient] = []
         self._semaphores: dict[str, FairSemaphore] = {}
         self._opening = asyncio.Lock()
-        self._switched: dict[str, Endpoint] = {}
-        """By provider: the key and address that a request put in place of the settings'."""
+        self._switches = Switches(settings)
         self._down_until: dict[str, float] = {}
 
     def register(self, spec: str, provider: Provider) -> None:
         """Serve `spec` from `provider`, which the pool closes in the end."""
         self._registered.add(spec)
-        self._install(self._wrap(spec, provider))
+        self._install(spec, self._wrap(spec, provider))
 
     def resolve(self, spec: str | None) -> str:
         spec = (spec or "").strip() or self._default
@@ -54,10 +55,7 @@ class ModelPool:
     def configured(self) -> bool:
         """Whether the default model has a name, and the key and address that it needs."""
         try:
-            spec = self.resolve(None)
-            provider = spec.partition(":")[0]
-            if spec not in self._clients and provider in SERVICES.keys() - self._switched.keys():
-                endpoint_for(spec, self.settings)
+            self._target(self.resolve(None))
         except HearhearError:
             return False
         return True
@@ -65,9 +63,23 @@ class ModelPool:
     def redact(self, text: str) -> str:
         return redact(text, self._secrets)
 
-    def caller(self, tenant: str = "", meter: Meter | None = None) -> PoolCaller:
+    def addresses(self) -> dict[str, Address]:
+        def address(provider: str) -> Address:
+            switched = self._switches.latest(provider)
+            given = switched.url if switched and switched.url_from_request else ""
+            return Address(
+                endpoints.shown(endpoints.configured_url(provider, self.settings), path=False),
+                endpoints.shown(given, path=True),
+            )
+
+        return {provider: address(provider) for provider in SERVICES}
+
+    def caller(
+        self, tenant: str = "", meter: Meter | None = None, as_of: float | None = None
+    ) -> PoolCaller:
+        use = partial(self.use, as_of=as_of)
         return PoolCaller(
-            self.settings, self.resolve, self.use, self.redact, self._down_until, tenant, meter
+            self.settings, self.resolve, use, self.redact, self._down_until, tenant, meter
         )
 
     async def switch(
@@ -77,6 +89,8 @@ class ModelPool:
         endpoint = self._requested(spec, api_key, base_url)
         async with self._candidate(spec, endpoint) as client:
             info = await client.prepare()
+            if client.endpoint:  # A server can list a model that it will not run.
+                await _tiny_call(client)
             if endpoint is not None:
                 self._adopt(endpoint, client)
         self._default = spec
@@ -88,15 +102,10 @@ class ModelPool:
         self, spec: str | None, *, api_key: str | None = None, base_url: str | None = None
     ) -> ModelInfo:
         spec = self.resolve(spec)
-        request = Request("", (Turn("user", "Reply with one word: ready"),), max_tokens=16)
         async with self._candidate(spec, self._requested(spec, api_key, base_url)) as client:
             info = await client.prepare()
-            while True:
-                try:
-                    await client.attempt(request, ReceivedReply(), None)
-                except RequestAdjusted:
-                    continue
-                return info
+            await _tiny_call(client)
+            return info
 
     async def close(self) -> None:
         clients = {*self._clients.values(), *self._retired}
@@ -125,40 +134,40 @@ class ModelPool:
             error.args = (redact(str(error), secrets),)
             raise error from None
         finally:
-            if fresh is not None and self._clients.get(spec) is not fresh:
+            if fresh is not None and fresh not in self._clients.values():
                 await fresh.close()
 
     def _adopt(self, endpoint: Endpoint, client: ModelClient) -> None:
         self._secrets.add(endpoint.key)
-        self._switched[endpoint.provider] = endpoint
-        # A new key serves all models at that address. Debates on another server stay there.
-        for spec, other in list(self._clients.items()):
-            old = other.endpoint
-            if (
-                endpoint.key
-                and old
-                and (old.provider, old.url) == (endpoint.provider, endpoint.url)
-            ):
-                self._retired.append(self._clients.pop(spec))
-        self._install(client)
+        self._switches.add(endpoint)
+        # A debate that stays at an earlier address connects to it again.
+        for target in list(self._clients):
+            if isinstance(target, Endpoint) and target.provider == endpoint.provider:
+                self._retired.append(self._clients.pop(target))
+        self._install(endpoint, client)
 
-    def _install(self, client: ModelClient) -> None:
-        if client.spec in self._clients:
-            self._retired.append(self._clients[client.spec])
-        self._clients[client.spec] = client
+    def _install(self, target: str | Endpoint, client: ModelClient) -> None:
+        if target in self._clients:
+            self._retired.append(self._clients[target])
+        self._clients[target] = client
+
+    def _target(self, spec: str, as_of: float | None = None) -> str | Endpoint:
+        in_process = spec in self._registered or spec.startswith("local:")
+        return spec if in_process else self._switches.endpoint(spec, as_of)
 
     @asynccontextmanager
-    async def use(self, spec: str) -> AsyncIterator[ModelClient]:
+    async def use(self, spec: str, as_of: float | None = None) -> AsyncIterator[ModelClient]:
         """The client for `spec`, which stays open meanwhile even if a switch replaces it."""
-        client = self._clients.get(spec) or await self._open(spec)
+        target = self._target(spec, as_of)
+        client = self._clients.get(target) or await self._open(target)
         client.calls_under_way += 1
         try:
             yield client
         except ModelError:
             # Names come from people: clients for models that don't exist must not pile up.
             never_worked = client.info is None and spec not in self._registered
-            if never_worked and self._clients.get(spec) is client:
-                self._retired.append(self._clients.pop(spec))
+            if never_worked and self._clients.get(target) is client:
+                self._retired.append(self._clients.pop(target))
             raise
         finally:
             client.calls_under_way -= 1
@@ -166,19 +175,17 @@ class ModelPool:
                 self._clients.setdefault(client.info.spec, client)
             await self._close_idle()
 
-    async def _open(self, spec: str) -> ModelClient:
+    async def _open(self, target: str | Endpoint) -> ModelClient:
         async with self._opening:
-            if spec not in self._clients:
-                self._clients[spec] = await self._new_client(spec)
-            return self._clients[spec]
+            if target not in self._clients:
+                self._clients[target] = await self._new_client(target)
+            return self._clients[target]
 
-    async def _new_client(self, spec: str) -> ModelClient:
-        provider, _, name = spec.partition(":")
-        if provider == "local":
-            return self._wrap(spec, LocalModel(name, self.settings, self._progress))
-        if switched := self._switched.get(provider):
-            return await self._connect(replace(switched, name=name))
-        return await self._connect(endpoint_for(spec, self.settings))
+    async def _new_client(self, target: str | Endpoint) -> ModelClient:
+        if isinstance(target, Endpoint):
+            return await self._connect(target)
+        name = target.removeprefix("local:")
+        return self._wrap(target, LocalModel(name, self.settings, self._progress))
 
     async def _connect(self, endpoint: Endpoint) -> ModelClient:
         module, name = endpoint.service.model_class.split(".")
@@ -206,3 +213,13 @@ class ModelPool:
         while idle := next((old for old in self._retired if not old.calls_under_way), None):
             self._retired.remove(idle)
             await idle.close()
+
+
+async def _tiny_call(client: ModelClient) -> None:
+    request = Request("", (Turn("user", "Reply with one word: ready"),), max_tokens=16)
+    while True:
+        try:
+            await client.attempt(request, ReceivedReply(), None)
+        except RequestAdjusted:
+            continue
+        return

@@ -12,7 +12,7 @@ async def test_the_model_is_switched_with_no_restart_and_its_key_stays_in_memory
         choice = {"model": "openai:second", "api_key": NEW_KEY, "base_url": f"{other.url}/v1"}
         assert (await site.post("/set_model", **choice))["model"] == "openai:second"
         debate = await site.debate()
-    assert other.calls == 7
+    assert other.calls == 1 + 7
     assert {speech["model"] for speech in debate["speeches"]} == {"openai:second"}
     assert NEW_KEY not in json.dumps([debate, await site.get("/api/v1/model")])
     stored = b"".join(file.read_bytes() for file in tmp_path.glob("hearhear.db*") if file.is_file())
@@ -52,7 +52,7 @@ async def test_a_stored_key_never_goes_to_an_address_that_a_request_supplied(sit
             await site.post(path, model="openai:standin", base_url=f"{other.url}/v1")
         await site.debate()
         await site.debate(model="openai:third")
-    assert other.calls == 1 + 7 + 7
+    assert other.calls == 2 + 7 + 7
     assert KEY not in json.dumps(other.headers)
 
 

@@ -1,6 +1,7 @@
 import asyncio
 import subprocess
 import sys
+import time
 
 import pytest
 from aiohttp import web
@@ -147,9 +148,34 @@ async def test_a_call_under_way_outlives_a_switch(standin, open_pool):
     standin.script = held
     call = asyncio.create_task(pool.caller().write("openai:standin", REQUEST))
     await until(lambda: standin.calls)
+    standin.script = None
     await pool.switch("openai:standin", api_key=KEY)
     release.set()
-    assert (await call).text and standin.calls == 1
+    assert (await call).text and standin.calls == 2
+
+
+async def test_a_model_that_is_listed_and_cannot_be_called_is_not_switched_to(standin, open_pool):
+    pool = open_pool()
+    standin.queue(Fault("no_credit"))
+    with pytest.raises(ModelError, match="out of credit"):
+        await pool.switch("openai:other")
+    assert pool.resolve(None) == "openai:standin"
+
+
+async def test_a_switch_moves_every_model_but_a_caller_from_before_it_only_takes_new_keys(
+    standin, open_pool
+):
+    pool = open_pool()
+    earlier = pool.caller(as_of=time.time())
+    await pool.caller().prepare("openai:standin")
+    standin.key = OTHER_KEY
+    await pool.switch("openai:standin", api_key=OTHER_KEY)
+    async with ModelStandin(key=None) as other:
+        await pool.switch("openai:second", base_url=f"{other.url}/v1")
+        await pool.caller().write("openai:standin", REQUEST)
+        await earlier.write("openai:second", REQUEST)
+    assert [seen.model for seen in other.requests] == ["second", "standin"]
+    assert [seen.model for seen in standin.requests] == ["standin", "second"]
 
 
 async def test_probing_makes_one_small_call_and_changes_nothing(standin, open_pool):
@@ -197,7 +223,7 @@ async def test_no_stored_key_goes_to_an_address_from_a_request(
         await pool.switch(f"{api}:standin", api_key=given, base_url=url)
         await pool.caller().write(f"{api}:standin", REQUEST)
         await pool.caller().write(f"{api}:another", REQUEST)
-    assert other.calls == 3
+    assert other.calls == 4
     assert "stored-secret" not in str(other.headers) and KEY not in str(other.headers)
 
 
@@ -207,7 +233,7 @@ async def test_a_key_from_one_request_does_not_go_to_the_next_ones_address(stand
     async with ModelStandin(key=None) as other:
         await pool.switch("openai:standin", base_url=f"{other.url}/v1")
         await pool.caller().write("openai:standin", REQUEST)
-    assert other.calls == 1 and not any("authorization" in sent for sent in other.headers)
+    assert other.calls == 2 and not any("authorization" in sent for sent in other.headers)
 
 
 async def test_a_redirect_is_not_followed(standin, open_pool, api):

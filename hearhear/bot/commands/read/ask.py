@@ -33,7 +33,9 @@ async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
     withdrawn = judges and still_allowed(services, scope, judges) is None
     model = services.models.resolve(None) if withdrawn else None
     await admit_ask(services, context.invocation)
-    caller = services.caller(scope, context.invocation.member.id)
+    caller = services.caller(
+        scope, context.invocation.member.id, None if withdrawn else record.connected_at
+    )
     found = await answer(plan, record.log, arguments.question, caller, model)
     text = ballot_text.answer_text(debate, found, await links(services, record))
     if scope.is_chat:
