@@ -1,5 +1,6 @@
 """The cards of one debate: its topic in the channel, and its ballot with the members' vote."""
 
+from hearhear.render import decisions
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
@@ -26,7 +27,7 @@ _LABEL, _TOPIC = 30, 600
 
 def emoji_by_side(plan: Plan) -> dict[str, str]:
     """The reaction with which members vote for each side."""
-    if not plan.votable:
+    if not plan.takes_reactions:
         return {}
     if sorted(side.stance or "" for side in plan.sides) == sorted(_THUMBS):
         return {side.id: _THUMBS[side.stance or ""] for side in plan.sides}
@@ -55,10 +56,10 @@ def topic(debate: DebateState, ended: DebateState | None, starter: str) -> Outgo
     hidden = ended and ended.verdict and not plan.options.spoilers
     shown = (plan.format, counted(plan.rounds, "round"), plan.options.style)
     card = Card.of(
-        f"**Debate:** {literal(one_line(plan.topic, _TOPIC))}",
+        f"**{'Decision' if plan.decides else 'Debate'}:** {literal(one_line(plan.topic, _TOPIC))}",
         *_sides(debate),
         "\n".join(filter(None, [_result(ended) if ended else "", _state(debate)])),
-        asks if plan.votable and not closed else "",
+        asks if plan.takes_reactions and not closed else "",
         footer=" · ".join([*filter(None, shown), f"by {one_line(starter, 40)}"]),
         id=debate.id,
     )
@@ -74,6 +75,8 @@ def is_vote_closed(debate: DebateState, phase: Phase) -> bool:
 
 def ballot(debate: DebateState, link: Link, title: str = "", *, takes_votes: bool = True) -> Card:
     """The result, or that there is none, beside the members' vote. `title` names the debate."""
+    if debate.plan.decides:
+        return decisions.card(debate, link, title)
     vote = vote_bars(debate, takes_votes=takes_votes)
     if debate.verdict is None:
         return Card.of(title or "**The debate has ended.**", vote)
@@ -90,6 +93,8 @@ def ballot(debate: DebateState, link: Link, title: str = "", *, takes_votes: boo
 
 
 def buttons(debate: DebateState) -> tuple[Button, ...]:
+    if debate.plan.decides:
+        return decisions.buttons(debate)
     this = {"id": debate.id}
     checked = any(entry.kind == "check" for entry in debate.log)
     return (
@@ -121,6 +126,8 @@ def _sides(debate: DebateState) -> Iterator[Section]:
 
 
 def _result(ended: DebateState) -> str:
+    if ended.plan.decides:
+        return decisions.outcome(ended)
     if ended.verdict is None:
         return "**The debate has ended.**"
     if ended.plan.options.spoilers:
@@ -161,7 +168,7 @@ def _stage(plan: Plan, step: Step) -> str:
 
 def vote_bars(debate: DebateState, *, takes_votes: bool = False) -> str:
     plan, votes = debate.plan, debate.votes
-    if not plan.votable:
+    if not plan.takes_reactions:
         return ""
     total, closed = sum(votes.after.values()), plan.decided_by == "swing" or not takes_votes
     lines = ["**Members' vote**" if closed else f"**Who convinced you?** React:\n{legend(plan)}"]

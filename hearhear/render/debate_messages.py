@@ -1,5 +1,7 @@
 """Builds a debate's chat messages: its speeches, announcements and ballot."""
 
+from hearhear.render import decisions
+from hearhear.engine.decisions.memo_text import MemoWriter
 from dataclasses import replace
 
 from hearhear.engine.debate import DebateState
@@ -26,14 +28,15 @@ def spoken(debate: DebateState, seat: str, stage: str, text: str) -> OutgoingMes
     )
 
 
-def speech(debate: DebateState, entry: Speech) -> OutgoingMessage:
+def speech(debate: DebateState, entry: Speech, link: Link = lambda _: None) -> OutgoingMessage:
+    text = MemoWriter(debate.plan, entry.memo, link).whole() if entry.memo else entry.text
     footer = [
         f"\\[{number}\\] {linked(one_line(source.title or source.url, 80), source.url)}"
         for number, source in enumerate(entry.sources, 1)
     ]
     if is_fact_checked(debate, entry):
         footer.append("🔎 Fact-checked")
-    message = spoken(debate, entry.seat, entry.stage, "\n".join([entry.text, "", *footer]).rstrip())
+    message = spoken(debate, entry.seat, entry.stage, "\n".join([text, "", *footer]).rstrip())
     if entry.member and message.persona:
         # Another member's name on a bot's message must never pass for their own account.
         speaker = Persona(name=f"{entry.speaker} (member)", avatar=message.persona.avatar)
@@ -53,6 +56,8 @@ def narration(debate: DebateState, entry: Entry) -> OutgoingMessage | None:
         return None
     if isinstance(entry, TurnCall):
         return _turn_call(debate, entry, text)
+    if entry.kind == "review":
+        return decisions.reminder(debate, entry)
     if isinstance(entry, Score):
         return OutgoingMessage(text, persona(plan, debate.log, entry.seat))
     if isinstance(entry, Poll):

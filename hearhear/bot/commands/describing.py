@@ -1,5 +1,6 @@
 """How replies name a debate and say where it stands."""
 
+from hearhear.render import decisions
 from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
@@ -23,6 +24,8 @@ def listing(services: Services, record: StoredDebate) -> Section:
     state = debate.status.capitalize()
     if debate.status == "completed" and debate.verdict:
         state = short_ballot(debate, debate.verdict, lambda _: None).headline.replace("**", "")
+    elif debate.status == "completed" and debate.plan.decides:
+        state = decisions.outcome(debate).replace("**", "")
     text = f"{title(services, record, 80)}\n{state} · `{record.id}` ·"
     return Section(text, time=record.created_at)
 

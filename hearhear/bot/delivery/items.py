@@ -59,12 +59,14 @@ def key_of(log: Log, speech: Speech) -> str:
 
 def ending_key(log: Log) -> str:
     rulings = (entry.ruling for entry in log if isinstance(entry, Ballot))
-    return f"ending:{max(rulings, default=0)}"
+    # Each decision memo gets its buttons under it.
+    memos = (entry.attempt for entry in log if isinstance(entry, Speech) and entry.memo)
+    return f"ending:{max((*rulings, *memos), default=0)}"
 
 
-def entry_items(debate: DebateState, entry: Entry) -> Iterator[Item]:
+def entry_items(debate: DebateState, entry: Entry, link: Link = lambda _: None) -> Iterator[Item]:
     if isinstance(entry, Speech):
-        key, speech = key_of(debate.log, entry), debate_messages.speech(debate, entry)
+        key, speech = key_of(debate.log, entry), debate_messages.speech(debate, entry, link)
         yield Item(key, speech)
         if file := entry.attachment:
             code = debate_messages.code_file(file.name, file.text, speech.persona)
@@ -79,5 +81,5 @@ def ending_items(debate: DebateState, link: Link) -> Iterator[Item]:
         yield Item("chart", chart)
     ballot = debate_messages.ending(debate, link)
     closed = debate.plan.version > 1 and is_vote_closed(debate, "after")
-    phase: Phase | None = "after" if debate.plan.votable and not closed else None
+    phase: Phase | None = "after" if debate.plan.takes_reactions and not closed else None
     yield Item(ending_key(debate.log), ballot, phase)

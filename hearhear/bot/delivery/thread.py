@@ -128,7 +128,8 @@ class DebateThread:
         fresh = (entry_key(entry), 0) not in self._sender.posts
         if fresh and entry.kind in _WITH_BUTTONS and not open_buttons(debate, entry):
             await self._sender.note_done(_spent_key(entry))
-        await self._poster.post(record, entry_items(debate, entry))
+        link = speech_links(record, self._sender.posts.values(), self._platform)
+        await self._poster.post(record, entry_items(debate, entry, link))
 
     async def _remove_spent_buttons(self, record: StoredDebate, debate: DebateState) -> None:
         for entry in (each for each in debate.log if each.kind in _WITH_BUTTONS):
@@ -153,7 +154,7 @@ class DebateThread:
             self._cards.note_posted(record.id, item.key, item.message)
 
     async def _open(self, record: StoredDebate) -> str:
-        headline = Item(HEADLINE, topic_card(record), "before" if record.plan.votable else None)
+        headline = Item(HEADLINE, topic_card(record), "before" if record.plan.takes_reactions else None)
         await self._post_card(record, headline, record.origin)
         message = self._sender.posts[HEADLINE, 0].message
         if message is None:

@@ -63,8 +63,8 @@ class MemoWriter:
     def confidence(self) -> str:
         return self.words[self._memo.confidence] if self._memo.recommendation else ""
 
-    def reason(self) -> str:
-        return f"{self.confidence()} {self.marked(self._memo.reason)}".strip()
+    def reason(self, *, with_confidence: bool = True) -> str:
+        return f"{self.confidence() * with_confidence} {self.marked(self._memo.reason)}".strip()
 
     def table(self) -> str:
         sides = [side.id for side in self._plan.sides]

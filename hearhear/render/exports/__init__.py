@@ -1,23 +1,25 @@
-"""Exports a debate as Markdown, one HTML page, JSON, or a time-stamped text log."""
+"""Exports a debate as Markdown, one HTML page, JSON, a text log or a decision record."""
 
 import json
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
 from hearhear.render.messages import File
 
 if TYPE_CHECKING:
     from hearhear.engine.debate import DebateState
 
-Kind = Literal["md", "html", "json", "txt"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+Kind = Literal["md", "html", "json", "txt", "adr"]
+KINDS: tuple[Kind, ...] = ("md", "html", "json", "txt")
+"""Those that any debate has."""
 
 MEDIA_TYPES: dict[Kind, str] = {
     "md": "text/markdown",
     "html": "text/html",
     "json": "application/json",
     "txt": "text/plain",
+    "adr": "text/markdown",
 }
 
 # An export may be printed in a terminal, where these would be obeyed.
@@ -42,7 +44,7 @@ def export(debate: "DebateState", kind: Kind, redact: Callable[[str], str] | Non
     # character afterwards could join two harmless pieces into a tag.
     text = _write(DebateState.model_validate(clean(debate.model_dump())), kind)
     slug = "-".join(re.findall(r"[a-z0-9]+", str(clean(debate.topic)).lower())[:8])[:60]
-    name = f"{slug or 'debate'}-{debate.id}.{kind}"
+    name = f"{slug or 'debate'}-{debate.id}.{'md' if kind == 'adr' else kind}"
     return File(name, text.encode(errors="replace"), MEDIA_TYPES[kind])
 
 
@@ -50,6 +52,7 @@ def _write(debate: "DebateState", kind: Kind) -> str:
     if kind == "json":
         text = json.dumps(debate.to_json(), ensure_ascii=False, indent=2)
         return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
-    from hearhear.render.exports import markdown, page, text_log
+    from hearhear.render.exports import adr, markdown, page, text_log
 
-    return {"md": markdown.write, "html": page.write, "txt": text_log.write}[kind](debate)
+    writers = {"md": markdown.write, "html": page.write, "txt": text_log.write, "adr": adr.write}
+    return writers[kind](debate)

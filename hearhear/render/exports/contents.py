@@ -1,5 +1,7 @@
 """Collects the content that the Markdown, HTML and text exports share."""
 
+from hearhear.engine.state.order import conclusions
+from hearhear.render import decisions
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -58,6 +60,16 @@ def transcript(debate: DebateState) -> Iterator[Spoken | Aside]:
             yield Spoken(position, entry, labels.get(entry.side or "", "no side"), avatar)
         elif not isinstance(entry, Ballot) and (text := narrate(debate, entry)):
             yield Aside(entry.at, text)
+
+
+def decision(debate: DebateState) -> str:
+    """Markdown: what people decided, latest first, and the latest memo. Empty for other debates."""
+    if not debate.plan.decides:
+        return ""
+    recorded = (e for e in reversed(debate.log) if e.kind == "decision" or e.kind == "dissent")
+    record = [f"{decisions.narrate(debate, each)} ({timestamp(each.at)} UTC)" for each in recorded]
+    memos = [speech.text for speech in conclusions(debate.plan, debate.log)]
+    return "\n\n".join(record + memos)
 
 
 def ballot(debate: DebateState, *, linked: bool = True) -> str | None:

@@ -16,8 +16,10 @@ def write(debate: DebateState) -> str:
 
 
 def _blocks(debate: DebateState) -> Iterator[str]:
-    yield f"# {_plain(debate.topic)}"
+    yield f"# {plain(debate.topic)}"
     yield _list(contents.facts(debate))
+    if decision := contents.decision(debate):
+        yield from ("## Decision", to_safe_markdown(decision, quoted=True))
     if context := debate.plan.options.context:
         yield from ("## Context", to_safe_markdown(context, quoted=True))
     yield "## Transcript"
@@ -34,27 +36,27 @@ def _blocks(debate: DebateState) -> Iterator[str]:
 def _speech(item: contents.Spoken) -> Iterator[str]:
     speech = item.speech
     yield f"### Speech {item.position}"
-    yield f"**{_plain(speech.speaker)}** · {_plain(item.side)} · {_plain(speech.stage)}"
+    yield f"**{plain(speech.speaker)}** · {plain(item.side)} · {plain(speech.stage)}"
     yield to_safe_markdown(speech.text, quoted=True)
     if speech.sources:
         yield "Sources:"
         yield "\n".join(f"{n}. {_source(source)}" for n, source in enumerate(speech.sources, 1))
     if file := speech.attachment:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", file.text))])
-        yield from (f"File: {_plain(file.name)}", f"{fence}\n{file.text.rstrip()}\n{fence}")
+        yield from (f"File: {plain(file.name)}", f"{fence}\n{file.text.rstrip()}\n{fence}")
 
 
 def _source(source: Source) -> str:
-    title = _plain(source.title or source.url)
+    title = plain(source.title or source.url)
     if not is_safe_link(source.url):
         return title
     return f"[{title}]({quote(source.url, safe=':/?#@!$&*+,;=%')})"
 
 
 def _list(pairs: Iterable[tuple[str, str]]) -> str:
-    return "\n".join(f"- {_plain(name)}: {_plain(value)}" for name, value in pairs)
+    return "\n".join(f"- {plain(name)}: {plain(value)}" for name, value in pairs)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     escaped = re.sub(r"[\\`*_~\[\]#]", r"\\\g<0>", one_line(text))
     return re.sub(r"&(?=\w+;)", "&amp;", escaped).replace("<", "&lt;")

@@ -17,6 +17,7 @@ def write(debate: DebateState) -> str:
     return _template().render(
         debate=debate,
         facts=contents.facts(debate),
+        decision=contents.decision(debate),
         transcript=contents.transcript(debate),
         hues={side.id: n % 6 for n, side in enumerate(debate.plan.sides)},
         ballot=contents.ballot(debate),

@@ -1,5 +1,6 @@
 """The time-stamped text log. `hearhear judge` reads it back, so its lines are a stored format."""
 
+from hearhear.render.tables import tables_as_lists
 from collections.abc import Iterator
 from datetime import datetime
 from textwrap import indent
@@ -16,6 +17,8 @@ def write(debate: DebateState) -> str:
 
 def _blocks(debate: DebateState) -> Iterator[str]:
     yield _pairs([("Topic", one_line(debate.topic)), *contents.facts(debate)])
+    if decision := contents.decision(debate):
+        yield _aside(debate.log[-1].at, "Decision", to_plain(tables_as_lists(decision)))
     if context := debate.plan.options.context:
         yield _aside(debate.created_at, "Context", context)
     for item in contents.transcript(debate):

@@ -13,7 +13,7 @@ from hearhear.render.messages import Button
 
 class ExportArguments(Arguments):
     id: Id = None
-    kind: exports.Kind = Field("md", description="Markdown, one web page, JSON or a text log.")
+    kind: exports.Kind = Field("md", description="Markdown, one web page, JSON, a text log, or a decision record (adr).")
 
 
 @command("Download a debate.")
@@ -24,7 +24,7 @@ async def export(context: CommandContext, arguments: ExportArguments) -> Reply:
     file = await asyncio.to_thread(exports.export, debate, arguments.kind, services.models.redact)
     others = tuple(
         Button(f"As {kind}", "export", {"id": record.id, "kind": kind})
-        for kind in exports.KINDS
+        for kind in (*exports.KINDS, *["adr"] * record.plan.decides)
         if kind != arguments.kind
     )
     return Reply(title(services, record), buttons=others, files=(file,), debate=record.id)

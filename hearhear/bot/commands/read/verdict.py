@@ -39,10 +39,15 @@ async def verdict(context: CommandContext, arguments: DebateIdArguments) -> Repl
 
 
 def _conclusions(record: StoredDebate, link: Link) -> str:
+    from hearhear.render.exports.rendering import to_plain
+
     lines = []
     for speech in conclusions(record.plan, record.log):
         address = link(speech.number)
-        long = address and len(speech.text) > _CONCLUSION_CHARACTERS
-        text = literal(one_line(speech.text, _CONCLUSION_CHARACTERS // 3)) if long else speech.text
+        if speech.memo and address:
+            return ""  # The decision's own card has its gist, and links to the rest.
+        text = speech.text
+        if address and len(text) > _CONCLUSION_CHARACTERS:
+            text = literal(one_line(to_plain(text), _CONCLUSION_CHARACTERS // 3))
         lines.append(f"{linked(f'{speech.speaker}, {speech.stage}', address)}:\n{text}")
     return "\n\n".join(lines) or "It has ended. It had no judge."
