@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import Choice, CommandContext, Reply
+from hearhear.bot.commands.command import Choice, CommandContext, FormContents, Reply
 from hearhear.bot.commands.fields import THIS
 from hearhear.bot.commands.parser import parse_mention, refuse_if_ambiguous
-from hearhear.bot.commands.suggestions import suggest
+from hearhear.bot.commands.suggestions import form_choices, suggest
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.debates.debate_log import HALTED
 from hearhear.bot.debates.lookup import floor_of, locate, reads_chat
@@ -90,6 +90,14 @@ class Bot:
             return await suggest(self._context(invocation), parameter, typed)
         except HearhearError:
             return []
+
+    async def form_contents(
+        self, name: str, invocation: Invocation, given: Mapping[str, str]
+    ) -> FormContents:
+        """Raises `HearhearError` where filling the form in would be in vain."""
+        if prefill := COMMANDS[name].prefill:
+            return await prefill(self._context(invocation), given)
+        return FormContents(choices=form_choices(self.catalog))
 
     async def start_debate(
         self, invocation: Invocation, options: Options, catalog: Catalog | None = None

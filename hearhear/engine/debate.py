@@ -1,12 +1,12 @@
 """A debate's plan, log and votes, and the views that are derived from them."""
 
-from hearhear.engine.state.decisions import decision_json
 from datetime import datetime
 from typing import Any
 
 from pydantic import Field
 
 from hearhear.engine.results.verdict import Verdict, verdict
+from hearhear.engine.state.decisions import decision_json
 from hearhear.engine.state.due import Status, status
 from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Halt, Log, Speech

@@ -1,7 +1,5 @@
 """Runs a debate: whatever is due, side by side, until it ends or can only wait."""
 
-from hearhear.engine.state.decisions import awaiting_review
-from hearhear.engine.state.log import ReviewReminder
 import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -9,9 +7,10 @@ from typing import NamedTuple
 
 from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
 from hearhear.engine.ports import Journal, Tools
+from hearhear.engine.state.decisions import awaiting_review
 from hearhear.engine.state.due import due, halt
 from hearhear.engine.state.framing import framed
-from hearhear.engine.state.log import Abstention, Halt
+from hearhear.engine.state.log import Abstention, Halt, ReviewReminder
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps import take
 from hearhear.engine.steps.procedure import not_before

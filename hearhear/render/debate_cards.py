@@ -1,6 +1,5 @@
 """The cards of one debate: its topic in the channel, and its ballot with the members' vote."""
 
-from hearhear.render import decisions
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
@@ -11,7 +10,7 @@ from hearhear.engine.state.human_turns import awaited
 from hearhear.engine.state.log import Phase
 from hearhear.engine.state.plan import Plan, Side, Step
 from hearhear.engine.state.progress import speeches_are_over
-from hearhear.render import ballot_text
+from hearhear.render import ballot_text, decisions
 from hearhear.render.ballot_text import Link
 from hearhear.render.cards import Card, Section, bar, side_colour
 from hearhear.render.markdown import counted, literal, one_line

@@ -1,16 +1,15 @@
 """Builds a debate's chat messages: its speeches, announcements and ballot."""
 
-from hearhear.render import decisions
-from hearhear.engine.decisions.memo_text import MemoWriter
 from dataclasses import replace
 
 from hearhear.engine.debate import DebateState
+from hearhear.engine.decisions.memo_text import MemoWriter
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.due import halt
 from hearhear.engine.state.human_turns import DECLINED, FORMER, awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Poll, Score, Speech, TurnCall
 from hearhear.engine.values import Persona
-from hearhear.render import debate_cards
+from hearhear.render import debate_cards, decisions
 from hearhear.render.ballot_text import Link
 from hearhear.render.cards import Card, Section
 from hearhear.render.markdown import linked, literal, one_line

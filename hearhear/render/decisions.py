@@ -23,7 +23,11 @@ def outcome(debate: DebateState) -> str:
     if decision := standing_decision(debate.log):
         return f"✅ **Decided: {_option(debate, decision)}**, by {_name(decision.name)}"
     memo = writer(debate)
-    return f"📋 **{memo.headline()}** {memo.confidence()}".strip() if memo else "📋 **The memo is in.**"
+    return (
+        f"📋 **{memo.headline()}** {memo.confidence()}".strip()
+        if memo
+        else "📋 **The memo is in.**"
+    )
 
 
 def card(debate: DebateState, link: Link, title: str = "") -> Card:
@@ -63,7 +67,9 @@ def narrate(debate: DebateState, entry: Decision | Dissent | ReviewReminder) -> 
     if isinstance(entry, ReviewReminder):
         return _reminder(debate, _reviewed(debate, entry))
     earlier = standing_decision(debate.log[: entry.number - 1])
-    lines = [f"✅ **{_name(entry.name)} chose {_option(debate, entry)}.** {literal(one_line(entry.reason))}"]
+    lines = [
+        f"✅ **{_name(entry.name)} chose {_option(debate, entry)}.** {literal(one_line(entry.reason))}"
+    ]
     if earlier and earlier.side != entry.side:
         lines.append(f"This supersedes the choice of {_option(debate, earlier)}.")
     if entry.owner:

@@ -8,6 +8,7 @@ from hearhear.engine.state.casting import persona
 from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Check, Entry, Score, Speech, TurnCall
 from hearhear.engine.state.order import running_order
+from hearhear.render import decisions
 from hearhear.render.markdown import counted, literal, one_line
 
 _CHECKS = {"facts": "fact check", "protocol": "protocol check"}
@@ -52,6 +53,8 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
         case "halt":
             happened = "was stopped" if entry.status == "stopped" else "cannot go on"
             return f"**The debate {happened}.** {literal(entry.reason)}"
+        case "decision" | "dissent" | "review":
+            return decisions.narrate(debate, entry)
         case "resumption":
             return "The debate goes on from where it stopped."
     return None

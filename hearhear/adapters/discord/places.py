@@ -56,6 +56,12 @@ def channel_id(place: Place) -> int:
     return int(place.thread or place.scope.channel)
 
 
+def message_link(server: str, channel: int | str, message: str | None) -> str:
+    """With no message, the channel's own address."""
+    address = f"https://discord.com/channels/{server or '@me'}/{channel}"
+    return f"{address}/{message}" if message else address
+
+
 def require_permissions(channel: Any, granted: discord.Permissions, *, for_debate: bool) -> None:
     """Raise `NotAllowed` if the bot cannot post there, before any model is called."""
     if isinstance(channel, discord.DMChannel):

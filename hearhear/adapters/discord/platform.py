@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import Code, translated, with_retries
 from hearhear.adapters.discord.invitation import ATTACH, OPEN_THREADS, SEND, SEND_IN_THREADS
-from hearhear.adapters.discord.places import channel_id
+from hearhear.adapters.discord.places import channel_id, message_link
 from hearhear.adapters.discord.senders import BotSender, NoEmbeds, PersonaSender, WebhookGone
 from hearhear.adapters.discord.webhooks import Webhooks
 from hearhear.bot.platform.chat_platform import (
@@ -64,9 +64,7 @@ class DiscordPlatform:
         self._edit_paces: LRUCache[str, _EditPace] = LRUCache(4096)
 
     def link(self, place: Place, message: str | None = None) -> str:
-        server = place.scope.workspace or "@me"
-        channel = f"https://discord.com/channels/{server}/{channel_id(place)}"
-        return f"{channel}/{message}" if message else channel
+        return message_link(place.scope.workspace, channel_id(place), message)
 
     async def open_thread(self, place: Place, message: str, title: str) -> Place:
         if place.thread or not place.scope.workspace:

@@ -22,7 +22,7 @@ from hearhear.engine.state.log import Speech
 from hearhear.engine.state.options import Mean, Options
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.search import open_search
-from hearhear.render.exports import KINDS, Kind, export
+from hearhear.render.exports import MEDIA_TYPES, Kind, export
 from hearhear.settings import load_settings
 
 Model = str | ModelFunction
@@ -131,8 +131,8 @@ class Debate:
         return self._journal.debate.verdict if self._journal else None
 
     def export(self, kind: Kind = "md") -> str:
-        if kind not in KINDS:
-            raise InputError(f"kind: choose one of {', '.join(KINDS)}.", "kind")
+        if kind not in MEDIA_TYPES:
+            raise InputError(f"kind: choose one of {', '.join(MEDIA_TYPES)}.", "kind")
         if self._journal is None:
             raise InputError("This debate has not started. Call run() first.")
         redact = ModelPool(self._settings).redact

@@ -31,7 +31,7 @@ _REWORDED = {
     ", for managers": "",
     ", as a reaction does": "",
     "this server's": "the terminal's",
-    "Download a debate": "Print a debate as Markdown, HTML, JSON or a text log",
+    "Download a debate": "Print a debate as Markdown, HTML, JSON, a text log or a decision record",
     "10 in chat, else 50": "50",
     "`formats` lists them": "`formats` lists them. Or a TOML file",
 }

@@ -167,6 +167,18 @@ class Text(FromMember):
     text: str = Field(max_length=MAX_SPEECH)
 
 
+class Choice(FromMember):
+    option: Name
+    reason: Storable = ""
+    owner: Storable = ""
+    review: Storable = ""
+    """A date as people type it, such as `in 3 months`."""
+
+
+class Disagreement(FromMember):
+    reason: Storable
+
+
 class ChatMessage(FromMember):
     message: str
     persona: Name | None = None

@@ -88,7 +88,7 @@ def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
         config=config,
         messages=messages(debate),
         judge_verdict=JudgeVerdict(**dict(verdict)) if verdict else None,
-        voting=open_phase(debate) if plan.votable else None,
+        voting=open_phase(debate) if plan.takes_reactions else None,
         awaiting=entry_json(turn) if turn else None,
         running_score=running_score(plan, debate.log),
         planned_speeches=sum(step.returns == "speech" for step in plan.steps),
@@ -111,7 +111,7 @@ def messages(debate: DebateState) -> list[Message]:
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:
-    return entry.model_dump(mode="json", exclude={"member", "saw", "attempt"})
+    return entry.model_dump(mode="json", exclude={"member", "owner_member", "saw", "attempt"})
 
 
 def entry_html(debate: DebateState, entry: Entry) -> str:

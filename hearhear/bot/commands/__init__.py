@@ -8,9 +8,11 @@ from hearhear.bot.commands.command import Command
 _NAMES = (
     "play.debate", "read.verdict", "read.history", "read.ask", "play.chat", "read.help",
     "read.formats", "read.ballot", "read.checks", "play.vote", "play.note", "play.speak",
-    "play.rematch", "read.export", "play.stop", "play.retry", "manage.delete", "read.leaderboard",
+    "play.rematch", "decisions.choose",
+    "read.export", "play.stop", "play.retry", "manage.delete", "read.leaderboard",
     "manage.usage", "manage.model", "manage.settings", "manage.forget",
-    "play.accept", "play.question", "play.back", "read.result",
+    "play.accept", "play.question", "play.back", "read.result", "decisions.decide",
+    "decisions.confirm", "decisions.revise", "decisions.disagree",
 )  # fmt: skip
 
 COMMANDS: dict[str, Command[Any]] = {

@@ -5,8 +5,8 @@ Each adapter derives its own syntax from the table in `commands`. An argument is
 without its name.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -36,6 +36,8 @@ class Reply(OutgoingMessage):
     """Keeps even a public command's reply to the one who asked, as for an error."""
     refused: bool = False
     """The command did nothing, and this says why."""
+    lasting: bool = False
+    """It stays up even where a private answer can only be one that goes away."""
     data: Any = None
     """The same answer for programs, ready for JSON."""
     debate: str | None = None
@@ -46,6 +48,14 @@ class Reply(OutgoingMessage):
 class Choice:
     label: str
     value: str
+
+
+@dataclass(frozen=True)
+class FormContents:
+    """What a form opens with, by argument."""
+
+    values: Mapping[str, str] = field(default_factory=dict)
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -103,12 +113,14 @@ class Command(Generic[Args]):
     """It reads attached files, and the thread or message that it was sent in answer to."""
     form: tuple[str, ...] = ()
     """The arguments that its form leads with. The default is those that are required."""
+    prefill: Callable[[CommandContext, Mapping[str, str]], Awaitable[FormContents]] | None = None
+    """Fills its form in, from the arguments that the button holds."""
     all_named: bool = False
     """In a terminal, even its first argument needs a flag."""
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        return tuple(describe(name, field) for name, field in self.arguments.model_fields.items())
+        return tuple(describe(name, info) for name, info in self.arguments.model_fields.items())
 
 
 def command(summary: str, **traits: Any) -> Callable[[Handler[Args]], Command[Args]]:

@@ -1,11 +1,11 @@
 """How replies name a debate and say where it stands."""
 
-from hearhear.render import decisions
 from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
+from hearhear.render import decisions
 from hearhear.render.ballot_text import Link, short_ballot
 from hearhear.render.cards import Section
 from hearhear.render.markdown import linked, literal, one_line

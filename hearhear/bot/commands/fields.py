@@ -20,6 +20,8 @@ Listed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000
 Sentences = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
 _MENTION = re.compile(r"<@[!&]?(\w+)(?:\|([^>]*))?>")
+# The comma of "$1,200" separates nothing.
+_SEPARATOR = re.compile(r"[，、\n]|(?<!\d),|,(?!\d{3}(?!\d))")
 _QUOTES = " \t\n\"“”'‘’"
 THIS = "this"
 """Stands for a first argument that is left to an attached file or a replied-to message."""
@@ -44,7 +46,7 @@ def points_at_material(text: str) -> bool:
 def items(text: str | None) -> list[str]:
     """Splits a list at its semicolons if it has any, else at its commas."""
     text = text or ""
-    parts = text.split(";") if ";" in text else re.split("[,，、\n]", text)
+    parts = text.split(";") if ";" in text else _SEPARATOR.split(text)
     return [item for part in parts if (item := part.strip(_QUOTES))]
 
 

@@ -17,7 +17,7 @@ from hearhear.bot.commands.tokens import FREE, PAIRS, Option, Word, bare, chosen
 from hearhear.engine.errors import InputError
 
 # Options whose value is usually several words.
-_PHRASES = {"context", "seats", "judge_models", "starters", "blocked", *PAIRS}
+_PHRASES = {"context", "seats", "judge_models", "starters", "blocked", "reason", "review", *PAIRS}
 _FEWEST_WORDS_OF_A_SPEECH = 15
 NOTHING_ASKED = (
     "What shall I do with that? Send it again with a question, or with `debate` and a topic."
@@ -72,7 +72,7 @@ def parse_mention(text: str) -> tuple[str, dict[str, str]]:
         return "help", {}
     word, *rest = unstyled(text).removeprefix("/hearhear ").split(maxsplit=1) or [""]
     command = COMMANDS.get(word.lower().removeprefix("/").rstrip(":,.!?"))
-    meant = command and (command.listed or text.startswith("/"))
+    meant = command and (command.listed or command.reads_material or text.startswith("/"))
     if command and meant and not _is_small_talk(command, line := "".join(rest)):
         return command.name, parse(command, line)
     return "chat", parse(COMMANDS["chat"], text)

@@ -20,7 +20,9 @@ def speech_links(
         entry = record.log[number - 1] if 0 < number <= len(record.log) else None
         if platform is None or entry is None:
             return None
-        message = messages.get(key_of(record.log, entry) if isinstance(entry, Speech) else entry_key(entry))
+        message = messages.get(
+            key_of(record.log, entry) if isinstance(entry, Speech) else entry_key(entry)
+        )
         return platform.link(record.home, message) if message else None
 
     return link

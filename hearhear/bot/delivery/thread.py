@@ -154,7 +154,9 @@ class DebateThread:
             self._cards.note_posted(record.id, item.key, item.message)
 
     async def _open(self, record: StoredDebate) -> str:
-        headline = Item(HEADLINE, topic_card(record), "before" if record.plan.takes_reactions else None)
+        headline = Item(
+            HEADLINE, topic_card(record), "before" if record.plan.takes_reactions else None
+        )
         await self._post_card(record, headline, record.origin)
         message = self._sender.posts[HEADLINE, 0].message
         if message is None:

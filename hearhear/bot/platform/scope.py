@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from hearhear.engine.state.options import Excerpt
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -72,8 +74,8 @@ class Material:
     """The text that came with a request, beside what was typed."""
 
     files: Sequence[str] = ()
-    messages: Sequence[str] = ()
-    """The thread so far or the message replied to, each with its author."""
+    messages: Sequence[Excerpt] = ()
+    """The thread so far, or the message replied to."""
     subject: str = ""
     """The words that "debate this" means."""
     caveat: str = ""
@@ -81,7 +83,7 @@ class Material:
 
     @property
     def text(self) -> str:
-        return "\n\n".join([*self.files, *self.messages])
+        return "\n\n".join([*self.files, *(each.passage for each in self.messages)])
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ async def start_debate(
     catalog: Catalog | None = None,
     *,
     least_pace: float = 0,
+    notes: Log = (),
 ) -> DebateState:
     """Everything that can be refused is refused before the debate is stored.
 
@@ -44,16 +45,16 @@ async def start_debate(
     rules.check(services, invocation, channel, options)
     if options.cast is None:
         options = options.model_copy(update={"cast": await services.store.debates.count(scope)})
-    plan = await make_plan(options, catalog, services.caller(scope))
+    plan = await make_plan(options, catalog, services.caller(scope, invocation.member.id))
     seats = {seat.id for seat in plan.seats if not seat.human}
     names = {seat: name for seat, name in channel.names.items() if seat in seats}
     if names and not options.generate_names:
-        options = options.model_copy(update={"names": names | options.names})
+        options = plan.options.model_copy(update={"names": names | options.names})
         plan = await make_plan(options, catalog, services.caller(scope))
     left = await allowance(services, invocation, own_debates=0)
     if left.promised is not None and (tokens := tokens_needed(plan)) > left.tokens:
         left.require(tokens, await _what_would_fit(plan, catalog, services.caller(scope), left))
-    return await adopt(services, dispatcher, invocation, plan, pace=max(channel.pace, least_pace))
+    return await adopt(services, dispatcher, invocation, plan, notes, max(channel.pace, least_pace))
 
 
 async def _what_would_fit(plan: Plan, catalog: Catalog, caller: Caller, left: Allowance) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.chats import Chats
 from hearhear.bot.store.debates import Debates
+from hearhear.bot.store.drafts import Drafts
 from hearhear.bot.store.erasure import Erasure
 from hearhear.bot.store.key_value import KeyValueTable, SeenEvents
 from hearhear.bot.store.ownership import Ownership
@@ -28,6 +29,7 @@ class Store:
         self.votes = StoredVotes(database)
         self.spending = Spending(database)
         self.chats = Chats(database)
+        self.drafts = Drafts(database)
         self.erasure = Erasure(database)
         self.seen_events = SeenEvents(database)
         self.channels = KeyValueTable(database, "channels", "scope")

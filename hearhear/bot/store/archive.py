@@ -83,22 +83,31 @@ class Archive(Queries):
     async def thread(self, id: str) -> str | None:
         return next(iter(await self._ids(("SELECT thread FROM debates WHERE id = ?", id))), None)
 
-    async def latest(self, scope: Scope, **columns: str) -> str | None:
-        """The id of the scope's newest debate with that `status`, `thread` or `request`.
+    async def latest(self, scope: Scope, **columns: str | int) -> str | None:
+        """The id of the scope's newest debate with that `status`, `thread`, `request` or `decides`.
 
-        A `principal` is a member who started it or has a seat in it.
+        A `principal` is a member who started it, has a seat in it or had a say in its decision.
         """
         conditions = "".join(f" AND {_FILTERS.get(name, f'{name} = ?')}" for name in columns)
         sql = f"SELECT id FROM debates WHERE scope = ?{conditions} ORDER BY serial DESC LIMIT 1"
         return next(iter(await self._ids((sql, scope.key, *columns.values()))), None)
 
-    async def page(self, scope: Scope | None, text: str, limit: int, offset: int = 0) -> list[str]:
-        """Ids, newest first, of the debates that have the words of `text`.
+    async def page(
+        self,
+        scope: Scope | None,
+        text: str,
+        limit: int,
+        offset: int = 0,
+        *,
+        decisions: bool = False,
+    ) -> list[str]:
+        """Ids, newest first, of the debates (or only the decisions) that have the words of `text`.
 
         None is the web page's scope together with every chat channel's.
         """
         paged = "ORDER BY serial DESC LIMIT ? OFFSET ?"
         within, key = ("scope = ?", [scope.key]) if scope else ("scope <> ?", [TERMINAL.key])
+        within += " AND decides = 1" * decisions
         if not text.strip():
             return await self._ids(
                 (f"SELECT id FROM debates WHERE {within} {paged}", *key, limit, offset)
@@ -106,6 +115,7 @@ class Archive(Queries):
         if not search.words(text):
             return []
         found, query = search.matching(self._database.dialect, scope, text)
+        found += " AND serial IN (SELECT serial FROM debates WHERE decides = 1)" * decisions
         # CROSS JOIN keeps SQLite from walking the whole scope to look each debate up.
         sql = f"""SELECT id FROM ({found} {paged}) AS found CROSS JOIN debates
                   WHERE debates.serial = found.serial AND {within} ORDER BY found.serial DESC"""

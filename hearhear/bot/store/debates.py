@@ -53,6 +53,7 @@ class Debates(Queries):
             "wake_at": 0,
             "epoch": 0,
             "tokens_left": tokens,
+            "decides": int(record.plan.decides),
         }
         conditions, bounds = ["1 = 1"], list[object]()
         if limits.at_once:
@@ -66,10 +67,15 @@ class Debates(Queries):
             bounds += [scopes_of(scope.payer), limits.promised]
         insert = f"""INSERT INTO debates ({", ".join(values)}) SELECT {marks(values)}
                      WHERE {" AND ".join(conditions)} ON CONFLICT DO NOTHING RETURNING id"""
-        humans = (seat.human.member for seat in record.plan.seats if seat.human)
+        members = {
+            record.starter,
+            *(seat.human.member for seat in record.plan.seats if seat.human),
+            *(each.member for each in record.plan.options.excerpts),
+            *chain(*(_named_in(record, entry) for entry in record.log)),
+        }
         then: list[Statement] = [
             ("INSERT INTO plans VALUES (?, ?)", record.id, record.plan.model_dump_json()),
-            *(_principal(record.id, member) for member in {record.starter, *humans} if member),
+            *(_principal(record.id, member) for member in members if member),
             *(_entry(record.id, entry) for entry in record.log),
             _index(self._database.dialect, record),
         ]
@@ -116,8 +122,7 @@ class Debates(Queries):
                      WHERE {" AND ".join(conditions)} RETURNING id"""
         guard = (update, entry.number, status, entry.usage.tokens, *chain(*conditions.values()))
         then = [_entry(record.id, entry)]
-        if isinstance(entry, Speech) and entry.member:
-            then.append(_principal(record.id, entry.member))
+        then += [_principal(record.id, member) for member in _named_in(record, entry) if member]
         if status not in ("running", "waiting"):
             then.append(_index(self._database.dialect, record))
         if status == "completed":
@@ -150,8 +155,18 @@ def rewriting(dialect: Dialect, record: StoredDebate) -> list[Statement]:
 
 def _index(dialect: Dialect, record: StoredDebate) -> Statement:
     speeches = (entry.text for entry in record.log if isinstance(entry, Speech))
-    text = " ".join([record.id, record.plan.topic, *speeches])
+    reasons = (entry.reason for entry in record.log if entry.kind == "decision")
+    text = " ".join([record.id, record.plan.topic, *speeches, *reasons])
     return search.index(dialect, record.id, record.scope, text)
+
+
+def _named_in(record: StoredDebate, entry: Entry) -> tuple[str | None, ...]:
+    """The members for whom `forget` must find this debate, because of that entry."""
+    if entry.kind == "decision":
+        return entry.member, entry.owner_member
+    if entry.kind == "speech" or entry.kind == "dissent":
+        return (entry.member,)
+    return (entry.member,) if entry.kind == "note" and record.plan.decides else ()
 
 
 def _writer(entry: Entry) -> str | None:

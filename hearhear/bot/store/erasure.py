@@ -1,14 +1,19 @@
 """Deletes expired data, and a member's data on request."""
 
+import asyncio
 import time
 
 from hearhear.bot.platform.scope import Scope
+from hearhear.bot.store import drafts
 from hearhear.bot.store.anonymising import DELETED, NAME, anonymised
+from hearhear.bot.store.anonymising_decisions import decision_without
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.debates import HOUR, rewriting
+from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.spending import MINUTE, utc_day
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Queries, Statement
+from hearhear.engine.state.decisions import standing_decision
 from hearhear.engine.state.human_turns import is_between_people
 from hearhear.engine.state.log import read_entry
 
@@ -26,6 +31,7 @@ class Erasure(Queries):
             ("DELETE FROM starts WHERE at < ?", now - HOUR),
             ("DELETE FROM asks WHERE at < ?", now - MINUTE),
             ("DELETE FROM member_spending WHERE day < ?", utc_day()),
+            ("DELETE FROM drafts WHERE at < ?", now - drafts.KEPT_SECONDS),
             ("DELETE FROM reservations WHERE expires < ?", now),
         )
         if not retention_days:
@@ -41,7 +47,8 @@ class Erasure(Queries):
     async def forget(self, member: str, scope: Scope | None, *, whole_server: bool) -> int:
         """Delete the debates that they started or sat in, and their notes, votes and chats.
 
-        A finished debate between people is kept without them. With no scope, it reaches everywhere.
+        A team's decision, and a finished debate between people, are kept without them. With no
+        scope, it reaches everywhere.
         Returns the number of debates deleted.
         """
         within, key = "1 = 1", list[str]()
@@ -51,14 +58,14 @@ class Erasure(Queries):
             )
         here = f"EXISTS (SELECT 1 FROM debates WHERE id = debate AND {within})"
         theirs = f"id IN (SELECT debate FROM principals WHERE member = ?) AND {within}"
+        drafted = "(member = ? OR body LIKE ?)"
         debates = await self._database.read(f"SELECT id FROM debates WHERE {theirs}", member, *key)
         kept: list[Statement] = []
         deleted = len(debates)
         for (id,) in debates:
             for record in await Archive(self._database).load([id]):
-                ended = record.debate().status == "completed"
-                if ended and is_between_people(record.plan, record.log):
-                    kept += rewriting(self._database.dialect, anonymised(record, member))
+                if rest := await asyncio.to_thread(_what_stays, record, member):
+                    kept += rewriting(self._database.dialect, rest)
                     kept.append(
                         ("DELETE FROM principals WHERE debate = ? AND member = ?", id, member)
                     )
@@ -73,10 +80,20 @@ class Erasure(Queries):
             *kept,
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
+            (f"DELETE FROM drafts WHERE {drafted} AND {within}", member, f'%"{member}"%', *key),
             (f"DELETE FROM debates WHERE {theirs}", member, *key),
             *(search.purge(self._database.dialect) if debates else ()),
         )
         return deleted
+
+
+def _what_stays(record: StoredDebate, member: str) -> StoredDebate | None:
+    if record.plan.decides:
+        stays = standing_decision(record.log) or record.starter != member
+        return decision_without(record, member) if stays else None
+    ended = record.debate().status == "completed"
+    stays_settled = ended and is_between_people(record.plan, record.log)
+    return anonymised(record, member) if stays_settled else None
 
 
 def _blank_note(debate: str, body: str) -> Statement:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from hearhear.engine.decisions.tracing import figures_in
+from hearhear.engine.decisions.tracing import ESTIMATE, figures_in
 from hearhear.engine.state.memo import DecisionMemo, Figure
 from hearhear.engine.state.plan import Plan
 
@@ -24,7 +24,6 @@ ENGLISH = {
     "note": "Figures from the notes",
     "estimate": "marks an estimate, which is not in the team's material.",
 }
-ESTIMATE = "≈"
 
 
 class MemoWriter:

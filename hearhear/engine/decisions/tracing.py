@@ -7,7 +7,9 @@ from decimal import Decimal
 from hearhear.engine.decisions.quantities import Quantity, quantities
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.memo import Figure
-from hearhear.engine.state.plan import Plan
+from hearhear.engine.state.options import Options
+
+ESTIMATE = "≈"
 
 
 def figures_in(text: str) -> Iterator[Quantity]:
@@ -16,11 +18,11 @@ def figures_in(text: str) -> Iterator[Quantity]:
 
 
 class Tracer:
-    def __init__(self, plan: Plan, log: Log) -> None:
+    def __init__(self, options: Options, log: Log = ()) -> None:
         self._given: defaultdict[Decimal | str, list[tuple[Quantity, Figure]]] = defaultdict(list)
-        for text, place in _material(plan, log):
+        for text, place in _material(options, log):
             for quantity in quantities(text):
-                for value in quantity.values:
+                for value in quantity.values if text[quantity.start] != ESTIMATE else ():
                     self._given[value].append((quantity, place))
 
     def trace(self, figure: Quantity) -> Figure:
@@ -30,10 +32,16 @@ class Tracer:
                 return place.model_copy(update={"text": figure.text})
         return Figure(text=figure.text)
 
+    def marked(self, text: str) -> str:
+        """With each figure that is not found marked as an estimate, which it then stays."""
+        for figure in reversed(list(figures_in(text))):
+            if self.trace(figure).found_in is None:
+                text = text[: figure.start] + ESTIMATE + figure.text + text[figure.end :]
+        return text
 
-def _material(plan: Plan, log: Log) -> Iterator[tuple[str, Figure]]:
+
+def _material(options: Options, log: Log) -> Iterator[tuple[str, Figure]]:
     """Each text with its place. Those that can be linked to come first."""
-    options = plan.options
     for excerpt in options.excerpts:
         yield excerpt.text, Figure(text="", found_in="thread", url=excerpt.url)
     for entry in log:

@@ -1,12 +1,12 @@
 """Turns options into a plan, and refuses what could not work before any model is paid."""
 
-from hearhear.engine.planning.proposal import draw_options
 import re
 from collections.abc import Collection, Iterator, Sequence
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format
+from hearhear.engine.planning.proposal import draw_options
 from hearhear.engine.planning.seating import AssignedSeat, persona_of, role_of, seat_everyone
 from hearhear.engine.planning.sides import make_sides, rivals_named, takes_two_names
 from hearhear.engine.planning.step_graph import (

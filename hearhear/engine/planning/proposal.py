@@ -1,5 +1,6 @@
 """Draws the question, the options and the constraints of a decision from what people wrote."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from pydantic import BaseModel, ConfigDict
@@ -27,9 +28,12 @@ async def propose(
     topic: str, context: str, catalog: Catalog, caller: Caller, model: str | None
 ) -> Proposal:
     """It has no options where the model cannot tell any. `topic` may be empty."""
+    from hearhear.engine.decisions.tracing import Tracer
     from hearhear.engine.demo.claims import alternatives
 
     info = await caller.prepare(model)
+    # What is drawn here becomes the team's material, so it must not bring figures of its own.
+    marked = Tracer(Options.model_construct(topic=topic, context=context)).marked
     context = beginning(context, info.context_tokens * 2 // 3)
     material = [quoted(tag, text) for tag, text in (("context", context), ("topic", topic)) if text]
     turns = (Turn("user", "\n\n".join(material)),)
@@ -37,10 +41,11 @@ async def propose(
     if not info.demonstration:
         with suppress(UnreadableReply):
             given = (await caller.fill(info.spec, request, Proposal)).value
+            stated = (each for each in given.constraints if marked(each) == each)
             return Proposal(
-                question="".join(_lines([given.question], MAX_TOPIC)) or topic,
-                options=_lines(given.options, _LONGEST_OPTION)[:MOST_OPTIONS],
-                constraints=_lines(given.constraints, _LONGEST_CONSTRAINT)[:MOST_CONSTRAINTS],
+                question="".join(_lines([marked(given.question)], MAX_TOPIC)) or topic,
+                options=_lines(map(marked, given.options), _LONGEST_OPTION)[:MOST_OPTIONS],
+                constraints=_lines(stated, _LONGEST_CONSTRAINT)[:MOST_CONSTRAINTS],
             )
     return Proposal(question=topic, options=list(alternatives(topic)), constraints=[])
 
@@ -50,7 +55,7 @@ async def draw_options(options: Options, catalog: Catalog, caller: Caller) -> tu
     return tuple(proposal.options)
 
 
-def _lines(texts: list[str], limit: int) -> list[str]:
+def _lines(texts: Iterable[str], limit: int) -> list[str]:
     """Each once, on one line."""
     lines = (" ".join(with_known_links(text, ()).split()) for text in texts)
     cut = (line if len(line) <= limit else f"{line[: limit - 1]}…" for line in lines)

@@ -93,7 +93,7 @@ def _form(plan: Plan, translated: bool) -> type[StepForm]:
 def _memo(
     plan: Plan, log: Log, step: Step, weighing: Weighing, form: dict[str, Any]
 ) -> DecisionMemo:
-    tracer, figures = Tracer(plan, log), dict[str, Figure]()
+    tracer, figures = Tracer(plan.options, log), dict[str, Figure]()
 
     def traced(written: str) -> str:
         """A figure that stands twice counts as found only if it was found both times."""

@@ -28,7 +28,9 @@ def write(debate: DebateState) -> str:
     writer = memo and MemoWriter(debate.plan, memo)
     sections = {
         "## Context and Problem Statement": _context(then),
-        "## Decision Drivers": to_safe_markdown(writer.bullets(tuple(c.name for c in memo.criteria)))
+        "## Decision Drivers": to_safe_markdown(
+            writer.bullets(tuple(c.name for c in memo.criteria))
+        )
         if memo and writer
         else "",
         "## Considered Options": _list(plain(side.label) for side in debate.plan.sides),
@@ -49,7 +51,11 @@ def _front_matter(debate: DebateState, decision: Decision | None) -> str:
     lines = [
         f"status: {'accepted' if decision else 'proposed'}",
         f"date: {debate.log[-1].at:%Y-%m-%d}",
-        *(f"{key}: {json.dumps(names, ensure_ascii=False)}" for key, names in people.items() if names),
+        *(
+            f"{key}: {json.dumps(names, ensure_ascii=False)}"
+            for key, names in people.items()
+            if names
+        ),
     ]
     return "\n".join(["---", *lines, "---"])
 
@@ -57,7 +63,11 @@ def _front_matter(debate: DebateState, decision: Decision | None) -> str:
 def _context(debate: DebateState) -> str:
     """A thread or a long document is linked to or cut, and not copied into the record."""
     options = debate.plan.options
-    given = options.context.partition(options.excerpts[0].passage)[0] if options.excerpts else options.context
+    given = (
+        options.context.partition(options.excerpts[0].passage)[0]
+        if options.excerpts
+        else options.context
+    )
     if len(given) > _LONGEST_CONTEXT:
         given = given[:_LONGEST_CONTEXT].rpartition("\n\n")[0] or one_line(given, _LONGEST_CONTEXT)
     url = next((each.url for each in options.excerpts if each.url and is_safe_link(each.url)), None)
@@ -84,7 +94,11 @@ def _outcome(debate: DebateState, decision: Decision | None, writer: MemoWriter 
 
 def _consequences(memo: DecisionMemo, writer: MemoWriter, decision: Decision | None) -> str:
     """The memo's risks are those of the course that it recommends."""
-    return to_safe_markdown(writer.risks()) if decision is None or decision.side in memo.leaders else ""
+    return (
+        to_safe_markdown(writer.risks())
+        if decision is None or decision.side in memo.leaders
+        else ""
+    )
 
 
 def _confirmation(
@@ -95,12 +109,20 @@ def _confirmation(
     if decision and decision.review:
         yield f"It is to be reviewed on {day(decision.review)}."
     if memo and writer and memo.would_change:
-        yield from (f"{writer.words['would_change']}:", to_safe_markdown(writer.bullets(memo.would_change)))
+        yield from (
+            f"{writer.words['would_change']}:",
+            to_safe_markdown(writer.bullets(memo.would_change)),
+        )
 
 
-def _more(debate: DebateState, memo: DecisionMemo | None, writer: MemoWriter | None) -> Iterator[str]:
+def _more(
+    debate: DebateState, memo: DecisionMemo | None, writer: MemoWriter | None
+) -> Iterator[str]:
     if memo and writer and memo.open_questions:
-        yield from (f"{writer.words['open_questions']}:", to_safe_markdown(writer.bullets(memo.open_questions)))
+        yield from (
+            f"{writer.words['open_questions']}:",
+            to_safe_markdown(writer.bullets(memo.open_questions)),
+        )
     dissents = (entry for entry in debate.log if entry.kind == "dissent")
     if listed := _list(plain(f"{e.name}, {e.at:%Y-%m-%d}: {e.text}") for e in dissents):
         yield from ("Dissent:", listed)

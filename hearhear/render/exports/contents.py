@@ -1,15 +1,13 @@
 """Collects the content that the Markdown, HTML and text exports share."""
 
-from hearhear.engine.state.order import conclusions
-from hearhear.render import decisions
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Ballot, Speech
-from hearhear.engine.state.order import running_order
-from hearhear.render import ballot_text
+from hearhear.engine.state.order import conclusions, running_order
+from hearhear.render import ballot_text, decisions
 from hearhear.render.markdown import one_line
 from hearhear.render.narration import narrate
 

@@ -1,6 +1,5 @@
 """The time-stamped text log. `hearhear judge` reads it back, so its lines are a stored format."""
 
-from hearhear.render.tables import tables_as_lists
 from collections.abc import Iterator
 from datetime import datetime
 from textwrap import indent
@@ -9,6 +8,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import to_plain
 from hearhear.render.markdown import one_line
+from hearhear.render.tables import tables_as_lists
 
 
 def write(debate: DebateState) -> str:

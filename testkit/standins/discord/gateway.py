@@ -112,7 +112,7 @@ class Gateway:
             "guilds": [{"id": id, "unavailable": True} for id in guilds],
             "session_id": session.id,
             "shard": shard,
-            "application": {"id": world.application, "flags": 0},
+            "application": {"id": world.application, "flags": world.flags},
             "resume_gateway_url": self.url,
         }
         session.send("READY", ready)

@@ -64,7 +64,11 @@ class Rest:
     async def application(self, request):
         shape = {"id": self.world.application, "name": "hearhear", "description": "", "icon": None}
         shape |= dict.fromkeys(("type", "team", "role_connections_verification_url"))
-        shape |= {"flags": 0, "flags_new": "0", "explicit_content_filter": 0}
+        shape |= {
+            "flags": self.world.flags,
+            "flags_new": str(self.world.flags),
+            "explicit_content_filter": 0,
+        }
         shape |= {"redirect_uris": [], "eligible_oauth2_scopes": []}
         shape |= {
             f"approximate_{n}_count": 0 for n in ("guild", "user_install", "user_authorization")

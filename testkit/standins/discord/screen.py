@@ -112,8 +112,8 @@ def _checked(option, typed):
 
 
 def submitted(world, form, typed):
-    """A form's files are given as `{name: bytes}`."""
-    fields, attachments = [], {}
+    """A form's files are given as `{name: bytes}`, and a member by their id."""
+    fields, attachments, users = [], {}, {}
     for label in form["components"]:
         field = label["component"]
         entry, value = (
@@ -124,6 +124,11 @@ def submitted(world, form, typed):
             uploads = [world.attachment_json(*file) for file in (value or {}).items()]
             attachments = {each["id"]: each for each in uploads}
             entry["values"] = list(attachments)
+        elif field["type"] == USER_SELECT:
+            entry["values"] = (
+                [value] if value else [d["id"] for d in field.get("default_values", [])]
+            )
+            users = {str(id): world.users[str(id)] for id in entry["values"]}
         elif "options" in field:
             options = field["options"]
             entry["values"] = [
@@ -143,5 +148,5 @@ def submitted(world, form, typed):
     return {
         "custom_id": form["custom_id"],
         "components": fields,
-        "resolved": {"attachments": attachments},
+        "resolved": {"attachments": attachments, "users": users},
     }

@@ -244,6 +244,11 @@ class World:
         shape = {"id": id, "filename": name, "size": len(content), "url": url, "proxy_url": url}
         return shape | {"content_type": mimetypes.guess_type(name)[0] or "text/plain"}
 
+    @property
+    def flags(self):
+        """The application's. This one says that the message-content intent is switched on."""
+        return self.gives_content << 19
+
     def message_json(self, message, readable=False, nested=False):
         """Without the privileged intent even the text of the bot's own webhook is blank."""
         mentioned = self.bot["id"] in message.pinged

@@ -172,6 +172,8 @@ class SlackStandin(SlackServer):
             ticked = list(options.values()) if value else []
             initial = element.get("initial_options", [])
             entry = {"selected_options": initial if value is None else ticked}
+        elif kind == "users_select":
+            entry = {"selected_user": value}
         elif kind == "static_select":
             initial = element.get("initial_option")
             entry = {"selected_option": initial if value is None else options[spelled(value)]}

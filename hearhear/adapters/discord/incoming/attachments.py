@@ -11,11 +11,12 @@ from hearhear.adapters.discord.faults import with_retries
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.bot.platform.scope import NO_MEDIA, Material
 from hearhear.engine.errors import InputError
+from hearhear.engine.state.options import Excerpt
 from hearhear.transcripts.documents import check_size, read_document
 
 WITHHELD = (
     "Discord does not let me read the message that you replied to. In that message's menu, "
-    "choose Apps, then “Debate this”."
+    "choose Apps, then “Debate this” or “Decide this”."
 )
 
 
@@ -40,9 +41,8 @@ class Enclosures:
     """What came with a request, not yet downloaded."""
 
     files: Sequence[Attachment] = ()
-    quoted: str = ""
-    """The text of the message that was replied to or forwarded."""
-    author: str = ""
+    quoted: Excerpt | None = None
+    """The message that was replied to or forwarded."""
     withheld: bool = False
     """Discord gave that message without its text."""
 
@@ -52,14 +52,14 @@ class Enclosures:
     async def read(self, client: discord.Client, pause: float) -> Material:
         caveats = [WITHHELD] * self.withheld + [NO_MEDIA] * any(f.is_media for f in self.files)
         return Material(
-            files=[await _text_of(client, file, pause) for file in self.files if not file.is_media],
-            messages=[f"{self.author}: {self.quoted}"] if self.quoted else [],
-            subject=self.quoted,
+            files=[await text_of(client, file, pause) for file in self.files if not file.is_media],
+            messages=[self.quoted] if self.quoted else [],
+            subject=self.quoted.text if self.quoted else "",
             caveat=" ".join(caveats),
         )
 
 
-async def _text_of(client: discord.Client, file: Attachment, pause: float) -> str:
+async def text_of(client: discord.Client, file: Attachment, pause: float) -> str:
     check_size(file.name, file.size)
     try:
         data = await with_retries(partial(client.http.get_from_cdn, file.url), pause, attempts=3)

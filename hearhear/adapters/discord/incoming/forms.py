@@ -9,7 +9,8 @@ from hearhear.adapters.discord.incoming.attachments import Attachment
 from hearhear.adapters.discord.incoming.tree import FILE
 from hearhear.adapters.discord.rendering import clipped
 from hearhear.bot.commands.command import Command
-from hearhear.bot.commands.parameters import Parameter
+from hearhear.bot.commands.fields import mentions
+from hearhear.bot.commands.parameters import Parameter, Trait
 
 FIELD_CHARACTERS = 4_000
 _MOST_FIELDS, _MOST_CHOICES = 5, 25
@@ -62,6 +63,11 @@ def _input(
         return discord.ui.Select(
             custom_id=field, options=options, required=required, min_values=int(required)
         )
+    if Trait.MENTIONS in parameter.traits:
+        chosen = [discord.Object(id) for id in mentions(value)]
+        return discord.ui.UserSelect(
+            custom_id=field, required=False, min_values=0, default_values=chosen
+        )
     longest = min(parameter.max_length or FIELD_CHARACTERS, FIELD_CHARACTERS)
     is_prose = parameter.type is str and (parameter.required or longest > 2_000)
     return discord.ui.TextInput(
@@ -75,13 +81,16 @@ def _input(
 
 def submitted(data: Mapping[str, Any]) -> tuple[dict[str, str], list[Attachment]]:
     """What was typed or chosen, by field, and the files."""
-    values = {
-        field["custom_id"]: field.get("value") or "".join(field.get("values", ()))
-        for field in _fields(data)
-    }
+    values = {field["custom_id"]: _value(field) for field in _fields(data)}
     files = data.get("resolved", {}).get("attachments", {}).values()
     typed = {field: value for field, value in values.items() if value.strip() and field != FILE}
     return typed, [Attachment.from_payload(each) for each in files]
+
+
+def _value(field: Mapping[str, Any]) -> str:
+    is_member = field["type"] == discord.ComponentType.user_select.value
+    chosen = (f"<@{each}>" if is_member else each for each in field.get("values", ()))
+    return field.get("value") or "".join(chosen)
 
 
 def _fields(component: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:

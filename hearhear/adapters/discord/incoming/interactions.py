@@ -15,6 +15,7 @@ from discord.app_commands import Choice
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.incoming import forms, tree
 from hearhear.adapters.discord.incoming.attachments import Attachment, Enclosures
+from hearhear.adapters.discord.incoming.discussions import Discussion
 from hearhear.adapters.discord.incoming.markup import names_in, readable
 from hearhear.adapters.discord.incoming.requests import (
     DiscordRequest,
@@ -24,11 +25,12 @@ from hearhear.adapters.discord.incoming.responder import Responder, acknowledge
 from hearhear.adapters.discord.places import invocation_of
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
-from hearhear.bot.commands.command import Command, Reply
+from hearhear.bot.commands.command import Reply
 from hearhear.bot.commands.parameters import joined_fields
-from hearhear.bot.commands.suggestions import form_choices
 from hearhear.bot.platform.scope import Invocation
+from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.options import MAX_TOPIC
+from hearhear.render.markdown import error_text
 from hearhear.render.messages import NEW_DEBATE
 
 SUGGEST_SECONDS = 2
@@ -50,7 +52,8 @@ class InteractionHandler:
         if interaction.type is discord.InteractionType.autocomplete:
             await self._suggest(interaction, data)
         elif "target_id" in data:
-            await self._offer_debate(interaction, data["resolved"]["messages"][data["target_id"]])
+            chosen = self._decide if data["name"] == tree.DECIDE_THIS else self._offer_debate
+            await chosen(interaction, data["resolved"]["messages"][data["target_id"]])
         elif "custom_id" in data:
             await self._button_or_form(interaction, data)
         else:
@@ -66,7 +69,7 @@ class InteractionHandler:
         answer = Responder(interaction, self._requests.parts, self._pause)
         command = COMMANDS.get(request.command) if request else None
         if request is None or command is None:
-            await answer.privately(_out_of_date)
+            await self._refuse(interaction, OUT_OF_DATE)
             return
 
         async def work() -> Reply | None:
@@ -91,18 +94,16 @@ class InteractionHandler:
             typed, files = forms.submitted(data)
             kept = Enclosures(files) if files else request.enclosures
             filled = replace(
-                request, arguments={**request.arguments, **joined_fields(typed)}, enclosures=kept
+                request,
+                arguments={**request.arguments, **joined_fields(typed)},
+                enclosures=kept,
+                names=names_in(*data.get("resolved", {}).get("users", {}).values()),
             )
             await self._run(interaction, filled, replace(request, typed=typed))
         elif names := forms.fields_wanted(command, request.arguments):
             names = list(_MENU_FIELDS) if request.typed.keys() & {"context", "rounds"} else names
             await self._open(
-                interaction,
-                command.name.capitalize(),
-                data["custom_id"],
-                command,
-                names,
-                request.typed,
+                interaction, command.name.capitalize(), data["custom_id"], request, names
             )
         else:
             await self._run(interaction, request)
@@ -112,12 +113,30 @@ class InteractionHandler:
         interaction: discord.Interaction,
         title: str,
         id: str,
-        command: Command[Any],
+        request: DiscordRequest,
         names: Sequence[str],
-        filled: Mapping[str, str],
     ) -> None:
-        form = forms.form(title, id, command, names, filled, form_choices(self._bot.catalog))
+        command, by = COMMANDS[request.command], _invocation(interaction)
+        try:
+            contents = await self._bot.form_contents(command.name, by, request.arguments)
+        except HearhearError as error:
+            await self._refuse(interaction, error_text(self._bot.services.explain(error)))
+            return
+        filled = request.typed or contents.values
+        form = forms.form(title, id, command, names, filled, contents.choices)
         await acknowledge(partial(interaction.response.send_modal, form))
+
+    async def _refuse(self, interaction: discord.Interaction, text: str) -> None:
+        async def refusal() -> Reply:
+            return Reply(text, private=True)
+
+        await Responder(interaction, self._requests.parts, self._pause).privately(refusal)
+
+    async def _decide(self, interaction: discord.Interaction, message: Mapping[str, Any]) -> None:
+        inside = isinstance(interaction.channel, discord.Thread)
+        thread = message["channel_id"] if inside else message.get("thread", {}).get("id")
+        discussion = Discussion(_invocation(interaction).place, thread, message)
+        await self._run(interaction, DiscordRequest("decide", discussion=discussion))
 
     async def _offer_debate(
         self, interaction: discord.Interaction, message: Mapping[str, Any]
@@ -136,9 +155,8 @@ class InteractionHandler:
         if len(text) > MAX_TOPIC or "\n" in text:
             filled = {"topic": rendering.clipped(text.partition("\n")[0], 200), "context": text}
         id = self._requests.shortened(NEW_DEBATE, files).id
-        await self._open(
-            interaction, tree.DEBATE_THIS, id, COMMANDS["debate"], _MENU_FIELDS, filled
-        )
+        request = DiscordRequest("debate", typed=filled)
+        await self._open(interaction, tree.DEBATE_THIS, id, request, _MENU_FIELDS)
 
     async def _suggest(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
         _, options = tree.name_and_options(data)
@@ -172,7 +190,3 @@ def _slash_request(data: Mapping[str, Any]) -> DiscordRequest:
 def _invocation(interaction: discord.Interaction) -> Invocation:
     asker = (interaction.user, interaction.permissions)
     return invocation_of(interaction.channel, interaction.guild_id, *asker, interaction.id)
-
-
-async def _out_of_date() -> Reply:
-    return Reply(OUT_OF_DATE, private=True)

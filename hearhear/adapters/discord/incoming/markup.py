@@ -42,15 +42,15 @@ def readable_arguments(
         name, typed = parameter.name, given.get(parameter.name)
         if isinstance(typed, str) and Trait.MENTIONS not in parameter.traits:
             arguments[name] = value_of(name, readable(typed, names, guild))
-    if typed := str(given.get("opponent", "")).strip():
-        arguments["opponent"] = _with_name(typed, names)
+        elif isinstance(typed, str):
+            arguments[name] = _with_name(typed.strip(), names, guild)
     return arguments
 
 
-def _with_name(typed: str, names: Names) -> str:
+def _with_name(typed: str, names: Names, guild: discord.Guild | None) -> str:
     """A Discord mention holds only an id. The commands also read a name, after a bar."""
     mention = re.fullmatch(r"<@!?([0-9]{1,20})>", typed)
     if mention is None:
         # What was only typed to look like a mention names nobody, and must not pass for one.
-        return typed.replace("<", "")
+        return readable(typed, names, guild).replace("<", "")
     return f"<@{mention[1]}|{names.get(mention[1], '').replace('>', '')}>"

@@ -14,6 +14,7 @@ import discord
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import translated, with_retries
 from hearhear.adapters.discord.incoming.attachments import Attachment, Enclosures
+from hearhear.adapters.discord.incoming.discussions import Discussion
 from hearhear.adapters.discord.incoming.markup import readable
 from hearhear.adapters.discord.incoming.requests import (
     DiscordRequest,
@@ -28,6 +29,7 @@ from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.chat_platform import PlatformError, Rejected
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError, InputError
+from hearhear.engine.state.options import Excerpt
 from hearhear.render.markdown import error_text
 from hearhear.render.messages import OutgoingMessage
 
@@ -76,7 +78,7 @@ class MentionHandler:
         try:
             if withheld:
                 raise InputError(_ROLE_MENTIONED)
-            request = await self._request(text, message, invocation)
+            request = await self._request(text, message, invocation, channel)
         except HearhearError as error:
             if await self._bot.is_new_event(str(invocation.key)):
                 await self._answer(message, Reply(error_text(str(error))), lasting=False)
@@ -89,7 +91,9 @@ class MentionHandler:
         if reply:
             reply = reply if granted.embed_links else replace(reply, card=None)
             lasting = COMMANDS[request.command].public and not reply.private
-            await self._answer(message, reply, lasting=lasting or bool(reply.files))
+            await self._answer(
+                message, reply, lasting=lasting or reply.lasting or bool(reply.files)
+            )
 
     async def _answer(self, message: discord.Message, reply: Reply, *, lasting: bool) -> None:
         async def send(part: OutgoingMessage, nonce: str) -> None:
@@ -108,7 +112,9 @@ class MentionHandler:
                 raise
             await self._answer(message, replace(reply, card=None), lasting=lasting)
 
-    async def _request(self, text: str, message: discord.Message, by: Invocation) -> DiscordRequest:
+    async def _request(
+        self, text: str, message: discord.Message, by: Invocation, channel: Any
+    ) -> DiscordRequest:
         name, arguments = await self._bot.parse_mention(by.place, by.member.id, text)
         if (
             name != "speak"
@@ -116,7 +122,11 @@ class MentionHandler:
             and (message.attachments or message.message_snapshots)
         ):
             raise InputError(NOTHING_ASKED)
-        return _with_enclosures(name, arguments, message)
+        request = _with_enclosures(name, arguments, message)
+        if name == "decide" and isinstance(channel, discord.Thread):
+            thread = Discussion(by.place, str(channel.id), given=request.enclosures)
+            return replace(request, discussion=thread)
+        return request
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:
@@ -145,8 +155,11 @@ def _with_enclosures(
     withheld = not (quoted or original.attachments or replied_to.author.bot)
     if not replied_to.author.bot:
         files += _files(original)
-    enclosures = Enclosures(files, quoted, replied_to.author.display_name, withheld)
-    return DiscordRequest(name, arguments, enclosures, names)
+    author, url = replied_to.author, replied_to.jump_url
+    excerpt = Excerpt(member=str(author.id), name=author.display_name, text=quoted, url=url)
+    return DiscordRequest(
+        name, arguments, Enclosures(files, excerpt if quoted else None, withheld), names
+    )
 
 
 def _files(message: discord.Message | discord.MessageSnapshot) -> list[Attachment]:

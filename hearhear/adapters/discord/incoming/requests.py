@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import with_retries
 from hearhear.adapters.discord.incoming.attachments import Attachment, Enclosures
+from hearhear.adapters.discord.incoming.discussions import Discussion
 from hearhear.adapters.discord.incoming.markup import Names, readable_arguments
 from hearhear.adapters.discord.places import require_permissions
 from hearhear.bot.app import Bot
@@ -35,6 +36,8 @@ class DiscordRequest:
     names: Names = field(default_factory=dict)
     typed: Mapping[str, str] = field(default_factory=dict)
     """What a form held when it was refused, by field."""
+    discussion: Discussion | None = None
+    """It is read in place of `enclosures`."""
 
 
 class RequestRunner:
@@ -62,8 +65,8 @@ class RequestRunner:
             return Reply(str(refusal), private=True, refused=True)
         except HearhearError as error:
             return Reply(error_text(str(error)), private=True, refused=True)
-        if request.enclosures:
-            read = partial(request.enclosures.read, self._client, self._pause)
+        if material := request.discussion or request.enclosures:
+            read = partial(material.read, self._client, self._pause)
             invocation = replace(invocation, material=read)
         guild = self._client.get_guild(int(invocation.scope.workspace or 0))
         arguments = readable_arguments(command, request.arguments, request.names, guild)

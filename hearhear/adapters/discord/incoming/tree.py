@@ -8,7 +8,7 @@ from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.parameters import Parameter, Trait
 
 GROUP = "hearhear"
-DEBATE_THIS = "Debate this"
+DEBATE_THIS, DECIDE_THIS = "Debate this", "Decide this"
 FILE = "file"
 
 _SLASH, _MESSAGE_MENU = 1, 3
@@ -28,8 +28,8 @@ def tree(commands: Mapping[str, Command[Any]]) -> list[Payload]:
     ]
     group = {"name": GROUP, "description": "Help, settings and more", "options": inside}
     slash = [*(_command(each) for each in commands.values() if each.top_level), group]
-    menu = {"name": DEBATE_THIS, "type": _MESSAGE_MENU}
-    return [each | _AVAILABLE_IN for each in (*(each | {"type": _SLASH} for each in slash), menu)]
+    menu = [{"name": name, "type": _MESSAGE_MENU} for name in (DEBATE_THIS, DECIDE_THIS)]
+    return [each | _AVAILABLE_IN for each in (*(each | {"type": _SLASH} for each in slash), *menu)]
 
 
 def _command(command: Command[Any]) -> Payload:

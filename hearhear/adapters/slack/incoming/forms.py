@@ -9,7 +9,7 @@ from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.payloads import label
 from hearhear.bot.commands import COMMANDS, parser
 from hearhear.bot.commands.command import Command
-from hearhear.bot.commands.parameters import Parameter, joined_fields
+from hearhear.bot.commands.parameters import Parameter, Trait, joined_fields
 from hearhear.engine.errors import InputError
 
 CALLBACK = "hearhear_form"
@@ -91,6 +91,9 @@ def _field(
     if 0 < len(choices) <= _LONGEST_SELECT:
         options = [{"text": label(choice, 75), "value": choice} for choice in choices]
         element = {"type": "static_select", "options": options}
+        element |= {"initial_option": o for o in options if o["value"] == initial.get(name)}
+    elif Trait.MENTIONS in parameter.traits:
+        element = {"type": "users_select"}
     elif parameter.type is str:
         longest = min(parameter.max_length or LONGEST_INPUT, LONGEST_INPUT)
         long = parameter.required or (parameter.max_length or 0) > 2000
@@ -118,16 +121,20 @@ def submitted(view: Json) -> SubmittedForm:
     entries = {id: block["value"] for id, block in view["state"]["values"].items()}
     files = entries.pop(FILES, {}).get("files") or []
     whole_thread = bool(entries.pop(WHOLE_THREAD, {}).get("selected_options"))
-    values = {
-        id: (entry.get("selected_option") or entry).get("value") for id, entry in entries.items()
-    }
-    more = values.pop(MORE, None) or ""
+    values = {id: _value(entry) for id, entry in entries.items()}
+    more = values.pop(MORE, "")
     return SubmittedForm(
         joined_fields({id: value for id, value in values.items() if value}),
         more,
         files,
         whole_thread,
     )
+
+
+def _value(entry: Json) -> str:
+    if member := entry.get("selected_user"):
+        return f"<@{member}>"
+    return (entry.get("selected_option") or entry).get("value") or ""
 
 
 def arguments(state: FormState, entered: SubmittedForm) -> dict[str, str]:

@@ -26,7 +26,7 @@ from hearhear.adapters.slack.incoming.request import (
 from hearhear.adapters.slack.incoming.router import CommandRouter
 from hearhear.adapters.slack.platform import PLATFORM, SlackPlatform
 from hearhear.adapters.slack.reaction_names import reaction
-from hearhear.adapters.slack.setup.manifest import SHORTCUT
+from hearhear.adapters.slack.setup.manifest import DECIDE_THIS, SHORTCUTS
 from hearhear.bot.app import Bot
 from hearhear.bot.background import Background
 from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError
@@ -60,7 +60,7 @@ class Listeners:
         )
         app.command(re.compile(""))(self._slash)
         app.action(re.compile(f"^{BUTTON_PREFIX}"))(self._button)
-        app.shortcut(SHORTCUT)(self._shortcut)
+        app.shortcut(re.compile(f"^({'|'.join(SHORTCUTS)})$"))(self._shortcut)
         app.view(forms.CALLBACK)(self._form)
         app.event(re.compile("^(app_mention|message)$"))(self._message)
         app.event(re.compile("^reaction_(added|removed)$"))(self._reaction)
@@ -84,7 +84,10 @@ class Listeners:
     async def _shortcut(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         request = from_interaction(place_of(_team(context), body["channel"]["id"]), body)
-        self.background.start(self._router.debate_this(request, body["message"]))
+        if body["callback_id"] == DECIDE_THIS:
+            self._once(request, self._router.decide_this, body["message"])
+        else:
+            self.background.start(self._router.debate_this(request, body["message"]))
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, body: Json, view: Json) -> None:
         state, filled = forms.FormState.of(view), forms.submitted(view)

@@ -1,7 +1,8 @@
 """Reads what comes with a request: attached files, a chosen message, or the thread so far."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from hearhear.adapters.slack import files
 from hearhear.adapters.slack.api import Json
@@ -9,14 +10,10 @@ from hearhear.adapters.slack.failures import Throttled
 from hearhear.adapters.slack.incoming.markup import as_typed, unnamed, with_plain_mentions
 from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.bot.platform.scope import NO_MEDIA, Material, Place, Scope
-from hearhear.engine.errors import InputError
-from hearhear.engine.state.options import MAX_CONTEXT
-from hearhear.render.markdown import counted
+from hearhear.bot.platform.threads import ThreadMessage, read_thread
+from hearhear.engine.state.options import Excerpt
 
 _MOST_NAMES = 20
-_MOST_THREAD_FILES = 10
-_MOST_THREAD_CHARACTERS = MAX_CONTEXT * 3 // 4
-"""Leaves room for the context and the files that the member gave."""
 
 
 async def names_in(platform: SlackPlatform, team: str, text: str) -> dict[str, str]:
@@ -47,20 +44,8 @@ class Enclosures:
         caveats = [NO_MEDIA] * any(map(_is_media, self.attached))
         texts = [await files.read(api, team, f) for f in self.attached if not _is_media(f)]
         posted, whole = await self._messages()
-        said, size, files_left = list[str](), 0, _MOST_THREAD_FILES
-        for message in posted:
-            documents = [file for file in message.get("files", ()) if not _is_media(file)]
-            files_left -= len(documents)
-            passage = await self._passage(message, documents) if files_left >= 0 else ""
-            if not passage or (size := size + len(passage)) > _MOST_THREAD_CHARACTERS:
-                whole = False
-                break
-            said.append(passage)
-        if not whole:
-            first = f"only the first {counted(len(said), 'message')} of" if said else "none of"
-            caveats.append(f"I could read {first} this thread.")
-        subject = await self._text(posted[0]) if posted else ""
-        return Material(texts, said, subject, " ".join(caveats))
+        thread = await read_thread((await self._unread(each) for each in posted), whole=whole)
+        return replace(thread, files=texts, caveat=" ".join([*caveats, thread.caveat]).strip())
 
     async def _messages(self) -> tuple[list[Json], bool]:
         """And whether they are all. An app outside the Marketplace may read 15 a minute."""
@@ -77,20 +62,19 @@ class Enclosures:
             return found, False
         return found, True
 
-    async def _passage(self, message: Json, documents: Sequence[Json]) -> str:
-        team, directory = self.scope.workspace, self.platform.directory
-        author = message.get("username") or await directory.name(team, message.get("user", "U"))
-        lines = [f"{author or 'Someone'}: {await self._text(message)}"]
-        for file in documents:
-            try:
-                lines.append(await files.read(self.platform.api, team, file))
-            except InputError as error:  # Nobody chose this file, so it stops nothing.
-                lines.append(f"(An attachment is left out: {error})")
-        return "\n".join(lines)
-
-    async def _text(self, message: Json) -> str:
-        typed = await typed_text(self.platform, self.scope.workspace, message.get("text", ""))
-        return with_plain_mentions(typed)
+    async def _unread(self, message: Json) -> ThreadMessage:
+        platform, team = self.platform, self.scope.workspace
+        name = message.get("username") or await platform.directory.name(
+            team, message.get("user", "U")
+        )
+        words = Excerpt(
+            member=message.get("user", ""),
+            name=name or "Someone",
+            text=with_plain_mentions(await typed_text(platform, team, message.get("text", ""))),
+            url=platform.link(Place(self.scope, self.thread), message["ts"]),
+        )
+        documents = [file for file in message.get("files", ()) if not _is_media(file)]
+        return ThreadMessage(words, [partial(files.read, platform.api, team, f) for f in documents])
 
 
 def _is_media(file: Json) -> bool:

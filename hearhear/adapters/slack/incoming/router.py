@@ -17,11 +17,11 @@ from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.adapters.slack.setup.slash_names import UMBRELLA, renamed, slash_names
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS, parser
-from hearhear.bot.commands.command import Reply
+from hearhear.bot.commands.command import FormContents, Reply
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.suggestions import form_choices
 from hearhear.bot.platform.chat_platform import PlatformError
-from hearhear.bot.platform.scope import Invocation
+from hearhear.bot.platform.scope import Invocation, Place
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.state.options import MAX_TOPIC
 from hearhear.render.markdown import error_text, literal, one_line
@@ -92,6 +92,16 @@ class CommandRouter:
                 request, state, {"topic": one_line(with_plain_mentions(topic), MAX_TOPIC)}
             )
 
+    async def decide_this(self, request: SlackRequest, message: Json) -> None:
+        thread, scope = message.get("thread_ts"), request.place.scope
+        if (
+            thread != message["ts"]
+        ):  # The member is looking at the thread, so the answer goes there.
+            request = replace(request, place=Place(scope, thread))
+        async with self._reporting_errors(request):
+            chosen = Enclosures(self._platform, scope, (), message["ts"], thread)
+            await self._run(request, "decide", {}, chosen)
+
     async def submit(
         self,
         request: SlackRequest,
@@ -147,7 +157,12 @@ class CommandRouter:
     async def _open(
         self, request: SlackRequest, state: forms.FormState, initial: Mapping[str, str]
     ) -> None:
-        view = forms.form(COMMANDS[state.command], state, form_choices(self._bot.catalog), initial)
+        command, choices = COMMANDS[state.command], form_choices(self._bot.catalog)
+        contents = FormContents(initial, choices)
+        if command.prefill:  # Only then is the member looked up, for a form must open at once.
+            by = await self._invocation(request)
+            contents = await self._bot.form_contents(command.name, by, state.given)
+        view = forms.form(command, state, contents.choices, contents.values)
         await self._platform.api.call(
             request.team, "views.open", trigger_id=request.trigger, view=view
         )
@@ -173,18 +188,16 @@ class CommandRouter:
     ) -> Reply:
         members = {each.name for each in COMMANDS[name].parameters if Trait.MENTIONS in each.traits}
         arguments = {k: v if k in members else with_plain_mentions(v) for k, v in given.items()}
-        scope, directory = request.place.scope, self._platform.directory
         if COMMANDS[name].posts_debate:
-            await directory.enter(scope)
-        member = await directory.member(scope, request.user, request.user_name)
-        invocation = Invocation(
-            request.place,
-            member,
-            request.key,
-            direct=scope.channel.startswith("D"),
-            material=enclosures.read if enclosures else None,
-        )
+            await self._platform.directory.enter(request.place.scope)
+        material = enclosures.read if enclosures else None
+        invocation = replace(await self._invocation(request), material=material)
         return await self._bot.run(name, invocation, arguments)
+
+    async def _invocation(self, request: SlackRequest) -> Invocation:
+        scope = request.place.scope
+        member = await self._platform.directory.member(scope, request.user, request.user_name)
+        return Invocation(request.place, member, request.key, direct=scope.channel.startswith("D"))
 
     async def _say(self, request: SlackRequest, reply: Reply, public: bool = False) -> None:
         rename = partial(renamed, names=self._names)

@@ -80,7 +80,8 @@ async def check(settings: Settings) -> str:
             found.append(f"installed in {workspace.name}")
             if await _lacks_home(api, workspace):
                 found.append(
-                    "to get the Home tab, paste the manifest of `hearhear setup slack` again"
+                    "to get the Home tab and “Decide this”, paste the manifest of "
+                    "`hearhear setup slack` again"
                 )
         if settings.slack_app_token:
             await socket_address(api)

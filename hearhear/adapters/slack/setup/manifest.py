@@ -8,7 +8,7 @@ from hearhear.bot.commands import COMMANDS
 from hearhear.settings import Settings
 
 SCOPES = {
-    "commands": "Slash commands and the “Debate this” shortcut.",
+    "commands": "Slash commands and the shortcuts in a message's menu.",
     "app_mentions:read": "Commands and chat inside threads, where Slack has no slash commands.",
     "chat:write": "Posting debates and answers.",
     "chat:write.customize": "Giving each persona its own name and face.",
@@ -28,7 +28,11 @@ SCOPES = {
 }
 EVENTS = ("app_mention", "message.im", "reaction_added", "reaction_removed", "app_home_opened")
 UNINSTALL_EVENTS = ("app_uninstalled", "tokens_revoked")
-SHORTCUT = "debate_this"
+DECIDE_THIS = "decide_this"
+SHORTCUTS = {
+    "debate_this": ("Debate this", "Debate this message or its whole thread"),
+    DECIDE_THIS: ("Decide this", "Turn this thread into a decision memo"),
+}
 _UNKNOWN_ADDRESS = "https://hearhear.example.com"
 
 
@@ -51,12 +55,10 @@ def manifest(settings: Settings) -> dict[str, Any]:
         | ({"url": address} if http else {})
         for ours, theirs in slash_names(settings.hearhear_slack_commands).items()
     ]
-    shortcut = {
-        "name": "Debate this",
-        "type": "message",
-        "callback_id": SHORTCUT,
-        "description": "Debate this message or its whole thread",
-    }
+    shortcuts = [
+        {"name": name, "type": "message", "callback_id": id, "description": description}
+        for id, (name, description) in SHORTCUTS.items()
+    ]
     return {
         "display_information": {
             "name": "hearhear",
@@ -70,7 +72,7 @@ def manifest(settings: Settings) -> dict[str, Any]:
                 "messages_tab_read_only_enabled": False,
             },
             "slash_commands": commands,
-            "shortcuts": [shortcut],
+            "shortcuts": shortcuts,
         },
         "oauth_config": {"scopes": {"bot": list(SCOPES)}, **redirects},
         "settings": {

@@ -1,8 +1,8 @@
-"""Taking part: votes, questions, notes, speeches and chat."""
+"""Taking part: votes, questions, notes, speeches, decisions and chat."""
 
 from fastapi import APIRouter
 
-from hearhear.adapters.web.bodies import ChatMessage, Question, Text, Vote
+from hearhear.adapters.web.bodies import ChatMessage, Choice, Disagreement, Question, Text, Vote
 from hearhear.adapters.web.context import Found, RequestContext, invocation
 from hearhear.adapters.web.views import DebateView, Prose, debate_view
 from hearhear.engine.debate import Votes
@@ -53,6 +53,22 @@ async def note(context: RequestContext, debate: Found, body: Text) -> DebateView
 async def speak(context: RequestContext, debate: Found, body: Text) -> DebateView:
     """Give the speech that the debate is `awaiting`."""
     await context.run("speak", invocation(body.member, body.name), id=debate.id, text=body.text)
+    return debate_view(await context.find(debate.id))
+
+
+@router.post("/debates/{id}/choose")
+async def choose(context: RequestContext, debate: Found, body: Choice) -> DebateView:
+    """Record the team's decision. A later one supersedes it, and both are in `decisions`."""
+    choice = body.model_dump(exclude={"member", "name"})
+    await context.run("choose", invocation(body.member, body.name), id=debate.id, **choice)
+    return debate_view(await context.find(debate.id))
+
+
+@router.post("/debates/{id}/disagree")
+async def disagree(context: RequestContext, debate: Found, body: Disagreement) -> DebateView:
+    """Record a member's dissent from the memo or the decision."""
+    by = invocation(body.member, body.name)
+    await context.run("disagree", by, id=debate.id, reason=body.reason)
     return debate_view(await context.find(debate.id))
 
 

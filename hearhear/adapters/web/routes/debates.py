@@ -1,6 +1,7 @@
 """Starting, finding, stopping and deleting debates."""
 
 from contextlib import aclosing
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Response
@@ -87,12 +88,14 @@ async def list_debates(
     ] = "",
     page: Annotated[int, Query(ge=1, le=_LAST_PAGE)] = 1,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
+    decisions: Annotated[bool, Query(description="True lists decisions alone.")] = False,
 ) -> Listing:
     """Newest first."""
-    found = (await context.run("history", search=search, page=page, size=limit)).data
+    history = partial(context.run, "history", None, search=search, decisions=decisions)
+    found = (await history(page=page, size=limit)).data
     more, following = len(found) == limit, page * limit + 1
     if more and following <= _LAST_PAGE:
-        more = bool((await context.run("history", search=search, page=following, size=1)).data)
+        more = bool((await history(page=following, size=1)).data)
     return Listing(debates=[_listed(each) for each in found], next_page=page + 1 if more else None)
 
 

@@ -40,6 +40,8 @@ class FormatView(View):
     rounds: int | None
     """The default. Null where rounds make no difference."""
     needs_seats: bool
+    decides: bool
+    """It ends in a decision memo, and finds its own options where `seats` is left out."""
     sides: list[SideView]
     seats: list[SeatView]
 
@@ -105,6 +107,7 @@ def _format_view(format: Format, catalog: Catalog) -> FormatView:
         summary=format.summary,
         rounds=format.rounds if format.repeats else None,
         needs_seats=format.sides_from is not None,
+        decides=format.decides,
         sides=[SideView(id=side.id, label=side.label) for side in sides],
         seats=[SeatView(id=seat.id, name=seat.persona.name) for seat in seats],
     )

@@ -39,7 +39,7 @@ function offer(format) {
   fields.rounds.value = format.rounds ?? "";
   fields.rounds.disabled = format.rounds === null;
   byId("seats-field").hidden = fields.seats.disabled = !format.needs_seats;
-  fields.seats.required = format.needs_seats;
+  fields.seats.required = format.needs_seats && !format.decides;
   offerSides(format.needs_seats ? typedSides() : format.sides);
   byId("names").replaceChildren(...format.seats.map(nameField));
 }

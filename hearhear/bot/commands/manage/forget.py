@@ -43,7 +43,8 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
         text = (
             f"This deletes for good {whose} votes, notes, questions and chats {where}, and "
             f"every debate that {who} started or had a seat in. Of a debate between members, the "
-            "topic and the result stay. Ask again with `confirm` to go ahead."
+            "topic and the result stay. Of a team's decision, the memo and the choice stay. Ask "
+            "again with `confirm` to go ahead."
         )
         button = Button("Delete for good", "forget", {"member": member, "confirm": "yes"})
         return Reply(text, buttons=(button,), data={"debates": None})

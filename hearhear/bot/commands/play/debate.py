@@ -23,6 +23,7 @@ from hearhear.bot.starting.rules import require_may_start
 from hearhear.bot.starting.start import start_debate
 from hearhear.engine.errors import InputError
 from hearhear.engine.state import options
+from hearhear.engine.state.log import Log
 from hearhear.engine.state.options import Human, Options
 from hearhear.render.markdown import literal, one_line
 
@@ -112,6 +113,7 @@ async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
         await require_may_start(context.services, context.invocation, await context.channel())
     material = await context.material()
     chosen["context"] = "\n\n".join(filter(None, [arguments.context, material.text]))
+    chosen["excerpts"] = material.messages
     if context.invocation.scope.is_chat and points_at_material(arguments.topic):
         if not material.subject:
             raise InputError(material.caveat or _NO_SUBJECT, "topic")
@@ -120,8 +122,10 @@ async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
     return replace(reply, text=f"{reply.text} {material.caveat}".rstrip())
 
 
-async def start(context: CommandContext, chosen: Options) -> Reply:
-    debate = await start_debate(context.services, context.dispatcher, context.invocation, chosen)
+async def start(context: CommandContext, chosen: Options, notes: Log = ()) -> Reply:
+    debate = await start_debate(
+        context.services, context.dispatcher, context.invocation, chosen, notes=notes
+    )
     topic = literal(one_line(debate.topic, 200))
     text = f"Starting the debate on **{topic}** (`{debate.id}`)."
     return Reply(text, data=debate.to_json(), debate=debate.id)

@@ -51,7 +51,11 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
     debate = log.now.record.debate()
     await context.dispatcher.wake(log)
     if record.debate().status != "completed":
-        effect = " Later speakers and the judge will see it."
+        effect = (
+            f" Later speakers and the {'analyst' if record.plan.decides else 'judge'} will see it."
+        )
+    elif record.plan.decides:
+        effect = " The analyst is writing a new memo."
     else:
         effect = " The judge is ruling again." if debate.status in ACTIVE else ""
     return Reply(

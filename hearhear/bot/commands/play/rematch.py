@@ -13,6 +13,7 @@ from hearhear.bot.errors import NotAllowed
 from hearhear.bot.starting.rules import repeated
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import has_former_member
+from hearhear.engine.state.log import Log
 
 _SECOND_PRESS = timedelta(minutes=5)
 
@@ -45,9 +46,15 @@ async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Repl
         if earlier is None or _is_fresh(earlier):
             break
     if earlier is None:
-        return await start(replace(context, invocation=there), again)
+        return await start(replace(context, invocation=there), again, _notes(record))
     text = f"Its rematch has started already: {title(context.services, earlier)}."
     return Reply(text, data=earlier.debate().to_json(), debate=earlier.id)
+
+
+def _notes(record: StoredDebate) -> Log:
+    """A decision is made again on all that the team has learnt."""
+    notes = [e for e in record.log if e.kind == "note" and e.member and record.plan.decides]
+    return tuple(note.model_copy(update={"number": n}) for n, note in enumerate(notes, 1))
 
 
 def _is_fresh(rematch: StoredDebate) -> bool:

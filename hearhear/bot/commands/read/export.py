@@ -13,7 +13,9 @@ from hearhear.render.messages import Button
 
 class ExportArguments(Arguments):
     id: Id = None
-    kind: exports.Kind = Field("md", description="Markdown, one web page, JSON, a text log, or a decision record (adr).")
+    kind: exports.Kind = Field(
+        "md", description="Markdown, one web page, JSON, a text log, or a decision record (adr)."
+    )
 
 
 @command("Download a debate.")

@@ -22,5 +22,6 @@ async def help(context: CommandContext, arguments: NoArguments) -> Reply:
         "\n".join(f"`/{each.name}` {each.summary}" for each in commands if each.top_level),
         f"After `/hearhear`: {others}",
         "In a thread, mention me: `@hearhear ask why did Con lose?`",
+        "For a memo on what a thread is discussing, write `@hearhear decide` in it.",
     )
     return Reply(card=card, buttons=(NEW_DEBATE,))

@@ -18,6 +18,7 @@ _UNLISTED = ("speeches", "context")
 
 class HistoryArguments(Arguments):
     search: Short = Field("", description="Words from the topic or the speeches.")
+    decisions: bool = Field(False, description="List decisions alone.")
     page: int = Field(1, ge=1, le=100_000, description="Which page to show.")
     size: int | None = Field(
         None, ge=1, le=100, description="Debates on a page. Default: 10 in chat, else 50."
@@ -30,11 +31,13 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
     scope, search, page = context.invocation.scope, arguments.search, arguments.page
     size = arguments.size or (_CHAT_PAGE if scope.is_chat else _PAGE)
     within = None if reads_chat(services.settings, scope) else scope
-    ids = await services.store.archive.page(within, search, size + 1, (page - 1) * size)
+    ids = await services.store.archive.page(
+        within, search, size + 1, (page - 1) * size, decisions=arguments.decisions
+    )
     records = await services.store.archive.load(ids[:size])
     new = (NEW_DEBATE,) if scope.is_chat else ()
     if not records:
-        return Reply(_nothing(scope, search, page), buttons=new, data=[])
+        return Reply(_nothing(scope, arguments), buttons=new, data=[])
     votes = await services.store.votes.count(ids[:size])
     debates = [record.debate(votes[record.id]) for record in records]
     lines: list[Section | str] = [listing(services, record) for record in records]
@@ -51,13 +54,17 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
         buttons = ()
         lines += [f"For older ones, ask for `page` {page + 1}."] if "Older" in turns else []
     data = [{k: v for k, v in each.to_json().items() if k not in _UNLISTED} for each in debates]
-    heading = f"**Debates that mention** “{literal(search)}”" if search else "**Debates here**"
+    kind = "Decisions" if arguments.decisions else "Debates"
+    heading = f"**{kind} that mention** “{literal(search)}”" if search else f"**{kind} here**"
     return Reply(card=Card.of(heading, *lines), buttons=buttons + new, data=data)
 
 
-def _nothing(scope: Scope, search: str, page: int) -> str:
-    if page > 1:
-        return f"There is no page {page}."
-    if search:
-        return f"No debate here mentions “{literal(search)}”."
+def _nothing(scope: Scope, arguments: HistoryArguments) -> str:
+    kind = "decision" if arguments.decisions else "debate"
+    if arguments.page > 1:
+        return f"There is no page {arguments.page}."
+    if arguments.search:
+        return f"No {kind} here mentions “{literal(arguments.search)}”."
+    if arguments.decisions:
+        return "There has been no decision here yet. The `decision` format makes one."
     return f"There has been no debate here yet. Start one with {how_to_start(scope)}."

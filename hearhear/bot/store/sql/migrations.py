@@ -101,7 +101,23 @@ def _members_limits(dialect: Dialect) -> list[str]:
     ]
 
 
-MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (_first_tables, _members_limits)
+def _decisions(dialect: Dialect) -> list[str]:
+    return [
+        "ALTER TABLE debates ADD COLUMN decides INTEGER NOT NULL DEFAULT 0",
+        """UPDATE debates SET decides = 1 WHERE id IN (
+            SELECT debate FROM plans WHERE body <> REPLACE(body, '"format":"decision"', ''))""",
+        "CREATE INDEX debates_that_decide ON debates (scope, serial) WHERE decides = 1",
+        """CREATE TABLE drafts (
+            id TEXT PRIMARY KEY, scope TEXT NOT NULL, server TEXT NOT NULL, member TEXT NOT NULL,
+            at DOUBLE PRECISION NOT NULL, body TEXT NOT NULL)""",
+    ]
+
+
+MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (
+    _first_tables,
+    _members_limits,
+    _decisions,
+)
 
 
 async def migrate(database: Database) -> None:

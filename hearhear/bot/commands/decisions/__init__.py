@@ -1,0 +1,1 @@
+"""The commands that lead from a thread to a decision on record."""

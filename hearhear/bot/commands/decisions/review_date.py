@@ -1,0 +1,37 @@
+"""Reads a review date as people type it."""
+
+import re
+from datetime import UTC, datetime, time
+
+from hearhear.engine.errors import InputError
+
+# Each further language slows down the refusal of what is no date at all.
+_LANGUAGES = ["en", "fr", "de", "es", "pt", "ja", "zh"]
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)[/.-](\d\d?)(?![\d:])")
+_LEADING = re.compile(r"(?i)\A(?:on|by|next(?= \w+day\b)|this(?= \w+day\b))\s+")
+_EXAMPLES = "Write it as in “15 March”, “2031-03-15” or “in 3 months”."
+
+
+def review_date(typed: str, now: datetime) -> datetime:
+    """A date with no time means noon UTC, which is that day nearly everywhere."""
+    import dateparser
+
+    numbers = [int(n) for n in found.groups()] if (found := _DAY_AND_MONTH.search(typed)) else []
+    if len(set(numbers)) == 2 and all(1 <= number <= 12 for number in numbers):
+        raise InputError(f"“{typed}” can be read as two dates. {_EXAMPLES}", "review")
+    settings = {
+        "RELATIVE_BASE": now.replace(tzinfo=None),
+        "TIMEZONE": "UTC",
+        "TO_TIMEZONE": "UTC",
+        "PREFER_DATES_FROM": "future",
+        "PREFER_DAY_OF_MONTH": "first",
+    }
+    words = _LEADING.sub("", typed)
+    date = None if words.isdigit() else dateparser.parse(words, None, _LANGUAGES, settings=settings)  # type: ignore[arg-type]
+    if date is None:
+        raise InputError(f"I can't read “{typed}” as a date. {_EXAMPLES}", "review")
+    date = date.replace(tzinfo=UTC)
+    date = date.replace(hour=12) if date.time() == time() else date
+    if date <= now:
+        raise InputError(f"“{typed}” is not in the future. {_EXAMPLES}", "review")
+    return date
