@@ -1,6 +1,6 @@
 """Writes a verdict in Markdown: a short form for chat, and the full ballot."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from hearhear.engine.debate import DebateState
@@ -13,11 +13,8 @@ from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Ballot, Clash, Forfeit, Quotation, Remark
 from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE
-from hearhear.render.markdown import counted, linked, literal, one_line
+from hearhear.render.markdown import Link, counted, linked, literal, one_line
 from hearhear.render.narration import tally
-
-Link = Callable[[int], str | None]
-"""The address of a speech, by its entry's number."""
 
 NO_VERDICT = "There is no verdict."
 _SHORT_REASON = 480

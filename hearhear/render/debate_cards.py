@@ -11,9 +11,8 @@ from hearhear.engine.state.log import Phase
 from hearhear.engine.state.plan import Plan, Side, Step
 from hearhear.engine.state.progress import speeches_are_over
 from hearhear.render import ballot_text, decisions
-from hearhear.render.ballot_text import Link
 from hearhear.render.cards import Card, Section, bar, side_colour
-from hearhear.render.markdown import counted, literal, one_line
+from hearhear.render.markdown import Link, counted, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
 from hearhear.render.narration import is_invitation, name_of
 

@@ -10,9 +10,8 @@ from hearhear.engine.state.human_turns import DECLINED, FORMER, awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Poll, Score, Speech, TurnCall
 from hearhear.engine.values import Persona
 from hearhear.render import debate_cards, decisions
-from hearhear.render.ballot_text import Link
 from hearhear.render.cards import Card, Section
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.messages import Button, File, OutgoingMessage
 from hearhear.render.narration import is_fact_checked, is_invitation, narrate
 from hearhear.render.tables import tables_as_lists

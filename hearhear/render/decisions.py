@@ -7,9 +7,8 @@ from hearhear.engine.decisions.memo_text import MemoWriter
 from hearhear.engine.state.decisions import latest_memo, standing_decision
 from hearhear.engine.state.log import Decision, Dissent, ReviewReminder
 from hearhear.engine.state.order import conclusions
-from hearhear.render.ballot_text import Link
 from hearhear.render.cards import Card, Section
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
 
 
@@ -67,9 +66,8 @@ def narrate(debate: DebateState, entry: Decision | Dissent | ReviewReminder) -> 
     if isinstance(entry, ReviewReminder):
         return _reminder(debate, _reviewed(debate, entry))
     earlier = standing_decision(debate.log[: entry.number - 1])
-    lines = [
-        f"✅ **{_name(entry.name)} chose {_option(debate, entry)}.** {literal(one_line(entry.reason))}"
-    ]
+    reason = literal(one_line(entry.reason))
+    lines = [f"✅ **{_name(entry.name)} chose {_option(debate, entry)}.** {reason}"]
     if earlier and earlier.side != entry.side:
         lines.append(f"This supersedes the choice of {_option(debate, earlier)}.")
     if entry.owner:

@@ -2,6 +2,10 @@
 
 import re
 import sys
+from collections.abc import Callable
+
+Link = Callable[[int], str | None]
+"""The address of a speech, by its entry's number."""
 
 # An underscore inside a word, as in a link or a name, is no emphasis.
 _INLINE = re.compile(r"[\\`*~|\[\]<]|(?<![^\W_])_|_(?![^\W_])")

@@ -6,9 +6,9 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
 from hearhear.render import decisions
-from hearhear.render.ballot_text import Link, short_ballot
+from hearhear.render.ballot_text import short_ballot
 from hearhear.render.cards import Section
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.narration import is_invitation, name_of
 
 

@@ -7,8 +7,8 @@ from hearhear.bot.platform.chat_platform import ChatPlatform
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Ballot, Entry, Log, Phase, Poll, Speech
 from hearhear.render import debate_messages
-from hearhear.render.ballot_text import Link
 from hearhear.render.debate_cards import is_vote_closed
+from hearhear.render.markdown import Link
 from hearhear.render.messages import OutgoingMessage
 from hearhear.render.splitting import split
 

@@ -7,13 +7,13 @@ from hearhear.bot.platform.chat_platform import ChatPlatform
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Speech
-from hearhear.render.ballot_text import Link
+from hearhear.render.markdown import Link
 
 
 def speech_links(
     record: StoredDebate, posts: Iterable[Post], platform: ChatPlatform | None
 ) -> Link:
-    """A function from the entry number of a speech or a note to the address of its first message."""
+    """A function from the entry number of a speech or a note to its first message's address."""
     messages = {post.key: post.message for post in posts if post.part == 0}
 
     def link(number: int) -> str | None:

@@ -33,12 +33,9 @@ async def make_plan(
 ) -> Plan:
     """`held` is for a debate that people have held already, on sides of their own."""
     format = catalog.format(options.format)
-    if not options.seats and takes_two_names(format):
-        options = options.model_copy(update={"seats": rivals_named(options.topic, options.humans)})
-    if not options.seats and format.sides_from and format.sides_from.kind == "options":
-        options = options.model_copy(update={"seats": await draw_options(options, catalog, caller)})
-    if options.excerpts and not format.decides:
-        options = options.model_copy(update={"excerpts": ()})
+    seats = options.seats or await _seats_in_topic(format, options, catalog, caller)
+    excerpts = options.excerpts if format.decides else ()
+    options = options.model_copy(update={"seats": seats, "excerpts": excerpts})
     sides = make_sides(format, options, catalog)
     if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
         raise too_many_calls(len(options.extra_seats) + len(options.judge_models))
@@ -98,6 +95,14 @@ async def make_plan(
         rubric=Rubric(**dict(format.ballot)) if format.ballot else Rubric(),
         version=2,
     )
+
+
+async def _seats_in_topic(
+    format: Format, options: Options, catalog: Catalog, caller: Caller
+) -> tuple[str, ...]:
+    if format.sides_from and format.sides_from.kind == "options":
+        return await draw_options(options, catalog, caller)
+    return rivals_named(options.topic, options.humans) if takes_two_names(format) else ()
 
 
 async def _prepare(

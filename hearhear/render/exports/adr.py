@@ -25,7 +25,7 @@ def write(debate: DebateState) -> str:
     # The record rests on the memo that people had when they decided.
     then = debate.model_copy(update={"log": debate.log[: decision.number if decision else None]})
     memo = latest_memo(then.log)
-    writer = memo and MemoWriter(debate.plan, memo)
+    writer = MemoWriter(debate.plan, memo) if memo else None
     sections = {
         "## Context and Problem Statement": _context(then),
         "## Decision Drivers": to_safe_markdown(

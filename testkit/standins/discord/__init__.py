@@ -116,10 +116,11 @@ class DiscordStandin:
             self._channels[name] = self.world.add_channel(made).id
         return self._channels[name]
 
-    def thread(self, channel, *, private=False, joined=True):
-        """A thread or forum post that a member has opened."""
+    def thread(self, channel, *, private=False, joined=True, under=None):
+        """A thread or forum post that a member has opened, perhaps `under` a message."""
         parent, type = self._place(channel), PRIVATE_THREAD if private else PUBLIC_THREAD
-        made = Channel(self.world.new_id(), "A thread", type, parent.guild, parent, joined=joined)
+        id = under.id if under else self.world.new_id()
+        made = Channel(id, "A thread", type, parent.guild, parent, joined=joined)
         return self.world.add_channel(made).id
 
     def direct(self, member):

@@ -7,7 +7,7 @@ from testkit.standins.discord.rules import EPHEMERAL, LOADING, SUPPRESS_EMBEDS, 
 
 PART = re.compile(r"\n-# (\d+)/(\d+)$")
 SUBCOMMAND, ATTACHMENT = 1, 11
-FILE_UPLOAD = 19
+USER_SELECT, FILE_UPLOAD = 5, 19
 TYPES = {3: str, 4: int, 5: bool, 10: float}
 
 

@@ -286,6 +286,8 @@ class World:
             elif not nested:
                 shape["message_reference"] = reference | {"type": 0}
                 shape |= {"type": 19, "referenced_message": self.message_json(other, nested=True)}
+        if readable and not nested and (thread := self.channels.get(message.id)):
+            shape["thread"] = self.channel_json(thread)
         if message.webhook:
             shape |= {"webhook_id": message.webhook, "application_id": self.application}
         elif guild:

@@ -91,7 +91,8 @@ def _field(
     if 0 < len(choices) <= _LONGEST_SELECT:
         options = [{"text": label(choice, 75), "value": choice} for choice in choices]
         element = {"type": "static_select", "options": options}
-        element |= {"initial_option": o for o in options if o["value"] == initial.get(name)}
+        if initial.get(name) in choices:
+            element["initial_option"] = options[choices.index(initial[name])]
     elif Trait.MENTIONS in parameter.traits:
         element = {"type": "users_select"}
     elif parameter.type is str:

@@ -14,7 +14,7 @@ _EXAMPLES = "Write it as in “15 March”, “2031-03-15” or “in 3 months�
 
 def review_date(typed: str, now: datetime) -> datetime:
     """A date with no time means noon UTC, which is that day nearly everywhere."""
-    import dateparser
+    import dateparser  # type: ignore[import-untyped]
 
     numbers = [int(n) for n in found.groups()] if (found := _DAY_AND_MONTH.search(typed)) else []
     if len(set(numbers)) == 2 and all(1 <= number <= 12 for number in numbers):
@@ -27,7 +27,9 @@ def review_date(typed: str, now: datetime) -> datetime:
         "PREFER_DAY_OF_MONTH": "first",
     }
     words = _LEADING.sub("", typed)
-    date = None if words.isdigit() else dateparser.parse(words, None, _LANGUAGES, settings=settings)  # type: ignore[arg-type]
+    date: datetime | None = (
+        None if words.isdigit() else dateparser.parse(words, None, _LANGUAGES, settings=settings)
+    )
     if date is None:
         raise InputError(f"I can't read “{typed}” as a date. {_EXAMPLES}", "review")
     date = date.replace(tzinfo=UTC)

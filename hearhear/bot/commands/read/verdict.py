@@ -6,9 +6,8 @@ from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.order import conclusions
 from hearhear.render import debate_cards
-from hearhear.render.ballot_text import Link
 from hearhear.render.cards import Card
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import Link, linked, literal, one_line
 
 _CONCLUSION_CHARACTERS = 1200
 
