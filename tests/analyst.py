@@ -33,7 +33,7 @@ def analyst(reason="It costs under $1,200 and answers in 40 ms.", marks=None, pr
 
 
 def _weighing(labels, prompt, marks):
-    sides = re.findall(r'<side name="([^"]+)">(.*?)</side>', prompt, re.DOTALL)
+    sides = re.findall(r'<side label="([^"]+)">(.*?)</side>', prompt, re.DOTALL)
     assert len(sides) == len(labels), prompt
     return {
         label: {"assessment": "It would do.", "fit": marks(place, claim)}

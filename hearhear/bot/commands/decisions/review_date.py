@@ -24,7 +24,6 @@ def review_date(typed: str, now: datetime) -> datetime:
         "TIMEZONE": "UTC",
         "TO_TIMEZONE": "UTC",
         "PREFER_DATES_FROM": "future",
-        "PREFER_DAY_OF_MONTH": "first",
     }
     words = _LEADING.sub("", typed)
     date: datetime | None = (
