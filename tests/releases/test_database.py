@@ -1,6 +1,7 @@
 """What a release stored opens whole, and exports as it did."""
 
 import json
+from dataclasses import replace
 
 from tests.releases.make import ANN, export_finished, hold
 
@@ -58,3 +59,13 @@ async def test_its_finished_debates_export_as_they_did(install):
             assert keeps(json.loads(exports[name]), json.loads(then)), name
         else:
             assert exports[name] == then, name
+
+
+async def test_its_decisions_are_listed_as_decisions_with_their_memos(install):
+    async with install.open() as bot:
+        ids = await bot.store.archive.page(None, "", 50, decisions=True)
+        records = await bot.store.archive.load(ids)
+        assert [each.plan.topic for each in records] == ["Which queue?"] * 2
+        for record in records:
+            verdict = await bot.run("verdict", replace(ANN, place=record.origin), {"id": record.id})
+            assert record.debate().speeches[-1].text[:30] in verdict.text

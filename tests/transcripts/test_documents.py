@@ -1,4 +1,3 @@
-
 import pytest
 
 from hearhear.engine.errors import InputError

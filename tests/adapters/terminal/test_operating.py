@@ -9,6 +9,7 @@ from testkit.standins.discord import DiscordStandin
 from testkit.standins.models import KEY
 from testkit.standins.postgres import fresh_database
 from testkit.standins.slack import SlackStandin
+from tests.analyst import analyst
 
 WRONG = {"discord": ("DISCORD_TOKEN", "wrong.token.1"), "slack": ("SLACK_BOT_TOKEN", "xoxb-wrong1")}
 
@@ -114,6 +115,21 @@ async def test_a_database_is_copied_to_postgres_and_used_there(hearhear):
         await worker.until(lambda: "is taking debates" in worker.err)
         worker.process.terminate()
         assert (await worker.ended()).status == 0
+
+
+@pytest.mark.postgres
+async def test_a_decision_is_copied_to_postgres_whole(hearhear, model):
+    model.script = analyst()
+    await hearhear("debate", "Postgres or Redis?", "--format", "decision")
+    decided = (await hearhear("choose", "Redis", "--reason", "Walruses", "--json")).json
+    with fresh_database() as url:
+        await hearhear("copy-database", "hearhear.db", url)
+        env = {"HEARHEAR_DATABASE": url}
+        (found,) = (await hearhear("history", "walruses", "--decisions", "--json", env=env)).json
+        assert (found["memo"], found["decisions"]) == (decided["memo"], decided["decisions"])
+        await hearhear("forget", "--confirm", env=env)
+        record = (await hearhear("export", "--as", "adr", env=env)).out
+        assert 'Chosen option: "Redis"' in record and "Walruses" not in record
 
 
 @pytest.mark.postgres
