@@ -65,7 +65,7 @@ async def test_its_decisions_are_listed_as_decisions_with_their_memos(install):
     async with install.open() as bot:
         ids = await bot.store.archive.page(None, "", 50, decisions=True)
         records = await bot.store.archive.load(ids)
-        assert [each.plan.topic for each in records] == ["Which queue?"] * 2
+        assert [each.plan.format for each in records] == ["decision"] * 2
         for record in records:
             verdict = await bot.run("verdict", replace(ANN, place=record.origin), {"id": record.id})
             assert record.debate().speeches[-1].text[:30] in verdict.text
