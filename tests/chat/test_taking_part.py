@@ -122,5 +122,5 @@ async def test_a_chat_message_may_begin_with_the_name_of_a_button(server):
 
 
 async def test_the_line_that_previews_the_ballot_keeps_the_winner_back(server):
-    preview, _, rest = (await server.hold()).ballot.text.partition("\n")
-    assert "The result is in" in preview and ("Winner" in rest or "Tie" in rest)
+    before, _, after = (await server.hold()).ballot.text.partition("The result is in")
+    assert ["Winner" in each or "Tie" in each for each in (before, after)] == [False, True]

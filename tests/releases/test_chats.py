@@ -88,10 +88,12 @@ async def test_every_button_still_works(channel, model):
     await channel.press("Retry")
     channel.assert_posted_once("failed", await channel.ended("failed"))
 
+    def calls_to_speak():
+        return {each.id for each in channel.thread("waiting") if "Speak" in each.buttons}
+
+    answered = calls_to_speak()
     await channel.press("Speak", form={"text": "Buses carry more."})
-    await channel.chat.until(
-        lambda: sum("Speak" in each.buttons for each in channel.thread("waiting")) > 1
-    )
+    await channel.chat.until(lambda: calls_to_speak() - answered)
     await channel.command("speak", text="So buses win.")
     debate = await channel.ended("waiting")
     channel.assert_posted_once("waiting", debate)

@@ -9,11 +9,11 @@ from testkit.standins.discord import DiscordStandin
 from testkit.standins.slack import SlackStandin
 
 TOPIC = "Should cities ban cars downtown?"
-STORED, IN_FLIGHT, IN_ALL = 4, 2, 10
+FRAMING, STORED, IN_FLIGHT, IN_ALL = 1, 4, 2, 11
 
 
 async def cut_off(running, model, hold, how=signal.SIGKILL):
-    await running.until(lambda: model.calls == STORED + IN_FLIGHT)
+    await running.until(lambda: model.calls == FRAMING + STORED + IN_FLIGHT)
     running.process.send_signal(how)
     await running.ended()
     hold(None)
@@ -65,7 +65,7 @@ async def test_resume_beside_a_live_serve_only_watches(hearhear, model, hold):
 
     model.script = wait
     server = await serving(hearhear)
-    await server.until(lambda: model.calls == STORED + 2 * IN_FLIGHT)
+    await server.until(lambda: model.calls == FRAMING + STORED + 2 * IN_FLIGHT)
     resumed = await hearhear.start("resume", "--json")
     await resumed.until(lambda: earlier[-1] in resumed.err)
     let_go.set()
