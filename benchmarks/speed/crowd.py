@@ -46,9 +46,9 @@ async def measure(bench):
 
 
 async def requests_in_groups():
-    """`standard` makes its calls two at a time."""
-    bodies = [call.body for call in await recorded_calls(rounds=3)]
-    return [bodies[start : start + 2] for start in range(0, len(bodies), 2)]
+    """`standard` frames its topic, and then makes its calls two at a time."""
+    framing, *bodies = (call.body for call in await recorded_calls(rounds=3))
+    return [[framing], *(bodies[start : start + 2] for start in range(0, len(bodies), 2))]
 
 
 async def hold_all(debates):

@@ -40,4 +40,4 @@ async def recorded_calls(rounds):
         open_bot(model.settings()) as bot,
     ):
         await hold(bot, member_in("recorded"), rounds=rounds)
-    return model.requests
+    return [*model.framings, *model.requests]

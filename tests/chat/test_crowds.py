@@ -61,6 +61,6 @@ async def test_a_count_that_is_incomplete_decides_nothing(start):
     hide_reactions(server.chat)
     for name in members("con", 5):
         await server.chat.react(after, "👎", member=name)
-    await until(lambda: thread.ballot)
+    await until(lambda: thread.saying("The result is in"))
     assert thread.saying("is incomplete, so it decides nothing")
     assert (await thread.stored()).verdict.decided_by == "ballot"

@@ -104,7 +104,7 @@ async def test_in_an_oxford_debate_the_swing_decides(start):
     await server.chat.react(before, "👍", member="ann")
     after = await until(lambda: thread.saying("vote after the debate is open"))
     await server.chat.react(after, "👎", member="ann")
-    await until(lambda: thread.ballot)
+    await until(lambda: thread.saying("The result is in"))
     verdict = (await thread.stored()).verdict
     assert (verdict.winner, verdict.decided_by) == ("con", "swing")
     for late in ("bob", "cat"):

@@ -17,4 +17,4 @@ def test_a_contributor_types_a_command_and_reads_the_thread(platform):
         check=True,
     ).stdout
     assert shown.count("(thread)") == 6
-    assert "**Con · Closing**" in shown and "Pro 0, Con 1" in shown and ".md]" in shown
+    assert "**Con · Closing**" in shown and "🟧 Con 1" in shown and ".md]" in shown

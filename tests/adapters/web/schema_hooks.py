@@ -9,6 +9,7 @@ import schemathesis
 
 MODELS = cycle(["openai:standin", "openai:other"])
 FORMATS = cycle(["quick", "simple", "judged", "refine", "no such format"])
+STYLES = cycle(["formal", "roast", "simple", "expert", "casual", "no such style"])
 HELD, ALSO_HELD, WAITING, SIDELESS = os.environ["DEBATE_IDS"].split()
 
 
@@ -35,6 +36,8 @@ def before_call(context, case, kwargs):
             body["base_url"] = f"{os.environ['STANDIN_URL']}/v1"
         if isinstance(body.get("format"), str):
             body["format"] = next(FORMATS)
+        if isinstance(body.get("style"), str):
+            body["style"] = next(STYLES)
     if "id" in (case.path_parameters or {}) and case.method != "DELETE":
         # The stream of a debate that waits for a person has no end.
         ids = [HELD, ALSO_HELD, SIDELESS, *([] if case.path.endswith("events") else [WAITING])]

@@ -63,7 +63,7 @@ async def test_a_debate_a_reload_a_vote_a_question_and_an_export(site, model):
         ballot = page.get_by_role("region", name="Ballot")
         await expect(ballot).to_contain_text("Deciding clashes")
         await expect(page.locator(SPEECHES)).to_have_count(8)
-        assert model.calls == 10
+        assert model.calls == 11
 
         await ballot.locator("li li", has_text=QUOTED).get_by_role("link").first.click()
         await expect(page.locator(".speech:target")).to_contain_text(f"{HOSTILE} {QUOTED}")
