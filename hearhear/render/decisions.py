@@ -11,6 +11,9 @@ from hearhear.render.cards import Card, Section
 from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
 
+REPLACED = OutgoingMessage("A newer memo follows.")
+"""Takes the place of an earlier memo's card, whose Accept would be for the old answer."""
+
 
 def writer(debate: DebateState, link: Link = lambda _: None) -> MemoWriter | None:
     memo = latest_memo(debate.log)
@@ -83,6 +86,12 @@ def reminder(debate: DebateState, entry: ReviewReminder) -> OutgoingMessage:
     note = Button("Add a note", "note", {"id": debate.id})
     ping = decision.owner_member or decision.member or None
     return OutgoingMessage(_reminder(debate, decision), buttons=(note, again), ping=ping)
+
+
+def pointer(starter: str, address: str) -> OutgoingMessage:
+    """Tells the thread that a decision was drawn from."""
+    link = linked("Follow it here", address)
+    return OutgoingMessage(f"📋 {_name(starter)} asked for a decision memo on this thread. {link}.")
 
 
 def day(moment: datetime) -> str:

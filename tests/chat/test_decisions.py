@@ -74,7 +74,38 @@ async def test_a_draft_costs_one_call_can_be_edited_and_starts_once(server):
     assert plan.options.context.startswith(
         "Constraints:\n- The budget is $1,200 a month\n\npriya: "
     )
-    assert thread.debate in (await server.chat.press(draft, "Start")).text
+    assert "started already" in (await server.chat.press(draft, "Start")).text
+
+
+async def test_the_card_is_in_the_channel_and_the_bots_own_words_are_never_material(server):
+    first = await in_a_thread(server)
+    here = {"channel": server.general, "thread": first.id}
+    thread = await started(server, await server.chat.mention("decide", **here))
+    (pointer,) = (m for m in server.chat.messages(**here) if "Follow it here" in m.text)
+    assert thread.id.replace(".", "") in pointer.text
+
+    await server.chat.mention("debate Cats or dogs? rounds:1", **here)
+    await until(lambda: any("Rematch" in m.buttons for m in server.chat.messages(**here)))
+    await server.chat.mention("decide", **here)
+    prompt = server.model.requests[-1].prompt
+    assert WORRY in prompt and "Opening" not in prompt and "Follow it here" not in prompt
+
+
+async def test_choosing_the_same_again_keeps_the_details_and_outlasts_a_review(server):
+    thread, _ = await memo_of(server)
+    await server.run("choose", option="Redis", reason="Speed", owner="Zed")
+    await server.run("choose", option="Redis", review="in 1 second")
+    await until(lambda: thread.saying("Zed, it is time to review"))
+    assert "reviewed" not in (await server.run("choose", option="Redis")).text
+    *_, last = decisions = (await thread.stored()).to_json()["decisions"]
+    assert (len(decisions), last["reason"], last["owner"], last["review"]) == (
+        3,
+        "Speed",
+        "Zed",
+        None,
+    )
+    (record,) = (await server.run("export", kind="adr")).files.values()
+    assert b"overruled the analysis" in record and b"supersedes" not in record
 
 
 async def test_a_mention_reads_its_thread_and_a_small_model_is_given_the_ends_of_it(start):
@@ -149,7 +180,8 @@ async def test_a_note_brings_a_new_memo_with_buttons_and_goes_along_to_a_new_run
     thread, card = await memo_of(server)
     await server.run("note", text="The budget is now $900.")
     await thread.at_rest()
-    assert card_of(thread).id != card.id
+    await until(lambda: thread.saying("A newer memo follows"))
+    assert [each.id == card.id for each in thread.messages if "Accept" in each.buttons] == [False]
     assert thread.saying("Note from").id.replace(".", "") in thread.saying("What changed").text
     server.model.requests.clear()
     again = await server.thread_of(await server.run("rematch"))

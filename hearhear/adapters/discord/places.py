@@ -39,8 +39,21 @@ def invocation_of(
     if isinstance(channel, discord.Thread) and channel.is_private():
         parent = replace(place.scope, channel=str(channel.parent_id))
     return Invocation(
-        place, _member_of(user, permissions), f"{PLATFORM}:{id}", parent, direct=server is None
+        place,
+        _member_of(user, permissions),
+        f"{PLATFORM}:{id}",
+        parent,
+        direct=server is None,
+        thread_only=isinstance(channel, discord.Thread)
+        and not _both_may_post(channel.parent, user),
     )
+
+
+def _both_may_post(channel: Any, user: discord.User | discord.Member) -> bool:
+    if not (isinstance(channel, discord.TextChannel) and isinstance(user, discord.Member)):
+        return False
+    both = (user, channel.guild.me)
+    return all(each and channel.permissions_for(each).send_messages for each in both)
 
 
 def _member_of(user: discord.User | discord.Member, permissions: discord.Permissions) -> Member:

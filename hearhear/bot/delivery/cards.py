@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from hearhear.bot.background import Background
-from hearhear.bot.delivery.items import ending_key, mark_of
+from hearhear.bot.delivery.items import ENDING_PREFIX, ending_key, mark_of
 from hearhear.bot.delivery.links import speech_links
 from hearhear.bot.platform.chat_platform import (
     ChatPlatform,
@@ -23,7 +23,7 @@ from hearhear.bot.store import Store
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import Votes
-from hearhear.render import debate_cards, debate_messages
+from hearhear.render import debate_cards, debate_messages, decisions
 from hearhear.render.messages import OutgoingMessage
 
 PAUSES_BETWEEN_EDITS = 5
@@ -74,6 +74,8 @@ class CardUpdater:
             # An earlier release posted its ballot as a persona, which an edit would lose on Slack.
             if (ended := record.concluded()) and record.plan.version > 1:
                 link = speech_links(ended, posts, platform)
+                earlier = (post.key for post in posts if post.key.startswith(ENDING_PREFIX))
+                cards |= dict.fromkeys(earlier if record.plan.decides else (), decisions.REPLACED)
                 cards[ending_key(ended.log)] = debate_messages.ending(ended.debate(votes), link)
             in_parts = {post.key for post in posts if post.part}
             for post in posts:

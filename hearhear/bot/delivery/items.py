@@ -12,7 +12,7 @@ from hearhear.render.markdown import Link
 from hearhear.render.messages import OutgoingMessage
 from hearhear.render.splitting import split
 
-SPEECH_PREFIX = "speech:"
+SPEECH_PREFIX, ENDING_PREFIX = "speech:", "ending:"
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def ending_key(log: Log) -> str:
     rulings = (entry.ruling for entry in log if isinstance(entry, Ballot))
     # Each decision memo gets its buttons under it.
     memos = (entry.attempt for entry in log if isinstance(entry, Speech) and entry.memo)
-    return f"ending:{max((*rulings, *memos), default=0)}"
+    return f"{ENDING_PREFIX}{max((*rulings, *memos), default=0)}"
 
 
 def entry_items(debate: DebateState, entry: Entry, link: Link = lambda _: None) -> Iterator[Item]:

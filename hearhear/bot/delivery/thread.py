@@ -17,11 +17,12 @@ from hearhear.bot.delivery.previews import Previews
 from hearhear.bot.delivery.sender import MessageSender
 from hearhear.bot.platform.chat_platform import ChatPlatform, PlaceGone, PlatformError, Rejected
 from hearhear.bot.platform.scope import Place
-from hearhear.bot.store.posts import HEADLINE, Post
+from hearhear.bot.store.posts import HEADLINE, POINTER, Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.framing import awaits_framing
 from hearhear.engine.state.log import Entry, Halt, Speech
+from hearhear.render import decisions
 from hearhear.render.debate_messages import open_buttons
 from hearhear.render.markdown import literal
 from hearhear.render.messages import OutgoingMessage
@@ -167,6 +168,14 @@ class DebateThread:
             )
         except Rejected as error:
             raise PlaceGone(str(error)) from error
+        if source := record.plan.options.source_thread:
+            pointer = decisions.pointer(
+                record.starter_name, self._platform.link(record.origin, message)
+            )
+            with suppress(PlaceGone):
+                await self._poster.post(
+                    record, [Item(POINTER, pointer)], Place(record.scope, source)
+                )
         await self._claim.store.debates.set_thread(record.id, home.thread or "")
         return home.thread or ""
 

@@ -80,6 +80,8 @@ class Material:
     """The words that "debate this" means."""
     caveat: str = ""
     """What could not be read, for the member."""
+    thread: str | None = None
+    """The thread that the messages are from."""
 
     @property
     def text(self) -> str:
@@ -100,6 +102,8 @@ class Invocation:
     """The place is the member's DM with the bot."""
     material: Callable[[], Awaitable[Material]] | None = None
     """Reads attached files and the like. A command calls it once the member's rights are known."""
+    thread_only: bool = False
+    """The member or the bot may post in this thread, but not in its channel."""
     ignores_channel_limit: bool = False
     """Its debate starts however many are running in the channel."""
 

@@ -70,7 +70,10 @@ def decision_without(record: StoredDebate, member: str) -> StoredDebate:
 
     def cleaned(entry: Entry) -> Entry:
         fields = entry.model_dump()
-        fields |= {key: redactor.redact(fields[key]) for key in fields.keys() & _PROSE - {"name"}}
+        # What another member put on record is their own, even where it echoes this member.
+        by_member = entry.kind in ("decision", "dissent", "note")
+        redact = redactor.without_name if by_member else redactor.redact
+        fields |= {key: redact(fields[key]) for key in fields.keys() & _PROSE - {"name"}}
         if fields.get("member") == member:
             fields |= {"member": "", "name": NAME}
             fields |= {key: DELETED for key in ("text", "reason") if fields.get(key)}

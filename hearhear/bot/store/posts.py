@@ -8,6 +8,8 @@ from hearhear.engine.state.log import Phase
 
 HEADLINE = "headline"
 """The key of the topic's message, which is outside the thread."""
+POINTER = "pointer"
+"""The key of the message that tells a team's thread of the decision drawn from it."""
 _COLUMNS = "debate, key, part, position, message, done, phase"
 _OWNED = "EXISTS (SELECT 1 FROM debates WHERE id = ? AND epoch = ?)"
 _THIS = "debate = ? AND key = ? AND part = ?"

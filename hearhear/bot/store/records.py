@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Self
 
 from hearhear.bot.platform.scope import Place, Scope
-from hearhear.bot.store.posts import HEADLINE, Post
+from hearhear.bot.store.posts import HEADLINE, POINTER, Post
 from hearhear.engine.debate import DebateState, Votes
 from hearhear.engine.state.due import status
 from hearhear.engine.state.framing import framed
@@ -54,6 +54,8 @@ class StoredDebate:
         return at.timestamp()
 
     def place_of(self, post: Post) -> Place:
+        if post.key == POINTER:
+            return Place(self.scope, self.plan.options.source_thread)
         return self.origin if post.key == HEADLINE else self.home
 
     def concluded(self) -> Self | None:

@@ -31,12 +31,22 @@ _SCALES = {
     "bn": 10**9,
     "billion": 10**9,
 }
-_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SMALL = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
+_WORDS = {
+    **{word: n for n, word in enumerate(_SMALL, 2)},
+    **{
+        f"{tens}-{ones}".rstrip("-"): 10 * n + m
+        for n, tens in enumerate(_TENS, 2)
+        for m, ones in reversed(list(enumerate(["", "one", *_SMALL[:8]])))
+    },
+    "fifteen": 15,
+}
 _SCALE = r"(?:k|(?-i:M)|bn| (?:thousand|million|billion))\b"
-_NUMBER = rf"(?:\d{{1,15}}(?:[.,\u202f]\d{{1,15}}){{0,5}}(?!\d)|(?:{'|'.join(_WORDS)})\b)"
+_NUMBER = rf"(?:\.?\d{{1,15}}(?:[.,\u202f]\d{{1,15}}){{0,5}}(?!\d)|(?:{'|'.join(_WORDS)})\b)"
 _QUANTITY = re.compile(
-    # Links, code and citations hold no figures, and nor do names such as S3, p99 and GPT-4.
-    r"(?P<skipped>https?://\S+|`[^`\n]*`|\[\d+\])"
+    # Links and citations hold no figures, and nor do names such as S3, p99 and GPT-4.
+    r"(?P<skipped>https?://\S+|\[\d+\])"
     r"|(?<![0-9A-Za-z_.])(?<!(?-i:[A-Z])-)(?:[~≈] ?)?(?P<figure>"
     r"(?P<moment>\d{4}-\d\d-\d\d|\d\d?:\d\d|24/7)"
     rf"|(?P<currency>[$€£¥])?(?P<low>{_NUMBER})(?P<low_scale>{_SCALE})?"
@@ -45,6 +55,11 @@ _QUANTITY = re.compile(
     re.IGNORECASE,
 )
 _PERIOD = re.compile(rf"(?: ?[^\W\d]+){{0,2}}?(?: ?/ ?| (?:per|an?|each|every) )({_UNIT})", re.I)
+_ADVERBS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
+_ADVERBS |= {"yearly": "year", "annually": "year"}
+_ADVERB = re.compile(rf"(?: [^\W\d]+){{0,2}}? ({'|'.join(_ADVERBS)})\b")
+# A word with a capital inside it, or one that does not begin its sentence.
+_NAME = re.compile(r"(?:\b[A-Za-z]+[A-Z][a-z]*|[a-z,] [A-Z][a-z]+)[ /]\Z")
 _NEIGHBOURS = re.compile(r"[^\W\d_]{2,}")
 _COMMON = re.compile(
     r"the|and|for|our|are|was|has|have|had|with|that|this|than|from|about|around|only|over|under"
@@ -82,7 +97,6 @@ def quantities(text: str) -> Iterator[Quantity]:
             text[found.end() : found.end() + 40],
             text[max(0, found.start() - 30) : found.start()],
         )
-        period = _PERIOD.match(after)
         # "2-3k" is two thousand to three thousand.
         ends = [
             (found["low"], found["low_scale"] or found["high_scale"]),
@@ -91,22 +105,39 @@ def quantities(text: str) -> Iterator[Quantity]:
         values = [_value(number, scale) for number, scale in ends if number]
         unit = "moment" if found["moment"] else _unit(found["currency"] or found["unit"])
         noun = "" if unit else _noun(after)
+        if not unit and _is_part_of_a_name(found["figure"], before, after):
+            continue
         yield Quantity(
             found.start(),
             found.end() + len(noun),
             text=found["figure"] + noun,
             values=tuple(values) or (found["moment"],),
             unit=unit,
-            period=_unit(period[1]) if period else "",
+            period=_period(after),
             neighbours=_stems(before, after),
             spelled=found["figure"][0].isalpha(),
         )
 
 
+def _is_part_of_a_name(figure: str, before: str, after: str) -> bool:
+    """As in "PostgreSQL 16", "HTTP 429", "2FA" and "3rd"."""
+    numbered = _NAME.search(before) and re.fullmatch(r"\d{1,3}(?:\.\d{1,2}){0,2}", figure)
+    counts = "." not in figure and re.match(r" [a-z]+s\b", after) and _noun(after)
+    return bool((numbered and not counts) or re.match(r"(?:FA|D|st|nd|rd|th)\b", after))
+
+
+def _period(after: str) -> str:
+    if period := _PERIOD.match(after):
+        return _unit(period[1])
+    adverb = _ADVERB.match(after)
+    return _ADVERBS[adverb[1]] if adverb else ""
+
+
 def _value(number: str, scale: str | None) -> Decimal | str:
     if number.lower() in _WORDS:
-        number = str(_WORDS.index(number.lower()) + 2)
+        number = str(_WORDS[number.lower()])
     # Three digits after a mark are thousands, in "1,200" and in "1.200" alike.
+    number = f"0{number}" if number.startswith(".") else number
     if not number.startswith("0"):
         number = re.sub(r"[.,\u202f](?=\d{3}(?!\d))", "", number)
     number = number.replace(",", ".")

@@ -65,6 +65,8 @@ class Options(Frozen):
     context: Context = ""
     excerpts: tuple[Excerpt, ...] = ()
     """Kept only for a decision, whose figures link to them."""
+    source_thread: str | None = None
+    """The thread in chat that a decision was drawn from, which is told where to find it."""
     format: str = "standard"
     rounds: Rounds | None = None
     language: Language | None = None

@@ -129,7 +129,8 @@ def _memo(
 
 
 def _line(text: str) -> str:
-    """Only code may link a figure, so the model's own links and citations go."""
+    """Only code may link a figure, so the model's links, citations and backticks on one go."""
+    text = re.sub(r"`([^`]*)`", lambda code: code[1] if any(figures_in(code[1])) else code[0], text)
     line = " ".join(re.sub(r" ?\[\d+\]", "", _unlinked(text)).split())
     return line if len(line) <= _LONGEST_TEXT else f"{line[: _LONGEST_TEXT - 1]}…"
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.decisions.memo_text import MemoWriter
@@ -86,6 +87,9 @@ def _outcome(debate: DebateState, decision: Decision | None, writer: MemoWriter 
     if decision:
         option = plain(debate.plan.side(decision.side).label)
         chosen = f'Chosen option: "{option}". {plain(decision.reason)}'.strip()
+    memo = latest_memo(debate.log)
+    if decision and memo and decision.side not in memo.leaders:
+        chosen += "\n\nThe team overruled the analysis, which follows."
     if writer:
         return f"{chosen}\n\n{to_safe_markdown(f'{writer.headline()}. {writer.reason()}')}"
     prose = conclusions(debate.plan, debate.log)[-1].text
@@ -126,7 +130,8 @@ def _more(
     dissents = (entry for entry in debate.log if entry.kind == "dissent")
     if listed := _list(plain(f"{e.name}, {e.at:%Y-%m-%d}: {e.text}") for e in dissents):
         yield from ("Dissent:", listed)
-    earlier = [entry for entry in debate.log if entry.kind == "decision"][:-1]
+    choices = [entry for entry in debate.log if entry.kind == "decision"]
+    earlier = [before for before, after in pairwise(choices) if before.side != after.side]
     if listed := _list(
         plain(f"{e.name} chose {debate.plan.side(e.side).label} on {e.at:%Y-%m-%d}. {e.reason}")
         for e in earlier

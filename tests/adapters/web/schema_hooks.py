@@ -34,10 +34,8 @@ def before_call(context, case, kwargs):
                     part[name] = confined(part[name])
         if isinstance(body.get("base_url"), str):
             body["base_url"] = f"{os.environ['STANDIN_URL']}/v1"
-        if isinstance(body.get("format"), str):
-            body["format"] = next(FORMATS)
-        if isinstance(body.get("style"), str):
-            body["style"] = next(STYLES)
+        names = {"format": FORMATS, "style": STYLES}
+        body |= {key: next(names[key]) for key in names if isinstance(body.get(key), str)}
     if "id" in (case.path_parameters or {}) and case.method != "DELETE":
         # The stream of a debate that waits for a person has no end.
         ids = [HELD, ALSO_HELD, SIDELESS, *([] if case.path.endswith("events") else [WAITING])]

@@ -36,6 +36,7 @@ async def test_no_invented_figure_is_shown_as_traced(seed):
     shapes = ["{} ms", "${}", "{}%", "{} jobs a day", "{} GB", "{}k users"]
     invented = [rng.choice(shapes).format(rng.randint(41, 999)) for _ in range(6)]
     invented += ["40%", "$40", "2,000 ms", "1,200 jobs a day", "2,000 jobs a second", "40-90 ms"]
+    invented += ["`33 ms`", "twenty hours"]
     claim = f"We measured {', then '.join(invented)}. See [{invented[0]}]({URL})."
     write = analyst(
         claim, proposal=PROPOSAL | {"options": [f"PostgreSQL at {invented[1]}", "Redis"]}
@@ -89,6 +90,11 @@ async def test_a_model_that_cannot_fill_in_a_memo_writes_one_in_prose():
         ("three weeks", "3 weeks", True),
         ("we are 4 engineers", "4 engineers", True),
         ("we are 4 engineers", "4 servers", False),
+        ("it takes `40 ms`", "40 ms", True),
+        ("25 hours", "twenty-five hours", True),
+        ("0.5 ms", ".5 ms", True),
+        ("$1,200 a month", "$1,200 monthly", True),
+        ("$1,200 a month", "$1,200 annually", False),
         ("140 ms", "40 ms", False),
         ("40 ms", "40 s", False),
         ("≈40 ms", "40 ms", False),
@@ -98,3 +104,8 @@ async def test_a_model_that_cannot_fill_in_a_memo_writes_one_in_prose():
 def test_a_figure_is_found_by_its_value_and_unit(given, written, found):
     (figure,) = figures_in(written)
     assert bool(Tracer(Options(topic="Which?", context=given)).trace(figure).found_in) is found
+
+
+def test_names_and_versions_are_no_figures():
+    names = "PostgreSQL 16 on Python 3.12 sends HTTP 429, with SOC 2, 2FA and 3rd parties, at p99."
+    assert [each.text for each in figures_in(f"{names} It gives Redis 3 nodes.")] == ["3 nodes"]

@@ -42,13 +42,16 @@ class Discussion:
         if self.thread and (flags.gateway_message_content or flags.gateway_message_content_limited):
             posted = await self._history(client, self.thread, pause)
             whole = len(posted) < _MOST_MESSAGES
-            return await read_thread(self._unread(client, posted, pause), whole=whole)
+            # What a model wrote here earlier must not pass for what the team knows.
+            posted = [each for each in posted if not _is_ours(client, each)]
+            material = await read_thread(self._unread(client, posted, pause), whole=whole)
+            return replace(material, thread=self.thread)
         if self.chosen:
             material = await read_thread(self._unread(client, [self.chosen], pause), whole=True)
         else:
             material = await self.given.read(client, pause)
         caveats = [material.caveat, THREAD_WITHHELD if self.thread else ""]
-        return replace(material, caveat=" ".join(caveats).strip())
+        return replace(material, thread=self.thread, caveat=" ".join(caveats).strip())
 
     async def _history(self, client: discord.Client, thread: str, pause: float) -> list[Payload]:
         """Oldest first. The message that a thread starts from is in the channel, under its id."""
@@ -81,7 +84,7 @@ class Discussion:
                 partial(text_of, client, each, pause) for each in attached if not each.is_media
             ]
             author, mentioned = message["author"], names_in(*content.get("mentions", []))
-            with_the_bot = message is not self.chosen and (me == author["id"] or me in mentioned)
+            with_the_bot = message is not self.chosen and me in mentioned
             if message["type"] in _WRITTEN and (files or (content["content"] and not with_the_bot)):
                 words = Excerpt(
                     member=author["id"],
@@ -90,3 +93,9 @@ class Discussion:
                     url=message_link(server, message["channel_id"], message["id"]),
                 )
                 yield ThreadMessage(words, files)
+
+
+def _is_ours(client: discord.Client, message: Payload) -> bool:
+    """By the bot, or by a persona through its webhook."""
+    by_webhook = message.get("application_id") == str(client.application_id)
+    return by_webhook or message["author"]["id"] == str(client.user and client.user.id)

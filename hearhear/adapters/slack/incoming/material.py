@@ -44,8 +44,14 @@ class Enclosures:
         caveats = [NO_MEDIA] * any(map(_is_media, self.attached))
         texts = [await files.read(api, team, f) for f in self.attached if not _is_media(f)]
         posted, whole = await self._messages()
+        posted[1:] = await self._by_people(posted[1:])
         thread = await read_thread((await self._unread(each) for each in posted), whole=whole)
-        return replace(thread, files=texts, caveat=" ".join([*caveats, thread.caveat]).strip())
+        return replace(
+            thread,
+            files=texts,
+            thread=self.thread,
+            caveat=" ".join([*caveats, thread.caveat]).strip(),
+        )
 
     async def _messages(self) -> tuple[list[Json], bool]:
         """And whether they are all. An app outside the Marketplace may read 15 a minute."""
@@ -61,6 +67,11 @@ class Enclosures:
         except Throttled:
             return found, False
         return found, True
+
+    async def _by_people(self, messages: list[Json]) -> list[Json]:
+        """What a model wrote here earlier must not pass for what the team knows."""
+        ours = (await self.platform.api.workspace(self.scope.workspace)).bot_id
+        return [each for each in messages if not ours or each.get("bot_id") != ours]
 
     async def _unread(self, message: Json) -> ThreadMessage:
         platform, team = self.platform, self.scope.workspace

@@ -10,6 +10,7 @@ from pydantic import Field, StringConstraints
 from hearhear.bot.commands.command import Arguments, CommandContext, FormContents, Reply, command
 from hearhear.bot.commands.decisions.lookup import locate_decision
 from hearhear.bot.commands.decisions.review_date import review_date
+from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, Short, mentions
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_starter
@@ -17,7 +18,7 @@ from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.bot.errors import OverLimit
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
-from hearhear.engine.state.decisions import standing_decision
+from hearhear.engine.state.decisions import awaiting_review, standing_decision
 from hearhear.engine.state.log import Decision
 from hearhear.engine.state.options import Name
 from hearhear.engine.state.plan import Plan, Side
@@ -68,18 +69,21 @@ async def choose(context: CommandContext, arguments: ChooseArguments) -> Reply:
     )
 
     def write(now: Snapshot) -> Decision | None:
-        standing = standing_decision(now.record.log)
-        if standing and standing.side == side.id and _details(decision) <= _details(standing):
-            return None  # It adds nothing, as when a button is pressed twice.
+        standing, entry = standing_decision(now.record.log), decision
+        if standing and standing.side == side.id:
+            reviewed = standing.review and not awaiting_review(now.record.log)
+            if not reviewed and _details(decision) <= _details(standing):
+                return None  # It adds nothing, as when a button is pressed twice.
+            entry = _amended(standing, decision)
         if sum(entry.kind == "decision" for entry in now.record.log) >= MOST_DECISIONS:
             raise OverLimit(f"That has been decided {MOST_DECISIONS} times. Start a new decision.")
-        return decision
+        return entry
 
     log = await context.services.open_debates.require(record.id)
     await log.add(write)
     await context.dispatcher.wake(log)
     standing = standing_decision(log.entries) or decision
-    text = f"On record: **{literal(side.label)}**."
+    text = f"On record: **{literal(side.label)}**, for {title(context.services, record)}."
     text += f" It is to be reviewed on {day(standing.review)}." if standing.review else ""
     more = Button("Add a reason, owner or review date", "choose", {"id": record.id})
     buttons = (more,) if record.scope.is_chat and not _details(standing) else ()
@@ -90,6 +94,14 @@ async def _to_decide(context: CommandContext, id: str | None) -> StoredDebate:
     record = await locate_decision(context, id)
     require_starter(context.invocation.member, record, "decide")
     return record
+
+
+def _amended(standing: Decision, again: Decision) -> Decision:
+    """The same choice keeps the details that are not given anew, but no review that is past."""
+    owner = again if again.owner else standing
+    to_come = standing.review if standing.review and standing.review > again.at else None
+    details = {"reason": again.reason or standing.reason, "review": again.review or to_come}
+    return again.model_copy(update=details | owner.model_dump(include={"owner", "owner_member"}))
 
 
 def _details(decision: Decision) -> set[object]:

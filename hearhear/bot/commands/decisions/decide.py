@@ -52,7 +52,9 @@ async def decide(context: CommandContext, arguments: DecideArguments) -> Reply:
     material = _fitted(material, room * 7 // 8)  # The rest is for the constraints.
     proposal = await propose(topic, material.text, services.catalog, caller, model)
     files = "\n\n".join(material.files)
-    draft = DecisionDraft(**dict(proposal), files=files, excerpts=tuple(material.messages))
+    draft = DecisionDraft(
+        **dict(proposal), files=files, excerpts=tuple(material.messages), thread=material.thread
+    )
     this = {"draft": await services.store.drafts.add(scope, member.id, draft.model_dump_json())}
     ready = bool(draft.question) and len(draft.options) > 1
     buttons = (*[Button("Start", "confirm", this)] * ready, Button("Edit", "revise", this))

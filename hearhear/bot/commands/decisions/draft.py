@@ -8,7 +8,9 @@ from pydantic import Field
 from hearhear.bot.commands.command import CommandContext, Reply
 from hearhear.bot.commands.play.debate import start
 from hearhear.bot.commands.validation import validated
-from hearhear.bot.errors import NotAllowed, NotFound
+from hearhear.bot.errors import Conflict, NotAllowed, NotFound
+from hearhear.bot.platform.scope import Place
+from hearhear.bot.starting.rules import repeated
 from hearhear.engine.state.options import Excerpt, Options
 from hearhear.engine.values import Frozen
 
@@ -21,6 +23,7 @@ class DecisionDraft(Frozen):
     constraints: list[str]
     files: str
     excerpts: tuple[Excerpt, ...]
+    thread: str | None
 
     @classmethod
     async def load(cls, context: CommandContext, id: str) -> Self:
@@ -40,7 +43,7 @@ class DecisionDraft(Frozen):
             self.files,
             *(e.passage for e in self.excerpts),
         ]
-        options = {
+        options: dict[str, object] = {
             "topic": self.question,
             "format": "decision",
             "seats": self.options,
@@ -48,4 +51,10 @@ class DecisionDraft(Frozen):
             "excerpts": self.excerpts,
         }
         once = replace(context.invocation, key=f"draft:{id}")
+        if earlier := await repeated(context.services, once):
+            raise Conflict(f"That draft has started already, as `{earlier.id}`.")
+        if not once.thread_only:  # The speeches would bury the team's own thread.
+            once = replace(once, place=Place(once.scope))
+        if self.thread not in (once.place.thread, once.scope.channel):
+            options["source_thread"] = self.thread
         return await start(replace(context, invocation=once), validated(Options, options))

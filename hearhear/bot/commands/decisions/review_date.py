@@ -7,7 +7,7 @@ from hearhear.engine.errors import InputError
 
 # Each further language slows down the refusal of what is no date at all.
 _LANGUAGES = ["en", "fr", "de", "es", "pt", "ja", "zh"]
-_DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)[/.-](\d\d?)(?![\d:])")
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)[/.-](\d\d?)(?![\d:]| ?(?:day|week|month|year))")
 _LEADING = re.compile(r"(?i)\A(?:on|by|next(?= \w+day\b)|this(?= \w+day\b))\s+")
 _EXAMPLES = "Write it as in “15 March”, “2031-03-15” or “in 3 months”."
 
