@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from hearhear.engine.debate import DebateState
+from hearhear.engine.decisions.memo_text import MemoWriter
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.due import halt
 from hearhear.engine.state.human_turns import DECLINED, FORMER, awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Poll, Score, Speech, TurnCall
 from hearhear.engine.values import Persona
-from hearhear.render import debate_cards
-from hearhear.render.ballot_text import Link
+from hearhear.render import debate_cards, decisions
 from hearhear.render.cards import Card, Section
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.messages import Button, File, OutgoingMessage
 from hearhear.render.narration import is_fact_checked, is_invitation, narrate
 from hearhear.render.tables import tables_as_lists
@@ -26,14 +26,15 @@ def spoken(debate: DebateState, seat: str, stage: str, text: str) -> OutgoingMes
     )
 
 
-def speech(debate: DebateState, entry: Speech) -> OutgoingMessage:
+def speech(debate: DebateState, entry: Speech, link: Link = lambda _: None) -> OutgoingMessage:
+    text = MemoWriter(debate.plan, entry.memo, link).whole() if entry.memo else entry.text
     footer = [
         f"\\[{number}\\] {linked(one_line(source.title or source.url, 80), source.url)}"
         for number, source in enumerate(entry.sources, 1)
     ]
     if is_fact_checked(debate, entry):
         footer.append("🔎 Fact-checked")
-    message = spoken(debate, entry.seat, entry.stage, "\n".join([entry.text, "", *footer]).rstrip())
+    message = spoken(debate, entry.seat, entry.stage, "\n".join([text, "", *footer]).rstrip())
     if entry.member and message.persona:
         # Another member's name on a bot's message must never pass for their own account.
         speaker = Persona(name=f"{entry.speaker} (member)", avatar=message.persona.avatar)
@@ -53,6 +54,8 @@ def narration(debate: DebateState, entry: Entry) -> OutgoingMessage | None:
         return None
     if isinstance(entry, TurnCall):
         return _turn_call(debate, entry, text)
+    if entry.kind == "review":
+        return decisions.reminder(debate, entry)
     if isinstance(entry, Score):
         return OutgoingMessage(text, persona(plan, debate.log, entry.seat))
     if isinstance(entry, Poll):

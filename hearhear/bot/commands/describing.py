@@ -5,9 +5,10 @@ from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
-from hearhear.render.ballot_text import Link, short_ballot
+from hearhear.render import decisions
+from hearhear.render.ballot_text import short_ballot
 from hearhear.render.cards import Section
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.narration import is_invitation, name_of
 
 
@@ -23,6 +24,8 @@ def listing(services: Services, record: StoredDebate) -> Section:
     state = debate.status.capitalize()
     if debate.status == "completed" and debate.verdict:
         state = short_ballot(debate, debate.verdict, lambda _: None).headline.replace("**", "")
+    elif debate.status == "completed" and debate.plan.decides:
+        state = decisions.outcome(debate).replace("**", "")
     text = f"{title(services, record, 80)}\n{state} · `{record.id}` ·"
     return Section(text, time=record.created_at)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from hearhear.engine.decisions.tracing import figures_in
+from hearhear.engine.decisions.tracing import ESTIMATE, figures_in
 from hearhear.engine.state.memo import DecisionMemo, Figure
 from hearhear.engine.state.plan import Plan
 
@@ -24,7 +24,6 @@ ENGLISH = {
     "note": "Figures from the notes",
     "estimate": "marks an estimate, which is not in the team's material.",
 }
-ESTIMATE = "≈"
 
 
 class MemoWriter:
@@ -63,8 +62,8 @@ class MemoWriter:
     def confidence(self) -> str:
         return self.words[self._memo.confidence] if self._memo.recommendation else ""
 
-    def reason(self) -> str:
-        return f"{self.confidence()} {self.marked(self._memo.reason)}".strip()
+    def reason(self, *, with_confidence: bool = True) -> str:
+        return f"{self.confidence() * with_confidence} {self.marked(self._memo.reason)}".strip()
 
     def table(self) -> str:
         sides = [side.id for side in self._plan.sides]

@@ -8,6 +8,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import to_plain
 from hearhear.render.markdown import one_line
+from hearhear.render.tables import tables_as_lists
 
 
 def write(debate: DebateState) -> str:
@@ -16,6 +17,8 @@ def write(debate: DebateState) -> str:
 
 def _blocks(debate: DebateState) -> Iterator[str]:
     yield _pairs([("Topic", one_line(debate.topic)), *contents.facts(debate)])
+    if decision := contents.decision(debate):
+        yield _aside(debate.log[-1].at, "Decision", to_plain(tables_as_lists(decision)))
     if context := debate.plan.options.context:
         yield _aside(debate.created_at, "Context", context)
     for item in contents.transcript(debate):

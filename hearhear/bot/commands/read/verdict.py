@@ -6,9 +6,8 @@ from hearhear.bot.commands.fields import DebateIdArguments
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.order import conclusions
 from hearhear.render import debate_cards
-from hearhear.render.ballot_text import Link
 from hearhear.render.cards import Card
-from hearhear.render.markdown import linked, literal, one_line
+from hearhear.render.markdown import Link, linked, literal, one_line
 
 _CONCLUSION_CHARACTERS = 1200
 
@@ -39,10 +38,15 @@ async def verdict(context: CommandContext, arguments: DebateIdArguments) -> Repl
 
 
 def _conclusions(record: StoredDebate, link: Link) -> str:
+    from hearhear.render.exports.rendering import to_plain
+
     lines = []
     for speech in conclusions(record.plan, record.log):
         address = link(speech.number)
-        long = address and len(speech.text) > _CONCLUSION_CHARACTERS
-        text = literal(one_line(speech.text, _CONCLUSION_CHARACTERS // 3)) if long else speech.text
+        if speech.memo and address:
+            return ""  # The decision's own card has its gist, and links to the rest.
+        text = speech.text
+        if address and len(text) > _CONCLUSION_CHARACTERS:
+            text = literal(one_line(to_plain(text), _CONCLUSION_CHARACTERS // 3))
         lines.append(f"{linked(f'{speech.speaker}, {speech.stage}', address)}:\n{text}")
     return "\n\n".join(lines) or "It has ended. It had no judge."
