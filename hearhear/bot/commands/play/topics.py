@@ -1,0 +1,40 @@
+"""List the suggested topics, and back or strike one."""
+
+from pydantic import Field
+
+from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
+from hearhear.bot.commands.rights import require_manager
+from hearhear.bot.scheduling.cards import SUGGEST, topics_card
+from hearhear.bot.scheduling.suggestions import Suggestions
+from hearhear.render.messages import Button
+
+
+class TopicsArguments(Arguments):
+    back: str | None = Field(None, max_length=40, description="The id of a suggestion to back.")
+    strike: str | None = Field(None, max_length=40, description="The id of one to strike.")
+    striking: bool = Field(False, description="Offer buttons that strike, for a manager.")
+
+
+@command("List the suggested topics.", listed=False, in_terminal=False)
+async def topics(context: CommandContext, arguments: TopicsArguments) -> Reply:
+    scope, member = context.invocation.scope, context.invocation.member
+    suggestions, title = Suggestions(context.services.store.database), "**Suggested topics**"
+    if arguments.strike or arguments.striking:
+        require_manager(member, "strike a topic")
+    if arguments.strike:
+        await suggestions.strike(scope, arguments.strike)
+        title = "**That topic is struck.**"
+    elif arguments.back:
+        await suggestions.back(scope, arguments.back, member.id)
+        title = "**You back that topic.**"
+    ranked = await suggestions.ranked(scope)
+    action = "strike" if arguments.striking else "back"
+    buttons = [
+        Button(f"{action.capitalize()} {rank}", "topics", {action: each.id})
+        for rank, each in enumerate(ranked, 1)
+    ]
+    if not arguments.striking:
+        buttons.append(SUGGEST)
+        if member.manager and ranked:
+            buttons.append(Button("Strike one", "topics", {"striking": "yes"}))
+    return Reply(card=topics_card(title, ranked), buttons=tuple(buttons))

@@ -1,0 +1,1 @@
+"""A channel's scheduled debates: their times, their topics, and starting each one once."""

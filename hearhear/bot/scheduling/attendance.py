@@ -1,0 +1,44 @@
+"""Whether anyone follows a channel's scheduled debates."""
+
+from contextlib import suppress
+
+from hearhear.bot.platform.scope import Scope
+from hearhear.bot.scheduling.schedules import REQUEST_PREFIX, Schedule
+from hearhear.bot.services import Services
+from hearhear.bot.store.sql.database import Database, StoreError
+
+MOST_UNATTENDED = 3
+_UNATTENDED = "SELECT scope FROM schedules WHERE unattended > 0 AND due_at IS NOT NULL AND scope"
+
+
+async def note_command(database: Database, scope: Scope) -> None:
+    """A member used the bot in that channel, by a button, a mention or a command."""
+    await _reset(database, f"{_UNATTENDED} = ?", scope.key)
+
+
+async def note_reaction(database: Database, platform: str, channel: str, message: str) -> None:
+    """Any emoji counts, on any message of a debate."""
+    sql = f"""{_UNATTENDED} IN (SELECT scope FROM posts JOIN debates ON id = debate
+              WHERE message = ? AND platform = ? AND (scope LIKE ? OR thread = ?))"""
+    await _reset(database, sql, message, platform, f"%:{channel}", channel)
+
+
+async def is_deserted(services: Services, schedule: Schedule) -> bool:
+    """Asks the platform before it says so, since votes may have come while the bot was down."""
+    if schedule.unattended < MOST_UNATTENDED:
+        return False
+    store, scope = services.store, schedule.scope
+    sql = "SELECT id FROM debates WHERE scope = ? AND request LIKE ? ORDER BY serial DESC LIMIT ?"
+    latest = await store.database.read(sql, scope.key, f"{REQUEST_PREFIX}%", MOST_UNATTENDED)
+    for record in await store.archive.load([id for (id,) in latest]):
+        votes = await services.voting.recount(record)
+        if votes.before or votes.after:
+            return False
+    return True
+
+
+async def _reset(database: Database, query: str, *parameters: str) -> None:
+    """Reads first, so that a channel with no schedule costs no write."""
+    with suppress(StoreError):
+        for (scope,) in await database.read(query, *parameters):
+            await database.write(("UPDATE schedules SET unattended = 0 WHERE scope = ?", scope))

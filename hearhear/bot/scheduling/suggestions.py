@@ -1,0 +1,92 @@
+"""The topics that members have suggested for a channel's schedule, and who backs each."""
+
+import re
+import secrets
+import time
+import unicodedata
+from dataclasses import dataclass
+
+from hearhear.bot.errors import Conflict, OverLimit
+from hearhear.bot.platform.scope import Scope
+from hearhear.bot.store.sql.database import Queries, Statement
+
+MOST_IN_A_CHANNEL, MOST_BY_A_MEMBER = 20, 3
+LONGEST_TOPIC = 200
+_WAITING = "SELECT COUNT(*) FROM suggestions WHERE scope = ? AND struck = 0"
+_GONE = "That topic is no longer on the list: it was debated or struck."
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    id: str
+    topic: str
+    backers: int
+    """Its author is the first."""
+
+
+def topic_key(topic: str) -> str:
+    """The same for topics that differ only in case, spacing and punctuation."""
+    plain = unicodedata.normalize("NFKC", topic).casefold()
+    return " ".join(re.sub(r"""[.,;:!?¿¡'"‘’“”«»。、-]""", " ", plain).split())
+
+
+def removal(scope: Scope, topic: str) -> Statement:
+    """Takes a topic off the list once it has been debated."""
+    sql = "DELETE FROM suggestions WHERE scope = ? AND key = ? AND struck = 0"
+    return (sql, scope.key, topic_key(topic))
+
+
+class Suggestions(Queries):
+    async def ranked(self, scope: Scope) -> list[Suggestion]:
+        """The most backed first, and among equals the oldest."""
+        sql = """SELECT id, topic, (SELECT COUNT(*) FROM backers WHERE suggestion = id) AS backing
+                 FROM suggestions WHERE scope = ? AND struck = 0 ORDER BY backing DESC, at"""
+        return [Suggestion(*row) for row in await self._database.read(sql, scope.key)]
+
+    async def add(self, scope: Scope, member: str, topic: str) -> tuple[str, bool]:
+        """Returns its id, and whether it is new. One that is listed already gains a backer."""
+        id, key = secrets.token_hex(6), topic_key(topic)
+        sql = f"""INSERT INTO suggestions SELECT ?, ?, ?, ?, ?, ?, ?, 0
+                  WHERE ({_WAITING}) < {MOST_IN_A_CHANNEL}
+                  AND ({_WAITING} AND member = ?) < {MOST_BY_A_MEMBER}
+                  ON CONFLICT DO NOTHING RETURNING 1"""
+        row = (id, scope.key, scope.server, member, topic, key, time.time())
+        guard = (sql, *row, scope.key, scope.key, member)
+        backing = ("INSERT INTO backers VALUES (?, ?)", id, member)
+        if await self._database.write(guard, backing, lock=scope.key):
+            return id, True
+        sql = "SELECT id, struck FROM suggestions WHERE scope = ? AND key = ?"
+        for listed, struck in await self._database.read(sql, scope.key, key):
+            if struck:
+                raise Conflict("A manager has struck that topic. Suggest another.")
+            await self.back(scope, listed, member)
+            return listed, False
+        if len(await self.ranked(scope)) >= MOST_IN_A_CHANNEL:
+            raise OverLimit(
+                f"This channel has its {MOST_IN_A_CHANNEL} suggestions. Back one of them: "
+                "`/hearhear schedule` leads to the list."
+            )
+        raise OverLimit(
+            f"You have {MOST_BY_A_MEMBER} suggestions waiting. You can make another when one of "
+            "them has been debated."
+        )
+
+    async def back(self, scope: Scope, id: str, member: str) -> None:
+        sql = """INSERT INTO backers SELECT id, ? FROM suggestions
+                 WHERE id = ? AND scope = ? AND struck = 0
+                 ON CONFLICT (suggestion, member) DO UPDATE SET member = excluded.member
+                 RETURNING 1"""
+        if not await self._database.write((sql, member, id, scope.key)):
+            raise Conflict(_GONE)
+
+    async def strike(self, scope: Scope, id: str) -> None:
+        """It stays stored, so that it cannot be suggested again."""
+        sql = """UPDATE suggestions SET struck = 1 WHERE id = ? AND scope = ? AND struck = 0
+                 RETURNING 1"""
+        unbacking = ("DELETE FROM backers WHERE suggestion = ?", id)
+        if not await self._database.write((sql, id, scope.key), unbacking):
+            raise Conflict(_GONE)
+
+    async def is_struck(self, scope: Scope, topic: str) -> bool:
+        sql = "SELECT 1 FROM suggestions WHERE scope = ? AND key = ? AND struck = 1"
+        return bool(await self._database.read(sql, scope.key, topic_key(topic)))

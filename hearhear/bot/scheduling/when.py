@@ -1,0 +1,122 @@
+"""Reads a timetable from words such as "weekdays 18:00", or from a cron line."""
+
+import re
+import time
+import unicodedata
+from itertools import islice, pairwise
+
+from cronsim import CronSimError
+
+from hearhear.bot.scheduling.timetable import Timetable
+from hearhear.bot.scheduling.zones import zone_named
+from hearhear.bot.store.debates import HOUR
+from hearhear.engine.errors import InputError
+
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_EVERY_DAY, _WEEKDAYS, _WEEKENDS = frozenset(range(7)), frozenset(range(5)), frozenset({5, 6})
+_DAY = r"(?:mon|tue(?:s)?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?\b\.?"
+_DAY_RANGE = re.compile(rf"\b({_DAY})(?:\s*(?:-|to|through|thru)\s*({_DAY}))?")
+_DAY_GROUPS = {
+    r"\b(?:week ?|work(?:ing)? ?|business )days?\b": _WEEKDAYS,
+    r"\bweek-?ends?\b": _WEEKENDS,
+}
+_TIME = re.compile(
+    r"(?<![\w:.+/-])(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)(?::00)?)?"
+    r"(?: ?(?P<half>[ap])\.?m\b\.?| ?h\b)?(?![\w:/-]|\.\d)"
+)
+_FILLER = re.compile(r"\b(?:every ?day|daily|day|every|each|weekly|on|at|and|in|o'clock)\b|[,;&()]")
+_CRON = re.compile(r"[\d*/,-]+ [\d*/,-]+(?: [\w*/,#?-]+)+")
+_EXAMPLES = "Write it like `weekdays 18:00` or `mon, thu 7:30pm`, or as a cron line."
+_TOO_OFTEN = "That is more than one debate an hour. Leave at least an hour between them."
+_TIMES_CHECKED = 200
+
+
+def read_timetable(typed: str) -> tuple[Timetable, str | None]:
+    """Also returns the zone, if the words name one."""
+    words = " ".join(unicodedata.normalize("NFKC", typed).split()).strip("`\"'“”‘’ ")
+    words = re.sub("[‐-―−]", "-", words).lower()
+    zone = None
+    if words in ("hourly", "every hour"):
+        timetable = Timetable(description="every hour", cron=("0 * * * *",))
+    elif _CRON.fullmatch(words) and (len(words.split()) >= 5 or "*" in words):
+        timetable = _from_cron(words)
+    else:
+        timetable, zone = _from_words(words)
+    times = list(islice(timetable.times_after(time.time()), _TIMES_CHECKED))
+    if not times:
+        raise InputError("That cron line names a day that never comes.", "when")
+    if any(later - earlier < HOUR for earlier, later in pairwise(times)):
+        raise InputError(_TOO_OFTEN, "when")
+    return timetable, zone
+
+
+def _from_cron(line: str) -> Timetable:
+    if len(line.split()) != 5:
+        raise InputError(
+            "A cron line has five fields: minute, hour, day, month and weekday, as in "
+            "`0 18 * * 1-5`.",
+            "when",
+        )
+    timetable = Timetable(description=f"`{line}`", cron=(line,))
+    try:
+        timetable.next_after(time.time())
+    except CronSimError as error:
+        raise InputError(f"That cron line has a {str(error).lower()}.", "when") from None
+    return timetable
+
+
+def _from_words(words: str) -> tuple[Timetable, str | None]:
+    if re.search(r"\b(?:min(?:ute)?s?|seconds|half.hour(?:ly)?)\b", words):
+        raise InputError(_TOO_OFTEN, "when")
+    words = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12:00", words)
+    words = re.sub(r"\b(?:12 )?midnight\b", "0:00", words)
+    days, rest = _take_days(words)
+    found = list(_TIME.finditer(rest))
+    rest = " ".join(_FILLER.sub(" ", _TIME.sub(" ", rest)).split()).strip(" .:@-/")
+    zone = zone_named(rest)
+    if rest and not zone:
+        raise InputError(f'I can\'t read "{rest[:40]}" as a day or a time. {_EXAMPLES}', "when")
+    if not found:
+        raise InputError(f"That has no time of day. {_EXAMPLES}", "when")
+    if re.search(rf"\d.*?(?:{_DAY}|weekend|weekday).*\d", words):
+        raise InputError("A schedule has the same times on each of its days.", "when")
+    if any(time["half"] for time in found) and any(map(_lacks_am_or_pm, found)):
+        raise InputError("Put am or pm after each time.", "when")
+    times = sorted(set(map(_clock_time, found)))
+    weekdays = ",".join(str(day + 1) for day in sorted(days))
+    cron = tuple(f"{minute} {hour} * * {weekdays}" for hour, minute in times)
+    clock = ", ".join(f"{hour:02}:{minute:02}" for hour, minute in times)
+    return Timetable(description=f"{_days_named(days)} at {clock}", cron=cron), zone
+
+
+def _take_days(words: str) -> tuple[frozenset[int], str]:
+    """The days that are named, Monday being 0, and the words without them."""
+    days: set[int] = set()
+    for pattern, group in _DAY_GROUPS.items():
+        words, named = re.subn(pattern, " ", words)
+        days |= group if named else set()
+    short = [name[:3].lower() for name in _DAYS]
+    for first, last in _DAY_RANGE.findall(words):
+        start, end = short.index(first[:3]), short.index((last or first)[:3])
+        days |= {(start + step) % 7 for step in range((end - start) % 7 + 1)}
+    if not days and "weekly" in words:
+        raise InputError(f"That has no day of the week. {_EXAMPLES}", "when")
+    return frozenset(days) or _EVERY_DAY, _DAY_RANGE.sub(" ", words)
+
+
+def _lacks_am_or_pm(found: re.Match[str]) -> bool:
+    return not found["half"] and 0 < int(found["hour"]) < 12
+
+
+def _clock_time(found: re.Match[str]) -> tuple[int, int]:
+    hour, minute = int(found["hour"]), int(found["minute"] or 0)
+    if minute > 59 or hour > (12 if found["half"] else 23):
+        raise InputError(f'"{found[0]}" is not a time of day. {_EXAMPLES}', "when")
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
+    return hour, minute
+
+
+def _days_named(days: frozenset[int]) -> str:
+    groups = {_EVERY_DAY: "every day", _WEEKDAYS: "weekdays", _WEEKENDS: "weekends"}
+    return groups.get(days) or ", ".join(f"{_DAYS[day]}s" for day in sorted(days))
