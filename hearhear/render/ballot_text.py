@@ -144,6 +144,8 @@ class _Writer:
         return parts
 
     def manner_of_win(self, verdict: Verdict) -> list[str]:
+        if verdict.decided_by == "overruling":
+            return ["By a manager's ruling"]
         forfeits = [
             f"{self.words[entry.cause]}: {self.name(entry.seat)}"
             for entry in self._debate.log
@@ -168,6 +170,8 @@ class _Writer:
 
     def summary(self, verdict: Verdict) -> list[str]:
         facts = []
+        if verdict.decided_by == "overruling":
+            facts.append(f"The manager's reason: {self.line(verdict.justification)}")
         if verdict.earlier:
             facts.append(self._revision(verdict))
         if len(verdict.points) > 2 and verdict.decided_by != "swing":

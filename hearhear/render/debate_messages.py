@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.decisions.memo_text import MemoWriter
+from hearhear.engine.results.verdict import overruling
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.due import halt
 from hearhear.engine.state.human_turns import DECLINED, FORMER, awaited, holder
@@ -70,7 +71,7 @@ def open_buttons(debate: DebateState, entry: Entry) -> tuple[Button, ...]:
     """The entry's buttons, for as long as they can do anything."""
     plan, log, this = debate.plan, debate.log, {"id": debate.id}
     if entry.kind == "halt" and halt(log) == entry and entry.reason != DECLINED:
-        return (Button("Retry", "retry", this),)
+        return () if overruling(log) else (Button("Retry", "retry", this),)
     # A floor that is halted may open again, so it keeps its buttons.
     asking = not any(each.kind == "selection" for each in log)
     if entry.kind == "floor" and asking:

@@ -55,6 +55,9 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
             return f"**The debate {happened}.** {literal(entry.reason)}"
         case "decision" | "dissent" | "review":
             return decisions.narrate(debate, entry)
+        case "overruling":
+            winner, reason = literal(debate.plan.side(entry.winner).label), literal(entry.reason)
+            return f"⚖️ **A manager rules that {winner} wins.** {reason}"
         case "resumption":
             return "The debate goes on from where it stopped."
     return None

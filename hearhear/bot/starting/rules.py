@@ -13,7 +13,7 @@ from typing import Any
 from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.debates.debate_log import ACTIVE, ChannelFull, DebateLog, Snapshot
 from hearhear.bot.errors import NotAllowed, OverLimit
-from hearhear.bot.platform.scope import TERMINAL, Invocation, Scope
+from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Scope
 from hearhear.bot.services import Services
 from hearhear.bot.starting.allowance import LEAST_TOKENS, allowance, tokens_needed
 from hearhear.bot.store.debates import HOUR, StartLimits
@@ -147,6 +147,8 @@ async def reopen(
 ) -> None:
     """Add a member's entry. One that reopens an ended debate must fit the limits."""
     record = log.now.record
+    if record.is_room:  # It goes on as it began, outside the channel's limit and members' shares.
+        invocation = Invocation(record.origin, Member.bot(""), ignores_channel_limit=True)
     limits = _start_limits(services, replace(invocation, place=record.origin))
     if log.now.status not in ACTIVE and (entry := write(log.now)):
         then = (*record.log, entry.model_copy(update={"number": len(record.log) + 1}))

@@ -40,6 +40,8 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
             changes = {"justification": DELETED, **_NO_REASONS}
         elif entry.kind in ("speech", "summary", "memo", "draft"):
             changes = {"text": DELETED}
+        elif entry.kind == "overruling":
+            changes = {"reason": DELETED}
         elif entry.kind == "score":
             changes = {"reason": ""}
         return entry.model_copy(update=changes)

@@ -13,7 +13,9 @@ from hearhear.bot.store.sql.database import Dialect, Queries, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Question, Speech
 
 HOUR = 3600
-_ACTIVE = "SELECT COUNT(*) FROM debates WHERE scope = ? AND status IN ('running', 'waiting')"
+# Those that the bot itself started take none of the members' places.
+_ACTIVE = """SELECT COUNT(*) FROM debates
+             WHERE scope = ? AND status IN ('running', 'waiting') AND starter <> '' """
 _STARTS = "FROM starts WHERE server = ? AND member = ? AND at > ?"
 
 
@@ -92,7 +94,7 @@ class Debates(Queries):
         return int((await self._database.read(sql, scope.key))[0][0])
 
     async def count_active(self, scope: Scope) -> int:
-        """How many debates are running or waiting there."""
+        """How many of members' debates are running or waiting there."""
         return int((await self._database.read(_ACTIVE, scope.key))[0][0])
 
     async def starts(self, scope: Scope, member: str) -> list[float]:

@@ -38,6 +38,11 @@ class StoredDebate:
         return self.origin.scope
 
     @property
+    def is_room(self) -> bool:
+        """Whether it is part of a tournament, where alone the bot itself seats members."""
+        return not self.starter and bool(self.plan.options.humans)
+
+    @property
     def home(self) -> Place:
         """Where its speeches are posted."""
         return replace(self.origin, thread=self.thread or self.origin.thread)

@@ -9,7 +9,7 @@ from hearhear.engine.results import ranking, strength
 from hearhear.engine.results.headings import ENGLISH, headings
 from hearhear.engine.results.scores import FOR, running_score
 from hearhear.engine.results.strength import Strength
-from hearhear.engine.state.log import Abstention, Ballot, Log, Poll, Score, Tally
+from hearhear.engine.state.log import Abstention, Ballot, Log, Overruling, Poll, Score, Tally
 from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE, Plan
 from hearhear.engine.state.progress import Progress
@@ -23,7 +23,7 @@ class Verdict(Frozen):
     winner: str
     """A side, or `TIE`."""
     justification: str
-    decided_by: Literal["ballot", "swing", "scores", "forfeit"] = "ballot"
+    decided_by: Literal["ballot", "swing", "scores", "forfeit", "overruling"] = "ballot"
     points: dict[str, int | float] = {}
     """By side: summed over the ballots, or else the judges' mean scores."""
     ranks: dict[str, int] = {}
@@ -74,6 +74,25 @@ class Verdict(Frozen):
 
 def verdict(plan: Plan, log: Log) -> Verdict | None:
     """None until there is a result, and while members are still voting."""
+    result, overruled = verdict_before_overruling(plan, log), overruling(log)
+    if overruled is None:
+        return result
+    changes = {
+        "winner": overruled.winner,
+        "justification": overruled.reason,
+        "decided_by": "overruling",
+        "ranks": ranking.ranks({side.id: 0 for side in plan.sides}, overruled.winner),
+        "strength": None,
+    }
+    return Verdict.model_validate(dict(result or {}) | changes)
+
+
+def overruling(log: Log) -> Overruling | None:
+    """The one that is in force."""
+    return next((entry for entry in reversed(log) if entry.kind == "overruling"), None)
+
+
+def verdict_before_overruling(plan: Plan, log: Log) -> Verdict | None:
     if plan.decided_by == "none" or _vote_is_open(log):
         return None
     balloted = any(step.returns == "ballot" for step in plan.steps)

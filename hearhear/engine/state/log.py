@@ -319,6 +319,14 @@ class ReviewReminder(BaseEntry):
     decision: int
 
 
+class Overruling(BaseEntry):
+    """A manager names the winner. The ballots stay in the log, and a later overruling prevails."""
+
+    kind: Literal["overruling"] = "overruling"
+    winner: str
+    reason: str
+
+
 PRIVATE = frozenset({"draft", "memo", "summary", "evidence", "casting", "framing"})
 """The kinds that the audience never sees."""
 
@@ -348,6 +356,7 @@ Entry = Annotated[
     | Decision
     | Dissent
     | ReviewReminder
+    | Overruling
     | Selection,
     Field(discriminator="kind"),
 ]

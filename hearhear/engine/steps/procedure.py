@@ -77,6 +77,8 @@ async def call_to_speak(context: StepContext, step: Step) -> None:
     plan, log, audience = context.plan, context.log, context.tools.audience
     last = turn_call(log, step)
     if last and last.reminder and (audience is None or await audience.could_speak(last.at)):
+        if turn_call(context.log, step) != last:
+            return  # A manager extended the clock meanwhile.
         if step.returns == "acceptance":
             await context.record(
                 Halt(status="stopped", reason="The opponent did not accept in time.")

@@ -5,10 +5,12 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id, Sentences
-from hearhear.bot.commands.rights import require_manager_between_people
+from hearhear.bot.commands.rights import require_manager, require_manager_between_people
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.errors import Conflict, OverLimit
+from hearhear.bot.platform.scope import Member
 from hearhear.bot.starting import rules
+from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import has_former_member
 from hearhear.engine.state.log import Note
 from hearhear.engine.state.progress import speeches_are_over
@@ -35,6 +37,7 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
             return None  # It was sent twice.
         if now.record.plan.decided_by == "swing" and "after" in now.record.closed_votes:
             raise Conflict("That debate's vote has closed, so its result stands.")
+        _require_allowed_in_room(member, now.record)
         if has_former_member(now.record.plan):
             raise Conflict("A speaker has had their words deleted, so the result stands.")
         if speeches_are_over(now.record.plan, now.record.log):
@@ -61,3 +64,11 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
     return Reply(
         f"Noted in {title(services, record)}.{effect}", data=debate.to_json(), debate=record.id
     )
+
+
+def _require_allowed_in_room(member: Member, record: StoredDebate) -> None:
+    """In a tournament a note would get round the word limit, or buy a second ballot."""
+    if record.is_room:
+        require_manager(member, "add a note in a tournament")
+        if speeches_are_over(record.plan, record.log):
+            raise Conflict("That room's speeches are over. To change its result, overrule it.")

@@ -15,6 +15,7 @@ from hearhear.bot.services import Services
 from hearhear.bot.starting import rules
 from hearhear.bot.store.debates import HOUR
 from hearhear.bot.store.records import StoredDebate
+from hearhear.engine.results.verdict import overruling
 from hearhear.engine.state.human_turns import DECLINED
 from hearhear.engine.state.log import Resumption
 from hearhear.render.markdown import counted
@@ -33,6 +34,8 @@ async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
             raise Conflict(f"There is nothing to retry: that debate is {now.status}.")
         if now.record.debate().halt_reason == DECLINED:
             raise Conflict(f"{DECLINED} Start another debate.")
+        if overruling(now.record.log):
+            raise Conflict("A manager has named that debate's winner, so it does not go on.")
         if not member.manager:
             _check(now, member, services.settings.hearhear_debates_per_hour)
         return Resumption()
