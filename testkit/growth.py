@@ -9,7 +9,7 @@ from hearhear.adapters.slack import payloads
 from hearhear.adapters.slack.incoming import markup as slack_markup
 from hearhear.bot.commands import fields, parser
 from hearhear.bot.debates.channel_settings import ChannelSettings
-from hearhear.bot.store.sql import search
+from hearhear.bot.store.sql import search_terms
 from hearhear.engine.errors import InputError
 from hearhear.engine.judging import quotations
 from hearhear.engine.steps.code_files import code_file
@@ -73,7 +73,7 @@ READERS = {
         payloads.payload(OutgoingMessage(part), signed=False)
         for part in splitting.split(text, 3000)
     ],
-    "search": search.words,
+    "search": search_terms.indexed,
     "a web page": to_html,
     "a Markdown export": to_safe_markdown,
 }

@@ -1,10 +1,11 @@
 """A debate's plan, log and votes, and the views that are derived from them."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import Field
 
+from hearhear.engine.results.scores import running_score
 from hearhear.engine.results.verdict import Verdict, verdict
 from hearhear.engine.state.decisions import decision_json
 from hearhear.engine.state.due import Status, status
@@ -24,12 +25,25 @@ class Votes(Frozen):
     """The platform did not give all the reactions. Left out of JSON unless true."""
 
 
+class AnsweredQuestion(Frozen):
+    """A member's question to the judge, and its answer. No speaker or later ruling sees it."""
+
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    name: str
+    question: str
+    text: str
+    speeches: tuple[int, ...] = ()
+    """The entry numbers of the speeches that the answer relies on."""
+    dropped_quotations: int = 0
+
+
 class DebateState(Frozen):
     id: str
     created_at: datetime
     plan: Plan
     log: Log = ()
     votes: Votes = Votes()
+    answers: tuple[AnsweredQuestion, ...] = ()
 
     @property
     def topic(self) -> str:
@@ -61,6 +75,8 @@ class DebateState(Frozen):
         """The published shape: keys may be added, never renamed or removed."""
         options, ruled = self.plan.options, self.verdict
         speech_keys = {"number", "at", "speaker", "side", "stage", "text", "model", "validated"}
+        score_keys = {"number", "at", "seat", "round", "scores", "scale", "reason", "model"}
+        score = running_score(self.plan, self.log)
         answers = "\n\n".join(
             f"{self.plan.seat(speech.seat).title}: {speech.text}"
             for speech in self.speeches
@@ -101,8 +117,24 @@ class DebateState(Frozen):
                 if entry.kind == "note"
             ],
             "questions": [
-                {"name": each.name, "question": each.text, "answer": answers}
+                {"name": each.name, "question": each.text, "answer": answers, "to": "speakers"}
                 for each in chosen_questions(self.log)
+            ]
+            + [
+                {"name": each.name, "question": each.question, "answer": each.text, "to": "judge"}
+                | each.model_dump(mode="json", include={"at", "speeches"})
+                for each in self.answers
+            ],
+            "scores": [
+                entry.model_dump(mode="json", include=score_keys)
+                for entry in self.log
+                if entry.kind == "score"
+            ],
+            "running_score": score.model_dump(mode="json") if score else None,
+            "halts": [
+                entry.model_dump(mode="json", include={"number", "at", "status", "reason"})
+                for entry in self.log
+                if entry.kind == "halt"
             ],
             "verdict": ruled.to_json() if ruled else None,
             **decision_json(self.plan, self.log),

@@ -138,12 +138,25 @@ class Models(Protocol):
         """Whether the default model has what it needs. Makes no call."""
 
     async def switch(
-        self, spec: str, *, api_key: str | None = None, base_url: str | None = None
+        self,
+        spec: str,
+        *,
+        api_key: str | None = None,
+        base_url: str | None = None,
+        reset: bool = False,
     ) -> ModelInfo:
-        """Make `spec` the default, if it can be called. The key stays in memory."""
+        """Make `spec` the default, if it can be called. The key stays in memory.
+
+        With no key or address, it keeps the connection in use. `reset` goes back to the settings'.
+        """
 
     async def probe(
-        self, spec: str | None, *, api_key: str | None = None, base_url: str | None = None
+        self,
+        spec: str | None,
+        *,
+        api_key: str | None = None,
+        base_url: str | None = None,
+        reset: bool = False,
     ) -> ModelInfo:
         """Make one tiny real call, and change nothing."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from hearhear.engine.debate import DebateState
+from hearhear.engine.debate import AnsweredQuestion, DebateState
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
 from hearhear.engine.results.headings import ENGLISH, WARNING, headings
@@ -75,7 +75,12 @@ def full(debate: DebateState, link: Link, *, workings: bool = True) -> str:
     writer, verdict = _Writer(debate, link, workings=workings), debate.verdict
     if verdict is None:
         return NO_VERDICT
-    return _paragraphs(f"⚖️ {writer.headline(verdict)}", _reasons(writer, verdict))
+    earlier = (f"{writer.name(each.seat)}: {writer.result(each)}" for each in verdict.earlier)
+    return _paragraphs(
+        f"⚖️ {writer.headline(verdict)}",
+        _reasons(writer, verdict),
+        _section(writer.words["earlier"], earlier),
+    )
 
 
 def parts(debate: DebateState, verdict: Verdict, link: Link) -> tuple[str, str, str]:
@@ -94,11 +99,10 @@ def _reasons(writer: "_Writer", verdict: Verdict) -> str:
         f"{writer.words['abstained']}: {writer.name(each.seat)}. {writer.line(each.reason)}"
         for each in verdict.abstentions
     ]
-    earlier = (f"{writer.name(each.seat)}: {writer.result(each)}" for each in verdict.earlier)
-    return _paragraphs(*parts, _section(writer.words["earlier"], earlier))
+    return _paragraphs(*parts)
 
 
-def answer_text(debate: DebateState, answer: Answer, link: Link) -> str:
+def answer_text(debate: DebateState, answer: Answer | AnsweredQuestion, link: Link) -> str:
     writer = _Writer(debate, link, ENGLISH)
     return _paragraphs(
         writer.prose(answer.text),

@@ -43,7 +43,7 @@ async def test_it_is_read_searched_and_carried_on(install, model):
         assert (await bot.run("leaderboard", ANN, {})).data["debates"] == 2
         assert [each.message for each in await bot.store.chats.latest(ANN.place, 9)] == ["Hello"]
 
-        (failed,) = (await bot.run("history", ANN, {"search": "zeppelin"})).data
+        (failed,) = (await bot.run("history", ANN, {"search": "zeppel"})).data
         await hold(bot, "retry", id=failed["id"])
         assert (await bot.find(ANN.place, failed["id"])).verdict is not None
         assert len(model.requests) == 2

@@ -13,7 +13,8 @@ from starlette.types import ASGIApp
 from hearhear.adapters.web import errors
 from hearhear.adapters.web.context import api_token
 from hearhear.adapters.web.guard import Guard
-from hearhear.adapters.web.routes import audience, debates, models, page, reading
+from hearhear.adapters.web.repeats import Repeats
+from hearhear.adapters.web.routes import audience, chat, debates, files, models, page, reading
 from hearhear.bot.app import Bot
 
 
@@ -27,13 +28,13 @@ def create_app(bot: Bot, mounts: Mapping[str, ASGIApp], closing: asyncio.Event) 
         # Some clients send JSON with no Content-Type. The guard is what keeps other sites out.
         strict_content_type=False,
     )
-    app.state.bot, app.state.closing = bot, closing
+    app.state.bot, app.state.closing, app.state.repeats = bot, closing, Repeats()
     errors.add_error_handlers(app, bot.models.redact)
     token = api_token(bot)
     # The guard checks the token. This only gives /docs its Authorize button.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
-    for router in (debates.router, reading.router, audience.router, models.router):
-        app.include_router(router, dependencies=documented, responses=errors.RESPONSES)
+    for routes in (debates, reading, audience, chat, files, models):
+        app.include_router(routes.router, dependencies=documented, responses=errors.RESPONSES)
     app.include_router(page.router)
     app.mount("/static", StaticFiles(directory=page.STATIC))
     for path, mounted in mounts.items():

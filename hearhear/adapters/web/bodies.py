@@ -146,6 +146,8 @@ class ModelChoice(Body):
     """Kept in memory only."""
     base_url: str | None = Field(None, max_length=2048)
     """It is sent this request's key, and never one of the server's."""
+    reset: bool = False
+    """Go back to the address and key in the server's settings, after an earlier switch."""
 
     @property
     def key(self) -> str | None:
@@ -183,4 +185,6 @@ class ChatMessage(FromMember):
     message: str
     persona: Name | None = None
     conversation: Name | None = None
-    """Any id. Messages that share one are remembered together."""
+    """Any id. Messages that share one are remembered together. Without one, a member's are."""
+    debate: Name | None = None
+    """The id of the debate to talk about, or `none`. By default a persona knows the latest."""

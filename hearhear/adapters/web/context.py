@@ -1,13 +1,14 @@
 """What a route needs of the bot: who is asking, and which debate they mean."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Hashable
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Header, Path, Query, Request
 
 from hearhear.adapters.web.bodies import Storable
+from hearhear.adapters.web.repeats import Repeats
 from hearhear.bot.app import Bot
 from hearhear.bot.commands.command import Reply
 from hearhear.bot.debates.lookup import locate, reads_chat
@@ -17,6 +18,11 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Entry
 
 PLACE = Place(WEB)
+
+IdempotencyKey = Annotated[
+    Storable | None, Header(max_length=200, description="A repeat gets the first one's answer.")
+]
+MemberId = Annotated[Storable, Query(min_length=1, max_length=200, description="Who is asking.")]
 
 
 def api_token(bot: Bot) -> str | None:
@@ -35,9 +41,16 @@ def invocation(
 class _RequestContext:
     bot: Bot
     closing: asyncio.Event
+    repeats: Repeats
 
     async def run(self, command: str, by: Invocation | None = None, **arguments: object) -> Reply:
         return await self.bot.run(command, by or invocation(), arguments)
+
+    async def run_once(
+        self, key: str | None, command: str, by: Invocation, **arguments: Hashable
+    ) -> Reply:
+        request = (command, by.place, by.member.id, *arguments.items())
+        return await self.repeats.once(key, request, lambda: self.run(command, by, **arguments))
 
     async def find(self, id: str) -> DebateState:
         return await self.bot.find(PLACE, id)
@@ -66,7 +79,8 @@ class _RequestContext:
 
 
 async def _context(request: Request) -> _RequestContext:
-    return _RequestContext(request.app.state.bot, request.app.state.closing)
+    state = request.app.state
+    return _RequestContext(state.bot, state.closing, state.repeats)
 
 
 RequestContext = Annotated[_RequestContext, Depends(_context)]

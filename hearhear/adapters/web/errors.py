@@ -25,7 +25,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
         403: "The request is from another site, or may not do this.",
         404: "There is no such debate.",
         409: "The debate is not in a state that allows this.",
-        413: "The body is over 2 MB.",
+        413: "The body is over 2 MB, or a file is over 10 MB.",
         502: "The model failed.",
     }.items()
 }
@@ -51,7 +51,10 @@ def add_error_handlers(app: FastAPI, redact: Callable[[str], str]) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        faults = [fault(each["loc"], each["msg"], each["type"]) for each in error.errors()[:20]]
+        faults = [
+            fault(each["loc"], each["msg"], each["type"]) | _limit(each.get("ctx", {}))
+            for each in error.errors()[:20]
+        ]
         if isinstance(error.body, bytes):
             faults = [fault(["body"], "Send JSON, as Content-Type: application/json.", "json_type")]
         elif isinstance(cause := error.__cause__, JSONDecodeError):
@@ -76,6 +79,12 @@ def add_error_handlers(app: FastAPI, redact: Callable[[str], str]) -> None:
     @app.exception_handler(Exception)
     async def unexpected(_: Request, __: Exception) -> JSONResponse:
         return JSONResponse({"detail": "Something went wrong. The server's log has more."}, 500)
+
+
+def _limit(context: dict[str, Any]) -> dict[str, Any]:
+    """The bound that was crossed, for a client that words the fault itself."""
+    bounds = [context[name] for name in ("max_length", "le", "ge") if name in context]
+    return {"limit": bounds[0]} if bounds else {}
 
 
 def _shown(text: str, limit: int = 60) -> str:

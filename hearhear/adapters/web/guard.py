@@ -9,11 +9,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hearhear.transcripts.documents import MAX_BYTES
+
 MAX_BODY = 2_000_000
+UPLOADS = "/api/v1/files"
+"""Routes under it take a file as their body."""
 COOKIE = "hearhear_pass"
 
 # They hold nothing of any debate. `/` shows a stranger only the form that asks for the token.
-_NO_TOKEN = ("/", "/openapi.json", "/docs", "/redoc")
+_NO_TOKEN = ("/", "/sign-out", "/openapi.json", "/docs", "/redoc")
 _NO_TOKEN_UNDER = ("/static/", "/static-offline-docs/")
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -60,12 +64,13 @@ class Guard:
         refusal = None if mounted or path == "/health" else self._refusal(request)
         if refusal is not None:
             return await refusal(scope, receive, send)
+        limit = MAX_BYTES if path.startswith(UPLOADS) else MAX_BODY
         try:
-            body = await _read_body(request)
+            body = await _read_body(request, limit)
         except ClientDisconnect:
             return None
         if body is None:
-            too_large = _refuse(413, f"A request may hold at most {MAX_BODY // 10**6} MB.")
+            too_large = _refuse(413, f"A request may hold at most {limit // 10**6} MB.")
             return await too_large(scope, receive, send)
         return await self._app(scope, _replaying(body, receive), send)
 
@@ -106,15 +111,15 @@ def _is_from_another_site(request: Request) -> bool:
     return fetched not in (None, "none") and not follows_link
 
 
-async def _read_body(request: Request) -> bytes | None:
+async def _read_body(request: Request, limit: int) -> bytes | None:
     """None if it is too large, whether or not it said so."""
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > MAX_BODY:
+    if declared.isdecimal() and int(declared) > limit:
         return None
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_BODY:
+        if len(body) > limit:
             return None
     return bytes(body)
 

@@ -7,12 +7,12 @@ from pydantic import BaseModel, ConfigDict
 from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, DebateConfig
 from hearhear.bot.commands.play.vote import open_phase
 from hearhear.engine.debate import DebateState, Votes
-from hearhear.engine.results.scores import RunningScore, running_score
+from hearhear.engine.results.scores import RunningScore
 from hearhear.engine.state.due import Status
-from hearhear.engine.state.human_turns import awaited
+from hearhear.engine.state.human_turns import awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Phase, Speech
 from hearhear.engine.state.order import running_order
-from hearhear.render.exports.rendering import to_html
+from hearhear.render.exports.rendering import to_html, verbatim_html
 from hearhear.render.narration import narrate
 
 
@@ -59,6 +59,10 @@ class DebateView(View):
     """What people should know about the model."""
     read_only: bool
     """It belongs to a chat channel."""
+    your_seats: list[str]
+    """The seats that are held by the `member` who asked for it with a GET."""
+    decides: bool
+    """It ends in a decision memo."""
 
 
 class Prose(View):
@@ -72,7 +76,7 @@ class Prose(View):
         return cls(text=text, html=to_html(text), **more)
 
 
-def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
+def debate_view(debate: DebateState, *, read_only: bool = False, member: str = "") -> DebateView:
     plan, options, verdict = debate.plan, debate.plan.options, debate.verdict
     turn = awaited(plan, debate.log)
     config = DebateConfig.model_construct(
@@ -90,11 +94,12 @@ def debate_view(debate: DebateState, *, read_only: bool = False) -> DebateView:
         judge_verdict=JudgeVerdict(**dict(verdict)) if verdict else None,
         voting=open_phase(debate) if plan.takes_reactions else None,
         awaiting=entry_json(turn) if turn else None,
-        running_score=running_score(plan, debate.log),
         planned_speeches=sum(step.returns == "speech" for step in plan.steps),
         last_event_id=len(running_order(plan, debate.log)),
         notice=plan.notice,
         read_only=read_only,
+        your_seats=[seat.id for seat in plan.seats if holder(plan, debate.log, seat) == member],
+        decides=plan.decides,
     )
 
 
@@ -117,4 +122,6 @@ def entry_json(entry: Entry) -> dict[str, Any]:
 def entry_html(debate: DebateState, entry: Entry) -> str:
     if isinstance(entry, Ballot):
         return ""
+    if isinstance(entry, Speech) and debate.plan.seat(entry.seat).human:
+        return verbatim_html(entry.text)
     return to_html(entry.text if isinstance(entry, Speech) else narrate(debate, entry) or "")

@@ -19,7 +19,7 @@ Row = tuple[Any, ...]
 TABLES = (
     "debates", "plans", "entries", "principals", "posts", "votes", "channels", "chats", "starts",
     "spending", "reservations", "sightings", "installations", "member_spending", "asks",
-    "drafts",
+    "drafts", "answers",
 )  # fmt: skip
 
 

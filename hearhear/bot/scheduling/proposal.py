@@ -70,4 +70,6 @@ async def _is_new(store: Store, scope: Scope, topic: str) -> bool:
 async def _topics(store: Store, ids: list[str]) -> list[str]:
     """Without loading the debates' logs."""
     sql = f"SELECT body FROM plans WHERE debate IN ({marks(ids)})"
-    return [json.loads(body)["options"]["topic"] for (body,) in await store.database.read(sql, *ids)]
+    return [
+        json.loads(body)["options"]["topic"] for (body,) in await store.database.read(sql, *ids)
+    ]

@@ -4,11 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
+from hearhear.bot.store.answers import Answers
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.chats import Chats
 from hearhear.bot.store.debates import Debates
 from hearhear.bot.store.drafts import Drafts
 from hearhear.bot.store.erasure import Erasure
+from hearhear.bot.store.indexing import index_backlog
 from hearhear.bot.store.key_value import KeyValueTable, SeenEvents
 from hearhear.bot.store.ownership import Ownership
 from hearhear.bot.store.posts import Posts
@@ -28,6 +30,7 @@ class Store:
         self.posts = Posts(database)
         self.votes = StoredVotes(database)
         self.spending = Spending(database)
+        self.answers = Answers(database)
         self.chats = Chats(database)
         self.drafts = Drafts(database)
         self.erasure = Erasure(database)
@@ -44,6 +47,7 @@ async def open_store(address: str) -> AsyncIterator[Store]:
     """`address` is a SQLite file's path or a `postgresql://` URL."""
     async with aclosing(Store(await _connect(address))) as store:
         await migrate(store.database)
+        await index_backlog(store.database)
         yield store
 
 

@@ -13,10 +13,13 @@ from hearhear.bot.platform.scope import TERMINAL, Place, Scope
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Queries, Statement, StoreError, marks
+from hearhear.engine.debate import AnsweredQuestion
 from hearhear.engine.state.log import Log, read_entry
 from hearhear.engine.state.plan import Plan
 
 Value = TypeVar("Value")
+_Stored = tuple[tuple[Any, ...], list[str], list[str]]
+"""A debate's row, and the bodies of its entries and of its answers."""
 _FILTERS = {"principal": "EXISTS (SELECT 1 FROM principals WHERE debate = id AND member = ?)"}
 logger = logging.getLogger(__name__)
 
@@ -30,7 +33,7 @@ def _parsed(read: Callable[[str], Value], body: str) -> Value:
         ) from error
 
 
-def _record(row: tuple[Any, ...], entries: list[str]) -> StoredDebate:
+def _record(row: tuple[Any, ...], entries: list[str], answers: list[str]) -> StoredDebate:
     id, scope, origin, starter, name, created_at, plan, pace, thread, revision = row
     return StoredDebate(
         id,
@@ -43,6 +46,7 @@ def _record(row: tuple[Any, ...], entries: list[str]) -> StoredDebate:
         pace,
         thread,
         revision,
+        tuple(_parsed(AnsweredQuestion.model_validate_json, body) for body in answers),
     )
 
 
@@ -61,19 +65,27 @@ class Archive(Queries):
                 logger.warning("Debate %s is left out. %s", id, error)
         return records
 
-    async def _stored(self, ids: Sequence[str]) -> dict[str, tuple[tuple[Any, ...], list[str]]]:
-        """Each debate's row, and the bodies of its entries."""
+    async def _stored(self, ids: Sequence[str]) -> dict[str, _Stored]:
         rows = await self._database.read(
             f"""SELECT id, scope, origin, starter, starter_name, created_at, body, pace, thread,
                 revision FROM debates JOIN plans ON debate = id WHERE id IN ({marks(ids)})""",
             *ids,
         )
-        logs: defaultdict[str, list[str]] = defaultdict(list)
-        for id, body in await self._database.read(
-            f"SELECT debate, body FROM entries WHERE debate IN ({marks(ids)}) ORDER BY number", *ids
-        ):
-            logs[id].append(body)
-        return {row[0]: (row, logs[row[0]]) for row in rows}
+        logs = await self._bodies("entries", "number", ids)
+        answers = await self._bodies("answers", "at", ids)
+        return {row[0]: (row, logs[row[0]], answers[row[0]]) for row in rows}
+
+    async def _bodies(self, table: str, order: str, ids: Sequence[str]) -> dict[str, list[str]]:
+        bodies: defaultdict[str, list[str]] = defaultdict(list)
+        sql = f"SELECT debate, body FROM {table} WHERE debate IN ({marks(ids)}) ORDER BY {order}"
+        for id, body in await self._database.read(sql, *ids):
+            bodies[id].append(body)
+        return bodies
+
+    async def serial(self, id: str) -> int | None:
+        """Its place among all debates, for `page`."""
+        rows = await self._database.read("SELECT serial FROM debates WHERE id = ?", id)
+        return rows[0][0] if rows else None
 
     async def entries_after(self, id: str, number: int) -> Log:
         sql = "SELECT body FROM entries WHERE debate = ? AND number > ? ORDER BY number"
@@ -100,21 +112,23 @@ class Archive(Queries):
         offset: int = 0,
         *,
         decisions: bool = False,
+        before: int | None = None,
     ) -> list[str]:
         """Ids, newest first, of the debates (or only the decisions) that have the words of `text`.
 
-        None is the web page's scope together with every chat channel's.
+        None is the web page's scope together with every chat channel's. `before` is a serial.
         """
         paged = "ORDER BY serial DESC LIMIT ? OFFSET ?"
+        paged = f"AND serial < {before:d} {paged}" if before else paged
         within, key = ("scope = ?", [scope.key]) if scope else ("scope <> ?", [TERMINAL.key])
         within += " AND decides = 1" * decisions
         if not text.strip():
             return await self._ids(
                 (f"SELECT id FROM debates WHERE {within} {paged}", *key, limit, offset)
             )
-        if not search.words(text):
+        if not (matching := search.matching(self._database.dialect, scope, text)):
             return []
-        found, query = search.matching(self._database.dialect, scope, text)
+        found, query = matching
         found += " AND serial IN (SELECT serial FROM debates WHERE decides = 1)" * decisions
         # CROSS JOIN keeps SQLite from walking the whole scope to look each debate up.
         sql = f"""SELECT id FROM ({found} {paged}) AS found CROSS JOIN debates

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from hearhear.bot.platform.scope import Place
+from hearhear.bot.platform.scope import Place, Scope
 from hearhear.bot.store.sql.database import Queries
 
 
@@ -21,12 +21,20 @@ class Chats(Queries):
                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
         await self._database.write((sql, *_key(place), place.scope.server, time.time(), *exchange))
 
-    async def latest(self, place: Place, limit: int) -> list[Exchange]:
-        """Oldest first."""
+    async def latest(self, place: Place, limit: int, member: str | None = None) -> list[Exchange]:
+        """Oldest first. With a `member`, theirs alone."""
+        whose = [member] if member else []
         sql = f"""SELECT {", ".join(Exchange._fields)} FROM chats WHERE scope = ? AND thread = ?
-                  ORDER BY serial DESC LIMIT ?"""
-        rows = await self._database.read(sql, *_key(place), limit)
+                  {"AND member = ?" * len(whose)} ORDER BY serial DESC LIMIT ?"""
+        rows = await self._database.read(sql, *_key(place), *whose, limit)
         return [Exchange(*row) for row in reversed(rows)]
+
+    async def threads(self, scope: Scope, member: str, limit: int) -> dict[str, str]:
+        """The member's first message in each thread, by thread, the latest begun first."""
+        sql = """SELECT thread, message FROM chats WHERE serial IN (SELECT MIN(serial) FROM chats
+                 WHERE member = ? AND scope = ? AND thread <> '' GROUP BY thread)
+                 ORDER BY serial DESC LIMIT ?"""
+        return dict(await self._database.read(sql, member, scope.key, limit))
 
 
 def _key(place: Place) -> tuple[str, str]:

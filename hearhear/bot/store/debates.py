@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import chain
 
 from hearhear.bot.platform.scope import Scope
+from hearhear.bot.store.indexing import index
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.spending import PROMISED, charge_member, scopes_of
-from hearhear.bot.store.sql import search
 from hearhear.bot.store.sql.database import Dialect, Queries, Statement, marks
-from hearhear.engine.state.log import Entry, Note, Question, Speech
+from hearhear.engine.state.log import Entry, Note, Question
 
 HOUR = 3600
 # Those that the bot itself started take none of the members' places.
@@ -79,7 +79,7 @@ class Debates(Queries):
             ("INSERT INTO plans VALUES (?, ?)", record.id, record.plan.model_dump_json()),
             *(_principal(record.id, member) for member in members if member),
             *(_entry(record.id, entry) for entry in record.log),
-            _index(self._database.dialect, record),
+            index(self._database.dialect, record),
         ]
         if limits.per_hour:
             # In its own table, so that deleting the debate does not reset the limit.
@@ -126,7 +126,7 @@ class Debates(Queries):
         then = [_entry(record.id, entry)]
         then += [_principal(record.id, member) for member in _named_in(record, entry) if member]
         if status not in ("running", "waiting"):
-            then.append(_index(self._database.dialect, record))
+            then.append(index(self._database.dialect, record))
         if status == "completed":
             then.append(_outcome(record))
         lock = scope.payer if at_once else None
@@ -150,16 +150,9 @@ def rewriting(dialect: Dialect, record: StoredDebate) -> list[Statement]:
         (debate, record.starter, record.starter_name, id),
         ("UPDATE plans SET body = ? WHERE debate = ?", record.plan.model_dump_json(), id),
         *((entry, _writer(e), e.model_dump_json(), id, e.number) for e in record.log),
-        _index(dialect, record),
+        index(dialect, record),
         _outcome(record),
     ]
-
-
-def _index(dialect: Dialect, record: StoredDebate) -> Statement:
-    speeches = (entry.text for entry in record.log if isinstance(entry, Speech))
-    reasons = (entry.reason for entry in record.log if entry.kind == "decision")
-    text = " ".join([record.id, record.plan.topic, *speeches, *reasons])
-    return search.index(dialect, record.id, record.scope, text)
 
 
 def _named_in(record: StoredDebate, entry: Entry) -> tuple[str | None, ...]:

@@ -45,7 +45,7 @@ class Erasure(Queries):
             pass
 
     async def forget(self, member: str, scope: Scope | None, *, whole_server: bool) -> int:
-        """Delete the debates that they started or sat in, and their notes, votes and chats.
+        """Delete the debates that they started or sat in, and all else that they wrote.
 
         A team's decision, and a finished debate between people, are kept without them. With no
         scope, it reaches everywhere.
@@ -69,6 +69,8 @@ class Erasure(Queries):
                     kept.append(
                         ("DELETE FROM principals WHERE debate = ? AND member = ?", id, member)
                     )
+                    # The judge's answers retell what the member said.
+                    kept.append(("DELETE FROM answers WHERE debate = ?", id))
                     deleted -= 1
         notes = await self._database.read(
             f"SELECT debate, body FROM entries WHERE member = ? AND {here}", member, *key
@@ -79,6 +81,7 @@ class Erasure(Queries):
             *(("UPDATE debates SET revision = revision + 1 WHERE id = ?", id) for id, _ in notes),
             *kept,
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
+            (f"DELETE FROM answers WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
             (f"DELETE FROM drafts WHERE {drafted} AND {within}", member, f'%"{member}"%', *key),
             (f"DELETE FROM debates WHERE {theirs}", member, *key),

@@ -5,8 +5,13 @@ from datetime import datetime
 from typing import Self
 
 from hearhear.bot.platform.scope import Place, Scope
+<<<<<<< Updated upstream
 from hearhear.bot.store.posts import HEADLINE, POINTER, Post
 from hearhear.engine.debate import DebateState, Votes
+=======
+from hearhear.bot.store.posts import HEADLINE, Post
+from hearhear.engine.debate import AnsweredQuestion, DebateState, Votes
+>>>>>>> Stashed changes
 from hearhear.engine.state.due import status
 from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Log
@@ -29,6 +34,7 @@ class StoredDebate:
     """Where it is posted: None until that is known, and empty for the channel itself."""
     revision: int = 0
     """How often its stored entries have been rewritten."""
+    answers: tuple[AnsweredQuestion, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "plan", framed(self.plan, self.log))
@@ -84,5 +90,6 @@ class StoredDebate:
             created_at=self.created_at,
             plan=self.plan,
             log=self.log,
+            answers=self.answers,
             votes=votes.model_copy(update=self.closed_votes) if votes else Votes(),
         )

@@ -83,10 +83,15 @@ class ModelPool:
         )
 
     async def switch(
-        self, spec: str, *, api_key: str | None = None, base_url: str | None = None
+        self,
+        spec: str,
+        *,
+        api_key: str | None = None,
+        base_url: str | None = None,
+        reset: bool = False,
     ) -> ModelInfo:
         spec = self.resolve(spec)
-        endpoint = self._requested(spec, api_key, base_url)
+        endpoint = self._requested(spec, api_key, base_url, reset)
         async with self._candidate(spec, endpoint) as client:
             info = await client.prepare()
             if client.endpoint:  # A server can list a model that it will not run.
@@ -99,10 +104,15 @@ class ModelPool:
         return info
 
     async def probe(
-        self, spec: str | None, *, api_key: str | None = None, base_url: str | None = None
+        self,
+        spec: str | None,
+        *,
+        api_key: str | None = None,
+        base_url: str | None = None,
+        reset: bool = False,
     ) -> ModelInfo:
         spec = self.resolve(spec)
-        async with self._candidate(spec, self._requested(spec, api_key, base_url)) as client:
+        async with self._candidate(spec, self._requested(spec, api_key, base_url, reset)) as client:
             info = await client.prepare()
             await _tiny_call(client)
             return info
@@ -112,9 +122,11 @@ class ModelPool:
         self._clients, self._retired = {}, []
         await asyncio.gather(*(client.close() for client in clients))
 
-    def _requested(self, spec: str, api_key: str | None, base_url: str | None) -> Endpoint | None:
-        """The endpoint that a request describes, if it brings a key or an address of its own."""
-        if not (api_key or "").strip() and not (base_url or "").strip():
+    def _requested(
+        self, spec: str, api_key: str | None, base_url: str | None, reset: bool
+    ) -> Endpoint | None:
+        """The endpoint that a request describes, unless it means the one in use."""
+        if not (reset or (api_key or "").strip() or (base_url or "").strip()):
             return None
         if spec in self._registered or spec.partition(":")[0] not in SERVICES:
             if (base_url or "").strip():

@@ -8,7 +8,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.state.log import Ballot, Speech
 from hearhear.engine.state.order import conclusions, running_order
 from hearhear.render import ballot_text, decisions
-from hearhear.render.markdown import one_line
+from hearhear.render.markdown import literal, one_line
 from hearhear.render.narration import narrate
 
 
@@ -19,6 +19,8 @@ class Spoken:
     speech: Speech
     side: str
     avatar: str
+    verbatim: bool
+    """A person wrote it, so it is not Markdown."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ def transcript(debate: DebateState) -> Iterator[Spoken | Aside]:
     for entry in running_order(debate.plan, debate.log):
         if isinstance(entry, Speech):
             position += 1
-            avatar = debate.plan.seat(entry.seat).persona.avatar
-            yield Spoken(position, entry, labels.get(entry.side or "", "no side"), avatar)
+            seat, side = debate.plan.seat(entry.seat), labels.get(entry.side or "", "no side")
+            yield Spoken(position, entry, side, seat.persona.avatar, seat.human is not None)
         elif not isinstance(entry, Ballot) and (text := narrate(debate, entry)):
             yield Aside(entry.at, text)
 
@@ -75,6 +77,16 @@ def ballot(debate: DebateState, *, linked: bool = True) -> str | None:
     if debate.verdict is None:
         return None
     return ballot_text.full(debate, anchors(debate).get if linked else lambda _: None)
+
+
+def questions(debate: DebateState, *, linked: bool = True) -> str:
+    """Markdown: members' questions to the judge, each with its answer."""
+    link = anchors(debate).get if linked else lambda _: None
+    return "\n\n".join(
+        f"**{literal(one_line(each.name))}:** {literal(one_line(each.question))}\n\n"
+        + ballot_text.answer_text(debate, each, link)
+        for each in debate.answers
+    )
 
 
 def anchors(debate: DebateState) -> dict[int, str]:

@@ -30,6 +30,8 @@ def _blocks(debate: DebateState) -> Iterator[str]:
             yield from _speech(item)
     if ballot := contents.ballot(debate):
         yield from ("## Ballot", to_safe_markdown(ballot))
+    if questions := contents.questions(debate):
+        yield from ("## Questions", to_safe_markdown(questions))
     yield from ("## Votes", _list(contents.votes(debate)) or "No one has voted.")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 
 _SAFE_LINK = re.compile(r"https?://|#speech-\d+$", re.IGNORECASE)
@@ -31,6 +32,13 @@ def to_html(markdown: str) -> str:
             token.tag = "h4"  # Below the page's own headings.
         token.attrs.pop("style", None)  # A table's alignment, which the page's policy forbids.
     return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def verbatim_html(text: str) -> str:
+    """Text as a person typed it, with its lines and indents. Nothing in it is Markdown."""
+    spaced = re.sub(r"(?m)^ +| {2,}", lambda found: "\xa0" * len(found[0]), escapeHtml(text))
+    paragraphs = ("<br>\n".join(each.splitlines()) for each in re.split(r"\n\s*\n", spaced))
+    return "".join(f"<p>{each}</p>\n" for each in paragraphs)
 
 
 def to_plain(markdown: str) -> str:

@@ -29,6 +29,8 @@ def _blocks(debate: DebateState) -> Iterator[str]:
     ended = debate.log[-1].at if debate.log else debate.created_at
     if ballot := contents.ballot(debate, linked=False):
         yield _aside(ended, "Ballot", to_plain(ballot))
+    if questions := contents.questions(debate, linked=False):
+        yield _aside(debate.answers[-1].at, "Questions", to_plain(questions))
     yield _aside(ended, "Votes", _pairs(contents.votes(debate)) or "No one has voted.")
 
 

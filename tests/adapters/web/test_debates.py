@@ -261,7 +261,7 @@ async def test_a_person_takes_a_side_and_is_not_kept_waiting_on_themselves(site)
     assert (await site.get(path))["awaiting"]["seat"] == "con"
     await site.post(f"{path}/speak", text="<b>No</b>, they should *not*.")
     *_, speech, _ = await site.events(path)
-    assert speech["data"]["html"] == "<p>&lt;b&gt;No&lt;/b&gt;, they should <em>not</em>.</p>\n"
+    assert speech["data"]["html"] == "<p>&lt;b&gt;No&lt;/b&gt;, they should *not*.</p>\n"
 
 
 async def test_a_debate_can_be_stopped_exported_and_deleted(site, model):

@@ -80,6 +80,7 @@ async def test_a_copy_holds_everything_and_takes_new_debates(url, model, tmp_pat
         await debated(bot, TERMINAL, topic="Zeppelins \0 beat trams")
         await bot.run("vote", here, {"side": "pro"})
         await bot.run("chat", here, {"message": "Hello"})
+        await bot.run("ask", here, {"question": "Why?"})
         await bot.run("settings", here, {"language": "French"})
         before = await bot.find(here.place), await bot.run("usage", here, {})
         tables = await bot.store.database.read(

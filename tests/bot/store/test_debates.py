@@ -105,6 +105,19 @@ async def test_one_request_makes_one_debate_in_each_scope(store):
         ("PUB beats", ["Cafés beat pubs"]),
         ("beat", ["Trams beat cars", "Cafés beat pubs"]),
         ("汽车", ["城市应该禁止汽车"]),
+        ("车", ["城市应该禁止汽车"]),
+        ("车汽", []),
+        ("ガソリン", ["東京はｶﾞｿﾘﾝ車を禁止すべきだ"]),
+        ("京東", []),
+        ("자동차", ["전기자동차를 금지해야 한다"]),
+        ("سيارة", ["يجب حظر السَّيَّارات في الأسواق"]),
+        ("اسواق", ["يجب حظر السَّيَّارات في الأسواق"]),
+        ("السيا", ["يجب حظر السَّيَّارات في الأسواق"]),
+        ("Lodz", ["Łódź needs nationalization"]),
+        ("ŁÓD nationaliz", ["Łódź needs nationalization"]),
+        ("tra", ["Trams beat cars"]),
+        ("rams", []),
+        ("scope", []),
         ('"trams* -(cars', ["Trams beat cars"]),
         ("zeppelin", []),
         ("%", []),
@@ -114,11 +127,31 @@ async def test_one_request_makes_one_debate_in_each_scope(store):
     ],
 )
 async def test_search_finds_words_in_its_own_scope_and_takes_no_syntax(store, query, found):
-    for topic in ("Cafés beat pubs", "Trams beat cars", "城市应该禁止汽车"):
+    for topic in (
+        "Cafés beat pubs", "Trams beat cars", "城市应该禁止汽车", "東京はｶﾞｿﾘﾝ車を禁止すべきだ",
+        "전기자동차를 금지해야 한다", "يجب حظر السَّيَّارات في الأسواق", "Łódź needs nationalization",
+    ):  # fmt: skip
         await stored(store, topic)
         await stored(store, topic, THERE)
     records = await store.archive.load(await store.archive.page(HERE, query, 10))
     assert [(record.plan.topic, record.scope) for record in records] == [(t, HERE) for t in found]
+
+
+async def test_an_index_that_was_cut_short_is_finished_at_the_next_start(address):
+    async with open_store(address) as store:
+        ids = [(await stored(store, f"Łódź {n}")).id for n in range(3)]
+        await store.database.write(
+            ("SELECT 1",),
+            ("DELETE FROM search",),
+            ("INSERT INTO search_backlog SELECT id FROM debates",),
+            ("UPDATE plans SET body = '{}' WHERE debate = ?", ids[1]),
+        )
+    async with open_store(address) as store:
+        assert await store.archive.page(HERE, "lodz", 10) == [ids[2], ids[0]]
+        older = await store.archive.page(
+            HERE, "lodz", 10, before=await store.archive.serial(ids[2])
+        )
+        assert older == [ids[0]]
 
 
 async def test_speeches_are_searched_once_a_debate_ends_and_not_after_it_is_deleted(store):

@@ -7,6 +7,7 @@ from hearhear.bot.platform.scope import Place, Scope
 from hearhear.bot.store import open_store
 from hearhear.bot.store.chats import Exchange
 from hearhear.bot.store.votes import VoteRow, VoteTarget
+from hearhear.engine.debate import AnsweredQuestion
 from hearhear.engine.state.log import Halt, Note
 from hearhear.engine.values import Usage
 from tests.bot.records import HERE, THERE, followed_by, stored
@@ -85,3 +86,16 @@ async def test_forgetting_a_member_reaches_only_as_far_as_asked(store):
     assert len(await store.chats.latest(Place(elsewhere), 5)) == 1
     assert await store.erasure.forget("bob", None, whole_server=True) == 1
     assert await store.archive.page(None, "", 10) == [anns.id]
+
+
+async def test_questions_to_the_judge_go_with_their_asker_and_with_their_debate(store):
+    record = await stored(store, days_ago=31)
+    await store.debates.append(followed_by(record, Halt(status="failed", reason="")), "failed", 0)
+    for member in ("bob", "cy"):
+        answered = AnsweredQuestion(name=member, question="Why?", text="Because.")
+        await store.answers.add(record.id, member, answered)
+    await store.erasure.forget("bob", HERE, whole_server=False)
+    assert [each.name for each in (await store.archive.get(record.id)).answers] == ["cy"]
+    await store.erasure.expire(30)
+    await store.answers.add(record.id, "cy", answered)
+    assert await store.database.read("SELECT * FROM answers") == []

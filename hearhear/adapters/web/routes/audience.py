@@ -1,10 +1,10 @@
-"""Taking part: votes, questions, notes, speeches, decisions and chat."""
+"""Taking part: votes, questions, notes, speeches and decisions."""
 
 from fastapi import APIRouter
 
-from hearhear.adapters.web.bodies import ChatMessage, Choice, Disagreement, Question, Text, Vote
-from hearhear.adapters.web.context import Found, RequestContext, invocation
-from hearhear.adapters.web.views import DebateView, Prose, debate_view
+from hearhear.adapters.web.bodies import Choice, Disagreement, Question, Text, Vote
+from hearhear.adapters.web.context import Found, IdempotencyKey, RequestContext, invocation
+from hearhear.adapters.web.views import DebateView, Prose, View, debate_view
 from hearhear.engine.debate import Votes
 from hearhear.engine.judging.asking import Answer
 from hearhear.render.ballot_text import answer_text
@@ -20,9 +20,15 @@ class JudgesAnswer(Prose):
     """False if the debate did not go into the question."""
 
 
-class ChatReply(Prose):
+class Asked(Prose):
+    """Its `text` and `html` are the answer."""
+
     name: str
-    avatar: str
+    question: str
+
+
+class Questions(View):
+    questions: list[Asked]
 
 
 @router.post("/debates/{id}/vote")
@@ -34,12 +40,27 @@ async def vote(context: RequestContext, debate: Found, body: Vote) -> Votes:
 
 
 @router.post("/debates/{id}/ask")
-async def ask(context: RequestContext, debate: Found, body: Question) -> JudgesAnswer:
+async def ask(
+    context: RequestContext, debate: Found, body: Question, idempotency_key: IdempotencyKey = None
+) -> JudgesAnswer:
     """The judge answers from the transcript."""
     by = invocation(body.member, body.name)
-    answer = Answer(**(await context.run("ask", by, id=debate.id, question=body.question)).data)
+    reply = await context.run_once(idempotency_key, "ask", by, id=debate.id, question=body.question)
+    answer = Answer(**reply.data)
     text = answer_text(debate, answer, anchors(debate).get)
     return JudgesAnswer.of(text, speeches=list(answer.speeches), covered=answer.covered)
+
+
+@router.get("/debates/{id}/questions")
+async def get_questions(debate: Found) -> Questions:
+    """What the judge has been asked and has answered, oldest first."""
+    link = anchors(debate).get
+    return Questions(
+        questions=[
+            Asked.of(answer_text(debate, each, link), name=each.name, question=each.question)
+            for each in debate.answers
+        ]
+    )
 
 
 @router.post("/debates/{id}/note")
@@ -50,9 +71,12 @@ async def note(context: RequestContext, debate: Found, body: Text) -> DebateView
 
 
 @router.post("/debates/{id}/speak")
-async def speak(context: RequestContext, debate: Found, body: Text) -> DebateView:
+async def speak(
+    context: RequestContext, debate: Found, body: Text, idempotency_key: IdempotencyKey = None
+) -> DebateView:
     """Give the speech that the debate is `awaiting`."""
-    await context.run("speak", invocation(body.member, body.name), id=debate.id, text=body.text)
+    by = invocation(body.member, body.name)
+    await context.run_once(idempotency_key, "speak", by, id=debate.id, text=body.text)
     return debate_view(await context.find(debate.id))
 
 
@@ -70,12 +94,3 @@ async def disagree(context: RequestContext, debate: Found, body: Disagreement) -
     by = invocation(body.member, body.name)
     await context.run("disagree", by, id=debate.id, reason=body.reason)
     return debate_view(await context.find(debate.id))
-
-
-@router.post("/chat")
-async def chat(context: RequestContext, body: ChatMessage) -> ChatReply:
-    """Talk with the assistant, or with a persona."""
-    by = invocation(body.member, body.name, thread=body.conversation)
-    reply = await context.run("chat", by, message=body.message, persona=body.persona)
-    avatar = reply.persona.avatar if reply.persona else "💬"
-    return ChatReply.of(reply.text, name=reply.data["persona"], avatar=avatar)

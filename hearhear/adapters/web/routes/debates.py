@@ -1,18 +1,26 @@
 """Starting, finding, stopping and deleting debates."""
 
 from contextlib import aclosing
-from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 
 from hearhear.adapters.web.bodies import NewDebate, Storable
-from hearhear.adapters.web.context import Found, RequestContext, invocation
+from hearhear.adapters.web.context import (
+    Found,
+    IdempotencyKey,
+    MemberId,
+    RequestContext,
+    invocation,
+)
 from hearhear.adapters.web.views import DebateView, View, debate_view
 from hearhear.bot.debates.debate_log import ACTIVE
+from hearhear.bot.debates.lookup import reads_chat
 from hearhear.bot.errors import Conflict
+from hearhear.bot.platform.scope import WEB
 from hearhear.engine.errors import InputError, Misconfigured
+from hearhear.engine.results.strength import Strength
 from hearhear.engine.state.due import Status
 
 router = APIRouter(prefix="/api/v1/debates", tags=["debates"])
@@ -30,11 +38,16 @@ class Listed(View):
     """A side, or `tie`."""
     winner_label: str | None
     """What people call the side that won."""
+    strength: Strength | None
+    """How clear the win was."""
+    decided: str | None
+    """The option that the team chose."""
 
 
 class Listing(View):
     debates: list[Listed]
     next_page: int | None
+    next_before: int | None
 
 
 @router.post(
@@ -47,9 +60,7 @@ async def start_debate(
     body: NewDebate,
     response: Response,
     wait: Annotated[bool, Query(description="False answers 202 at once.")] = True,
-    idempotency_key: Annotated[
-        Storable | None, Header(max_length=200, description="The same key gives the same debate.")
-    ] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> DebateView | Response:
     """The debate runs to its end whether or not the caller stays."""
     wait = wait and not body.play  # It would be waiting for the caller's own speech.
@@ -89,19 +100,30 @@ async def list_debates(
     page: Annotated[int, Query(ge=1, le=_LAST_PAGE)] = 1,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
     decisions: Annotated[bool, Query(description="True lists decisions alone.")] = False,
+    before: Annotated[
+        int | None, Query(ge=1, lt=2**63, description="An answer's `next_before`.")
+    ] = None,
 ) -> Listing:
-    """Newest first."""
-    history = partial(context.run, "history", None, search=search, decisions=decisions)
-    found = (await history(page=page, size=limit)).data
-    more, following = len(found) == limit, page * limit + 1
-    if more and following <= _LAST_PAGE:
-        more = bool((await history(page=following, size=1)).data)
-    return Listing(debates=[_listed(each) for each in found], next_page=page + 1 if more else None)
+    """Newest first. Unlike `page`, `before` keeps its place when debates come and go."""
+    archive = context.bot.store.archive
+    within = None if reads_chat(context.bot.settings, WEB) else WEB
+    ids = await archive.page(
+        within, search, limit + 1, (page - 1) * limit, decisions=decisions, before=before
+    )
+    more = len(ids) > limit
+    following = await archive.serial(ids[limit]) if more else None
+    return Listing(
+        debates=[_listed(record.debate().to_json()) for record in await archive.load(ids[:limit])],
+        next_page=page + 1 if more else None,
+        next_before=following and following + 1,
+    )
 
 
 @router.get("/{id}")
-async def get_debate(context: RequestContext, debate: Found) -> DebateView:
-    return debate_view(debate, read_only=await context.belongs_to_chat(debate))
+async def get_debate(
+    context: RequestContext, debate: Found, member: MemberId = "web"
+) -> DebateView:
+    return debate_view(debate, read_only=await context.belongs_to_chat(debate), member=member)
 
 
 @router.post("/{id}/stop")
@@ -125,4 +147,10 @@ async def delete_debate(context: RequestContext, debate: Found) -> None:
 def _listed(debate: dict[str, Any]) -> Listed:
     winner = (debate["verdict"] or {}).get("winner")
     labels = {side["id"]: side["label"] for side in debate["sides"]}
-    return Listed.model_validate(debate | {"winner": winner, "winner_label": labels.get(winner)})
+    result = {
+        "winner": winner,
+        "winner_label": labels.get(winner),
+        "strength": (debate["verdict"] or {}).get("strength"),
+        "decided": next((each["option"] for each in reversed(debate["decisions"])), None),
+    }
+    return Listed.model_validate(debate | result)

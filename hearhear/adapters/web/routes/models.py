@@ -12,7 +12,7 @@ from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format
 from hearhear.engine.planning.seating import seat_everyone
 from hearhear.engine.planning.sides import make_sides
-from hearhear.engine.ports import ModelInfo
+from hearhear.engine.ports import Address, ModelInfo
 from hearhear.engine.state.options import Options
 
 router = APIRouter(tags=["server"])
@@ -22,6 +22,11 @@ class CurrentModel(View):
     model: str
     """`provider:name`."""
     notice: str = ""
+
+
+class ModelInUse(CurrentModel):
+    addresses: dict[str, Address]
+    """By provider. Calls go to `switched`, if set. A key sent alone goes to `configured`."""
 
 
 class SideView(View):
@@ -48,6 +53,7 @@ class FormatView(View):
 
 class Formats(View):
     formats: list[FormatView]
+    styles: list[str]
 
 
 class PersonaView(View):
@@ -72,14 +78,18 @@ async def test_model(context: RequestContext, choice: ModelChoice) -> CurrentMod
 
 
 @router.get("/api/v1/model")
-async def get_model(context: RequestContext) -> CurrentModel:
-    return CurrentModel(model=context.bot.models.resolve(None))
+async def get_model(context: RequestContext) -> ModelInUse:
+    models = context.bot.models
+    return ModelInUse(model=models.resolve(None), addresses=models.addresses())
 
 
 @router.get("/api/v1/formats")
 async def list_formats(context: RequestContext) -> Formats:
     catalog = context.bot.catalog
-    return Formats(formats=[_format_view(format, catalog) for format in catalog.formats()])
+    return Formats(
+        formats=[_format_view(format, catalog) for format in catalog.formats()],
+        styles=catalog.styles(),
+    )
 
 
 @router.get("/api/v1/personas")
@@ -90,7 +100,9 @@ async def list_personas(context: RequestContext) -> Personas:
 
 async def _apply(action: Callable[..., Awaitable[ModelInfo]], choice: ModelChoice) -> CurrentModel:
     try:
-        info = await action(choice.model, api_key=choice.key, base_url=choice.base_url)
+        info = await action(
+            choice.model, api_key=choice.key, base_url=choice.base_url, reset=choice.reset
+        )
     except ModelError as error:
         # The caller chose the model, its key and its address, so the fault is in the request.
         raise InputError(str(error), "model") from None

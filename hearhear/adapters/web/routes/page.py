@@ -33,9 +33,9 @@ async def health(context: RequestContext) -> Health:
 
 @router.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
 async def page(request: Request, context: RequestContext) -> Response:
-    if not has_token(request, api_token(context.bot)):
+    if not has_token(request, token := api_token(context.bot)):
         return _login_form()
-    return HTMLResponse((STATIC / "index.html").read_bytes())
+    return HTMLResponse(_html("index.html", revealed=token is not None))
 
 
 @router.post("/", include_in_schema=False)
@@ -46,13 +46,25 @@ async def log_in(request: Request, context: RequestContext) -> Response:
         return entered
     form = parse_qs((await request.body()).decode(errors="replace"))
     if not same_secret(form.get("token", [""])[0].strip(), token):
-        return _login_form("That is not the token.")
+        return _login_form(refused=True)
     secure = request.headers.get("origin", "").startswith("https:")
     # Lax, so that a link to a debate opens. The guard refuses all else from other sites.
     entered.set_cookie(COOKIE, login_cookie(token), _LOGIN_SECONDS, httponly=True, secure=secure)
     return entered
 
 
-def _login_form(error: str = "") -> Response:
-    form = (STATIC / "login.html").read_text("utf-8").replace("<!-- error -->", error)
-    return HTMLResponse(form, 401, {"WWW-Authenticate": "Bearer"})
+@router.post("/sign-out", include_in_schema=False)
+async def sign_out() -> Response:
+    left = RedirectResponse("/", 303)
+    left.delete_cookie(COOKIE)
+    return left
+
+
+def _login_form(*, refused: bool = False) -> Response:
+    return HTMLResponse(_html("login.html", revealed=refused), 401, {"WWW-Authenticate": "Bearer"})
+
+
+def _html(name: str, *, revealed: bool) -> str:
+    """Each page has one element, marked `data-reveal`, that only the server can decide to show."""
+    html = (STATIC / name).read_text("utf-8")
+    return html.replace(" data-reveal hidden", "") if revealed else html

@@ -13,8 +13,9 @@ from hearhear.adapters.web.views import Message, Prose, View, entry_html, entry_
 from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.errors import NotFound
 from hearhear.engine.debate import DebateState
+from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.casting import persona
-from hearhear.engine.state.log import Check
+from hearhear.engine.state.log import Abstention, Ballot, Check
 from hearhear.engine.state.order import running_order
 from hearhear.render import ballot_text
 from hearhear.render.exports import MEDIA_TYPES, Kind
@@ -48,6 +49,13 @@ class BallotView(Prose):
     """Plain text: the points and the margin."""
     reasons_html: str
     """The rest of `html`. A quotation's link has the quoted words as its `title`."""
+    verdict: dict[str, Any]
+    """The same as data."""
+
+
+class LatestBallot(BallotView):
+    earlier: list[BallotView]
+    """The rulings from before each note, oldest first."""
 
 
 @router.get("/messages")
@@ -69,17 +77,32 @@ async def get_logs(debate: Found) -> Logs:
 
 
 @router.get("/ballot")
-async def get_ballot(debate: Found) -> BallotView:
+async def get_ballot(debate: Found) -> LatestBallot:
     """The whole ballot, for reading. Its quotations link to `#speech-1`, `#speech-2` and so on."""
     if debate.verdict is None:
         raise NotFound("This debate has no ballot.")
+    rulings = sorted({ballot.ruling for ballot in debate.verdict.earlier})
+    earlier = (_at_ruling(debate, ruling) for ruling in rulings)
+    return LatestBallot(
+        **dict(_ballot_view(debate, debate.verdict)),
+        earlier=[_ballot_view(then, then.verdict) for then in earlier if then.verdict],
+    )
+
+
+def _at_ruling(debate: DebateState, ruling: int) -> DebateState:
+    log = (e for e in debate.log if not isinstance(e, Ballot | Abstention) or e.ruling <= ruling)
+    return debate.model_copy(update={"log": tuple(log)})
+
+
+def _ballot_view(debate: DebateState, verdict: Verdict) -> BallotView:
     link = anchors(debate).get
-    result, detail, reasons = ballot_text.parts(debate, debate.verdict, link)
+    result, detail, reasons = ballot_text.parts(debate, verdict, link)
     return BallotView.of(
         ballot_text.full(debate, link),
         result=to_plain(result),
         detail=to_plain(detail),
         reasons_html=to_html(reasons),
+        verdict=verdict.to_json(),
     )
 
 

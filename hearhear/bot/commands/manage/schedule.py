@@ -79,7 +79,10 @@ async def schedule(context: CommandContext, arguments: ScheduleArguments) -> Rep
 
 async def _shown(context: CommandContext, title: str) -> Reply:
     database, scope = context.services.store.database, context.invocation.scope
-    current, ranked = await Schedules(database).get(scope), await Suggestions(database).ranked(scope)
+    current, ranked = (
+        await Schedules(database).get(scope),
+        await Suggestions(database).ranked(scope),
+    )
     if current is None:
         raise NotFound(NO_SCHEDULE)
     paused = current.due_at is None

@@ -11,6 +11,7 @@ from hearhear.bot.commands.conversation import Speaker, converse
 from hearhear.bot.commands.fields import Id, Suggested
 from hearhear.bot.debates.lookup import seated_personas
 from hearhear.bot.errors import NotFound
+from hearhear.bot.platform.scope import WEB
 from hearhear.bot.starting.allowance import admit_ask
 from hearhear.bot.starting.rules import still_allowed
 from hearhear.bot.store.chats import Exchange
@@ -21,6 +22,8 @@ from hearhear.render.markdown import literal, one_line
 from hearhear.render.tables import tables_as_lists
 
 _REMEMBERED = 100
+NO_DEBATE = "none"
+"""As the `id`, it keeps a persona from knowing the latest debate."""
 
 
 class ChatArguments(Arguments):
@@ -46,14 +49,17 @@ async def chat(context: CommandContext, arguments: ChatArguments) -> Reply:
     speaker = replace(await _speaker(context, arguments), commands=_abilities(context))
     await admit_ask(services, context.invocation)
     material = await context.material()
-    earlier = await services.store.chats.latest(place, _REMEMBERED)
+    # A channel's members talk together. The API's users are strangers, unless they share a thread.
+    alone = place.scope == WEB and not place.thread
+    earlier = await services.store.chats.latest(place, _REMEMBERED, member.id if alone else None)
     asked = Exchange(member.id, member.name, arguments.message, speaker.persona.name, "")
     channel = await context.channel()
     model = still_allowed(services, place.scope, channel.model)
     caller = services.caller(place.scope, member.id)
     text = await converse(caller, model, services.catalog, speaker, earlier, asked, material.text)
     await services.store.chats.add(place, asked._replace(reply=text))
-    data = {"text": text, "persona": speaker.persona.name}
+    known = speaker.debate.id if speaker.debate else None
+    data = {"text": text, "persona": speaker.persona.name, "debate_id": known}
     if place.scope.is_chat:
         said = literal(one_line(arguments.message, 150))
         text = f"> {literal(member.name)}: {said}\n\n{tables_as_lists(text)}"
@@ -97,7 +103,7 @@ async def _speaker(context: CommandContext, arguments: ChatArguments) -> Speaker
 async def _known_debate(context: CommandContext, arguments: ChatArguments) -> StoredDebate | None:
     """The assistant knows a debate in its thread only; a persona knows the latest."""
     if arguments.id:
-        return await context.locate(arguments.id)
+        return None if arguments.id == NO_DEBATE else await context.locate(arguments.id)
     thread = context.invocation.place.thread
     with suppress(NotFound):
         record = await context.locate(None)

@@ -8,6 +8,7 @@ from hearhear.bot.commands.fields import Id, Sentences
 from hearhear.bot.errors import Conflict
 from hearhear.bot.starting.allowance import admit_ask
 from hearhear.bot.starting.rules import still_allowed
+from hearhear.engine.debate import AnsweredQuestion
 from hearhear.engine.state.casting import persona
 from hearhear.render import ballot_text
 from hearhear.render.markdown import literal, one_line
@@ -27,19 +28,25 @@ async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
     debate, plan = record.debate(), record.plan
     if not debate.speeches:
         raise Conflict("Nobody has spoken in that debate yet. Ask again in a moment.")
-    scope = context.invocation.scope
+    scope, member = context.invocation.scope, context.invocation.member
     judge = next((step.seat for step in plan.steps if step.returns == "ballot"), "")
     judges = plan.seat(judge).model if judge else None
     withdrawn = judges and still_allowed(services, scope, judges) is None
     model = services.models.resolve(None) if withdrawn else None
     await admit_ask(services, context.invocation)
-    caller = services.caller(
-        scope, context.invocation.member.id, None if withdrawn else record.connected_at
-    )
+    caller = services.caller(scope, member.id, None if withdrawn else record.connected_at)
     found = await answer(plan, record.log, arguments.question, caller, model)
+    answered = AnsweredQuestion(
+        name=member.name,
+        question=arguments.question,
+        text=found.text,
+        speeches=found.speeches,
+        dropped_quotations=found.dropped_quotations,
+    )
+    await services.store.answers.add(record.id, member.id, answered)
     text = ballot_text.answer_text(debate, found, await links(services, record))
     if scope.is_chat:
-        asker = literal(context.invocation.member.name)
+        asker = literal(member.name)
         question = literal(one_line(arguments.question, 300))
         text = f"> {asker}, on {title(services, record, 80)}: {question}\n\n{text}"
     data = found.model_dump(

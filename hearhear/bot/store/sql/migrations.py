@@ -113,10 +113,29 @@ def _decisions(dialect: Dialect) -> list[str]:
     ]
 
 
+def _answers_and_search_terms(dialect: Dialect) -> list[str]:
+    debate = "debate TEXT NOT NULL REFERENCES debates (id) ON DELETE CASCADE"
+    # `search_terms` stems the words now, so that the start of a word can be found too.
+    sqlite_search = [
+        "DROP TABLE search",
+        "CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'ascii', detail = none)",
+    ]
+    return [
+        f"""CREATE TABLE answers (
+            {debate}, at DOUBLE PRECISION NOT NULL, member TEXT NOT NULL, body TEXT NOT NULL)""",
+        "CREATE INDEX answers_by_debate ON answers (debate, at)",
+        "CREATE INDEX answers_by_member ON answers (member)",
+        *(sqlite_search if dialect == "sqlite" else ["DELETE FROM search"]),
+        f"CREATE TABLE search_backlog ({debate} PRIMARY KEY)",
+        "INSERT INTO search_backlog SELECT id FROM debates",
+    ]
+
+
 MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (
     _first_tables,
     _members_limits,
     _decisions,
+    _answers_and_search_terms,
 )
 
 

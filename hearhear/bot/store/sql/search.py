@@ -1,44 +1,45 @@
 """Full-text search of topics and speeches: the one place where the two databases differ."""
 
 import hashlib
-import re
-import unicodedata
+from itertools import accumulate
 
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.sql.database import Dialect, Statement
+from hearhear.bot.store.sql.search_terms import Term, indexed, wanted
 
-AS_VECTOR = "strip(to_tsvector('hearhear', ?))"
-_ACCENTS = re.compile("[\u0300-\u036f]")
-# Thai, kana and Han are written without spaces, so each character stands as a word.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]{{1,60}}")
-
-
-def words(text: str) -> list[str]:
-    """Each word once, without case, accents or anything that a query could take for syntax."""
-    distinct = " ".join(dict.fromkeys(text.casefold().split()))  # Less for the patterns to read.
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", distinct))
-    return list(dict.fromkeys(_WORD.findall(plain)))
+AS_VECTOR = "array_to_tsvector(string_to_array(?, ' '))"
+_MOST_BYTES = 900_000
+"""PostgreSQL's vectors hold a megabyte."""
 
 
-def index(dialect: Dialect, id: str, scope: Scope, text: str) -> Statement:
-    sql = (
-        "INSERT OR REPLACE INTO search (rowid, words) SELECT serial, ? FROM debates WHERE id = ?"
-        if dialect == "sqlite"
-        else f"""INSERT INTO search SELECT serial, {AS_VECTOR} FROM debates
-                WHERE id = ? ON CONFLICT (serial) DO UPDATE SET words = excluded.words"""
-    )
-    return (sql, " ".join([_scope_word(scope), *words(text)]), id)
-
-
-def matching(dialect: Dialect, scope: Scope | None, text: str) -> Statement:
-    """A query for the `serial` of each debate that has all the words of `text`."""
-    wanted = [*([_scope_word(scope)] if scope else []), *words(text)]
+def index(dialect: Dialect, id: str, scope: Scope, text: str, *, replace: bool = True) -> Statement:
     if dialect == "sqlite":
-        query = " ".join(f'"{word}"' for word in wanted)
+        sql = """INSERT OR REPLACE INTO search (rowid, words)
+                 SELECT serial, ? FROM debates WHERE id = ?"""
+        sql += "" if replace else " AND NOT EXISTS (SELECT 1 FROM search WHERE rowid = serial)"
+    else:
+        sql = f"""INSERT INTO search SELECT serial, {AS_VECTOR} FROM debates WHERE id = ?
+                  ON CONFLICT (serial) DO """
+        sql += "UPDATE SET words = excluded.words" if replace else "NOTHING"
+    terms = [_scope_word(scope), *indexed(text)]
+    sizes = accumulate(len(term.encode()) + 1 for term in terms)
+    kept = (term for term, size in zip(terms, sizes, strict=True) if size <= _MOST_BYTES)
+    return (sql, " ".join(kept), id)
+
+
+def matching(dialect: Dialect, scope: Scope | None, text: str) -> Statement | None:
+    """A query for the `serial` of each debate that has all the words of `text`, if it has any."""
+    if not (words := wanted(text)):
+        return None
+    if scope:
+        words.insert(0, [Term(_scope_word(scope), prefix=False)])
+    if dialect == "sqlite":
+        either = (" OR ".join(f'"{t.text}"{"*" * t.prefix}' for t in terms) for terms in words)
+        query = " AND ".join(f"({each})" for each in either)
         return ("SELECT rowid AS serial FROM search WHERE search MATCH ?", query)
-    sql = "SELECT serial FROM search WHERE words @@ plainto_tsquery('hearhear', ?)"
-    return (sql, " ".join(wanted))
+    either = (" | ".join(f"'{t.text}'{':*' * t.prefix}" for t in terms) for terms in words)
+    query = " & ".join(f"({each})" for each in either)
+    return ("SELECT serial FROM search WHERE words @@ CAST(? AS tsquery)", query)
 
 
 def purge(dialect: Dialect) -> list[Statement]:
@@ -47,5 +48,5 @@ def purge(dialect: Dialect) -> list[Statement]:
 
 
 def _scope_word(scope: Scope) -> str:
-    """Lets the index itself pass over other scopes' debates."""
-    return f"scope{int.from_bytes(hashlib.sha256(scope.key.encode()).digest()[:8])}"
+    """Lets the index itself pass over other scopes' debates. No typed word begins with `§`."""
+    return f"§{int.from_bytes(hashlib.sha256(scope.key.encode()).digest()[:8])}"
