@@ -5,13 +5,8 @@ from datetime import datetime
 from typing import Self
 
 from hearhear.bot.platform.scope import Place, Scope
-<<<<<<< Updated upstream
 from hearhear.bot.store.posts import HEADLINE, POINTER, Post
-from hearhear.engine.debate import DebateState, Votes
-=======
-from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.engine.debate import AnsweredQuestion, DebateState, Votes
->>>>>>> Stashed changes
 from hearhear.engine.state.due import status
 from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Log
