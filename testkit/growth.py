@@ -10,6 +10,7 @@ from hearhear.adapters.slack.incoming import markup as slack_markup
 from hearhear.bot.commands import fields, parser
 from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.store.sql import search_terms
+from hearhear.engine.decisions.quantities import quantities
 from hearhear.engine.errors import InputError
 from hearhear.engine.judging import quotations
 from hearhear.engine.steps.code_files import code_file
@@ -64,6 +65,7 @@ READERS = {
     "quoting for a prompt": lambda text: untrusted.quoted("speech", text),
     "a judge's quotations": lambda text: list(quotations.quoted_spans(text)),
     "finding a quotation": lambda text: quotations.locate(text[1:20], text),
+    "a memo's figures": lambda text: list(quantities(text)),
     "escaping": markdown.literal,
     "splitting": lambda text: splitting.split(text, 1800, rendering.measure),
     "Discord's markup": lambda text: discord_markup.readable(text, {}, None),

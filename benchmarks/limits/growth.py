@@ -1,6 +1,7 @@
 """How much longer each reader of outside text takes at ten times the size."""
 
 import time
+import timeit
 
 from testkit.growth import READERS, awkward_units, text_of
 
@@ -9,9 +10,8 @@ _NOTICEABLE_SECONDS = 0.02
 
 
 def _seconds(read, text):
-    began = time.process_time()
-    read(text)
-    return time.process_time() - began
+    """`timeit` holds off garbage collection, whose pauses would count against the reader."""
+    return timeit.timeit(lambda: read(text), timer=time.process_time, number=1)
 
 
 def worst_growth():

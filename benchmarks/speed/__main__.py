@@ -12,7 +12,8 @@ from benchmarks.speed.bench import TINY, Bench, Sizes
 from benchmarks.speed.figures import HEADING
 
 ROWS = (
-    "peer", "formats", "startup", "prefix", "crowd", "fairness", "archive", "memory", "embedded",
+    "bill", "peer", "formats", "startup", "prefix", "crowd", "fairness", "archive", "memory",
+    "embedded",
 )  # fmt: skip
 _OPEN_FILES = 8192
 

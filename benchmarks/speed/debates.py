@@ -31,13 +31,13 @@ async def timed(work):
     return time.perf_counter() - began, result
 
 
-async def recorded_calls(rounds):
+async def recorded_calls(spec="openai:standin", **arguments):
     """What a model is sent in a `standard` debate, in the order of arrival."""
     from testkit.standins.models import ModelStandin
 
     async with (
         ModelStandin(first_token=0.05, characters=CHARACTERS) as model,
-        open_bot(model.settings()) as bot,
+        open_bot(model.settings(spec.partition(":")[0], hearhear_model=spec)) as bot,
     ):
-        await hold(bot, member_in("recorded"), rounds=rounds)
+        await hold(bot, member_in("recorded"), **arguments)
     return [*model.framings, *model.requests]

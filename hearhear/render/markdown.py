@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from decimal import Decimal
 
 Link = Callable[[int], str | None]
 """The address of a speech, by its entry's number."""
@@ -40,3 +41,7 @@ def linked(label: str, address: str | None, title: str = "") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def dollars(amount: Decimal) -> str:
+    return "under $0.01" if 0 < amount < Decimal("0.01") else f"${amount:,.2f}"

@@ -51,10 +51,15 @@ class Anonymiser:
         return next((side for side, each in self.side_labels.items() if each == label), TIE)
 
     def mask(self, text: str) -> str:
-        # Most texts name nobody, and a plain search says so much sooner than the pattern.
-        if "<@" not in text and not any(name in text for name in self._replacements):
-            return text
-        return self._names.sub(self._label_for, text)
+        return self._names.sub(self._label_for, text) if self._may_name_anyone(text) else text
+
+    def hide(self, text: str) -> str:
+        """As `mask`, but with no labels, so that every reading gets the same text."""
+        return self._names.sub(_HIDDEN, text) if self._may_name_anyone(text) else text
+
+    def _may_name_anyone(self, text: str) -> bool:
+        """Most texts name nobody, and a plain search says so much sooner than the pattern."""
+        return "<@" in text or any(name in text for name in self._replacements)
 
     def masked_spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Where `mask` changes `text`, and to what."""

@@ -81,7 +81,7 @@ class BlindTranscript:
         floor = (("from", "the floor"),)
         asked = [Passage("question", mask(each.text), floor) for each in chosen_questions(self.log)]
         stages: list[Stage] = [
-            [Passage("context", mask(context))] if context else [],
+            [Passage("context", self.anonymiser.hide(context))] if context else [],
             *(
                 [*asked * (name == FLOOR_ANSWERS), *(self._passage(*each) for each in stage)]
                 for name, stage in groupby(numbered, key=lambda each: each[1].stage)

@@ -25,15 +25,17 @@ _FRAMING = 40
 class JudgePrompt:
     system: str
     heading: str
-    """Leads every call."""
+    """The topic and the sides, which every call has."""
     stages: Sequence[Stage]
     task: str
     notes_task: str
     max_tokens: int
     temperature: float | None = None
 
-    def request(self, material: str, task: str, max_tokens: int) -> Request:
-        turns = (Turn("user", f"{self.heading}\n\n{material}"), Turn("user", task))
+    def request(self, material: str, task: str, max_tokens: int, context: str = "") -> Request:
+        """The `context` leads, since it alone is the same in every reading, and so is cached."""
+        texts = (context, f"{self.heading}\n\n{material}\n\n{task}")
+        turns = tuple(Turn("user", text) for text in texts if text)
         return Request(self.system, turns, max_tokens, self.temperature)
 
     def overhead(self, task: str) -> int:
@@ -63,11 +65,13 @@ async def _ask(
 ) -> ParsedReply[Shape]:
     max_tokens = min(prompt.max_tokens, model.context_tokens // 3)
     room = model.context_tokens - max_tokens - _fixed(prompt, shape)
-    material = "\n\n".join(passage.shown for stage in prompt.stages for passage in stage)
+    passages = [passage for stage in prompt.stages for passage in stage]
+    context = "".join(each.shown for each in passages if each.tag == "context")
+    material = "\n\n".join(each.shown for each in passages if each.tag != "context")
     usage = Usage()
-    if estimate_tokens(material) > room:
-        material, usage = await _take_notes(prompt, room, model, caller)
-    request = prompt.request(material, prompt.task, max_tokens)
+    if estimate_tokens(context + material) > room:
+        context, (material, usage) = "", await _take_notes(prompt, room, model, caller)
+    request = prompt.request(material, prompt.task, max_tokens, context)
     filled = await caller.fill(model.spec, request, shape)
     return replace(filled, usage=filled.usage + usage)
 

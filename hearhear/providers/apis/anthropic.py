@@ -102,8 +102,9 @@ class AnthropicModel(RemoteModel):
 
     def _messages(self, request: Request, *, schema_sent: bool) -> list[Any]:
         messages, shared = messages_in_parts(request, schema_sent=schema_sent)
-        if shared and "cache_control" not in self.dropped:
-            shared[-1]["cache_control"] = {"type": "ephemeral"}
+        # The first part holds the context, which even calls that see other speeches share.
+        for part in (*shared[:1], *shared[-1:]) if "cache_control" not in self.dropped else ():
+            part["cache_control"] = {"type": "ephemeral"}
         return messages
 
     async def close(self) -> None:

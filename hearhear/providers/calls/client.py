@@ -12,6 +12,7 @@ from hearhear.engine.values import Usage
 from hearhear.providers.apis.attempt import Attempt, current_attempt
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.faults import ContextOverflow, TimedOut
+from hearhear.providers.calls.cache_priming import CachePriming
 from hearhear.providers.calls.fairness import FairSemaphore
 from hearhear.providers.replies.parsing import storable
 from hearhear.providers.replies.reasoning import opens_unmarked, preview_of
@@ -61,6 +62,7 @@ class ModelClient:
     unmarked_reasoning: bool | None = None
     """Whether its replies open with reasoning that has only a closing tag. None until seen."""
     calls_under_way: int = 0
+    priming: CachePriming = field(default_factory=CachePriming)
     info: ModelInfo | None = None
     _preparing: asyncio.Task[ModelInfo] | None = field(default=None, repr=False)
 

@@ -80,7 +80,8 @@ class Call(Generic[Value]):
                 if extra and with_extra:
                     spare = max(0, min(extra, _room(client, request) - request.max_tokens))
                 sent = replace(request, max_tokens=request.max_tokens + spare)
-                return await self._attempt(client, sent), sent.max_tokens
+                async with client.priming.turn_of(sent):
+                    return await self._attempt(client, sent), sent.max_tokens
             except RequestAdjusted as adjusted:
                 logger.info("%s Calls are adjusted from now on.", adjusted)
             except (TooLong, AboveRateLimit):
