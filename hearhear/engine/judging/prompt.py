@@ -34,7 +34,7 @@ class JudgePrompt:
 
     def request(self, material: str, task: str, max_tokens: int, context: str = "") -> Request:
         """The `context` leads, since it alone is the same in every reading, and so is cached."""
-        texts = (context, f"{self.heading}\n\n{material}\n\n{task}")
+        texts = (context, f"{self.heading}\n\n{material}", task)
         turns = tuple(Turn("user", text) for text in texts if text)
         return Request(self.system, turns, max_tokens, self.temperature)
 

@@ -14,7 +14,7 @@ async def test_the_cache_point_follows_what_is_shared(standin, open_pool):
     [seen] = standin.requests
     [message] = seen.body["messages"]
     marked = [(block["text"], "cache_control" in block) for block in message["content"]]
-    assert marked == [("Topic.", False), ("Speech.", True), ("Your turn.", False)]
+    assert marked == [("Topic.", True), ("Speech.", True), ("Your turn.", False)]
     assert reply.usage.cached_tokens == reply.usage.input_tokens // 2
     assert reply.usage.cache_write_tokens == reply.usage.input_tokens // 4 > 0
     assert seen.temperature == 1

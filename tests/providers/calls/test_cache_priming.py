@@ -39,6 +39,6 @@ async def test_with_a_short_context_no_call_waits_for_another():
 
 async def test_when_the_first_call_fails_the_next_takes_its_place():
     async with ModelStandin(first_token=0.02) as model:
-        model.queue.append(Fault("server_error"))
+        model.queue(Fault("server_error"))
         _, _, first, second, *_ = await calls_of(model, rounds=1, context=long_context(5_000))
     assert first.ended <= second.started

@@ -1,6 +1,5 @@
 """Calls, tokens and cost."""
 
-from hearhear.bot.services import Services
 import asyncio
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import TERMINAL
+from hearhear.bot.services import Services
 from hearhear.engine.values import Usage
 from hearhear.render.cards import Card, bar, side_colour
 from hearhear.render.markdown import counted, dollars, literal
@@ -39,7 +39,9 @@ async def usage(context: CommandContext, arguments: NoArguments) -> Reply:
     for key, (heading, days) in _PERIODS.items():
         spent = await services.store.spending.by_model(server, days)
         bills = [await asyncio.to_thread(_bill, services, *each) for each in spent.items()]
-        sections.append("\n".join([f"**{heading}**", *(map(_line, bills) if bills else ["No calls."])]))
+        sections.append(
+            "\n".join([f"**{heading}**", *(map(_line, bills) if bills else ["No calls."])])
+        )
         data[key] = [each.to_json() for each in bills]
     if scope.is_chat and (budget := services.settings.hearhear_daily_tokens):
         left = max(0, budget - await services.store.spending.today(scope.payer))
