@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from hearhear.bot.platform.scope import Scope
-from hearhear.bot.scheduling.schedules import REQUEST_PREFIX, Schedule
+from hearhear.bot.scheduling.schedules import Schedule
 from hearhear.bot.services import Services
 from hearhear.bot.store.sql.database import Database, StoreError
 
 MOST_UNATTENDED = 3
-_UNATTENDED = "SELECT scope FROM schedules WHERE unattended > 0 AND due_at IS NOT NULL AND scope"
+_UNATTENDED = "SELECT scope FROM schedules WHERE unattended <> '' AND scope"
 
 
 async def note_command(database: Database, scope: Scope) -> None:
@@ -25,15 +25,15 @@ async def note_reaction(database: Database, platform: str, channel: str, message
 
 async def is_deserted(services: Services, schedule: Schedule) -> bool:
     """Asks the platform before it says so, since votes may have come while the bot was down."""
-    if schedule.unattended < MOST_UNATTENDED:
+    if len(schedule.unattended) < MOST_UNATTENDED:
         return False
-    store, scope = services.store, schedule.scope
-    sql = "SELECT id FROM debates WHERE scope = ? AND request LIKE ? ORDER BY serial DESC LIMIT ?"
-    latest = await store.database.read(sql, scope.key, f"{REQUEST_PREFIX}%", MOST_UNATTENDED)
-    for record in await store.archive.load([id for (id,) in latest]):
-        votes = await services.voting.recount(record)
-        if votes.before or votes.after:
-            return False
+    archive = services.store.archive
+    for request in schedule.unattended[-MOST_UNATTENDED:]:
+        id = await archive.latest(schedule.scope, request=request)
+        for record in await archive.load([id] if id else []):
+            votes = await services.voting.recount(record)
+            if any([*votes.before.values(), *votes.after.values()]):
+                return False
     return True
 
 
@@ -41,4 +41,4 @@ async def _reset(database: Database, query: str, *parameters: str) -> None:
     """Reads first, so that a channel with no schedule costs no write."""
     with suppress(StoreError):
         for (scope,) in await database.read(query, *parameters):
-            await database.write(("UPDATE schedules SET unattended = 0 WHERE scope = ?", scope))
+            await database.write(("UPDATE schedules SET unattended = '' WHERE scope = ?", scope))

@@ -8,7 +8,7 @@ from hearhear.bot.scheduling.attendance import MOST_UNATTENDED
 from hearhear.bot.scheduling.schedules import Schedule
 from hearhear.bot.scheduling.suggestions import Suggestion
 from hearhear.render.cards import Card, Section
-from hearhear.render.markdown import counted, error_text, literal, one_line
+from hearhear.render.markdown import error_text, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
 
 SUGGEST = Button("Suggest a topic", "suggest")
@@ -28,7 +28,7 @@ def schedule_card(title: str, schedule: Schedule, ranked: Sequence[Suggestion]) 
     if settings.theme:
         details.append(f"Theme: {literal(settings.theme)}")
     if settings.notify:
-        details.append(f"Notifies: {settings.notify.label}")
+        details.append(f"Notifies: {literal(settings.notify.name)}")
     if ranked:
         details.append(f"Next topic: {literal(ranked[0].topic)}")
     else:
@@ -38,23 +38,26 @@ def schedule_card(title: str, schedule: Schedule, ranked: Sequence[Suggestion]) 
         times = [schedule.due_at, *islice(timetable.times_after(schedule.due_at), _TIMES_SHOWN - 1)]
     labels = ("Next:", "Then:", "Then:")
     upcoming = (Section(label, time=_at(time)) for label, time in zip(labels, times, strict=False))
-    return Card.of(title, "\n".join(details), *upcoming)
+    pings_a_role = settings.notify and schedule.scope.platform == "discord"
+    footer = "Discord pings a role only if anyone may @mention it." if pings_a_role else ""
+    return Card.of(title, "\n".join(details), *upcoming, footer=footer)
 
 
-def topics_card(title: str, ranked: Sequence[Suggestion]) -> Card:
+def topics_card(title: str, ranked: Sequence[Suggestion], member: str) -> Card:
     lines = (
-        f"{rank}. {literal(one_line(each.topic, 150))} · {counted(each.backers, 'backer')}"
+        f"{rank}. {literal(one_line(each.topic, 150))} · 👍 {len(each.backers)}"
+        + " ✓" * (member in each.backers)
         for rank, each in enumerate(ranked, 1)
     )
     if not ranked:
         return Card.of(title, "No topic is waiting, so the model will choose the next one.")
-    return Card.of(title, "\n".join(lines), footer="The first is debated next.")
+    return Card.of(title, "\n".join(lines), footer="The first is debated next. ✓ marks those that you back.")
 
 
 def deserted() -> OutgoingMessage:
     return OutgoingMessage(
-        f"⏸️ **The schedule is paused.** Nobody responded to its last {MOST_UNATTENDED} debates, "
-        "and each one costs tokens. A manager can resume it.",
+        f"⏸️ **The schedule is paused.** Nobody has responded to it {MOST_UNATTENDED} times in a "
+        "row, and each debate costs tokens. A manager can resume it.",
         buttons=(RESUME,),
     )
 

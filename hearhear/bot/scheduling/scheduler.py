@@ -44,7 +44,7 @@ class Scheduler:
         self._busy: set[Scope] = set()
 
     async def keep_running(self) -> None:
-        """For SQLite. With PostgreSQL, workers make a job of each claim."""
+        """For SQLite. With PostgreSQL, a worker makes a job of each claim."""
         while True:
             with suppress(StoreError):
                 for scope in await self.claim_due():
@@ -76,7 +76,7 @@ class Scheduler:
         too_late = self._clock() - HOUR
         following = schedule.settings.timetable.next_after(max(due_at, too_late))
         if started := await repeated(self._services, _invocation(schedule)):
-            await advance(schedule, following, removal(scope, started.plan.topic), announced=True)
+            await advance(schedule, following, removal(scope, started.plan.options.topic), announced=True)
         elif due_at <= too_late:
             logger.warning("A debate scheduled in %s is skipped: it is an hour late.", scope.key)
             await advance(schedule, following)
@@ -100,8 +100,8 @@ class Scheduler:
     async def _start(self, schedule: Schedule) -> str:
         services, scope, settings = self._services, schedule.scope, schedule.settings
         channel = await ChannelSettings.of(services.store, _invocation(schedule))
-        ranked = await Suggestions(services.store.database).ranked(scope)
-        suggested = next((each.topic for each in ranked if not channel.blocks(each.topic)), None)
+        ranked = await Suggestions(services.store.database).ranked(scope, channel)
+        suggested = ranked[0].topic if ranked else None
         options = Options(
             topic=suggested or await propose(services, scope, channel, settings.theme),
             floor=channel.floor or FLOOR,
@@ -113,10 +113,10 @@ class Scheduler:
         if current is None or current.due_at != schedule.due_at:
             return ""  # It was paused, changed or cleared while the model thought.
         invocation = _invocation(schedule, suggested=bool(suggested))
-        debate = await start_debate(
+        await start_debate(
             services, self._dispatcher, invocation, options, least_pace=channel.pace or PACE
         )
-        return debate.plan.topic
+        return options.topic
 
     async def _say(self, schedule: Schedule, notice: OutgoingMessage) -> None:
         """Looks for the notice first, since an earlier attempt may have posted it."""
@@ -126,16 +126,18 @@ class Scheduler:
             raise TryAgain("This process cannot post there.")
         notice = replace(notice, mark=f"{schedule.scope.key}:{schedule.request}")
         with suppress(Rejected, PlaceGone):
-            if not await platform.find(place, notice, None):
-                await platform.post(place, notice)
+            with suppress(Rejected):  # With no way to look, a double is better than silence.
+                if await platform.find(place, notice, None):
+                    return
+            await platform.post(place, notice)
 
 
 def _invocation(schedule: Schedule, *, suggested: bool = False) -> Invocation:
     notify = schedule.settings.notify
     return Invocation(
         Place(schedule.scope),
-        Member.bot("the schedule, on a suggested topic" if suggested else "the schedule"),
+        Member.bot("the schedule, on a member's topic" if suggested else "the schedule"),
         schedule.request,
         ignores_channel_limit=True,
-        extras=HeadlineExtras(notify.id if notify else None, (cards.SUGGEST,)),
+        headline=HeadlineExtras(notify.id if notify else None, (cards.SUGGEST,)),
     )

@@ -8,7 +8,6 @@ from hearhear.bot.scheduling.timetable import Timetable
 from hearhear.bot.store.sql.database import Queries, Statement, marks
 from hearhear.engine.values import Frozen
 
-REQUEST_PREFIX = "schedule:"
 _CLAIMS_AT_A_TIME = 50
 
 
@@ -16,8 +15,7 @@ class Group(Frozen):
     """A Discord role or a Slack user group."""
 
     id: str
-    label: str
-    """Markdown."""
+    name: str
 
 
 class ScheduleSettings(Frozen):
@@ -35,20 +33,21 @@ class Schedule:
     settings: ScheduleSettings
     due_at: float | None
     """The earliest time that has been neither held nor skipped. None while it is paused."""
-    unattended: int = 0
-    """Its debates since a member last reacted or used the bot in the channel."""
+    unattended: tuple[str, ...] = ()
+    """The `request` of each time since a member last reacted or used the bot in the channel."""
 
     @property
     def request(self) -> str:
         """The idempotency key of the debate at `due_at`."""
-        return f"{REQUEST_PREFIX}{self.due_at:.0f}"
+        return f"schedule:{self.due_at:.0f}"
 
 
 class Schedules(Queries):
     async def get(self, scope: Scope) -> Schedule | None:
         sql = "SELECT body, due_at, unattended FROM schedules WHERE scope = ?"
         for body, due_at, unattended in await self._database.read(sql, scope.key):
-            return Schedule(scope, ScheduleSettings.model_validate_json(body), due_at, unattended)
+            settings = ScheduleSettings.model_validate_json(body)
+            return Schedule(scope, settings, due_at, tuple(unattended.split()))
         return None
 
     async def save(self, scope: Scope, settings: ScheduleSettings) -> None:
@@ -59,7 +58,7 @@ class Schedules(Queries):
 
     async def restart(self, scope: Scope, due_at: float | None) -> None:
         """None pauses it."""
-        sql = "UPDATE schedules SET due_at = ?, wake_at = ?, unattended = 0 WHERE scope = ?"
+        sql = "UPDATE schedules SET due_at = ?, wake_at = ?, unattended = '' WHERE scope = ?"
         await self._database.write((sql, due_at, due_at, scope.key))
 
     async def delete(self, scope: Scope) -> None:
@@ -68,7 +67,7 @@ class Schedules(Queries):
     async def claim_due(self, platforms: Collection[str], now: float, until: float) -> list[Scope]:
         """Schedules that are due. Nobody else is given them before `until`."""
         sql = f"""SELECT scope FROM schedules WHERE platform IN ({marks(platforms)})
-                  AND wake_at <= ? LIMIT {_CLAIMS_AT_A_TIME}"""
+                  AND wake_at <= ? ORDER BY wake_at LIMIT {_CLAIMS_AT_A_TIME}"""
         due = [key for (key,) in await self._database.read(sql, *platforms, now)]
         if not due:
             return []
@@ -84,7 +83,8 @@ class Schedules(Queries):
 
         `announced` says that members were shown something to respond to.
         """
-        sql = """UPDATE schedules SET due_at = ?, wake_at = ?, unattended = unattended + ?
+        sql = """UPDATE schedules SET due_at = ?, wake_at = ?, unattended = unattended || ?
                  WHERE scope = ? AND due_at = ? RETURNING 1"""
-        guard = (sql, due_at, due_at, int(announced), schedule.scope.key, schedule.due_at)
+        request = f" {schedule.request}" if announced else ""
+        guard = (sql, due_at, due_at, request, schedule.scope.key, schedule.due_at)
         await self._database.write(guard, *then)

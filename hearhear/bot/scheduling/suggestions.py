@@ -1,5 +1,6 @@
 """The topics that members have suggested for a channel's schedule, and who backs each."""
 
+from hearhear.bot.debates.channel_settings import ChannelSettings
 import re
 import secrets
 import time
@@ -20,8 +21,8 @@ _GONE = "That topic is no longer on the list: it was debated or struck."
 class Suggestion:
     id: str
     topic: str
-    backers: int
-    """Its author is the first."""
+    backers: set[str]
+    """Its author is one."""
 
 
 def topic_key(topic: str) -> str:
@@ -37,11 +38,19 @@ def removal(scope: Scope, topic: str) -> Statement:
 
 
 class Suggestions(Queries):
-    async def ranked(self, scope: Scope) -> list[Suggestion]:
-        """The most backed first, and among equals the oldest."""
-        sql = """SELECT id, topic, (SELECT COUNT(*) FROM backers WHERE suggestion = id) AS backing
-                 FROM suggestions WHERE scope = ? AND struck = 0 ORDER BY backing DESC, at"""
-        return [Suggestion(*row) for row in await self._database.read(sql, scope.key)]
+    async def ranked(self, scope: Scope, channel: ChannelSettings) -> list[Suggestion]:
+        """The most backed first, and among equals the oldest.
+
+        One with a word that has been blocked since is deleted, which frees its place.
+        """
+        sql = """SELECT id, topic, backers.member FROM suggestions JOIN backers ON suggestion = id
+                 WHERE scope = ? AND struck = 0 ORDER BY at"""
+        found: dict[str, Suggestion] = {}
+        for id, topic, member in await self._database.read(sql, scope.key):
+            found.setdefault(id, Suggestion(id, topic, set())).backers.add(member)
+        for blocked in [each for each in found.values() if channel.blocks(each.topic)]:
+            await self._database.write(removal(scope, found.pop(blocked.id).topic))
+        return sorted(found.values(), key=lambda each: -len(each.backers))
 
     async def add(self, scope: Scope, member: str, topic: str) -> tuple[str, bool]:
         """Returns its id, and whether it is new. One that is listed already gains a backer."""
@@ -61,7 +70,7 @@ class Suggestions(Queries):
                 raise Conflict("A manager has struck that topic. Suggest another.")
             await self.back(scope, listed, member)
             return listed, False
-        if len(await self.ranked(scope)) >= MOST_IN_A_CHANNEL:
+        if (await self._database.read(_WAITING, scope.key))[0][0] >= MOST_IN_A_CHANNEL:
             raise OverLimit(
                 f"This channel has its {MOST_IN_A_CHANNEL} suggestions. Back one of them: "
                 "`/hearhear schedule` leads to the list."
@@ -83,8 +92,7 @@ class Suggestions(Queries):
         """It stays stored, so that it cannot be suggested again."""
         sql = """UPDATE suggestions SET struck = 1 WHERE id = ? AND scope = ? AND struck = 0
                  RETURNING 1"""
-        unbacking = ("DELETE FROM backers WHERE suggestion = ?", id)
-        if not await self._database.write((sql, id, scope.key), unbacking):
+        if not await self._database.write((sql, id, scope.key)):
             raise Conflict(_GONE)
 
     async def is_struck(self, scope: Scope, topic: str) -> bool:

@@ -18,15 +18,18 @@ from hearhear.bot.scheduling.suggestions import Suggestions
 from hearhear.bot.scheduling.when import read_timetable
 from hearhear.bot.scheduling.zones import require_zone
 from hearhear.engine.errors import InputError
-from hearhear.engine.state.options import Options
-from hearhear.render.markdown import literal, one_line
+from hearhear.engine.formats.schema import Format
+from hearhear.render.markdown import one_line
 
 NO_SCHEDULE = (
     "This channel has no schedule. A manager can set one: "
     '`/hearhear schedule when:"weekdays 18:00" zone:Europe/Paris`'
 )
 _CLEARED = ("", "default", "none", "off")
-_GROUP = re.compile(r"<@&(?P<role>[0-9]{1,20})>|<!subteam\^(?P<id>[A-Z0-9]+)\|(?P<name>[^<>]*)>")
+_GROUPS = {
+    "discord": r"<@&(?P<id>[0-9]{1,20})\|(?P<name>[^<>]*)>",
+    "slack": r"<!subteam\^(?P<id>[A-Z0-9]+)\|@?(?P<name>[^<>]*)>",
+}
 
 
 class ScheduleArguments(Arguments):
@@ -79,10 +82,8 @@ async def schedule(context: CommandContext, arguments: ScheduleArguments) -> Rep
 
 async def _shown(context: CommandContext, title: str) -> Reply:
     database, scope = context.services.store.database, context.invocation.scope
-    current, ranked = (
-        await Schedules(database).get(scope),
-        await Suggestions(database).ranked(scope),
-    )
+    current = await Schedules(database).get(scope)
+    ranked = await Suggestions(database).ranked(scope, await context.channel())
     if current is None:
         raise NotFound(NO_SCHEDULE)
     paused = current.due_at is None
@@ -115,41 +116,36 @@ async def _changed(
     for name in ("format", "theme", "notify"):
         if (typed := getattr(arguments, name)) is not None:
             values[name] = None if typed.lower() in _CLEARED else await _read(context, name, typed)
+    if before is None or arguments.format is not None:
+        name = values.get("format") or (await context.channel()).format or "standard"
+        _require_sides(context.services.catalog.format(name))
     return ScheduleSettings(**values)
 
 
 async def _read(context: CommandContext, name: str, typed: str) -> str | Group:
     if name == "format":
-        return await _format(context, typed)
+        return context.services.catalog.format(typed).name
     if name == "notify":
         return _group(context.invocation.scope, typed)
     (await context.channel()).require_allowed(typed, "theme")
     return one_line(typed)
 
 
-async def _format(context: CommandContext, typed: str) -> str:
-    """Plans a debate now, so that a format that cannot be held is not found out at its time."""
-    from hearhear.engine.planning.planner import make_plan
-
-    services = context.services
-    name = services.catalog.format(typed).name
-    trial = Options(topic="Is this a fair topic?", format=name)
-    try:
-        await make_plan(trial, services.catalog, services.caller(context.invocation.scope))
-    except InputError:
+def _require_sides(format: Format) -> None:
+    """Checked now, so that it is not found out when the first debate is due."""
+    if format.sides_from or not format.fixed_sides:
         raise InputError(
-            f"The format {name} needs more than a topic, so it cannot be scheduled.", "format"
-        ) from None
-    return name
+            f"The format {format.name} cannot be scheduled, as it has no sides of its own to vote "
+            "for. Name another, as in `format:standard`.",
+            "format",
+        )
 
 
 def _group(scope: Scope, typed: str) -> Group:
-    found = _GROUP.fullmatch(typed)
+    found = re.fullmatch(_GROUPS[scope.platform], typed)
     # Discord's @everyone is a role, with the server's own id.
-    if found and scope.platform == "discord" and found["role"] not in (None, scope.workspace):
-        return Group(id=found["role"], label=typed)
-    if found and scope.platform == "slack" and found["id"]:
-        return Group(id=found["id"], label=literal(found["name"]))
+    if found and found["id"] != scope.workspace:
+        return Group(id=found["id"], name=f"@{found['name']}")
     raise InputError(
         "As notify, type @ and pick one role or user group from the list. I never ping a whole "
         "channel or a single member for a scheduled debate.",

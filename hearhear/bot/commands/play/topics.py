@@ -27,14 +27,17 @@ async def topics(context: CommandContext, arguments: TopicsArguments) -> Reply:
     elif arguments.back:
         await suggestions.back(scope, arguments.back, member.id)
         title = "**You back that topic.**"
-    ranked = await suggestions.ranked(scope)
+    elif arguments.striking:
+        title = "**Which topic shall I strike?**"
+    ranked = await suggestions.ranked(scope, await context.channel())
     action = "strike" if arguments.striking else "back"
     buttons = [
         Button(f"{action.capitalize()} {rank}", "topics", {action: each.id})
         for rank, each in enumerate(ranked, 1)
+        if arguments.striking or member.id not in each.backers
     ]
     if not arguments.striking:
         buttons.append(SUGGEST)
         if member.manager and ranked:
             buttons.append(Button("Strike one", "topics", {"striking": "yes"}))
-    return Reply(card=topics_card(title, ranked), buttons=tuple(buttons))
+    return Reply(card=topics_card(title, ranked, member.id), buttons=tuple(buttons))
