@@ -26,6 +26,7 @@ _TIME = re.compile(
 )
 _FILLER = re.compile(r"\b(?:every ?day|daily|day|every|each|weekly|on|at|and|in|o'clock)\b|[,;&()]")
 _CRON = re.compile(r"[\d*/,-]+ [\d*/,-]+(?: [\w*/,#?-]+)+")
+_CRON_WORDS = {"@hourly": "hourly", "@daily": "0:00", "@weekly": "sundays 0:00"}
 _EXAMPLES = "Write it like `weekdays 18:00` or `mon, thu 7:30pm`, or as a cron line."
 _TOO_OFTEN = "That is more than one debate an hour. Leave at least an hour between them."
 _TIMES_CHECKED = 200
@@ -36,6 +37,7 @@ def read_timetable(typed: str) -> tuple[Timetable, str | None]:
     words = " ".join(unicodedata.normalize("NFKC", typed).split()).strip("`\"'“”‘’ ")
     words = re.sub("[‐-―−]", "-", words).lower()
     zone = None
+    words = _CRON_WORDS.get(words, words)
     if words in ("hourly", "every hour"):
         timetable = Timetable(description="every hour", cron=("0 * * * *",))
     elif _CRON.fullmatch(words) and (len(words.split()) >= 5 or "*" in words):
@@ -68,6 +70,8 @@ def _from_cron(line: str) -> Timetable:
 def _from_words(words: str) -> tuple[Timetable, str | None]:
     if re.search(r"\b(?:min(?:ute)?s?|seconds|half.hour(?:ly)?)\b", words):
         raise InputError(_TOO_OFTEN, "when")
+    if re.search(r"\bevery \d+ ?(?:h|hours?|days?|weeks?)\b", words):
+        raise InputError("For an interval, write a cron line, such as `0 */6 * * *`.", "when")
     words = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12:00", words)
     words = re.sub(r"\b(?:12 )?midnight\b", "0:00", words)
     days, rest = _take_days(words)
@@ -80,8 +84,9 @@ def _from_words(words: str) -> tuple[Timetable, str | None]:
         raise InputError(f"That has no time of day. {_EXAMPLES}", "when")
     if re.search(rf"\d.*?(?:{_DAY}|weekend|weekday).*\d", words):
         raise InputError("A schedule has the same times on each of its days.", "when")
-    if any(time["half"] for time in found) and any(map(_lacks_am_or_pm, found)):
-        raise InputError("Put am or pm after each time.", "when")
+    twelve_hour = any(each["half"] for each in found)
+    if any(_lacks_am_or_pm(each) and (twelve_hour or len(each[0]) == 1) for each in found):
+        raise InputError("Put am or pm after each time, or write it like `18:00`.", "when")
     times = sorted(set(map(_clock_time, found)))
     weekdays = ",".join(str(day + 1) for day in sorted(days))
     cron = tuple(f"{minute} {hour} * * {weekdays}" for hour, minute in times)
