@@ -32,7 +32,9 @@ async def look(count):
     async with AsyncExitStack() as stack:
         schedulers, now = [], time.time()
         for size in (0, count):
-            bot = await stack.enter_async_context(open_bot(Settings(hearhear_database=f"{size}.db")))
+            bot = await stack.enter_async_context(
+                open_bot(Settings(hearhear_database=f"{size}.db"))
+            )
             bot.attach("discord", object())  # Nothing is posted.
             await _stock(Schedules(bot.store.database), size, now + _DAY)
             schedulers.append(Scheduler(bot.services, bot.dispatcher))

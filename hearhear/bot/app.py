@@ -20,6 +20,7 @@ from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.platform.chat_platform import ChatPlatform, Reaction
 from hearhear.bot.platform.scope import Invocation, Place
 from hearhear.bot.running.dispatch import Dispatcher
+from hearhear.bot.scheduling.attendance import note_command, note_reaction
 from hearhear.bot.services import Services
 from hearhear.bot.starting.start import adopt, start_debate
 from hearhear.bot.store.sql.database import StoreError
@@ -61,6 +62,8 @@ class Bot:
         if invocation.material:
             given.setdefault(command.parameters[0].name, THIS)
         self.services.activity["commands", name] += 1
+        if invocation.scope.is_chat:
+            self.services.background.start(note_command(self.store.database, invocation.scope))
         return await command.handler(self._context(invocation), validated(command.arguments, given))
 
     async def answer(
@@ -148,6 +151,8 @@ class Bot:
     ) -> None:
         with suppress(StoreError):  # The next recount makes up for it.
             await self.services.voting.reacted(platform, channel, message_id, reaction, added)
+        if added:
+            await note_reaction(self.store.database, platform, channel, message_id)
 
     async def recount(self, platform: str, message: str | None = None) -> None:
         """Catch up with reactions to one message, or in the background to all recent ones."""
@@ -161,9 +166,13 @@ class Bot:
         self.services.platforms.set_connected(platform, connected)
 
     async def keep_running(self) -> None:
+        from hearhear.bot.scheduling.scheduler import Scheduler
+
         with self.metrics():
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.dispatcher.keep_running())
+                if not self.settings.uses_postgres:
+                    tasks.create_task(Scheduler(self.services, self.dispatcher).keep_running())
                 while True:
                     with suppress(StoreError):
                         await self.store.erasure.expire(self.settings.hearhear_retention_days)

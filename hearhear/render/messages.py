@@ -1,7 +1,8 @@
 """A message with its buttons and files, in a form that is the same for every platform."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
@@ -31,6 +32,22 @@ class Button:
 
 
 NEW_DEBATE = Button("New debate", "debate")
+
+
+@dataclass(frozen=True)
+class HeadlineExtras:
+    """What a debate's card in the channel has beyond the usual. Stored with the debate."""
+
+    ping_group: str | None = None
+    buttons: tuple[Button, ...] = ()
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, body: str) -> Self:
+        stored = json.loads(body)
+        return cls(stored["ping_group"], tuple(Button(**each) for each in stored["buttons"]))
 
 
 @dataclass(frozen=True)

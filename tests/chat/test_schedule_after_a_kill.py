@@ -47,7 +47,9 @@ async def test_it_is_held_once_though_the_bot_is_down_at_its_time(platform, work
             return [m for m in chat.messages(channel) if "by the schedule" in m.text]
 
         def saying(text):
-            return [m for card in cards() for m in chat.messages(channel, card.id) if text in m.text]
+            return [
+                m for card in cards() for m in chat.messages(channel, card.id) if text in m.text
+            ]
 
         await chat.connected()
         channel, (club, mention) = chat.channel("general"), chat.group("club")

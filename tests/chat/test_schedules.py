@@ -29,7 +29,9 @@ async def stored(server):
 async def its_time_comes(server, late=0):
     """Returns the debate's thread, if one starts."""
     schedule, bot = await stored(server), server.bot
-    await Scheduler(bot.services, bot.dispatcher, lambda: schedule.due_at + late).run(schedule.scope)
+    await Scheduler(bot.services, bot.dispatcher, lambda: schedule.due_at + late).run(
+        schedule.scope
+    )
     if id := await bot.store.archive.latest(schedule.scope, request=schedule.request):
         thread = Thread(server, server.general, id)
         await until(lambda: thread.headline and thread.is_open)

@@ -10,12 +10,14 @@ from procrastinate.jobs import Status
 from procrastinate.manager import JobManager
 
 from hearhear.bot.cluster.queue import STALLED_SECONDS, TASK, QueueDispatcher
-from hearhear.bot.platform.scope import TERMINAL
+from hearhear.bot.platform.scope import TERMINAL, Scope
 from hearhear.bot.running.dispatch import is_due, own
+from hearhear.bot.scheduling.scheduler import Scheduler
 from hearhear.bot.services import Services
 from hearhear.bot.store.sql.database import StoreError
 
 _HEARTBEAT_SECONDS = 2
+_SCHEDULE_TASK = "schedule"
 logger = logging.getLogger(__name__)
 
 
@@ -34,6 +36,8 @@ class Worker:
         self._idle_jobs: set[int] = set()
         queue.app.job_manager = _Jobs(queue.app.connector)
         queue.app.task(name=TASK)(self._job)
+        self._scheduler = Scheduler(services, queue)
+        queue.app.task(name=_SCHEDULE_TASK)(self._schedule_job)
 
     async def run(self) -> None:
         """Until cancelled."""
@@ -44,6 +48,7 @@ class Worker:
                 with suppress(StoreError, ProcrastinateException):
                     await self._end_stalled()
                     await self._queue_overlooked()
+                    await self._queue_schedules()
                 await asyncio.sleep(_HEARTBEAT_SECONDS)
 
     async def _take_jobs(self) -> None:
@@ -71,6 +76,9 @@ class Worker:
             self._running[debate] = self._services.background.start(self._advance(debate))
         await asyncio.wait([self._running[debate]])
 
+    async def _schedule_job(self, scope: str) -> None:
+        await self._scheduler.run(Scope.from_key(scope))
+
     async def _advance(self, id: str) -> None:
         services = self._services
         try:
@@ -89,8 +97,8 @@ class Worker:
         # A job whose end was never recorded would hold its debate's lock for good.
         sql = """SELECT jobs.id FROM procrastinate_jobs AS jobs
                  LEFT JOIN debates ON debates.id = jobs.lock
-                 WHERE jobs.status = 'doing' AND debates.owner IS NULL"""
-        idle = {id for (id,) in await store.database.read(sql)}
+                 WHERE jobs.status = 'doing' AND jobs.task_name = ? AND debates.owner IS NULL"""
+        idle = {id for (id,) in await store.database.read(sql, TASK)}
         stuck, self._idle_jobs = idle & self._idle_jobs, idle
         for id in sorted(stuck.union(job.id for job in stalled if job.id)):
             await jobs.finish_job_by_id_async(id, Status.ABORTED, delete_job=True)
@@ -104,3 +112,9 @@ class Worker:
         for id, platform in due.items():
             if id not in queued and platform != TERMINAL.platform:
                 await self._queue.defer(id, priority=1)  # Ahead of debates not yet begun.
+
+    async def _queue_schedules(self) -> None:
+        """These jobs need no lock. If one is lost, the claim lapses and another is made."""
+        for scope in await self._scheduler.claim_due():
+            job = self._queue.app.configure_task(_SCHEDULE_TASK, priority=1)
+            await job.defer_async(scope=scope.key)

@@ -11,6 +11,7 @@ _NAMES = (
     "play.rematch", "decisions.choose",
     "read.export", "play.stop", "play.retry", "manage.delete", "read.leaderboard",
     "manage.usage", "manage.model", "manage.settings", "manage.forget",
+    "manage.schedule", "play.suggest", "play.topics",
     "play.accept", "play.question", "play.back", "read.result", "decisions.decide",
     "decisions.confirm", "decisions.revise", "decisions.disagree",
 )  # fmt: skip

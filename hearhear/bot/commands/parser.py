@@ -110,6 +110,8 @@ def _is_small_talk(command: Command[Any], line: str) -> bool:
         return False
     if first is None:
         return True
+    if command.name == "suggest":  # As in "suggest a better rebuttal".
+        return line[0].islower() and not line.endswith("?")
     if first.choices or first.type is not str:
         return not fits(first, line)
     words = [p for p in pieces if isinstance(p, Option) or not _names_itself(p, parameters, {})]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from hearhear.bot.commands.command import Choice, CommandContext
 from hearhear.bot.debates.lookup import seated_personas
 from hearhear.bot.errors import NotFound
+from hearhear.bot.scheduling.zones import zones_matching
 from hearhear.bot.starting.rules import allowed_models
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.values import Persona
@@ -28,6 +29,8 @@ async def suggest(context: CommandContext, parameter: str, typed: str) -> list[C
             labels = {name: name for name in services.catalog.styles()}
         case "model":
             labels = {spec: spec for spec in allowed_models(services) if "*" not in spec}
+        case "zone":
+            labels, typed = {zone: zone for zone in zones_matching(typed)}, ""
         case "persona":
             labels = {each.name: each.name for each in await _personas(context)}
         case "id":

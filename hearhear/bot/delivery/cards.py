@@ -33,7 +33,10 @@ PAUSES_BETWEEN_EDITS = 5
 def topic_card(record: StoredDebate, votes: Votes | None = None) -> OutgoingMessage:
     concluded = record.concluded()
     ended = concluded.debate() if concluded else None
-    return debate_cards.topic(record.debate(votes), ended, record.starter_name)
+    card = debate_cards.topic(record.debate(votes), ended, record.starter_name)
+    if extras := record.headline:
+        return replace(card, buttons=card.buttons + extras.buttons, ping_group=extras.ping_group)
+    return card
 
 
 class CardUpdater:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from hearhear.engine.state.options import Excerpt
+from hearhear.render.messages import HeadlineExtras
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,8 @@ class Invocation:
     """The member or the bot may post in this thread, but not in its channel."""
     ignores_channel_limit: bool = False
     """Its debate starts however many are running in the channel."""
+    headline: HeadlineExtras | None = None
+    """For the card of the debate that it starts."""
 
     @property
     def scope(self) -> Scope:

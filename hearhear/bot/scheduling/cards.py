@@ -51,7 +51,9 @@ def topics_card(title: str, ranked: Sequence[Suggestion], member: str) -> Card:
     )
     if not ranked:
         return Card.of(title, "No topic is waiting, so the model will choose the next one.")
-    return Card.of(title, "\n".join(lines), footer="The first is debated next. ✓ marks those that you back.")
+    return Card.of(
+        title, "\n".join(lines), footer="The first is debated next. ✓ marks those that you back."
+    )
 
 
 def deserted() -> OutgoingMessage:

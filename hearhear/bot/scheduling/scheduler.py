@@ -76,7 +76,9 @@ class Scheduler:
         too_late = self._clock() - HOUR
         following = schedule.settings.timetable.next_after(max(due_at, too_late))
         if started := await repeated(self._services, _invocation(schedule)):
-            await advance(schedule, following, removal(scope, started.plan.options.topic), announced=True)
+            await advance(
+                schedule, following, removal(scope, started.plan.options.topic), announced=True
+            )
         elif due_at <= too_late:
             logger.warning("A debate scheduled in %s is skipped: it is an hour late.", scope.key)
             await advance(schedule, following)

@@ -1,12 +1,12 @@
 """The topics that members have suggested for a channel's schedule, and who backs each."""
 
-from hearhear.bot.debates.channel_settings import ChannelSettings
 import re
 import secrets
 import time
 import unicodedata
 from dataclasses import dataclass
 
+from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.errors import Conflict, OverLimit
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.sql.database import Queries, Statement

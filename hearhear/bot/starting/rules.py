@@ -124,6 +124,7 @@ async def admit(
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
         record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)
+        record = replace(record, headline=invocation.headline)
         fits = tokens <= left.tokens
         if fits and await services.store.debates.create(record, invocation.key, limits, tokens):
             return record

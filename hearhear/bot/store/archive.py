@@ -16,6 +16,7 @@ from hearhear.bot.store.sql.database import Queries, Statement, StoreError, mark
 from hearhear.engine.debate import AnsweredQuestion
 from hearhear.engine.state.log import Log, read_entry
 from hearhear.engine.state.plan import Plan
+from hearhear.render.messages import HeadlineExtras
 
 Value = TypeVar("Value")
 _Stored = tuple[tuple[Any, ...], list[str], list[str]]
@@ -34,7 +35,7 @@ def _parsed(read: Callable[[str], Value], body: str) -> Value:
 
 
 def _record(row: tuple[Any, ...], entries: list[str], answers: list[str]) -> StoredDebate:
-    id, scope, origin, starter, name, created_at, plan, pace, thread, revision = row
+    id, scope, origin, starter, name, created_at, plan, pace, thread, revision, headline = row
     return StoredDebate(
         id,
         Place(Scope.from_key(scope), origin),
@@ -46,6 +47,7 @@ def _record(row: tuple[Any, ...], entries: list[str], answers: list[str]) -> Sto
         pace,
         thread,
         revision,
+        HeadlineExtras.from_json(headline) if headline else None,
         tuple(_parsed(AnsweredQuestion.model_validate_json, body) for body in answers),
     )
 
@@ -68,7 +70,8 @@ class Archive(Queries):
     async def _stored(self, ids: Sequence[str]) -> dict[str, _Stored]:
         rows = await self._database.read(
             f"""SELECT id, scope, origin, starter, starter_name, created_at, body, pace, thread,
-                revision FROM debates JOIN plans ON debate = id WHERE id IN ({marks(ids)})""",
+                revision, headline FROM debates JOIN plans ON debate = id
+                WHERE id IN ({marks(ids)})""",
             *ids,
         )
         logs = await self._bodies("entries", "number", ids)

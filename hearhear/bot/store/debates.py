@@ -56,6 +56,7 @@ class Debates(Queries):
             "epoch": 0,
             "tokens_left": tokens,
             "decides": int(record.plan.decides),
+            "headline": record.headline and record.headline.to_json(),
         }
         conditions, bounds = ["1 = 1"], list[object]()
         if limits.at_once:

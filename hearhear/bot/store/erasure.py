@@ -38,6 +38,7 @@ class Erasure(Queries):
             return
         oldest = now - retention_days * DAY
         await self._database.write(("DELETE FROM chats WHERE at < ?", oldest))
+        await self._database.write(("DELETE FROM suggestions WHERE at < ?", oldest))
         # A few at a time, so that running debates can append in between.
         sql = """DELETE FROM debates WHERE id IN (SELECT id FROM debates WHERE created_at < ?
                  AND status NOT IN ('running', 'waiting') LIMIT ?) RETURNING id"""
@@ -58,6 +59,7 @@ class Erasure(Queries):
             )
         here = f"EXISTS (SELECT 1 FROM debates WHERE id = debate AND {within})"
         theirs = f"id IN (SELECT debate FROM principals WHERE member = ?) AND {within}"
+        backed = f"EXISTS (SELECT 1 FROM suggestions WHERE id = suggestion AND {within})"
         drafted = "(member = ? OR body LIKE ?)"
         debates = await self._database.read(f"SELECT id FROM debates WHERE {theirs}", member, *key)
         kept: list[Statement] = []
@@ -83,6 +85,8 @@ class Erasure(Queries):
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM answers WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
+            (f"DELETE FROM backers WHERE member = ? AND {backed}", member, *key),
+            (f"DELETE FROM suggestions WHERE member = ? AND {within}", member, *key),
             (f"DELETE FROM drafts WHERE {drafted} AND {within}", member, f'%"{member}"%', *key),
             (f"DELETE FROM debates WHERE {theirs}", member, *key),
             *(search.purge(self._database.dialect) if debates else ()),

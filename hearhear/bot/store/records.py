@@ -11,6 +11,7 @@ from hearhear.engine.state.due import status
 from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan
+from hearhear.render.messages import HeadlineExtras
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class StoredDebate:
     """Where it is posted: None until that is known, and empty for the channel itself."""
     revision: int = 0
     """How often its stored entries have been rewritten."""
+    headline: HeadlineExtras | None = None
     answers: tuple[AnsweredQuestion, ...] = ()
 
     def __post_init__(self) -> None:

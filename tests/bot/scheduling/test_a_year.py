@@ -20,7 +20,7 @@ from testkit.standins.models import ModelStandin
 
 pytestmark = pytest.mark.slow
 START, END = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (2027, 2028))
-# All but Kolkata's fall in an hour that the clocks skip or repeat. Lord Howe's move by half an hour.
+# Most fall in an hour that the clocks skip or repeat. Lord Howe's move by half an hour.
 SCHEDULES = {
     "Europe/Paris": ("daily 02:30", time(2, 30), range(7)),
     "America/New_York": ("30 1 * * 0", time(1, 30), [6]),

@@ -103,9 +103,9 @@ class GatewayClient(discord.AutoShardedClient):
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         is_me = self.user is not None and event.user_id == self.user.id
-        if is_me or (event.member and event.member.bot) or event.emoji.is_custom_emoji():
+        if is_me or (event.member and event.member.bot):
             return
-        reaction = rendering.reaction(event.user_id, event.emoji.name, event.burst)
+        reaction = rendering.reaction(event.user_id, event.emoji.name or "", event.burst)
         added = event.event_type == "REACTION_ADD"
         with self._handling():
             await self._bot.reacted(

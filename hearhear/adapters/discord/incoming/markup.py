@@ -43,14 +43,20 @@ def readable_arguments(
         if isinstance(typed, str) and Trait.MENTIONS not in parameter.traits:
             arguments[name] = value_of(name, readable(typed, names, guild))
         elif isinstance(typed, str):
-            arguments[name] = _with_name(typed.strip(), names, guild)
+            arguments[name] = _with_names(typed.strip(), names, guild)
     return arguments
 
 
-def _with_name(typed: str, names: Names, guild: discord.Guild | None) -> str:
+def _with_names(typed: str, names: Names, guild: discord.Guild | None) -> str:
     """A Discord mention holds only an id. The commands also read a name, after a bar."""
-    mention = re.fullmatch(r"<@!?([0-9]{1,20})>", typed)
-    if mention is None:
-        # What was only typed to look like a mention names nobody, and must not pass for one.
-        return readable(typed, names, guild).replace("<", "")
-    return f"<@{mention[1]}|{names.get(mention[1], '').replace('>', '')}>"
+
+    def named(piece: str) -> str:
+        mention = re.fullmatch(r"<@(?:!|(&))?([0-9]{1,20})>", piece)
+        if mention is None:
+            # What was only typed to look like a mention names nobody, and must not pass for one.
+            return readable(piece, names, guild).replace("<", "")
+        role, id = mention.groups("")
+        name = readable(piece, names, guild)[1:] if role else names.get(id, "")
+        return f"<@{role}{id}|{re.sub('[<>]', '', name)}>"
+
+    return "".join(map(named, re.split(r"(<@[!&]?[0-9]{1,20}>)", typed)))

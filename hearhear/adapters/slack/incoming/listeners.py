@@ -29,7 +29,7 @@ from hearhear.adapters.slack.reaction_names import reaction
 from hearhear.adapters.slack.setup.manifest import DECIDE_THIS, SHORTCUTS
 from hearhear.bot.app import Bot
 from hearhear.bot.background import Background
-from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError
+from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError, Reaction
 from hearhear.engine.errors import HearhearError
 from hearhear.render.messages import BUTTON_PREFIX, Button
 
@@ -134,8 +134,8 @@ class Listeners:
 
     async def _count(self, team: str, id: str, event: Json, late: bool) -> None:
         member, channel, message = event["user"], event["item"]["channel"], event["item"]["ts"]
-        if (changed := reaction(member, event["reaction"])) is None:
-            return
+        # A custom emoji is no vote, but it shows that someone follows the debate.
+        changed = reaction(member, event["reaction"]) or Reaction(member, event["reaction"])
         # The latest vote counts, so one member's reactions keep their order.
         async with self._member_locks.setdefault(member, asyncio.Lock()):
             if await self._platform.directory.bots_among(team, {member}):

@@ -33,8 +33,8 @@ def with_named_mentions(text: str, names: Mapping[str, str]) -> str:
 
 
 def with_plain_mentions(text: str) -> str:
-    """Replaces each `<@id|name>` with `@name`."""
-    return re.sub(r"<@\w+\|([^<>]*)>", r"@\1", text)
+    """Replaces each member's or user group's mention with `@name`."""
+    return re.sub(r"<(?:@\w+\||!subteam\^\w+\|@?)([^<>]*)>", r"@\1", text)
 
 
 def _shown(target: str, label: str | None, names: Mapping[str, str]) -> str:
@@ -43,6 +43,8 @@ def _shown(target: str, label: str | None, names: Mapping[str, str]) -> str:
         return f"<@{name}|{label or re.sub('[<>]', '', names.get(name) or 'someone')}>"
     if sigil == "#":
         return f"#{label or names.get(name) or 'a-channel'}"
+    if target.startswith("!subteam^"):
+        return f"<{target}|{label or '@a-group'}>"
     if sigil == "!":
         return label if label and "^" in name else f"@{name}"
     if not label or target in (label, f"http://{label}", f"https://{label}", f"mailto:{label}"):

@@ -41,8 +41,9 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     whose, who = ("your", "you") if own else ("that member's", "they")
     if not arguments.confirm:
         text = (
-            f"This deletes for good {whose} votes, notes, questions and chats {where}, and "
-            f"every debate that {who} started or had a seat in. Of a debate between members, the "
+            f"This deletes for good {whose} votes, notes, questions, suggestions and chats "
+            f"{where}, and every debate that {who} started or had a seat in. "
+            "Of a debate between members, the "
             "topic and the result stay. Of a team's decision, the memo and the choice stay. Ask "
             "again with `confirm` to go ahead."
         )
@@ -52,7 +53,7 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
         member, None if everywhere else scope, whole_server=own
     )
     await context.services.open_debates.refresh()
-    text = f"Deleted {whose} votes, notes, questions and chats {where}, and "
+    text = f"Deleted {whose} votes, notes, questions, suggestions and chats {where}, and "
     text += f"{counted(debates, 'debate')}."
     if scope.is_chat or everywhere:
         text += " Messages and reactions that are in the chat already stay there."

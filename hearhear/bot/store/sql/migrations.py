@@ -131,11 +131,33 @@ def _answers_and_search_terms(dialect: Dialect) -> list[str]:
     ]
 
 
+def _schedules(dialect: Dialect) -> list[str]:
+    time = "DOUBLE PRECISION"
+    return [
+        "ALTER TABLE debates ADD COLUMN headline TEXT",
+        # `wake_at` is `due_at`, or the end of a process's claim on it. Both are null in a pause.
+        f"""CREATE TABLE schedules (
+            scope TEXT PRIMARY KEY, platform TEXT NOT NULL, body TEXT NOT NULL, due_at {time},
+            wake_at {time}, unattended TEXT NOT NULL DEFAULT '')""",
+        "CREATE INDEX schedules_awake ON schedules (platform, wake_at)",
+        f"""CREATE TABLE suggestions (
+            id TEXT PRIMARY KEY, scope TEXT NOT NULL, server TEXT NOT NULL, member TEXT NOT NULL,
+            topic TEXT NOT NULL, key TEXT NOT NULL, at {time} NOT NULL, struck INTEGER NOT NULL,
+            UNIQUE (scope, key))""",
+        "CREATE INDEX suggestions_by_member ON suggestions (member)",
+        """CREATE TABLE backers (
+            suggestion TEXT NOT NULL REFERENCES suggestions ON DELETE CASCADE,
+            member TEXT NOT NULL, PRIMARY KEY (suggestion, member))""",
+        "CREATE INDEX backers_by_member ON backers (member)",
+    ]
+
+
 MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (
     _first_tables,
     _members_limits,
     _decisions,
     _answers_and_search_terms,
+    _schedules,
 )
 
 
