@@ -1,8 +1,19 @@
 """Failures whose message is written for a person: what happened, and what to do."""
 
+from hearhear.i18n import ENGLISH, Message, in_language
+
 
 class HearhearError(Exception):
-    """A failure that is safe to show as it is."""
+    """A failure that is safe to show. As a string it is English, for logs and programs."""
+
+    def __str__(self) -> str:
+        with in_language(ENGLISH):
+            return self.translated()
+
+    def translated(self) -> str:
+        """For whoever is reading now."""
+        message = self.args[0] if self.args else ""
+        return str(message.translated() if isinstance(message, Message) else message)
 
 
 class InputError(HearhearError):

@@ -1,0 +1,70 @@
+"""Finds and loads the catalogues: one `.po` file for each language, read when first needed.
+
+Babel is imported only then, so a run in English starts no slower for it.
+"""
+
+import gettext
+import io
+import re
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+ENGLISH = "en"
+FOLDER = Path(__file__).parent / "locales"
+
+_CODE = re.compile(r"([a-z]{2})(?:[-_]([a-z0-9]+))*(?:[.@].*)?")
+_IS_ENGLISH = re.compile(r"english\b.*|en(?:[-_.].*)?|c(?:\..*)?|posix")
+
+
+@cache
+def catalogues() -> tuple[str, ...]:
+    """Their locales, such as `fr` and `pt_BR`."""
+    return tuple(sorted(file.stem for file in FOLDER.glob("*.po")))
+
+
+@cache
+def translations(locale: str) -> gettext.NullTranslations:
+    if locale == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    with (FOLDER / f"{locale}.po").open("rb") as file:
+        catalogue = pofile.read_po(file, locale)
+    mofile.write_mo(compiled := io.BytesIO(), catalogue)
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+@lru_cache(maxsize=256)
+def catalogue_for(language: str) -> str:
+    """By a code, the English name or the language's own name. English where there is none."""
+    typed = _plain(language)
+    if _IS_ENGLISH.fullmatch(typed):
+        return ENGLISH
+    found = [locale for locale in catalogues() if _means(typed, locale)]
+    # Of two catalogues for one language, the one whose whole code was given comes first.
+    exact = (each for each in found if typed.replace("-", "_").startswith(each.lower()))
+    return next(exact, next(iter(found), ENGLISH))
+
+
+def _means(typed: str, code: str) -> bool:
+    from babel import Locale, UnknownLocaleError
+
+    locale = Locale.parse(code)
+    if given := _CODE.fullmatch(typed):
+        if given[1] != locale.language or not locale.script:
+            return given[1] == locale.language
+        try:  # Taiwan's code names no script, and yet means another than China's.
+            return Locale.parse(typed.replace("-", "_")).script in (None, locale.script)
+        except (ValueError, UnknownLocaleError):
+            return True
+    if locale.script and re.search("traditional|繁", typed):
+        return locale.script == "Hant"
+    names = (Locale(ENGLISH).languages[locale.language], locale.languages[locale.language])
+    return any(re.search(rf"(?<![a-z]){_plain(name)}(?![a-z])", typed) for name in names)
+
+
+def _plain(text: str) -> str:
+    """Without case or accents, so that "francais" is "Français"."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.strip().casefold()))

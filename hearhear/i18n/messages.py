@@ -1,0 +1,84 @@
+"""Translates a message into the running task's language, and fills in its named fields."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from gettext import NullTranslations
+from typing import Self
+
+from hearhear.i18n.lookup import ENGLISH, catalogue_for, translations
+
+_locale = ContextVar("locale", default=ENGLISH)
+
+
+def current_locale() -> str:
+    return _locale.get()
+
+
+@contextmanager
+def in_language(*languages: str | None) -> Iterator[None]:
+    """Uses the first that is given. Tasks that are started meanwhile keep it."""
+    token = _locale.set(catalogue_for(next(filter(None, languages), ENGLISH)))
+    try:
+        yield
+    finally:
+        _locale.reset(token)
+
+
+class Message(str):
+    """A translated message. It keeps its source, so an error can be worded anew for each reader."""
+
+    __slots__ = ("_fields", "_look_up")
+    _look_up: Callable[[NullTranslations], str]
+    _fields: Mapping[str, object]
+
+    @classmethod
+    def of(cls, look_up: Callable[[NullTranslations], str], fields: Mapping[str, object]) -> Self:
+        text = look_up(translations(_locale.get()))
+        shown = {name: _shown(value) for name, value in fields.items()}
+        message = cls(text.format_map(shown) if fields else text)
+        message._look_up, message._fields = look_up, fields
+        return message
+
+    def translated(self) -> str:
+        """In the language that is set now."""
+        return self.of(self._look_up, self._fields)
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """A copy is plain text."""
+        return str, (str(self),)
+
+
+def _(message: str, /, **fields: object) -> str:
+    """A field that is a whole number is written as that language writes numbers."""
+    return Message.of(lambda catalogue: message and catalogue.gettext(message), fields)
+
+
+def ngettext(one: str, several: str, count: int, /, **fields: object) -> str:
+    """`{count}` is a field too."""
+    fields["count"] = count
+    return Message.of(lambda catalogue: catalogue.ngettext(one, several, count), fields)
+
+
+def pgettext(context: str, message: str, /, **fields: object) -> str:
+    """For a label. `context` says where it stands, such as "button" or "stage"."""
+    return Message.of(lambda catalogue: catalogue.pgettext(context, message), fields)
+
+
+def N_(message: str) -> str:
+    """Marks a constant for the catalogues. `_` translates it where it is shown."""
+    return message
+
+
+def number(value: float, decimals: int = 0) -> str:
+    if _locale.get() == ENGLISH:
+        return f"{value:,.{decimals}f}"
+    from babel.numbers import format_decimal
+
+    return format_decimal(value, "#,##0" + "." * bool(decimals) + "0" * decimals, _locale.get())
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, Message):
+        return value.translated()
+    return number(value) if type(value) is int else value
