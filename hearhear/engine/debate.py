@@ -87,6 +87,7 @@ class DebateState(Frozen):
             "topic": self.topic,
             "title": self.plan.title or self.topic,
             "style": options.style,
+            "difficulty": options.difficulty,
             "context": options.context,
             "format": self.plan.format,
             "status": self.status,

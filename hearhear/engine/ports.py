@@ -213,3 +213,5 @@ class Tools:
     audience: Audience | None = None
     profiles: Path | None = None
     """The folder in which countries' profiles are cached."""
+    debate_id: str = ""
+    """Seeds the coin toss."""

@@ -10,7 +10,7 @@ from hearhear.engine.results.headings import ENGLISH, WARNING, headings
 from hearhear.engine.results.ranking import forfeits_cited
 from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.casting import persona
-from hearhear.engine.state.log import Ballot, Clash, Forfeit, Quotation, Remark
+from hearhear.engine.state.log import Ballot, Clash, Forfeit, Quotation, Remark, TieBreak
 from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE
 from hearhear.render.markdown import Link, counted, linked, literal, one_line
@@ -94,7 +94,10 @@ def _reasons(writer: "_Writer", verdict: Verdict) -> str:
     alone = len(verdict.ballots) == 1 and not verdict.abstentions and verdict.decided_by == "ballot"
     parts = writer.summary(verdict)
     for ballot in verdict.ballots:
-        parts += ["" if alone else writer.judge_line(ballot, verdict), *writer.ballot(ballot)]
+        parts += [
+            "" if alone else writer.judge_line(ballot, verdict),
+            *writer.ballot(ballot, alone=alone),
+        ]
     parts += [
         f"{writer.words['abstained']}: {writer.name(each.seat)}. {writer.line(each.reason)}"
         for each in verdict.abstentions
@@ -186,6 +189,9 @@ class _Writer:
             facts.append(f"{self.words['ranking']}: {' · '.join(places)}")
         if verdict.decided_by != "ballot" or len(verdict.ballots) + len(verdict.abstentions) > 1:
             facts += self._panel(verdict)
+        elif verdict.ballots[0].speakers:
+            facts.append(self._speaker_points(verdict.ballots[0]))
+        facts += map(self._tie_break, verdict.tie_breaks)
         facts += [
             f"{self.words[entry.cause]}: {self.name(entry.seat)}. {self.line(entry.reason)}"
             for entry in self._debate.log
@@ -198,6 +204,18 @@ class _Writer:
             ]
         warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
         return [warning, _bullets(facts)]
+
+    def _speaker_points(self, ballot: Ballot) -> str:
+        marks = [f"{self.name(seat)} {mark:g}" for seat, mark in ballot.speakers.items()]
+        marks += [
+            f"{self.name(seat)} ({self.words['reply']}) {mark:g}"
+            for seat, mark in ballot.replies.items()
+        ]
+        return f"{self.words['speakers']}: {' · '.join(marks)}"
+
+    def _tie_break(self, settled: TieBreak) -> str:
+        level = f"{self.words['level']}: {', '.join(map(self._side, settled.sides))}"
+        return f"{level}. {self.words[f'by_{settled.by}']}: {self._side(settled.winner)}."
 
     def _revision(self, verdict: Verdict) -> str:
         """Says whether the note changed the winner, where one judge's ballot decides that."""
@@ -231,7 +249,8 @@ class _Writer:
         split = f" · {self.words['split']}" if ballot.split else ""
         return f"{self._side(ballot.winner)} ({self._points(ballot.points)}){split}"
 
-    def ballot(self, ballot: Ballot) -> list[str]:
+    def ballot(self, ballot: Ballot, *, alone: bool) -> list[str]:
+        """The summary has the speaker points and tie-breaks of a judge who sat `alone`."""
         plan, words = self._debate.plan, self.words
         most = plan.rubric.highest * len(ballot.readings)
         clashes = (
@@ -247,6 +266,8 @@ class _Writer:
             )
             for side, given in ballot.criteria.items()
         )
+        own = [self._speaker_points(ballot)] * bool(ballot.speakers)
+        own = [] if alone else [*own, *map(self._tie_break, ballot.tie_breaks)]
         readings = f"{words['readings']}: {' / '.join(map(self._points, ballot.readings))}"
         advice = (
             f"{self.name(seat)}: {self.prose(text)}"
@@ -260,7 +281,7 @@ class _Writer:
             _section(words["fallacies"], map(self._remark, ballot.fallacies)),
             _section(
                 words["points"],
-                [*marks, *([readings] if ballot.readings and self._workings else [])],
+                [*marks, *own, *([readings] if ballot.readings and self._workings else [])],
             ),
             _section(words["advice"], advice),
             self.dropped(ballot.dropped_quotations),
@@ -268,7 +289,7 @@ class _Writer:
 
     def reason(self, ballot: Ballot) -> str:
         """The justification, without the forfeits that the summary already lists."""
-        if ballot.demonstration and not ballot.criteria:
+        if ballot.demonstration and not (ballot.criteria or ballot.speakers):
             return ""
         cited = forfeits_cited(self._debate.plan, self._debate.log, headings(ballot))
         return ballot.justification.removeprefix(cited)

@@ -136,4 +136,6 @@ def _turn_call(debate: DebateState, call: TurnCall) -> str:
     if call.reminder:
         return f"⏳ {name}, {left} left for your {stage}."
     terms = f"your {stage}, in about {call.words} words, within {left}"
+    if debate.plan.options.strict_words:
+        terms = f"your {stage}, in at most {call.words} words, within {left}"
     return f"🎤 **{name}, the floor is yours:** {terms}."

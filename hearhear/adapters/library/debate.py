@@ -19,7 +19,7 @@ from hearhear.engine.planning.planner import make_plan
 from hearhear.engine.ports import Tools
 from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.log import Speech
-from hearhear.engine.state.options import Mean, Options
+from hearhear.engine.state.options import Difficulty, Mean, Options
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.search import open_search
 from hearhear.render.exports import MEDIA_TYPES, Kind, export
@@ -60,6 +60,7 @@ class Debate:
         fact_check_retries: int = 2,
         mean: Mean = "arithmetic",
         style: str | None = None,
+        difficulty: Difficulty | None = None,
     ) -> None:
         self._settings = load_settings()
         self._catalog = Catalog(self._settings.hearhear_prompts)
@@ -88,6 +89,7 @@ class Debate:
             search=open_search(self._settings) is not None,
             mean=mean,
             style=style,
+            difficulty=difficulty,
         )
 
     def add_debater(

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from secrets import token_hex
 
@@ -52,6 +53,7 @@ class MemoryJournal:
         self._previews.clear()
         if self.debate.status == "failed":
             await self.append(Resumption())
+        tools = replace(tools, debate_id=self.debate.id)
         running = asyncio.create_task(advance(self.debate.plan, self, tools))
         running.add_done_callback(lambda _: self._changed.set())
         emitted, over = 0, False

@@ -7,7 +7,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-_FORM_CHARACTERS = 8_000
+_FORM_CHARACTERS = 9_000
+"""Room for a speech of 1,200 words."""
 
 
 class Trait(Enum):
@@ -36,14 +37,29 @@ class Parameter:
     max_length: int | None = None
     traits: frozenset[Trait] = frozenset()
 
-    def field_names(self, field_characters: int) -> list[str]:
-        """A form's fields for it. A speech is longer than one field, and so takes several."""
-        wanted = min(self.max_length or 1, _FORM_CHARACTERS) if Trait.LONG in self.traits else 1
-        return [self.name, *(f"{self.name}+{n}" for n in range(1, -(-wanted // field_characters)))]
+    def fields(self, size: int, filled: Mapping[str, str]) -> dict[str, str]:
+        """A form's fields for it, each with its first value. A speech takes several fields."""
+        if Trait.LONG not in self.traits:
+            return {self.name: filled.get(self.name, "")}
+        pieces = _pieces(joined_fields(filled).get(self.name, ""), size)
+        least = -(-min(self.max_length or 1, _FORM_CHARACTERS) // size)
+        pieces += [""] * (least - len(pieces))
+        return {f"{self.name}+{n}" if n else self.name: text for n, text in enumerate(pieces)}
+
+
+def _pieces(text: str, size: int) -> list[str]:
+    """Fields are joined as paragraphs, so a text is cut at the end of one where it can be."""
+    pieces = []
+    while len(text) > size:
+        breaks = (text.rfind(mark, size * 3 // 4, size) for mark in ("\n", ". ", "。", " "))
+        cut = next((at + 1 for at in breaks if at > 0), size)
+        pieces.append(text[:cut].rstrip())
+        text = text[cut:].lstrip()
+    return [*pieces, text]
 
 
 def joined_fields(values: Mapping[str, str]) -> dict[str, str]:
-    """A submitted form as arguments. Undoes `Parameter.field_names`."""
+    """A submitted form as arguments. Undoes `Parameter.fields`."""
     arguments: dict[str, str] = {}
     for field, value in sorted(values.items()):
         name = field.partition("+")[0]

@@ -29,6 +29,7 @@ class ChannelSettings(Frozen):
     voting_window: int = 0
     floor: int = 0
     spoilers: bool = False
+    strict_words: bool = False
 
     @classmethod
     async def of(cls, store: Store, invocation: Invocation) -> Self:

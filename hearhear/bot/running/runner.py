@@ -80,7 +80,7 @@ class DebateRunner:
         search = services.search if plan.options.search else None
         profiles = services.settings.hearhear_cache / "profiles"
         caller = services.caller(self._scope, self._spender(), self._log.now.record.connected_at)
-        tools = Tools(caller, search, journal, profiles)
+        tools = Tools(caller, search, journal, profiles, self._log.id)
         try:
             wake_at = await advance(plan, journal, tools)
         except (Superseded, StoreError):

@@ -42,6 +42,7 @@ def with_defaults(
         "voting_window": channel.voting_window,
         "floor": channel.floor,
         "spoilers": channel.spoilers,
+        "strict_words": channel.strict_words,
         "turn_seconds": settings.hearhear_turn_minutes * 60,
         "poll_seconds": 0 if scope == TERMINAL else settings.hearhear_poll_seconds,
         "search": services.search is not None,

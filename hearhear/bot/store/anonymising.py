@@ -37,7 +37,8 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
         ):
             changes = {"text": name.sub(NAME, entry.text)}
         elif entry.kind == "ballot":
-            changes = {"justification": DELETED, **_NO_REASONS}
+            settled = tuple(each.model_copy(update={"reason": ""}) for each in entry.tie_breaks)
+            changes = {"justification": DELETED, "tie_breaks": settled, **_NO_REASONS}
         elif entry.kind in ("speech", "summary", "memo", "draft"):
             changes = {"text": DELETED}
         elif entry.kind == "overruling":

@@ -1,4 +1,4 @@
-"""Decisions that were drawn from a thread, and wait for the member to confirm them."""
+"""What waits a day for its member: a decision to confirm, or a speech to shorten."""
 
 import secrets
 import time
@@ -10,11 +10,13 @@ KEPT_SECONDS = 24 * 3600
 
 
 class Drafts(Queries):
-    async def add(self, scope: Scope, member: str, body: str) -> str:
-        """Returns its id."""
-        id = secrets.token_hex(8)
+    async def add(self, scope: Scope, member: str, body: str, id: str = "") -> str:
+        """Returns its id. It replaces a draft that has the `id` given."""
+        id = id or secrets.token_hex(8)
         values = (id, scope.key, scope.server, member, time.time(), body)
-        await self._database.write(("INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?)", *values))
+        sql = """INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?)
+                 ON CONFLICT (id) DO UPDATE SET at = excluded.at, body = excluded.body"""
+        await self._database.write((sql, *values))
         return id
 
     async def get(self, scope: Scope, id: str) -> tuple[str, str] | None:

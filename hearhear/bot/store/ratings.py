@@ -34,6 +34,8 @@ def outcome(debate: DebateState) -> dict[str, Any] | None:
     verdict = debate.verdict
     if verdict is None or verdict.demonstration or len(verdict.ranks) < 2:
         return None
+    if debate.plan.options.difficulty in ("novice", "club"):
+        return None  # The model was told to hold back.
     sides = {side: _entrant(debate, side, rank) for side, rank in verdict.ranks.items()}
     ruled = bool(verdict.ballots) or verdict.decided_by == "scores"
     return Outcome(sides=sides, judged=verdict.judges_winner if ruled else None).model_dump()

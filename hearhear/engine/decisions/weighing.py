@@ -9,7 +9,7 @@ from pydantic import create_model
 from hearhear.engine.judging.blind_transcript import BlindTranscript
 from hearhear.engine.judging.forms import Form, Mark
 from hearhear.engine.judging.prompt import JudgePrompt, ask_judge
-from hearhear.engine.judging.ruling import all_readings
+from hearhear.engine.judging.readings import all_readings
 from hearhear.engine.ports import Caller, ModelInfo
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.memo import Confidence

@@ -18,10 +18,7 @@ def mistakes(format: Format, roles: Collection[str], personas: Collection[str]) 
     yield from _ids("sides", format.sides)
     yield from _ids("seats", format.seats)
     yield from _sides(format)
-    if format.ballot and format.ballot.lowest >= format.ballot.highest:
-        yield ("ballot", "lowest"), "This must be below `highest`."
-    if format.ballot and "strength" in format.ballot.criteria:
-        yield ("ballot", "criteria"), '"strength" is taken. Choose another name.'
+    yield from _marking(format)
     if isinstance(format.moderator, str):
         yield from _known(("moderator",), "persona", format.moderator, personas)
     for n, seat in enumerate(format.seats):
@@ -59,6 +56,20 @@ def _ids(key: str, tables: Sequence[SideTable | SeatTable]) -> Mistakes:
         if table.id in taken:
             yield (key, n, "id"), f'"{table.id}" is taken. Choose another id.'
         taken.add(table.id)
+
+
+def _marking(format: Format) -> Mistakes:
+    rubric, points = format.ballot, format.speaker_points
+    for key, scale in (("ballot", rubric), ("speaker_points", points)):
+        if scale and scale.lowest >= scale.highest:
+            yield (key, "lowest"), "This must be below `highest`."
+    if rubric and "strength" in rubric.criteria:
+        yield ("ballot", "criteria"), '"strength" is taken. Choose another name.'
+    if rubric and points:
+        yield ("speaker_points",), "There is a [ballot] too. Remove one of the two."
+    if points and points.reply_stage:
+        stages = [step.stage for step in format.steps]
+        yield from _known(("speaker_points", "reply_stage"), "stage", points.reply_stage, stages)
 
 
 def _sides(format: Format) -> Mistakes:

@@ -137,6 +137,20 @@ class BallotTable(Table):
     high: Text = Field(description="What a high mark means.")
 
 
+class SpeakerPointsTable(Table):
+    """The judge gives each speaker points. The teams' totals decide, and no ballot is a tie."""
+
+    lowest: Annotated[int, Field(ge=0, le=99)] = Field(description="The lowest mark.")
+    highest: Annotated[int, Field(ge=1, le=100)] = Field(description="The highest mark.")
+    step: Annotated[float, Field(ge=0.1, le=1)] = Field(
+        1, description="The smallest difference between marks, such as 0.5."
+    )
+    guide: Text = Field(description="What earns points, and what low, average and high ones mean.")
+    reply_stage: Text = Field(
+        "", description="A stage whose speeches are marked apart, on half the scale."
+    )
+
+
 class Format(Table):
     """A kind of debate for hearhear: its seats, and the steps that they take."""
 
@@ -154,6 +168,7 @@ class Format(Table):
     sides: Annotated[tuple[SideTable, ...], Field(max_length=12)] = ()
     sides_from: SidesFrom | None = None
     ballot: BallotTable | None = None
+    speaker_points: SpeakerPointsTable | None = None
     seats: Annotated[tuple[SeatTable, ...], Field(min_length=1, max_length=50)]
     steps: Annotated[tuple[StepTable, ...], Field(min_length=1, max_length=200)]
 

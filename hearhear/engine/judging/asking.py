@@ -45,7 +45,7 @@ async def answer(
     prompt = JudgePrompt(
         system=plan.prompts["judge/points-rules" if info.demonstration else "judge/rules"],
         heading=transcript.heading(named=True),
-        stages=[*transcript.stages(), *_result(transcript, log)],
+        stages=[*transcript.stages(), *result_stages(transcript, log)],
         task=f"{plan.prompts['judge/answer']}\n{asked}",
         notes_task=f"{plan.prompts['judge/notes']}\n{asked}",
         max_tokens=400 if info.demonstration else 1_000,
@@ -71,7 +71,7 @@ async def answer(
     )
 
 
-def _result(transcript: BlindTranscript, log: Log) -> list[Stage]:
+def result_stages(transcript: BlindTranscript, log: Log) -> list[Stage]:
     """So that "why did Con lose?" has an answer."""
     ruled = verdict(transcript.plan, log)
     if ruled is None:
@@ -79,7 +79,7 @@ def _result(transcript: BlindTranscript, log: Log) -> list[Stage]:
     winner = TIE if ruled.winner == TIE else transcript.anonymiser.side_labels[ruled.winner]
     why = transcript.anonymiser.mask(ruled.justification)
     passages = [Passage("standings", why, (("winner", winner),))]
-    if (ballot := ruled.leading_ballot) and ballot.criteria:
+    if (ballot := ruled.leading_ballot) and (ballot.criteria or ballot.speakers):
         passages.append(Passage("marks", transcript.anonymiser.mask(_marks(transcript, ballot))))
     return [passages]
 
@@ -103,6 +103,9 @@ def _marks(transcript: BlindTranscript, ballot: Ballot) -> str:
             + ", ".join(f"{name} {mark}/{most}" for name, mark in marks.items())
             for side, marks in ballot.criteria.items()
         ),
+        *(f"Speaker points of [{seats[s]}]: {mark:g}" for s, mark in ballot.speakers.items()),
+        *(f"Points for the reply of [{seats[s]}]: {mark:g}" for s, mark in ballot.replies.items()),
+        *(f"Level on points. {sides[t.winner]} went ahead by {t.by}." for t in ballot.tie_breaks),
         *(f"Advice to [{seats[seat]}]: {text}" for seat, text in ballot.advice.items()),
     ]
     return "\n".join(lines)

@@ -7,7 +7,7 @@ a model has thought before it scores.
 
 from functools import lru_cache
 from types import GenericAlias
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -46,6 +46,19 @@ class ShortAnswerForm(AnswerForm):
     answer: str = Field(json_schema_extra={"maxLength": 500})
 
 
+class PointsWanted(NamedTuple):
+    """Speaker points. They are a range, since a mark between two steps is rounded, not refused."""
+
+    key: str
+    speakers: tuple[str, ...]
+    lowest: float
+    highest: float
+
+    def form(self) -> type[Form]:
+        mark = Annotated[float, Field(ge=self.lowest, le=self.highest)]
+        return _form(self.key.capitalize(), **dict.fromkeys(self.speakers, mark))
+
+
 @lru_cache(maxsize=64)
 def ballot_form(
     sides: tuple[str, ...],
@@ -53,6 +66,7 @@ def ballot_form(
     translated: bool,
     criteria: tuple[str, ...],
     scale: range,
+    points: tuple[PointsWanted, ...] = (),
 ) -> type[Form]:
     """The arguments come first: the judge follows each to its end before it weighs any."""
     side: Any = Literal[sides]
@@ -71,6 +85,7 @@ def ballot_form(
         clashes=GenericAlias(list, clash),
         fallacies=GenericAlias(list, fallacy),
         sides=_form("Sides", **dict.fromkeys(sides, marks)),
+        **{each.key: each.form() for each in points},
         advice=_form("Advice", **dict.fromkeys(speakers, str)),
         reason=str,
         reason_favours=result,
@@ -82,6 +97,11 @@ def ballot_form(
 def points_form(sides: tuple[str, ...]) -> type[Form]:
     """All that a demonstration model is asked for: it would contradict itself in anything more."""
     return _form("Points", **dict.fromkeys(sides, Mark))
+
+
+@lru_cache(maxsize=64)
+def choice_form(sides: tuple[str, ...], reasoned: bool) -> type[Form]:
+    return _form("Choice", **({"reason": str} if reasoned else {}), better_side=Literal[sides])
 
 
 def _form(title: str, /, **fields: Any) -> type[Form]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hearhear.engine.judging.blind_transcript import BlindTranscript
-from hearhear.engine.judging.forms import Form, ballot_form, points_form
+from hearhear.engine.judging.forms import Form, PointsWanted, ballot_form, points_form
 from hearhear.engine.judging.prompt import JudgePrompt, ask_judge
 from hearhear.engine.judging.quotations import QuotationChecker
 from hearhear.engine.ports import Caller, ModelInfo, ParsedReply
 from hearhear.engine.results import headings
+from hearhear.engine.results.speaker_points import seats_marked, team_points
 from hearhear.engine.state.log import Clash, Remark, Speech
 from hearhear.engine.state.plan import Plan, Rubric, Seat
 from hearhear.engine.text.languages import language_name
@@ -28,9 +29,11 @@ class JudgePass:
 
     model: str
     usage: Usage
-    points: dict[str, int]
+    points: dict[str, float]
     demonstration: bool
     criteria: dict[str, dict[str, int]] = field(default_factory=dict)
+    speakers: dict[str, float] = field(default_factory=dict)
+    replies: dict[str, float] = field(default_factory=dict)
     strengths: dict[str, str] = field(default_factory=dict)
     reason: str = ""
     reason_favours: str | None = None
@@ -56,7 +59,7 @@ async def read(
     translated = transcript.turn == 0 and headings.needs_translation(language, said)
     asides = {
         "simultaneous speeches": transcript.simultaneous(),
-        "criteria": _own_criteria(plan, seat),
+        "criteria": own_criteria(plan, seat),
         "manner": seat.persona.voice,
         "language": language and language_name(language),
         "headings": json.dumps(headings.ENGLISH) if translated else None,
@@ -71,21 +74,42 @@ async def read(
         max_tokens=2_000 + 450 * len(sides) + 150 * len(speakers) + 500 * translated,
     )
     scale = range(plan.rubric.lowest, plan.rubric.highest + 1)
-    form = ballot_form(sides, speakers, translated, tuple(plan.rubric.criteria), scale)
+    criteria = () if plan.speaker_scale else tuple(plan.rubric.criteria)
+    form = ballot_form(sides, speakers, translated, criteria, scale, _points_wanted(transcript))
     return _findings(transcript, await ask_judge(prompt, form, model, caller))
+
+
+def _points_wanted(transcript: BlindTranscript) -> tuple[PointsWanted, ...]:
+    scale, labels = transcript.plan.speaker_scale, transcript.anonymiser.seat_labels
+    if scale is None:
+        return ()
+    speakers, replies = (
+        tuple(label for seat, label in labels.items() if seat in seats)
+        for seats in seats_marked(transcript.plan, transcript.log, scale)
+    )
+    wanted = (
+        PointsWanted("speakers", speakers, scale.lowest, scale.highest),
+        PointsWanted("replies", replies, scale.lowest / 2, scale.highest / 2),
+    )
+    return tuple(each for each in wanted if each.speakers)
 
 
 def _task(plan: Plan) -> list[str]:
     """A plan from an earlier release has only the ballot's own prompt."""
     prompts, rubric = plan.prompts, plan.rubric
     marks = prompts.get("judge/marks", "")
-    if rubric != Rubric():
+    if scale := plan.speaker_scale:
+        marks = fill(prompts["judge/speaker-points"], **dict(scale) | {"step": f"{scale.step:g}"})
+        if scale.reply_stage:
+            halved = {"lowest": f"{scale.lowest / 2:g}", "highest": f"{scale.highest / 2:g}"}
+            marks += "\n\n" + fill(prompts["judge/reply-points"], stage=scale.reply_stage, **halved)
+    elif rubric != Rubric():
         criteria = "\n".join(f"- {name}: {meaning}" for name, meaning in rubric.criteria.items())
         marks = fill(prompts["judge/own-marks"], **dict(rubric) | {"criteria": criteria})
     return [prompts.get("judge/flow", ""), prompts["judge/ballot"], marks]
 
 
-def _own_criteria(plan: Plan, seat: Seat) -> str:
+def own_criteria(plan: Plan, seat: Seat) -> str:
     """What a format's file tells this judge, beyond the rubric."""
     values = {"title": seat.title, "side": "", "rounds": plan.rounds}
     steps = (step for step in plan.steps if step.seat == seat.id and step.returns == "ballot")
@@ -139,15 +163,25 @@ def _findings(transcript: BlindTranscript, filled: ParsedReply[Form]) -> JudgePa
         return Remark(side=side, text=prose(text), quotation=checker.quotation(given["quote"], own))
 
     marks = {side: form["sides"][label] for side, label in anonymiser.side_labels.items()}
-    names = transcript.plan.rubric.criteria
+    plan, scale = transcript.plan, transcript.plan.speaker_scale
+    names = () if scale else plan.rubric.criteria
+    labels = {seat.id: anonymiser.seat_labels[seat.id] for seat in plan.seats if seat.side}
+    speakers, replies = (
+        {seat: given[label] for seat, label in labels.items() if label in given}
+        for given in (form.get("speakers", {}), form.get("replies", {}))
+    )
     criteria = {side: {name: marks[side][name] for name in names} for side in marks}
     ignored = [each for each in form["arguments"] if each["fate"] == "ignored"]
     return JudgePass(
         model=filled.model,
         usage=filled.usage,
         demonstration=filled.demonstration,
-        points={side: sum(criteria[side].values()) for side in marks},
+        points=team_points(plan, speakers, replies, scale)
+        if scale
+        else {side: sum(criteria[side].values()) for side in marks},
         criteria=criteria,
+        speakers=speakers,
+        replies=replies,
         strengths={side: prose(marks[side]["strength"]) for side in marks},
         reason=prose(form["reason"]),
         reason_favours=anonymiser.side(form["reason_favours"]),

@@ -1,61 +1,80 @@
 """Makes a ballot: the judge reads once with each side first, and the points are summed."""
 
-import asyncio
-from collections.abc import Collection, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import NamedTuple
 
 from hearhear.engine.errors import TooLong
 from hearhear.engine.judging.blind_transcript import BlindTranscript
+from hearhear.engine.judging.choosing import Placing, place
 from hearhear.engine.judging.judge_pass import MOST_CLASHES, JudgePass, read, read_for_points
+from hearhear.engine.judging.readings import all_readings
 from hearhear.engine.ports import Caller
 from hearhear.engine.results import ranking
 from hearhear.engine.results.headings import ENGLISH
+from hearhear.engine.results.speaker_points import averaged, team_points
+from hearhear.engine.results.tie_breaks import toss
 from hearhear.engine.state.log import Ballot, Clash, Log
 from hearhear.engine.state.plan import TIE, Plan, Seat
-from hearhear.engine.values import Usage
-
-Reading = TypeVar("Reading")
 
 _NO_ROOM = "The judge's model has too little context for a whole ballot, so it gave points alone."
 
 
-async def rule(plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Caller) -> Ballot:
+class _Marks(NamedTuple):
+    points: dict[str, float]
+    speakers: dict[str, float]
+    replies: dict[str, float]
+
+
+async def rule(
+    plan: Plan, log: Log, seat: Seat | str, ruling: int, caller: Caller, debate_id: str = ""
+) -> Ballot:
     """A ballot needs every reading: fewer would favour a seat. So one failure fails it."""
     judge = plan.seat(seat) if isinstance(seat, str) else seat
     model = await caller.prepare(judge.model)
     transcripts = [BlindTranscript(plan, log, turn) for turn in range(len(plan.sides))]
+    readings: list[JudgePass] = []
     if not model.demonstration:
         # The speeches are paid for, so a judge that is short of room still gives what it can.
         with suppress(TooLong):
             readings = await all_readings(read(each, judge, model, caller) for each in transcripts)
-            return _summed(plan, log, readings, judge.id, ruling)
-    readings = await all_readings(
+    no_room = not (readings or model.demonstration)
+    readings = readings or await all_readings(
         read_for_points(transcript, model, caller) for transcript in transcripts
     )
-    ballot = _summed(plan, log, readings, judge.id, ruling)
-    if model.demonstration:
-        return ballot
-    return ballot.model_copy(update={"justification": f"{ballot.justification} {_NO_ROOM}"})
+    marks, placing = _marks(plan, readings), Placing()
+    if plan.no_ties:
+        coin = toss(debate_id, marks.points)
+        placing = await place(plan, log, marks.points, coin, judge, model, caller)
+    ballot = _written(plan, log, readings, marks, placing, judge.id, ruling)
+    if no_room:
+        return ballot.model_copy(update={"justification": f"{ballot.justification} {_NO_ROOM}"})
+    return ballot
 
 
-async def all_readings(readings: Iterable[Coroutine[Any, Any, Reading]]) -> list[Reading]:
-    """Runs them at once. If one fails, the others are not paid for any further."""
-    tasks = [asyncio.create_task(reading) for reading in readings]
-    try:
-        return await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+def _marks(plan: Plan, readings: Sequence[JudgePass]) -> _Marks:
+    scale = plan.speaker_scale
+    if scale is None or not readings[0].speakers:
+        summed = {side.id: sum(each.points[side.id] for each in readings) for side in plan.sides}
+        return _Marks(summed, {}, {})
+    speakers = averaged([each.speakers for each in readings], scale)
+    replies = averaged([each.replies for each in readings], scale)
+    return _Marks(team_points(plan, speakers, replies, scale), speakers, replies)
 
 
-def _summed(plan: Plan, log: Log, readings: Sequence[JudgePass], seat: str, ruling: int) -> Ballot:
-    sides = [side.id for side in plan.sides]
+def _written(
+    plan: Plan,
+    log: Log,
+    readings: Sequence[JudgePass],
+    marks: _Marks,
+    placing: Placing,
+    seat: str,
+    ruling: int,
+) -> Ballot:
+    sides, points = [side.id for side in plan.sides], marks.points
     barred = ranking.barred(plan, log)
-    points = {side: sum(each.points[side] for each in readings) for side in sides}
-    winner = ranking.leader(points, barred)
+    winner = placing.order[0] if placing.order else ranking.leader(points, barred)
     # The prose comes from the reading that best supports the summed result.
     agreeing = [each for each in readings if ranking.leader(each.points, barred) == winner]
     chief = max(
@@ -64,22 +83,31 @@ def _summed(plan: Plan, log: Log, readings: Sequence[JudgePass], seat: str, ruli
     )
     words = ENGLISH | readings[0].headings
     explained = bool(agreeing) and chief.reason_favours == winner and _says_something(chief.reason)
-    reason = chief.reason if explained else _from_points(plan, points, barred, chief, words)
+    reason = chief.reason if explained else _from_points(plan, points, winner, barred, chief, words)
+    if settled := next((each for each in placing.tie_breaks if each.winner == winner), None):
+        level = _from_points(plan, points, winner, barred, chief, words, settled.sides)
+        reason = settled.reason if _says_something(settled.reason) else level
+        agreeing = agreeing if settled.by == "choice" else []
     return Ballot(
         seat=seat,
         ruling=ruling,
         demonstration=any(each.demonstration for each in readings),
         model=chief.model,
-        usage=sum((each.usage for each in readings), Usage()),
+        usage=sum((each.usage for each in readings), placing.usage),
         winner=winner,
         points=points,
+        speakers=marks.speakers,
+        replies=marks.replies,
+        order=placing.order,
+        toss=placing.toss,
+        tie_breaks=placing.tie_breaks,
         justification=ranking.forfeits_cited(plan, log, words) + reason,
         split=len({ranking.leader(each.points, barred) for each in readings}) > 1,
         readings=tuple({side: each.points[side] for side in sides} for each in readings),
         criteria={
-            side: {name: sum(each.criteria[side][name] for each in readings) for name in marks}
+            side: {name: sum(each.criteria[side][name] for each in readings) for name in names}
             for side in sides
-            if (marks := chief.criteria.get(side))
+            if (names := chief.criteria.get(side))
         },
         clashes=chief.clashes if agreeing else _pooled_clashes(readings),
         unanswered=chief.unanswered,
@@ -94,16 +122,17 @@ def _summed(plan: Plan, log: Log, readings: Sequence[JudgePass], seat: str, ruli
 
 def _from_points(
     plan: Plan,
-    points: Mapping[str, int],
+    points: Mapping[str, float],
+    winner: str,
     barred: Collection[str],
     chief: JudgePass,
     words: Mapping[str, str],
+    level: Sequence[str] = (),
 ) -> str:
     """Where no reading argues for the summed result: the points, and what earned them."""
-    winner = ranking.leader(points, barred)
     order = ranking.ranks(points, winner, barred)
-    totals = ", ".join(f"{plan.side(side).label} {points[side]}" for side in order)
-    leaders = [side for side, rank in order.items() if rank == 1]
+    totals = ", ".join(f"{plan.side(side).label} {points[side]:g}" for side in order)
+    leaders = level or [side for side, rank in order.items() if rank == 1]
     strengths = [
         f"{plan.side(side).label}: {chief.strengths[side]}"
         for side in leaders[:2]

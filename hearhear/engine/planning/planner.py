@@ -18,12 +18,13 @@ from hearhear.engine.planning.step_graph import (
 )
 from hearhear.engine.ports import Caller, ModelInfo
 from hearhear.engine.state.options import Options
-from hearhear.engine.state.plan import DecidedBy, Plan, Rubric, Step
+from hearhear.engine.state.plan import DecidedBy, Plan, Rubric, SpeakerScale, Step
 from hearhear.engine.values import estimate_tokens
 
 MAX_VOTABLE_SIDES = 10
 """Votes in chat are the number emoji."""
 
+_ONE_LEVEL = "A demonstration model has one level, so `difficulty` changes nothing."
 _WORKING_TOKENS = 2_500
 """What a model needs beside the context: the rules, a summary, the last speeches and a reply."""
 
@@ -45,11 +46,10 @@ async def make_plan(
     steps = build_steps(format, placed, options, rounds, words)
     if (calls := count_calls(steps, len(sides))) > MAX_CALLS:
         raise too_many_calls(calls)
-    if not any(step.returns == "speech" for step in steps):
-        raise InputError(
-            f"Nobody would speak in {rounds} rounds of {format.name}. Add rounds.", "rounds"
-        )
+    _require_steps(format, options, steps, rounds)
     prompts = _prompts(format, steps, catalog)
+    if level := options.difficulty:
+        prompts[f"difficulty/{level}"] = catalog.role(f"difficulty/{level}")
     if options.style:
         options = options.model_copy(update={"style": catalog.style(options.style)})
         prompts[f"styles/{options.style}"] = catalog.role(f"styles/{options.style}")
@@ -75,6 +75,7 @@ async def make_plan(
         )
     checker = models.get(options.judge_models[0], default) if options.judge_models else default
     notices = [model.notice for model in models.values() if model.notice]
+    notices += [_ONE_LEVEL] if options.difficulty and default.demonstration else []
     notices += _ignored_options(options, format, steps, used=models.keys())
     return Plan(
         options=options,
@@ -93,8 +94,22 @@ async def make_plan(
         model=default.spec,
         checker=checker.spec,
         rubric=Rubric(**dict(format.ballot)) if format.ballot else Rubric(),
+        speaker_scale=format.speaker_points and SpeakerScale(**dict(format.speaker_points)),
         version=2,
     )
+
+
+def _require_steps(format: Format, options: Options, steps: Sequence[Step], rounds: int) -> None:
+    if not any(step.returns == "speech" for step in steps):
+        raise InputError(
+            f"Nobody would speak in {rounds} rounds of {format.name}. Add rounds.", "rounds"
+        )
+    if options.no_ties and not any(step.returns == "ballot" for step in steps):
+        raise InputError(
+            f"This debate needs a winner, and no judge writes a ballot in {format.name}. "
+            "Choose a format with a ballot, such as standard.",
+            "format",
+        )
 
 
 async def _seats_in_topic(
@@ -140,6 +155,7 @@ def _ignored_options(
     checked = any("facts" in step.checks for step in steps)
     for name, applies, why in (
         ("rounds", format.repeats, f"The {format.name} format has a fixed run of speeches"),
+        ("difficulty", bool(format.fixed_sides or format.sides_from), "Nobody takes a side here"),
         ("mean", scored, "No judge scores this debate as it goes"),
         ("fact_check_retries", checked, "The fact check is off"),
     ):

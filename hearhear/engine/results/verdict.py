@@ -5,11 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal
 
-from hearhear.engine.results import ranking, strength
+from hearhear.engine.results import ranking, strength, tie_breaks
 from hearhear.engine.results.headings import ENGLISH, headings
 from hearhear.engine.results.scores import FOR, running_score
 from hearhear.engine.results.strength import Strength
-from hearhear.engine.state.log import Abstention, Ballot, Log, Overruling, Poll, Score, Tally
+from hearhear.engine.state.log import (
+    Abstention,
+    Ballot,
+    Log,
+    Overruling,
+    Poll,
+    Score,
+    Tally,
+    TieBreak,
+)
 from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE, Plan
 from hearhear.engine.state.progress import Progress
@@ -35,6 +44,8 @@ class Verdict(Frozen):
     earlier: tuple[Ballot, ...] = ()
     """Ballots from before a member's note."""
     demonstration: bool = False
+    tie_breaks: tuple[TieBreak, ...] = ()
+    """How level sides were parted, where the ballot may not tie."""
     strength: Strength | None = None
     """How clear the win was. None for a tie."""
 
@@ -63,7 +74,7 @@ class Verdict(Frozen):
 
     def to_json(self) -> dict[str, Any]:
         """The published shape: keys may be added, never renamed or removed."""
-        internal = {"__all__": {"kind", "step", "attempt", "saw"}}
+        internal = {"__all__": {"kind", "step", "attempt", "saw", "toss"}}
         logged = dict.fromkeys(("ballots", "abstentions", "earlier"), internal)
         return self.model_dump(mode="json", exclude=logged) | {
             "margin": self.margin,
@@ -109,7 +120,7 @@ def _strength(plan: Plan, log: Log, result: Verdict) -> Strength | None:
     if len(ranking.barred(plan, log)) == len(plan.sides) - 1:
         return "decisive"
     if result.decided_by == "ballot":
-        return strength.of_ballots(result.ballots, result.winner, plan.rubric)
+        return strength.of_ballots(result.ballots, result.winner, plan)
     if result.demonstration and result.decided_by == "scores":
         return "narrow"
     if result.swing and sum(_tallies(log)["after"].values()) < _FEWEST_VOTERS:
@@ -146,13 +157,17 @@ def _of_panel(
 ) -> Verdict:
     ballots = tuple(entry for entry in entries if isinstance(entry, Ballot))
     winner = _majority(ballots)
-    points = {side: sum(each.points[side] for each in ballots) for side in ballots[0].points}
+    points, no_ties = tie_breaks.summed_points(ballots), bool(ballots[0].order)
+    ranks = ranking.ranks(_levelled(points, ballots, winner), winner, barred)
+    if no_ties:
+        ranks = {side: n for n, side in enumerate(tie_breaks.panel_order(ballots, barred), 1)}
     agreeing = [ballot.justification for ballot in ballots if ballot.winner == winner]
     return Verdict(
         winner=winner,
         justification=agreeing[0] if agreeing else _deadlock(ballots),
         points=dict(points),
-        ranks=ranking.ranks(_levelled(points, ballots, winner), winner, barred),
+        ranks=ranks,
+        tie_breaks=tie_breaks.panel_tie_breaks(ballots) if no_ties else (),
         ballots=ballots,
         abstentions=tuple(entry for entry in entries if isinstance(entry, Abstention)),
         earlier=earlier,
@@ -162,13 +177,17 @@ def _of_panel(
 
 def _majority(ballots: Sequence[Ballot]) -> str:
     """The side with the most ballots, unless more judges than that saw a tie."""
+    if ballots[0].order:
+        return tie_breaks.panel_order(ballots)[0]
     votes = Counter(ballot.winner for ballot in ballots)
     ties = votes.pop(TIE, 0)
     winner = ranking.leader(votes)
     return winner if votes[winner] >= ties else TIE
 
 
-def _levelled(points: Mapping[str, int], ballots: Sequence[Ballot], winner: str) -> dict[str, int]:
+def _levelled(
+    points: Mapping[str, float], ballots: Sequence[Ballot], winner: str
+) -> dict[str, float]:
     """The sides that a tied panel could not part share first place, whatever their points."""
     if winner != TIE:
         return dict(points)
@@ -198,6 +217,8 @@ def _by_swing(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
     swing = {side: float(100 * (after[side] - before[side])) for side in after}
     barred = ranking.barred(plan, log)
     winner = ranking.leader(swing, barred)
+    if winner == TIE and plan.no_ties:
+        return judged
     moves = ", ".join(
         f"{side.label} {float(before[side.id]):.0%} → {float(after[side.id]):.0%}"
         for side in plan.sides
@@ -207,6 +228,7 @@ def _by_swing(plan: Plan, log: Log, judged: Verdict | None) -> Verdict | None:
         "winner": winner,
         "justification": f"{words['swing']}: {moves}.",
         "decided_by": "swing",
+        "tie_breaks": (),
         "swing": {side: round(value, 1) for side, value in swing.items()},
         "ranks": ranking.ranks(swing, winner, barred),
     }

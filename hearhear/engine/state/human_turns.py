@@ -5,11 +5,19 @@ from hearhear.engine.state.due import due, turn_call
 from hearhear.engine.state.log import Log, Speech, TurnCall
 from hearhear.engine.state.options import MAX_SPEECH
 from hearhear.engine.state.plan import Plan, Seat
+from hearhear.engine.state.word_count import count_words
 
 DECLINED = "The opponent declined."
 """Such a halt is known by these words, which are stored: keep them as they are."""
 FORMER = "former-"
 """Begins the id that stands in for a member whose data was deleted."""
+
+
+class SpeechTooLong(InputError):
+    def __init__(self, speech: Speech, words: int, limit: int) -> None:
+        message = f"Your speech counts as {words:,} words, and the limit is {limit:,}. Shorten it."
+        super().__init__(message, "text")
+        self.speech = speech
 
 
 def awaited(plan: Plan, log: Log) -> TurnCall | None:
@@ -71,3 +79,10 @@ def human_speech(plan: Plan, log: Log, member: str, name: str, text: str) -> Spe
         text=text,
         member=member,
     )
+
+
+def require_within_limit(plan: Plan, speech: Speech) -> None:
+    """A word limit is only advice to a person, unless the debate has `strict_words`."""
+    limit = next(step.words for step in plan.steps if step.id == speech.step)
+    if plan.options.strict_words and (words := count_words(speech.text)) > limit:
+        raise SpeechTooLong(speech, words, limit)

@@ -113,6 +113,16 @@ class Remark(Frozen):
     quotation: Quotation | None = None
 
 
+class TieBreak(Frozen):
+    """How `winner` was put ahead of the other `sides`, with which it was level."""
+
+    sides: tuple[str, ...]
+    winner: str
+    by: Literal["choice", "points", "coin"]
+    """The judge's choice, the summed points of a divided panel, or a coin toss."""
+    reason: str = ""
+
+
 class Ballot(BaseEntry):
     kind: Literal["ballot"] = "ballot"
     seat: str
@@ -120,14 +130,22 @@ class Ballot(BaseEntry):
     """A panel's ballots share a ruling. A note after the ballot asks for the next one."""
     winner: str
     """A side, or `TIE`."""
-    points: dict[str, int]
-    """By side, summed over the readings."""
+    points: dict[str, int | float]
+    """By side: summed over the readings, or else over its `speakers` and `replies`."""
     justification: str
     split: bool = False
     """The readings disagreed."""
-    readings: tuple[dict[str, int], ...] = ()
+    readings: tuple[dict[str, int | float], ...] = ()
     criteria: dict[str, dict[str, int]] = {}
     """By side, then by criterion."""
+    speakers: dict[str, float] = {}
+    """Speaker points by seat, in a format that has them: the mean of the readings."""
+    replies: dict[str, float] = {}
+    order: tuple[str, ...] = ()
+    """The sides, best first, where the ballot may not tie."""
+    toss: tuple[str, ...] = ()
+    """The sides as the coin favours them, which a divided panel needs too."""
+    tie_breaks: tuple[TieBreak, ...] = ()
     clashes: tuple[Clash, ...] = ()
     unanswered: tuple[Remark, ...] = ()
     fallacies: tuple[Remark, ...] = ()

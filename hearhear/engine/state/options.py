@@ -15,12 +15,13 @@ Context = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX
 Language = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Rounds = Annotated[int, Field(ge=1, le=10)]
-Words = Annotated[int, Field(ge=50, le=1000)]
+Words = Annotated[int, Field(ge=50, le=1200)]
 Temperature = Annotated[float, Field(ge=0, le=2, allow_inf_nan=False)]
 Retries = Annotated[int, Field(ge=0, le=5)]
 Seconds = Annotated[float, Field(ge=0, le=366 * 24 * 3600, allow_inf_nan=False)]
 FloorSeconds = Annotated[int, Field(ge=0, le=3600)]
 Mean = Literal["arithmetic", "geometric"]
+Difficulty = Literal["novice", "club", "champion"]
 
 
 class Human(Frozen):
@@ -72,7 +73,13 @@ class Options(Frozen):
     language: Language | None = None
     style: Name | None = None
     """A file in roles/styles/."""
+    difficulty: Difficulty | None = None
+    """How the models that oppose a person argue. With no person seated, how all debaters do."""
     words: Words | None = None
+    strict_words: bool = False
+    """The word limits bind people too."""
+    no_ties: bool = False
+    """The ballot names a winner even where the points are level."""
     temperature: Temperature | None = None
     judge: bool = True
     model: str | None = None

@@ -95,6 +95,17 @@ class Rubric(Frozen):
     high: str = ""
 
 
+class SpeakerScale(Frozen):
+    """The points that a judge gives each speaker, in place of marks on a rubric."""
+
+    lowest: int
+    highest: int
+    step: float
+    guide: str
+    reply_stage: str = ""
+    """Its speeches are marked apart, on half the scale."""
+
+
 class Plan(Frozen):
     options: Options
     format: str
@@ -116,6 +127,7 @@ class Plan(Frozen):
     checker: str = ""
     """The model that checks speeches."""
     rubric: Rubric = Rubric()
+    speaker_scale: SpeakerScale | None = None
     version: int = 1
     """A plan of version 1 keeps the layout of the ballot that it was first shown with."""
     title: str = ""
@@ -135,6 +147,10 @@ class Plan(Frozen):
     def decides(self) -> bool:
         """Whether it ends in a decision memo, on which people then decide."""
         return any(step.decides for step in self.steps)
+
+    @property
+    def no_ties(self) -> bool:
+        return self.options.no_ties or self.speaker_scale is not None
 
     @property
     def takes_reactions(self) -> bool:

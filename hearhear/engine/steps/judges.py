@@ -26,7 +26,8 @@ class Leaning(StepForm):
 
 async def write_ballot(context: StepContext, step: Step) -> None:
     plan, log = context.plan, context.log
-    ballot = await rule(plan, log, plan.seat(step.seat), step.ruling, context.tools.models)
+    tools = context.tools
+    ballot = await rule(plan, log, step.seat, step.ruling, tools.models, tools.debate_id)
     await context.answer(step, ballot, len(log))
 
 

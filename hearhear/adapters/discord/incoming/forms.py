@@ -33,9 +33,9 @@ def form(
     modal = discord.ui.Modal(title=clipped(title, 45), custom_id=id)
     parameters = {each.name: each for each in command.parameters}
     for parameter in map(parameters.__getitem__, names):
-        for field in parameter.field_names(FIELD_CHARACTERS):
+        for field, value in parameter.fields(FIELD_CHARACTERS, filled).items():
             offered = choices.get(field, parameter.choices)
-            component = _input(parameter, field, filled.get(field, ""), offered)
+            component = _input(parameter, field, value, offered)
             label = field.replace("_", " ").capitalize() if field == parameter.name else "Continued"
             hint = parameter.description if field == parameter.name else "If it does not fit above."
             modal.add_item(

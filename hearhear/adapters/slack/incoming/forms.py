@@ -59,9 +59,9 @@ def form(
         )
     )
     blocks = [
-        _field(parameter, name, choices.get(name, parameter.choices), initial)
+        _field(parameter, name, choices.get(name, parameter.choices), value)
         for parameter in wanted[:_FIELDS]
-        for name in parameter.field_names(LONGEST_INPUT)
+        for name, value in parameter.fields(LONGEST_INPUT, initial).items()
     ]
     if state.source_thread:
         option = {"text": label("Use the whole thread as context", 75), "value": "yes"}
@@ -83,23 +83,21 @@ def form(
     }
 
 
-def _field(
-    parameter: Parameter, name: str, choices: Sequence[str], initial: Mapping[str, str]
-) -> Json:
+def _field(parameter: Parameter, name: str, choices: Sequence[str], value: str) -> Json:
     choices = ("yes", "no") if parameter.type is bool else choices
     element: Json
     if 0 < len(choices) <= _LONGEST_SELECT:
         options = [{"text": label(choice, 75), "value": choice} for choice in choices]
         element = {"type": "static_select", "options": options}
-        if initial.get(name) in choices:
-            element["initial_option"] = options[choices.index(initial[name])]
+        if value in choices:
+            element["initial_option"] = options[choices.index(value)]
     elif Trait.MENTIONS in parameter.traits:
         element = {"type": "users_select"}
     elif parameter.type is str:
         longest = min(parameter.max_length or LONGEST_INPUT, LONGEST_INPUT)
         long = parameter.required or (parameter.max_length or 0) > 2000
         element = {"type": "plain_text_input", "max_length": longest, "multiline": long}
-        if value := initial.get(name):
+        if value:
             element["initial_value"] = value[:longest]
     else:
         element = {"type": "number_input", "is_decimal_allowed": parameter.type is float}

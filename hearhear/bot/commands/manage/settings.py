@@ -46,6 +46,9 @@ class SettingsArguments(Arguments):
     spoilers: Annotated[bool | None, Trait.CHAT_ONLY] = Field(
         None, description="Name the winner in the channel, and not only in the thread."
     )
+    strict_words: bool | None = Field(
+        None, description="Hand back a member's speech that is over its word limit."
+    )
     reset: bool | None = Field(None, description="Go back to the defaults first.")
 
 
@@ -123,6 +126,7 @@ def _shown(channel: ChannelSettings, member: Member) -> dict[str, str]:
         "voting_window": _seconds(channel.voting_window),
         "floor": _seconds(channel.floor),
         "spoilers": "yes" if channel.spoilers else "no",
+        "strict_words": "yes" if channel.strict_words else "no",
     }
 
 

@@ -35,6 +35,7 @@ _ANYONE = ("anyone", "anybody", "open")
 _PASSED_ON = {
     "topic", "rounds", "format", "context", "language", "words", "temperature", "judge", "model",
     "fact_check", "fact_check_retries", "search", "mean", "generate_names", "style", "floor",
+    "difficulty",
 }  # fmt: skip
 
 
@@ -54,6 +55,9 @@ class DebateArguments(Arguments):
     play: Short | None = Field(None, description="Take a side yourself, such as pro or con.")
     opponent: Annotated[Short | None, Trait.CHAT_ONLY, Trait.MENTIONS] = Field(
         None, description="With `play`: the member who takes the other side, or anyone."
+    )
+    difficulty: options.Difficulty | None = Field(
+        None, description="How well the model argues against you. The judge marks as ever."
     )
     floor: Annotated[options.FloorSeconds | None, Trait.CHAT_ONLY] = Field(
         None, description="Seconds for members' questions, before the closings."

@@ -94,11 +94,20 @@ def _for_a_speech(plan: Plan, log: Log, step: Step, instruction: str) -> Iterato
     yield prompts.get(f"styles/{plan.options.style}", "")
     if side is None or plan.side(side).country:
         yield instruction
+        yield _level(plan, side) if side else ""
         return
     if any(each.member and each.side != side for each in visible_speeches(plan, log, step)):
         yield prompts.get("frame/person", "")
     yield instruction
+    yield _level(plan, side)
     yield fill(prompts.get("frame/claim", ""), claim=quoted("claim", plan.side(side).claim))
+
+
+def _level(plan: Plan, side: str) -> str:
+    """A model that is only a person's partner argues as usual."""
+    with_people = {seat.side for seat in plan.seats if seat.human}
+    level = plan.prompts.get(f"difficulty/{plan.options.difficulty}", "")
+    return "" if with_people == {side} else level
 
 
 def _forfeits(plan: Plan, log: Log) -> list[str]:
