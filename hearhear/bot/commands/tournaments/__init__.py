@@ -1,0 +1,1 @@
+"""`tournament`, and the commands behind its buttons."""

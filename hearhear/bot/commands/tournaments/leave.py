@@ -1,0 +1,15 @@
+"""Leave a tournament before being drawn."""
+
+from hearhear.bot.commands.command import CommandContext, Reply, command
+from hearhear.bot.commands.tournaments.shared import (
+    TournamentIdArguments,
+    find,
+)
+from hearhear.bot.tournaments import entry
+
+
+@command("Leave the tournament.", listed=False, in_terminal=False)
+async def leave(context: CommandContext, arguments: TournamentIdArguments) -> Reply:
+    rooms, _ = await find(context, arguments.tournament)
+    await rooms.change(lambda now: entry.left(now, context.invocation.member))
+    return Reply("You are out of the tournament.")

@@ -1,0 +1,1 @@
+"""A class tournament in one channel: entrants, draws, rooms and standings."""
