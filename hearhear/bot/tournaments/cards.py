@@ -99,8 +99,9 @@ def _card(tournament: Tournament, link: RoomLink, most: int | None = None) -> Ca
     rooms = sorted(current.rooms, key=lambda room: room.is_done)
     done = f"**Rooms done: {sum(room.is_done for room in rooms)} of {len(rooms)}**"
     leaders = [] if tournament.phase == "debating" else standings(tournament)[:_LEADERS]
+    topic = literal(one_line(current.topic, 200))
     return Card.of(
-        f"🏆 **Tournament, round {len(tournament.rounds)}:** {literal(one_line(current.topic, 200))}",
+        f"🏆 **Tournament, round {len(tournament.rounds)}:** {topic}",
         f"{done}\n{_first([_room(tournament, room, link) for room in rooms], most)}",
         "\n".join(["**In the lead**", *map(_standing, leaders)]) if leaders else "",
         drawn if tournament.draw else "",

@@ -17,9 +17,7 @@ async def join(context: CommandContext, arguments: TournamentIdArguments) -> Rep
     entrant = entry.entrant_of(tournament, member.id)
     if entrant and entrant.status == "active":
         name = literal(entrant.name)
-        return Reply(
-            f"You are in, as **{name}**. I will mention you when it is your turn to speak."
-        )
+        return Reply(f"You are in, as **{name}**. I will mention you when it is your turn.")
     return Reply(
         "The pairs have been drawn, so a manager must admit you. The card shows that you have asked.",
         buttons=(button(tournament, "Take it back", "leave"),),

@@ -54,7 +54,8 @@ async def overrule(context: CommandContext, arguments: OverruleArguments) -> Rep
         raise InputError(f"Round {number} did not have {before.name(winner)} in it.", "winner")
     await rooms.overrule(room, winner, arguments.reason)
     tournament = await rooms.catch_up()
-    news = f"Round {number} now counts as a win for {tournament.name(winner)} over {tournament.name(room.opponent(winner))}."
+    won, lost = tournament.name(winner), tournament.name(room.opponent(winner))
+    news = f"Round {number} now counts as a win for {won} over {lost}."
     if tournament.draw and room.winner != winner:
         tournament = await rooms.change(rounds.redrawn)
         news += " The next round's pairs are drawn afresh."
