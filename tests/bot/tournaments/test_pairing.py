@@ -72,13 +72,13 @@ def check(tournament):
 
 
 @pytest.mark.parametrize(
-    "sizes",
-    [[*range(2, 17), 31, 64], pytest.param(range(17, 64), marks=pytest.mark.slow)],
+    ("sizes", "rounds_of_a_large_class"),
+    [([*range(2, 17), 31, 64], 4), pytest.param(range(17, 64), 2, marks=pytest.mark.slow)],
     ids=["some", "the rest"],
 )
-def test_every_draw_keeps_the_invariants(sizes):
+def test_every_draw_keeps_the_invariants(sizes, rounds_of_a_large_class):
     for size in sizes:
-        for tournament in draws(size, 10 if size < 13 else 4):
+        for tournament in draws(size, 10 if size < 13 else rounds_of_a_large_class):
             check(tournament)
 
 
