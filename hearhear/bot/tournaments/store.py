@@ -45,8 +45,8 @@ class Tournaments(Queries):
         return rows[0][0] if rows else None
 
     async def get(self, id: str) -> Stored:
-        sql = """SELECT body, version, number, member, name, status FROM tournaments
-                 LEFT JOIN entrants ON tournament = id WHERE id = ? ORDER BY number"""
+        sql = """SELECT body, version, entrants.number, member, name, status FROM tournaments
+                 LEFT JOIN entrants ON tournament = id WHERE id = ? ORDER BY entrants.number"""
         if not (rows := await self._database.read(sql, id)):
             raise NotFound("That tournament is no longer stored.")
         entrants = tuple(
