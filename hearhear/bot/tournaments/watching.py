@@ -34,7 +34,7 @@ class TournamentWatcher:
                     if id not in self._busy and await self._store.take_turn(id, self._turn):
                         self._busy.add(id)
                         self._services.background.start(self._take_turn(id))
-            await asyncio.sleep(SWEEP_SECONDS)
+            await asyncio.sleep(min(SWEEP_SECONDS, self._turn))
 
     async def _take_turn(self, id: str) -> None:
         try:
