@@ -116,8 +116,7 @@ def _room(tournament: Tournament, room: Room, link: RoomLink) -> str:
     elif room.trouble:
         sign, state = "⚠️", one_line(room.trouble, 120)
     elif room.waiting_for:
-        names = [tournament.name(number) for number in room.waiting_for]
-        sign, state = "⏳", "waiting for both" if len(names) > 1 else f"waiting for {names[0]}"
+        sign, state = "⏳", f"waiting for {', '.join(map(tournament.name, room.waiting_for))}"
     else:
         sign, state = "▶️", "under way"
     pair = " v ".join(map(tournament.name, room.pair))

@@ -44,14 +44,15 @@ def controls(tournament: Tournament) -> Iterator[Button]:
     if phase != "finished":
         for each in tournament.asking[:_ADMIT_BUTTONS]:
             yield button(tournament, f"Admit {each.name}", "admit", entrant=each.number)
-        yield button(tournament, "Withdraw", "withdraw")
+        if tournament.active or tournament.asking:
+            yield button(tournament, "Withdraw", "withdraw")
         yield button(tournament, "End", "end_tournament")
 
 
 def _state(tournament: Tournament) -> str:
     number = len(tournament.rounds)
     if tournament.phase == "entry":
-        return f"The tournament has {counted(len(tournament.active), 'entrant')} so far."
+        return f"Entrants so far: {len(tournament.active)}. Draw round 1 when all have joined."
     if tournament.phase == "debating":
         rooms = counted(sum(not room.is_done for room in tournament.rooms_in(number)), "room")
         return f"Round {number} has {rooms} still to finish."
