@@ -24,6 +24,7 @@ from hearhear.bot.scheduling.attendance import note_command, note_reaction
 from hearhear.bot.services import Services
 from hearhear.bot.starting.start import adopt, start_debate
 from hearhear.bot.store.sql.database import StoreError
+from hearhear.bot.tournaments.watching import TournamentWatcher
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.formats.catalog import Catalog
@@ -171,6 +172,7 @@ class Bot:
         with self.metrics():
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.dispatcher.keep_running())
+                tasks.create_task(TournamentWatcher(self.services, self.dispatcher).keep_running())
                 if not self.settings.uses_postgres:
                     tasks.create_task(Scheduler(self.services, self.dispatcher).keep_running())
                 while True:

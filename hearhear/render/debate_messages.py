@@ -7,7 +7,7 @@ from hearhear.engine.decisions.memo_text import MemoWriter
 from hearhear.engine.results.verdict import overruling
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.due import halt
-from hearhear.engine.state.human_turns import DECLINED, FORMER, awaited, holder
+from hearhear.engine.state.human_turns import FINAL_HALTS, FORMER, awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Poll, Score, Speech, TurnCall
 from hearhear.engine.values import Persona
 from hearhear.render import debate_cards, decisions
@@ -70,7 +70,7 @@ def narration(debate: DebateState, entry: Entry) -> OutgoingMessage | None:
 def open_buttons(debate: DebateState, entry: Entry) -> tuple[Button, ...]:
     """The entry's buttons, for as long as they can do anything."""
     plan, log, this = debate.plan, debate.log, {"id": debate.id}
-    if entry.kind == "halt" and halt(log) == entry and entry.reason != DECLINED:
+    if entry.kind == "halt" and halt(log) == entry and entry.reason not in FINAL_HALTS:
         return () if overruling(log) else (Button("Retry", "retry", this),)
     # A floor that is halted may open again, so it keeps its buttons.
     asking = not any(each.kind == "selection" for each in log)

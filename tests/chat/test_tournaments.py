@@ -115,7 +115,7 @@ async def test_a_stopped_room_is_decided_by_a_manager_and_ending_stops_the_rest(
     assert "The other left." in (await school.run("ballot", id=stopped.debate)).text
 
     await school.press(await school.manage("End"), "End it")
-    await other.shows("A manager ended the tournament")
+    assert not (await other.shows("A manager ended the tournament")).buttons
     assert f"**1.** {stopped.pair[1]} · 1–0" in (await school.card("Final standings")).text
     assert "is open" in (await school.run("tournament")).text
 

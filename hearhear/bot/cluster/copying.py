@@ -20,7 +20,7 @@ TABLES = (
     "debates", "plans", "entries", "principals", "posts", "votes", "channels", "chats", "starts",
     "spending", "reservations", "sightings", "installations", "member_spending", "asks",
     "drafts", "answers",
-    "schedules", "suggestions", "backers",
+    "schedules", "suggestions", "backers", "tournaments", "entrants",
 )  # fmt: skip
 
 

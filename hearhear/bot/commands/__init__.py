@@ -14,6 +14,10 @@ _NAMES = (
     "manage.schedule", "play.suggest", "play.topics",
     "play.accept", "play.question", "play.back", "read.result", "decisions.decide",
     "decisions.confirm", "decisions.revise", "decisions.disagree",
+    "tournaments.tournament", "tournaments.join", "tournaments.leave", "tournaments.standings",
+    "tournaments.manage_tournament", "tournaments.draw", "tournaments.swap",
+    "tournaments.start_round", "tournaments.extend", "tournaments.admit", "tournaments.withdraw",
+    "tournaments.overrule", "tournaments.end_tournament",
 )  # fmt: skip
 
 COMMANDS: dict[str, Command[Any]] = {

@@ -39,6 +39,7 @@ class Erasure(Queries):
         oldest = now - retention_days * DAY
         await self._database.write(("DELETE FROM chats WHERE at < ?", oldest))
         await self._database.write(("DELETE FROM suggestions WHERE at < ?", oldest))
+        await self._database.write(("DELETE FROM tournaments WHERE changed_at < ?", oldest))
         # A few at a time, so that running debates can append in between.
         sql = """DELETE FROM debates WHERE id IN (SELECT id FROM debates WHERE created_at < ?
                  AND status NOT IN ('running', 'waiting') LIMIT ?) RETURNING id"""
@@ -82,6 +83,7 @@ class Erasure(Queries):
             *(_blank_note(debate, body) for debate, body in notes),
             *(("UPDATE debates SET revision = revision + 1 WHERE id = ?", id) for id, _ in notes),
             *kept,
+            *_leave_tournaments(member, within, key),
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM answers WHERE member = ? AND {here}", member, *key),
             (f"DELETE FROM chats WHERE member = ? AND {within}", member, *key),
@@ -101,6 +103,15 @@ def _what_stays(record: StoredDebate, member: str) -> StoredDebate | None:
     ended = record.debate().status == "completed"
     stays_settled = ended and is_between_people(record.plan, record.log)
     return anonymised(record, member) if stays_settled else None
+
+
+def _leave_tournaments(member: str, within: str, key: list[str]) -> list[Statement]:
+    """The entrant stays without a name, because their opponents' standings rest on them."""
+    redraw = f"""UPDATE tournaments SET version = version + 1, wake_at = 0
+                 WHERE id IN (SELECT tournament FROM entrants WHERE member = ?) AND {within}"""
+    rename = f"""UPDATE entrants SET member = '', name = ?, status = 'withdrawn' WHERE member = ?
+                 AND tournament IN (SELECT id FROM tournaments WHERE {within})"""
+    return [(redraw, member, *key), (rename, NAME, member, *key)]
 
 
 def _blank_note(debate: str, body: str) -> Statement:

@@ -17,11 +17,9 @@ from hearhear.bot.tournaments.state import Result, Room, Tournament
 from hearhear.bot.tournaments.store import Progress, Tournaments
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.results.verdict import overruling
+from hearhear.engine.state.human_turns import TOURNAMENT_ENDED, WITHDRAWN
 from hearhear.engine.state.log import Entry, Halt, Overruling, TurnCall
 from hearhear.engine.state.progress import speeches_are_over
-
-_WITHDRAWN = "A speaker has withdrawn from the tournament, and forfeits."
-_ENDED = "A manager ended the tournament."
 
 
 class Rooms:
@@ -117,7 +115,9 @@ class Rooms:
             if not (unread or (must_stop and not room.is_done)):
                 return room
             if must_stop:
-                await self._add(stored.debate, _halt(_ENDED if tournament.ended else _WITHDRAWN))
+                await self._add(
+                    stored.debate, _halt(TOURNAMENT_ENDED if tournament.ended else WITHDRAWN)
+                )
             if record := await self._services.store.archive.get(stored.debate):
                 room = as_logged(room, record.debate())
                 if record.debate().status in ACTIVE:

@@ -8,7 +8,10 @@ from hearhear.engine.state.plan import Plan, Seat
 from hearhear.engine.state.word_count import count_words
 
 DECLINED = "The opponent declined."
-"""Such a halt is known by these words, which are stored: keep them as they are."""
+WITHDRAWN = "A speaker has withdrawn from the tournament, and forfeits."
+TOURNAMENT_ENDED = "A manager ended the tournament."
+FINAL_HALTS = (DECLINED, WITHDRAWN, TOURNAMENT_ENDED)
+"""No retry follows these. They are known by their words, which are stored: keep them."""
 FORMER = "former-"
 """Begins the id that stands in for a member whose data was deleted."""
 

@@ -43,7 +43,7 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
         text = (
             f"This deletes for good {whose} votes, notes, questions, suggestions and chats "
             f"{where}, and every debate that {who} started or had a seat in. "
-            "Of a debate between members, the "
+            "A tournament keeps its results, without the name. Of a debate between members, the "
             "topic and the result stay. Of a team's decision, the memo and the choice stay. Ask "
             "again with `confirm` to go ahead."
         )

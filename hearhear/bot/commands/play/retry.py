@@ -16,7 +16,7 @@ from hearhear.bot.starting import rules
 from hearhear.bot.store.debates import HOUR
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.results.verdict import overruling
-from hearhear.engine.state.human_turns import DECLINED
+from hearhear.engine.state.human_turns import FINAL_HALTS
 from hearhear.engine.state.log import Resumption
 from hearhear.render.markdown import counted
 
@@ -32,8 +32,8 @@ async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     def resume(now: Snapshot) -> Resumption:
         if now.status not in HALTED:
             raise Conflict(f"There is nothing to retry: that debate is {now.status}.")
-        if now.record.debate().halt_reason == DECLINED:
-            raise Conflict(f"{DECLINED} Start another debate.")
+        if (reason := now.record.debate().halt_reason) in FINAL_HALTS:
+            raise Conflict(f"{reason} Start another debate.")
         if overruling(now.record.log):
             raise Conflict("A manager has named that debate's winner, so it does not go on.")
         if not member.manager:

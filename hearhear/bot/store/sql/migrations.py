@@ -152,12 +152,29 @@ def _schedules(dialect: Dialect) -> list[str]:
     ]
 
 
+def _tournaments(dialect: Dialect) -> list[str]:
+    return [
+        """CREATE TABLE tournaments (
+            id TEXT PRIMARY KEY, scope TEXT NOT NULL, server TEXT NOT NULL, platform TEXT NOT NULL,
+            number INTEGER NOT NULL, body TEXT NOT NULL, version INTEGER NOT NULL,
+            changed_at DOUBLE PRECISION NOT NULL, wake_at DOUBLE PRECISION,
+            not_before DOUBLE PRECISION NOT NULL, UNIQUE (scope, number))""",
+        "CREATE INDEX tournaments_due ON tournaments (wake_at) WHERE wake_at IS NOT NULL",
+        """CREATE TABLE entrants (
+            tournament TEXT NOT NULL REFERENCES tournaments (id) ON DELETE CASCADE,
+            number INTEGER NOT NULL, member TEXT NOT NULL, name TEXT NOT NULL, status TEXT NOT NULL,
+            PRIMARY KEY (tournament, number))""",
+        "CREATE INDEX entrants_by_member ON entrants (member)",
+    ]
+
+
 MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (
     _first_tables,
     _members_limits,
     _decisions,
     _answers_and_search_terms,
     _schedules,
+    _tournaments,
 )
 
 
