@@ -59,13 +59,13 @@ def contenders(tournament: Tournament) -> list[Contender]:
 
 def draw(field: Sequence[Contender]) -> list[Pair]:
     """The top room first. The bye is a debate with the model."""
-    import networkx
+    import networkx  # type: ignore[import-untyped]
 
     # networkx parts equal matchings by the order in which the edges were added.
     ranked = sorted(field, key=lambda each: each.place)
     if len(ranked) % 2:
         ranked.append(Contender(MODEL, len(ranked)))
-    graph: networkx.Graph[Contender] = networkx.Graph()
+    graph = networkx.Graph()
     graph.add_weighted_edges_from((a, b, cost(a, b).weight) for a, b in combinations(ranked, 2))
     pairs = sorted(networkx.min_weight_matching(graph), key=lambda two: min(e.place for e in two))
     return [with_sides(*two) for two in pairs]

@@ -19,6 +19,6 @@ async def join(context: CommandContext, arguments: TournamentIdArguments) -> Rep
         name = literal(entrant.name)
         return Reply(f"You are in, as **{name}**. I will mention you when it is your turn.")
     return Reply(
-        "The pairs have been drawn, so a manager must admit you. The card shows that you have asked.",
+        "The pairs have been drawn, so a manager must admit you. The card shows that you asked.",
         buttons=(button(tournament, "Take it back", "leave"),),
     )
