@@ -12,7 +12,7 @@ from hearhear.bot.platform.scope import WEB, Place
 
 router = APIRouter(prefix="/api/v1/chat", tags=["taking part"])
 
-_MOST_TURNS, _MOST_CONVERSATIONS = 1000, 100
+_MOST_TURNS, _MOST_CONVERSATIONS = 100_000, 100
 
 
 class ChatReply(Prose):

@@ -150,7 +150,9 @@ async def _events(
                 yield _event(event.kind, data, position)
         if not context.closing.is_set():  # Otherwise there is no `end`, and the client comes back.
             debate = await context.find(debate.id)
-            yield _event("end", {"status": debate.status, "reason": debate.halt_reason})
+            yield _event(
+                "end", {"status": debate.status, "reason": debate.halt_reason, "position": position}
+            )
     except NotFound:
         yield _event("end", {"status": "stopped", "reason": "The debate was deleted."})
 

@@ -1,23 +1,31 @@
 // The ballot: the result, the points as bars, and the judge's reasons.
 
-import { capital, element, rendered } from "./dom.js";
+import { capital, directionOf, element, rendered } from "./dom.js";
 import { colourOf } from "./transcript.js";
+import { words } from "./words.js";
 
-export function showBallot(section, debate, { result, detail, reasons_html }) {
-  const reasons = rendered(reasons_html);
-  const header = element("header", { "data-side": colourOf(debate, debate.verdict.winner) },
-    element("p", { class: "eyebrow" }, "The ballot"),
-    element("h2", { dir: "auto" }, result),
-    element("p", { class: "quiet" }, detail));
+// A section for each ruling, in the order in which they were given.
+export function ballots(debate, latest) {
+  const earlier = latest.earlier.map((each, index) => ballot(debate, each, words.earlierBallot(index + 1)));
+  for (const section of earlier) section.classList.add("earlier");
+  return [...earlier, ballot(debate, latest, words.ballot)];
+}
+
+function ballot(debate, { result, detail, reasons_html, verdict }, title) {
+  const dir = directionOf(verdict.ballots.map(({ justification }) => justification).join("") || debate.topic);
+  const reasons = rendered(dir === "rtl" ? reasons_html.replaceAll("→", "←") : reasons_html);
+  reasons.dir = dir;
   if (!reasons.children.length) reasons.replaceChildren();
   reasons.addEventListener("click", highlightQuotation);
-  section.replaceChildren(...[header, marks(debate), reasons].filter(Boolean));
-  section.hidden = false;
+  const header = element("header", { "data-side": colourOf(debate, verdict.winner) },
+    element("p", { class: "eyebrow", dir: "auto" }, title),
+    element("h2", { dir: "auto" }, result),
+    element("p", { class: "quiet", dir: "auto" }, detail));
+  return element("section", { class: "ballot", "aria-label": title, tabindex: -1, dir }, header, marks(debate, verdict), reasons);
 }
 
 // Two sides face each other across each criterion; more sides get a bar each.
-function marks(debate) {
-  const { ballots, points } = debate.verdict;
+function marks(debate, { ballots, points }) {
   const sides = debate.sides.filter(({ id }) => id in points);
   const criteria = Object.keys(ballots[0]?.criteria[sides[0]?.id] ?? {});
   const total = ({ id }, name) => ballots.reduce((sum, { criteria }) => sum + (criteria[id]?.[name] ?? 0), 0);
@@ -26,8 +34,8 @@ function marks(debate) {
     length.style.setProperty("--share", value / (most || 1));
     return element("td", { "data-side": colourOf(debate, side.id) }, element("div", {}, length, String(value)));
   };
-  const heading = (text) => element("th", { class: "criterion", scope: "row" }, text);
-  const table = (kind, ...parts) => element("table", { class: `marks ${kind}`, "aria-label": "Points" }, ...parts);
+  const heading = (text) => element(text ? "th" : "td", { class: "criterion", scope: text ? "row" : null }, text);
+  const table = (kind, ...parts) => element("table", { class: `marks ${kind}`, "aria-label": words.points }, ...parts);
 
   if (sides.length !== 2 || !criteria.length) {
     const most = Math.max(...Object.values(points));
@@ -51,13 +59,13 @@ function highlightQuotation({ target }) {
   CSS.highlights.set("quotation", new Highlight(...(link.title ? rangesOf(link.title, speech) : [])));
 }
 
-function rangesOf(words, within) {
+function rangesOf(quoted, within) {
   const walker = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
-  const start = within.textContent.replaceAll("\n", " ").indexOf(words);
+  const start = within.textContent.replaceAll("\n", " ").indexOf(quoted);
   const ranges = [];
   for (let offset = 0; start >= 0 && walker.nextNode(); offset += walker.currentNode.length) {
     const node = walker.currentNode;
-    const [from, to] = [Math.max(0, start - offset), Math.min(node.length, start + words.length - offset)];
+    const [from, to] = [Math.max(0, start - offset), Math.min(node.length, start + quoted.length - offset)];
     if (from < to) ranges.push(new StaticRange({ startContainer: node, startOffset: from, endContainer: node, endOffset: to }));
   }
   return ranges;

@@ -2,6 +2,7 @@
 
 import { element, shape } from "./dom.js";
 import { colourOf, labelOf } from "./transcript.js";
+import { words } from "./words.js";
 
 const HEIGHT = 190;
 const MARGIN = { left: 34, right: 8, top: 8, bottom: 8 };
@@ -13,7 +14,7 @@ export function showChart(figure, debate) {
   if (figure.hidden) return;
   const width = Math.max(240, figure.clientWidth - 40);
   const lines = Object.entries(score.series).map(([side, values]) => ({
-    label: labelOf(debate, side) ?? "For the topic",
+    label: labelOf(debate, side) ?? words.forTheTopic,
     colour: colourOf(debate, side),
     values: score.leaning ? [50, ...values] : values,
   }));
@@ -33,10 +34,10 @@ export function showChart(figure, debate) {
   const legend = lines.map(({ label, colour, values }) =>
     element("b", { "data-side": colour }, `● ${label} ${values.at(-1)}`));
   const [high, low] = debate.sides.map(({ label }) => label);
-  const scale = score.leaning ? `After each speech: 0 is ${low}, 100 is ${high}.` : "After each round, out of 100.";
+  const scale = score.leaning ? words.leaningScale(low, high) : words.meritScale;
 
   figure.replaceChildren(
-    element("h2", {}, "Running score"),
+    element("h2", {}, words.runningScore),
     shape("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": spoken }, ...grid, ...curves),
     element("figcaption", { class: "row" }, ...legend, element("small", {}, scale)),
   );

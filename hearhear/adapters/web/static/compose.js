@@ -1,52 +1,82 @@
 // The form that starts a debate.
 
-import { call } from "./api.js";
-import { byId, capital, element, onSubmit, submitOnEnter, unfold } from "./dom.js";
-import { member, randomId, recall, remember } from "./storage.js";
+import { get, post } from "./api.js";
+import { byId, capital, element, offer } from "./dom.js";
+import { Draft } from "./drafts.js";
+import { onSubmit, resume, showFault, submitOnEnter, unfold, waitFor } from "./forms.js";
+import { refreshHistory } from "./history.js";
+import { debateAddress, go } from "./navigation.js";
+import { showModel } from "./settings.js";
+import { me, recall, remember } from "./storage.js";
+import { words } from "./words.js";
 
 const form = byId("compose-form");
 const fields = form.elements;
+const draft = new Draft(form, "compose");
+const watching = fields.play.options[0];
+let formats = null;
 
-export async function setUpCompose(opened) {
-  let key = randomId(); // Sending the same form again after a lost answer starts no second debate.
-  document.addEventListener("input", () => { key = randomId(); });
-  form.addEventListener("invalid", (event) => unfold(event.target), true);
-  fields.temperature.addEventListener("invalid", (event) => unfold(event.target));
-  fields.temperature.value = recall("temperature", "");
-  fields.temperature.addEventListener("input", () => remember("temperature", fields.temperature.value));
-  fields.seats.addEventListener("input", () => offerSides(typedSides()));
+export function setUpCompose() {
+  document.addEventListener("invalid", (event) => unfold(event.target), true);
+  byId("preferences").addEventListener("input", () => draft.keep({}));
+  fields.seats.addEventListener("input", offerSides);
+  fields.format.addEventListener("change", () => {
+    offerFormat();
+    draft.keep(fields.rounds);
+  });
   submitOnEnter(fields.topic);
   onSubmit(form, async () => {
-    const debate = await call("/api/v1/debates?wait=false", request(), { "Idempotency-Key": key });
-    key = randomId();
-    fields.topic.value = fields.context.value = "";
-    opened(debate.id);
-  });
+    const sent = { topic: fields.topic.value, context: fields.context.value };
+    const debate = await waitFor(post("/api/v1/debates?wait=false", request(), draft.key), form, words.starting);
+    draft.clear(sent);
+    byId("file-result").textContent = "";
+    if (!byId("compose").hidden) go(debateAddress(debate.id));
+    refreshHistory();
+  }, draft);
+}
+
+export async function showCompose() {
+  fields.topic.focus();
+  showModel();
+  if (formats) return;
   try {
-    const { formats } = await call("/api/v1/formats");
-    fields.format.append(...formats.map(({ name }) => new Option(capital(name), name)));
-    fields.format.value = "standard";
-    const chosen = () => offer(formats.find(({ name }) => name === fields.format.value));
-    fields.format.addEventListener("change", chosen);
-    chosen();
+    const offered = await get("/api/v1/formats");
+    if (formats) return;
+    formats = offered.formats;
+    const option = (name) => new Option(capital(name), name, false, name === "standard");
+    fields.format.append(...formats.map(({ name }) => option(name)));
+    fields.style.append(...offered.styles.map(option));
+    draft.restore(); // The format, which decides what the other fields offer.
+    offerFormat();
+    draft.restore();
+    resume(form, draft);
   } catch (error) {
-    form.querySelector(".error").textContent = error.message;
+    showFault(form, error);
   }
 }
 
-function offer(format) {
+export function addContext(text) {
+  fields.context.value = [fields.context.value.trim(), text].filter(Boolean).join("\n\n");
+  draft.keep(unfold(fields.context));
+}
+
+const chosenFormat = () => formats.find(({ name }) => name === fields.format.value);
+
+function offerFormat() {
+  const format = chosenFormat();
   byId("format-summary").textContent = format.summary;
   fields.rounds.value = format.rounds ?? "";
   fields.rounds.disabled = format.rounds === null;
   byId("seats-field").hidden = fields.seats.disabled = !format.needs_seats;
   fields.seats.required = format.needs_seats && !format.decides;
-  offerSides(format.needs_seats ? typedSides() : format.sides);
+  offerSides();
   byId("names").replaceChildren(...format.seats.map(nameField));
 }
 
-function offerSides(sides) {
-  const parts = sides.map(({ id, label }) => new Option(`Speak for ${label}`, id));
-  fields.play.replaceChildren(new Option("Watch", ""), ...parts);
+function offerSides() {
+  const format = chosenFormat();
+  const sides = format.needs_seats ? typedSides() : format.sides;
+  offer(fields.play, [watching, ...sides.map(({ id, label }) => new Option(words.speakFor(label), id))]);
 }
 
 // As in chat, semicolons part the names where a name holds a comma.
@@ -68,14 +98,15 @@ function request() {
   const number = (name) => text(name) && Number(text(name));
   const named = [...byId("names").querySelectorAll("input")].filter((input) => input.value.trim());
   return {
+    ...me(),
     topic: fields.topic.value,
     context: text("context"),
     format: text("format") ?? "standard",
     rounds: number("rounds"),
+    style: text("style"),
     temperature: number("temperature"),
     seats: text("seats") && typedSides().map(({ label }) => label),
     play: text("play"),
-    member: member(),
     names: Object.fromEntries(named.map((input) => [input.dataset.seat, input.value])),
     config: {
       language: text("language"),

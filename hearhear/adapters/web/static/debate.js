@@ -1,94 +1,129 @@
 // One debate. The event stream tells it from the start, so a reload needs nothing special.
 
-import { call, debatePath } from "./api.js";
-import { Audience } from "./audience.js";
-import { showBallot } from "./ballot.js";
+import { debatePath, get, remove } from "./api.js";
+import { ballots } from "./ballot.js";
 import { showChart } from "./chart.js";
-import { byId, capital, count, element } from "./dom.js";
-import { Transcript, avatar, colourOf, labelOf } from "./transcript.js";
+import { setUpDecision } from "./decision.js";
+import { byId, element, fromTemplate, isTyping, setText } from "./dom.js";
+import { onSubmit } from "./forms.js";
+import { setUpHeading } from "./heading.js";
+import { refreshHistory } from "./history.js";
+import { go } from "./navigation.js";
+import { isLive, setUpProgress } from "./progress.js";
+import { setUpQuestions } from "./questions.js";
+import { setUpSpeaking } from "./speaking.js";
+import { forget, member, randomId } from "./storage.js";
+import { Transcript } from "./transcript.js";
+import { setUpVote } from "./vote.js";
+import { words } from "./words.js";
 
-const ASIDES = ["announcement", "check", "score", "abstention", "note", "forfeit", "summons", "poll", "tally", "ballot", "halt", "resumption"];
-const isLive = ({ status }) => status === "running" || status === "waiting";
+const PARTS = [setUpHeading, setUpProgress, setUpVote, setUpQuestions, setUpDecision, setUpSpeaking];
+// The calls to speak are left out: the form and the status line tell each reader what concerns them.
+const ASIDES = [
+  "announcement", "check", "score", "abstention", "note", "forfeit", "poll", "tally", "halt", "resumption",
+  "acceptance", "floor", "question", "selection", "decision", "dissent", "review",
+];
+const UNTOLD = ["summons", "ballot"];
+const SILENT_SECONDS = 15;
 
-export async function showDebate(id, leaving, statusChanged) {
+async function load(id) {
+  if (!/^\w+$/.test(id)) throw new Error(words.noSuchDebate);
+  return get(debatePath(id), { member: member() }).catch((error) => {
+    throw error.status === 404 ? new Error(words.noSuchDebate) : error;
+  });
+}
+
+export async function showDebate(query, leaving) {
   const section = byId("debate");
   section.replaceChildren();
   try {
-    const debate = await call(debatePath(id));
-    if (!leaving.aborted) new DebateView(section, debate, leaving, statusChanged);
+    const debate = await load(query.get("debate").trim());
+    if (!leaving.aborted) new DebateView(fromTemplate(section), debate, leaving);
   } catch (error) {
-    if (!leaving.aborted) section.append(element("h1", {}, "Nothing to show"), element("p", { role: "alert" }, error.message));
+    if (!leaving.aborted) section.replaceChildren(element("h1", {}, words.nothingToShow), element("p", { role: "alert" }, error.message));
   }
 }
 
 class DebateView {
-  #parts = {};
+  #parts;
   #debate;
   #transcript;
-  #audience;
+  #drawers;
   #leaving;
-  #statusChanged;
   #stream = null;
   #position = 0;
+  #heard = Date.now();
   #refreshing = Promise.resolve();
   #refreshQueued = false;
   #verdictShown = "null";
   #following;
 
-  constructor(section, debate, leaving, statusChanged) {
-    section.append(byId("debate-template").content.cloneNode(true));
-    for (const part of section.querySelectorAll("[data-part]")) this.#parts[part.dataset.part] = part;
-    for (const link of section.querySelectorAll("[data-as]")) link.href = `${debatePath(debate.id)}/export?as=${link.dataset.as}`;
+  constructor(parts, debate, leaving) {
+    this.#parts = parts;
     this.#debate = debate;
     this.#leaving = leaving;
-    this.#statusChanged = statusChanged;
     this.#following = isLive(debate) && !location.hash;
-    this.#transcript = new Transcript(this.#parts.transcript, debate);
-    this.#audience = new Audience(this.#parts, debate, () => this.#refresh());
+    this.#transcript = new Transcript(parts.transcript, debate);
+    // A part calls this after anything that may have set the debate going again.
+    const changed = ({ follow = false } = {}) => {
+      this.#following ||= follow;
+      return this.#refresh();
+    };
+    this.#drawers = PARTS.map((setUp) => setUp(parts, debate, changed));
     leaving.addEventListener("abort", () => this.#stream?.close());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#refresh(), { signal: leaving });
+    this.#setUpFooter();
     this.#watchScrolling();
-    this.#showHeading();
-    this.#show();
+    this.#watchSilence();
+    this.#show().catch((error) => this.#say(error.message));
     this.#listen();
   }
 
-  #showHeading() {
-    const { topic, format, notice, created_at } = this.#debate;
-    const day = new Date(created_at).toLocaleDateString("en", { dateStyle: "long" });
-    document.title = `${topic} · hearhear`;
-    this.#parts.kicker.textContent = `${format} · ${day}`;
-    this.#parts.notice.textContent = notice;
-    this.#parts.topic.textContent = topic;
-    this.#parts.topic.classList.toggle("long", topic.length > 120);
-    this.#parts.topic.focus({ preventScroll: true });
+  #setUpFooter() {
+    const [parts, { id, read_only }] = [this.#parts, this.#debate];
+    for (const link of parts.downloads.querySelectorAll("[data-as]")) link.href = `${debatePath(id)}/export?as=${link.dataset.as}`;
+    parts.actions.hidden = read_only;
+    parts.talk.href = `/?chat=${randomId()}&about=${id}`;
+    parts.delete.addEventListener("click", () => parts.confirm.showModal());
+    onSubmit(parts.confirm.querySelector("form"), async (button) => {
+      if (button === "keep") return parts.confirm.close();
+      await remove(debatePath(id)).catch((error) => { if (error.status !== 404) throw error; });
+      for (const kind of ["draft", "vote"]) forget(`${kind}:${id}`);
+      parts.confirm.close();
+      go("/");
+      await refreshHistory();
+    });
   }
 
   #listen() {
     const stream = this.#stream = new EventSource(`${debatePath(this.#debate.id)}/events?after=${this.#position}`);
-    const on = (name, show) => stream.addEventListener(name, ({ data, lastEventId }) => {
+    const on = (name, show = () => {}) => stream.addEventListener(name, ({ data, lastEventId }) => {
       show(JSON.parse(data));
+      this.#heard = Date.now();
       if (name !== "partial") {
         this.#position = Number(lastEventId) || this.#position;
         this.#refresh();
       }
       this.#follow();
     });
-    on("partial", (partial) => this.#transcript.partial(partial));
+    on("partial", (partial) => {
+      if (this.#transcript.partial(partial)) this.#refresh();
+    });
     on("speech", (speech) => {
       this.#transcript.speech(speech);
       if (location.hash === `#speech-${this.#transcript.speeches}`) location.replace(location.href);
     });
     for (const kind of ASIDES) on(kind, (entry) => this.#transcript.aside(entry));
-    on("end", () => {
+    for (const kind of UNTOLD) on(kind);
+    on("end", ({ position }) => {
       stream.close();
       this.#stream = null;
+      this.#position = position ?? this.#position; // Past any kind of entry that the page does not know.
       this.#transcript.clearPreview();
     });
     stream.addEventListener("open", () => this.#refresh());
     stream.addEventListener("error", () => {
-      const closed = stream.readyState === EventSource.CLOSED;
-      this.#parts.state.textContent = closed ? "The connection is lost. Reload the page." : "Reconnecting…";
-      this.#parts.progress.hidden = false;
+      this.#say(stream.readyState === EventSource.CLOSED ? words.connectionLost : words.reconnecting);
     });
   }
 
@@ -98,48 +133,55 @@ class DebateView {
     this.#refreshQueued = true;
     this.#refreshing = this.#refreshing.then(async () => {
       this.#refreshQueued = false;
-      const debate = await call(debatePath(this.#debate.id));
       if (this.#leaving.aborted) return;
-      if (debate.status !== this.#debate.status) this.#statusChanged();
+      const debate = await load(this.#debate.id);
+      if (this.#leaving.aborted) return;
+      if (debate.status !== this.#debate.status || debate.decisions.length !== this.#debate.decisions.length) refreshHistory();
       this.#debate = debate;
       if (!this.#stream && (isLive(debate) || debate.last_event_id > this.#position)) this.#listen();
-      this.#show();
+      await this.#show();
       await this.#showVerdict();
-    }).catch((error) => {
-      this.#parts.state.textContent = error.message;
-      this.#parts.progress.hidden = false;
-    });
+    }).catch((error) => this.#say(error.message));
     return this.#refreshing;
   }
 
-  #show() {
-    const [debate, parts] = [this.#debate, this.#parts];
-    const live = isLive(debate);
-    parts.speakers.replaceChildren(...debate.seats.map((seat) => speaker(debate, seat)));
-    parts.progress.hidden = debate.status === "completed";
-    parts.progress.classList.toggle("live", live);
-    parts.bar.max = debate.planned_speeches || 1;
-    parts.bar.value = debate.speeches.length;
-    parts.state.textContent = stateOf(debate);
-    parts.stop.hidden = !live || debate.read_only;
-    parts.retry.hidden = live || debate.read_only;
-    parts.usage.textContent = `${count(debate.usage.calls, "call")} · ` +
-      count(debate.usage.input_tokens + debate.usage.output_tokens, "token");
-    showChart(parts.chart, debate);
-    this.#audience.show(debate);
+  #say(text) {
+    setText(this.#parts.state, text);
+    this.#parts.progress.hidden = false;
+    this.#heard = Infinity; // It is the server that is silent, not the model.
+  }
+
+  async #show() {
+    const debate = this.#debate;
+    this.#heard = Math.min(this.#heard, Date.now());
+    this.#transcript.update(debate);
+    showChart(this.#parts.chart, debate);
+    await Promise.all(this.#drawers.map((draw) => draw(debate)));
     const polling = debate.status === "waiting" && !debate.awaiting;
-    if (polling && this.#following) parts.vote.scrollIntoView({ block: "nearest" });
+    if (polling && this.#mayScroll) this.#parts.vote.scrollIntoView({ block: "nearest" });
   }
 
   async #showVerdict() {
     const debate = this.#debate;
     const verdict = JSON.stringify(debate.verdict);
     if (!debate.verdict || verdict === this.#verdictShown) return;
-    const ballot = await call(`${debatePath(debate.id)}/ballot`);
+    const sections = ballots(debate, await get(`${debatePath(debate.id)}/ballot`));
     this.#verdictShown = verdict;
-    showBallot(this.#parts.ballot, debate, ballot);
-    if (this.#following && !this.#leaving.aborted) this.#parts.ballot.scrollIntoView();
-    this.#following = false;
+    this.#parts.ballots.replaceChildren(...sections);
+    if (this.#mayScroll && !this.#leaving.aborted) {
+      sections.at(-1).focus({ preventScroll: true });
+      sections.at(-1).scrollIntoView();
+    }
+    this.#following &&= isLive(debate);
+  }
+
+  #watchSilence() {
+    const ticking = setInterval(() => {
+      if (this.#debate.status !== "running") this.#heard = Date.now();
+      const seconds = Math.floor((Date.now() - this.#heard) / 1000);
+      setText(this.#parts.silence, seconds < SILENT_SECONDS ? "" : words.silence(seconds));
+    }, 1000);
+    this.#leaving.addEventListener("abort", () => clearInterval(ticking));
   }
 
   // The page keeps the newest words in sight until the reader scrolls away from them.
@@ -148,26 +190,17 @@ class DebateView {
     addEventListener("scroll", () => {
       const gap = this.#parts.transcript.getBoundingClientRect().bottom - innerHeight;
       if (scrollY < last && gap > 0) this.#following = false;
-      else if (scrollY > last && isLive(this.#debate)) this.#following = Math.abs(gap + 100) < 220;
+      else if (scrollY > last && isLive(this.#debate) && !this.#debate.verdict) this.#following = gap < 120;
       last = scrollY;
     }, { signal: this.#leaving, passive: true });
   }
 
+  get #mayScroll() {
+    return this.#following && !isTyping();
+  }
+
   #follow() {
     const hidden = this.#parts.transcript.getBoundingClientRect().bottom + 90 - innerHeight;
-    if (this.#following && hidden > 0) scrollBy(0, hidden);
+    if (this.#mayScroll && hidden > 0) scrollBy(0, hidden);
   }
-}
-
-function speaker(debate, { id, name, avatar: emoji, side, model }) {
-  const spoken = debate.speeches.find(({ seat }) => seat === id)?.speaker;
-  const part = labelOf(debate, side) ?? capital(id.replaceAll(/[-_]/g, " "));
-  return element("li", { "data-side": colourOf(debate, side), title: model }, avatar(emoji),
-    element("span", {}, element("b", { dir: "auto" }, spoken ?? name), part === name ? null : element("small", {}, part)));
-}
-
-function stateOf({ status, reason, speeches, planned_speeches: planned, awaiting }) {
-  if (status === "waiting") return awaiting ? "The floor is yours." : "The vote is open.";
-  if (status !== "running") return reason ?? "";
-  return speeches.length < planned ? `Speech ${speeches.length + 1} of ${planned}` : "The result is being written…";
 }

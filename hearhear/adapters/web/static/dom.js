@@ -1,4 +1,4 @@
-// Building elements and handling forms. Strings become text, never markup.
+// Building elements. Strings become text, never markup.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -20,47 +20,36 @@ function fill(node, attributes, children) {
 
 // The one way in for markup: the API's `html` fields, which the server renders with HTML off.
 export function rendered(html, tag = "div", className = "prose") {
-  const node = element(tag, { class: className, dir: "auto" });
+  const node = element(tag, { class: className });
   node.innerHTML = html;
+  node.dir = directionOf(node.textContent);
+  for (const wide of node.querySelectorAll("pre, table")) wide.tabIndex = 0; // It may scroll sideways.
   return node;
 }
 
+// By most of its letters. `dir="auto"` goes by the first, which is often in a Latin name.
+export function directionOf(text) {
+  const letters = (pattern) => text.match(pattern)?.length ?? 0;
+  return 2 * letters(/[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/gu) > letters(/\p{L}/gu) ? "rtl" : "ltr";
+}
+
+// Fills a section from its template. Returns the elements that have a `data-part`, by that name.
+export function fromTemplate(section) {
+  section.replaceChildren(byId(`${section.id}-template`).content.cloneNode(true));
+  return Object.fromEntries([...section.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
+}
+
+// Gives a menu new options, and keeps its choice if that is still among them.
+export function offer(select, options) {
+  const chosen = select.value;
+  select.replaceChildren(...options);
+  if (options.some(({ value }) => value === chosen)) select.value = chosen;
+}
+
+// A status is read aloud each time that it is set.
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
-// Runs one submission at a time. On failure the form keeps what was typed and says why.
-export function onSubmit(form, action) {
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (form.ariaBusy === "true") return;
-    const alert = form.querySelector(".error");
-    alert.textContent = "";
-    for (const control of form.elements) control.ariaInvalid = null;
-    form.ariaBusy = "true";
-    try {
-      await action(event.submitter?.value);
-    } catch (error) {
-      alert.textContent = error.message;
-      const control = form.elements[error.field];
-      if (control instanceof Element) {
-        control.ariaInvalid = "true";
-        unfold(control).focus();
-      }
-    } finally {
-      form.ariaBusy = "false";
-    }
-  });
-}
-
-export function unfold(control) {
-  control.closest("details")?.setAttribute("open", "");
-  return control;
-}
-
-export function submitOnEnter(textarea) {
-  textarea.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    textarea.form.requestSubmit();
-  });
-}
+export const isTyping = () => document.activeElement.matches("textarea, input") && document.activeElement.value !== "";

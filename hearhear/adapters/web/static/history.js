@@ -1,58 +1,92 @@
 // The list of debates, with search and paging.
 
-import { call } from "./api.js";
-import { byId, capital, element } from "./dom.js";
+import { get } from "./api.js";
+import { byId, element, setText } from "./dom.js";
+import { debateAddress } from "./navigation.js";
+import { words } from "./words.js";
 
-const day = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
-let nextPage = null;
+const PAGE = 20;
+const LIVE_MS = 3000;
+const list = byId("history-list");
+let wanted = PAGE;
 let latestRequest = 0;
+let timer;
 
 export function setUpHistory() {
-  let typing;
   byId("search").addEventListener("input", () => {
-    clearTimeout(typing);
-    typing = setTimeout(refreshHistory, 200);
+    wanted = PAGE;
+    refreshIn(200);
   });
-  byId("history-more").addEventListener("click", () => load(nextPage));
+  byId("history-more").addEventListener("click", async () => {
+    const last = list.lastChild;
+    wanted = list.children.length + PAGE;
+    await refreshHistory();
+    last.nextSibling?.firstChild.focus();
+  });
   byId("history-toggle").addEventListener("click", ({ currentTarget: toggle }) => {
     toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
   });
+  document.addEventListener("visibilitychange", refreshHistory);
   refreshHistory();
 }
 
-export const refreshHistory = () => load(1);
-
-export function markCurrent() {
-  for (const link of document.querySelectorAll(".sidebar nav a, #history-list a")) {
-    link.ariaCurrent = link.search === location.search ? "page" : null;
-  }
+export function markCurrent(view) {
+  for (const link of document.querySelectorAll(".sidebar nav a")) link.ariaCurrent = link.id === `to-${view}` ? "page" : null;
+  markOpenDebate();
 }
 
-async function load(page) {
+function markOpenDebate() {
+  for (const link of list.querySelectorAll("a")) link.ariaCurrent = link.search === location.search ? "page" : null;
+}
+
+// All that is shown is read again, so a row that has changed, come or gone is never left behind.
+export async function refreshHistory() {
+  clearTimeout(timer);
   const request = ++latestRequest;
   const search = byId("search").value.trim();
-  const list = byId("history-list");
   try {
-    const found = await call(`/api/v1/debates?${new URLSearchParams({ search, page })}`);
-    if (request !== latestRequest) return;
-    const rows = found.debates.map(row);
-    if (page === 1) list.replaceChildren();
-    list.append(...rows);
-    if (page > 1) rows[0]?.firstChild.focus();
-    nextPage = found.next_page;
-    byId("history-more").hidden = !nextPage;
-    const empty = search ? "No debate matches." : "Your debates will be listed here.";
-    byId("history-note").textContent = list.children.length ? "" : empty;
-    markCurrent();
+    const debates = [];
+    let before = null;
+    do {
+      const found = await get("/api/v1/debates", { search, before, limit: Math.min(100, wanted - debates.length) });
+      if (request !== latestRequest) return;
+      debates.push(...found.debates);
+      before = found.next_before;
+    } while (before && debates.length < wanted);
+    show(debates);
+    byId("history-more").hidden = !before;
+    setText(byId("history-note"), debates.length ? "" : search ? words.noMatch : words.noDebates);
+    if (debates.some(({ status }) => status === "running" || status === "waiting")) refreshIn(LIVE_MS);
   } catch (error) {
-    byId("history-note").textContent = error.message;
+    setText(byId("history-note"), error.message);
+    refreshIn(LIVE_MS);
   }
 }
 
-function row({ id, topic, format, status, winner, winner_label: label, created_at }) {
-  const result = label ? `${label} won` : winner ?? status;
-  const facts = [day.format(new Date(created_at)), format, capital(result)].join(" · ");
-  const link = element("a", { href: `/?debate=${encodeURIComponent(id)}` },
-    element("span", { dir: "auto" }, topic), element("small", {}, facts));
-  return element("li", {}, link);
+function refreshIn(milliseconds) {
+  clearTimeout(timer);
+  if (!document.hidden) timer = setTimeout(refreshHistory, milliseconds);
+}
+
+// A row that stays is left in place, so that it keeps the focus.
+function show(debates) {
+  const rows = debates.map((debate) => byId(`listed-${debate.id}`) ?? row(debate));
+  for (const old of [...list.children]) if (!rows.includes(old)) old.remove();
+  rows.forEach((each, index) => {
+    const { created_at, format } = debates[index];
+    setText(each.querySelector("small"), [words.day(created_at), format, outcome(debates[index])].join(" · "));
+    if (list.children[index] !== each) list.insertBefore(each, list.children[index] ?? null);
+  });
+  markOpenDebate();
+}
+
+function row({ id, topic }) {
+  const link = element("a", { href: debateAddress(id) }, element("span", { dir: "auto" }, topic), element("small"));
+  return element("li", { id: `listed-${id}` }, link);
+}
+
+function outcome({ status, winner, winner_label: label, strength, decided }) {
+  if (decided) return words.decided(decided);
+  if (status !== "completed" || !winner) return words.status[status];
+  return label ? (words.wonBy[strength] ?? words.won)(label) : words.tie;
 }

@@ -1,6 +1,7 @@
 // The transcript, as a chat.
 
-import { capital, count, element, rendered } from "./dom.js";
+import { directionOf, element, rendered, setText } from "./dom.js";
+import { words } from "./words.js";
 
 const COLOURS = 6;
 
@@ -11,11 +12,12 @@ export function colourOf(debate, side) {
 
 export const labelOf = (debate, side) => debate.sides.find(({ id }) => id === side)?.label;
 
+export const nameOf = (debate, { id, name }) => debate.speeches.findLast(({ seat }) => seat === id)?.speaker ?? name;
+
 export const avatar = (emoji) => element("span", { class: "avatar", "aria-hidden": true }, emoji);
 
-export function bubble({ name, avatar: emoji, colour, place = "", caption }, ...content) {
-  const header = element("header", {}, element("b", { dir: "auto" }, name),
-    caption ? element("small", {}, caption) : null);
+export function bubble({ name, avatar: emoji, colour, place = "", captions = [] }, ...content) {
+  const header = element("header", {}, element("b", { dir: "auto" }, name), ...captions);
   return element("li", { class: `speech ${place}`, "data-side": colour },
     avatar(emoji), element("article", { class: "bubble" }, header, ...content));
 }
@@ -33,16 +35,24 @@ export class Transcript {
     this.#debate = debate;
   }
 
-  // The text so far of the speech that is being written.
+  // A speech can arrive before the page has learned what its side is now called.
+  update(debate) {
+    this.#debate = debate;
+    for (const caption of this.#list.querySelectorAll("[data-names]")) this.#nameSide(caption);
+  }
+
+  // The text so far of the speech that is being written. True if it is a new one.
   partial(partial) {
-    if (this.#writing?.dataset.step !== partial.step) {
+    const isNew = this.#writing?.dataset.step !== partial.step;
+    if (isNew) {
       this.clearPreview();
-      this.#writing = this.#speaker(partial, element("div", { class: "prose", dir: "auto" }));
+      this.#writing = this.#speaker(partial, element("div", { class: "prose typed" }));
       this.#writing.classList.add("writing");
       this.#writing.dataset.step = partial.step;
       this.#list.append(this.#writing);
     }
-    this.#writing.querySelector(".prose").textContent = partial.text;
+    Object.assign(this.#writing.querySelector(".prose"), { textContent: partial.text, dir: directionOf(partial.text) });
+    return isNew;
   }
 
   speech(speech) {
@@ -50,7 +60,7 @@ export class Transcript {
     const item = this.#speaker(speech, rendered(speech.html), sources(speech), attachment(speech));
     item.id = `speech-${++this.speeches}`;
     item.tabIndex = -1;
-    const link = element("a", { href: `#${item.id}`, tabindex: -1 }, `speech ${this.speeches}`);
+    const link = element("a", { href: `#${item.id}`, tabindex: -1 }, words.speechNumber(this.speeches));
     item.querySelector("header").append(link);
     this.#list.append(item);
   }
@@ -76,10 +86,15 @@ export class Transcript {
     const { side, avatar } = this.#debate.seats.find(({ id }) => id === seat);
     const colour = colourOf(this.#debate, side);
     const place = colour === null ? "neutral" : colour % 2 ? "opposite" : "";
-    const label = labelOf(this.#debate, side);
-    const checked = validated && this.#claimsChecked.get(seat);
-    const caption = [label !== speaker && label, checked && "✓ facts checked"].filter(Boolean).join(" · ");
-    return bubble({ name: speaker, avatar, colour, place, caption }, ...content);
+    const captions = side ? [this.#nameSide(element("small", { "data-names": side, "data-speaker": speaker }))] : [];
+    if (validated && this.#claimsChecked.get(seat)) captions.push(element("small", {}, words.factsChecked));
+    return bubble({ name: speaker, avatar, colour, place, captions }, ...content);
+  }
+
+  #nameSide(caption) {
+    const label = labelOf(this.#debate, caption.dataset.names);
+    setText(caption, label === caption.dataset.speaker ? "" : label);
+    return caption;
   }
 }
 
@@ -89,17 +104,17 @@ function sources(speech) {
     const href = /^https?:\/\//i.test(url) ? url : null;
     return element("li", {}, element("a", { href, target: "_blank", rel: "noopener noreferrer" }, title || url));
   });
-  return element("ol", { class: "sources", "aria-label": "Sources" }, ...items);
+  return element("ol", { class: "sources", "aria-label": words.sources }, ...items);
 }
 
 function claims(findings) {
   const items = findings.map(({ claim, result, reason }) =>
-    element("li", {}, element("b", {}, `${capital(result)}: `), `“${claim}” ${reason}`));
-  return element("details", {}, element("summary", {}, `${count(items.length, "claim")} checked`), element("ul", {}, ...items));
+    element("li", {}, element("b", {}, `${words.finding[result]}: `), `“${claim}” ${reason}`));
+  return element("details", {}, element("summary", {}, words.claimsChecked(items.length)), element("ul", {}, ...items));
 }
 
 function attachment({ attachment: file }) {
   if (!file) return null;
   const href = `data:application/octet-stream,${encodeURIComponent(file.text)}`;
-  return element("a", { class: "attachment", href, download: file.name }, `Download ${file.name}`);
+  return element("a", { class: "attachment", href, download: file.name }, words.download(file.name));
 }
