@@ -4,6 +4,9 @@ import os
 import shutil
 from contextlib import asynccontextmanager
 
+from tests.adapters.web.site import TOPIC
+
+SPEECHES = '#debate [id^="speech-"]'
 DESKTOP = {"width": 1280, "height": 860}
 PHONE = {"width": 360, "height": 740}
 
@@ -44,3 +47,58 @@ async def open_page(url, viewport=DESKTOP, expected=(), **context):
             print(*unexpected, sep="\n")
             await browser.close()
     assert unexpected == []
+
+
+def expect(locator):
+    from playwright.async_api import expect
+
+    return expect(locator)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+async def start(page, format="standard", rounds=None, topic=TOPIC):
+    await page.locator("[name=format]").select_option(format)
+    if rounds:
+        await page.get_by_label("Rounds").fill(str(rounds))
+    await page.get_by_label("What shall we debate?").fill(topic)
+    await button(page, "Start the debate").click()
+
+
+async def open_debate(page, site, id):
+    await page.goto(f"{site.url}/?debate={id}")
+
+
+def ballot_of(page):
+    return page.get_by_role("region", name="Ballot")
+
+
+@asynccontextmanager
+async def second_browser(page):
+    """The same address, with storage of its own."""
+    other = await page.context.browser.new_page()
+    await other.goto(page.url)
+    yield other
+    await other.close()
+
+
+async def lose_next_answer(page, path):
+    """The request reaches the server, and its answer never reaches the page."""
+
+    async def lose(route):
+        await route.fetch()
+        await route.abort()
+
+    await page.route(f"**{path}", lose, times=1)
+
+
+async def drop(page, name, text):
+    make = """([name, text]) => {
+        const files = new DataTransfer();
+        files.items.add(new File([text], name));
+        return files;
+    }"""
+    files = await page.evaluate_handle(make, [name, text])
+    await page.dispatch_event("main", "drop", {"dataTransfer": files})

@@ -7,32 +7,13 @@ import pytest
 
 from testkit.standins.models import Fault, ModelStandin
 from testkit.standins.replies import default_reply
-from tests.adapters.web.browser import PHONE, open_page
+from tests.adapters.web.browser import PHONE, SPEECHES, button, expect, open_page, start
 from tests.adapters.web.site import DEBATES, TOPIC, Gate, open_site
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(300)]
 
 QUOTED = "A drill is used for minutes in its whole life"
 HOSTILE = "<img src=x onerror=alert(1)><script>alert(1)</script>"
-SPEECHES = '#debate [id^="speech-"]'
-
-
-def expect(locator):
-    from playwright.async_api import expect
-
-    return expect(locator)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
-async def start(page, format="standard", rounds=None, topic=TOPIC):
-    await page.locator("[name=format]").select_option(format)
-    if rounds:
-        await page.get_by_label("Rounds").fill(str(rounds))
-    await page.get_by_label("What shall we debate?").fill(topic)
-    await button(page, "Start the debate").click()
 
 
 def quoting(gate):
@@ -126,31 +107,49 @@ async def test_a_phone_and_a_keyboard_are_enough_to_take_a_side(site):
         await expect(page.locator("body")).to_have_css("background-color", "rgb(17, 23, 20)")
 
 
-async def test_settings_switch_the_model_and_the_browser_keeps_no_key(site):
+async def test_settings_show_and_switch_the_model_and_the_browser_keeps_no_key(site, model):
     key = "sk-typed-0123456789"
+    model.script = gate = Gate(free=2)
+    running = await site.start()
+    await gate.reached.wait()
     async with ModelStandin(key=key) as other, open_page(site.url, expected=["422"]) as page:
-        await expect(page.get_by_text("on openai:standin")).to_be_visible()
         await page.get_by_text("Settings", exact=True).click()
+        await expect(page.get_by_text(f"In use: openai:standin, at {model.url}.")).to_be_visible()
+        await expect(page.locator("#key-destination")).to_contain_text(model.url)
         await page.get_by_label("Base URL").fill(f"{other.url}/v1")
+        await expect(page.locator("#key-destination")).to_contain_text(other.url)
         await page.get_by_label("API key").fill("sk-wrong-0123456789")
-        await button(page, "Test connection").click()
+        await button(page, "Use this model").click()
         await expect(page.locator("#model-form .error")).to_contain_text("key")
+        await expect(page.locator("#model-in-use")).to_contain_text(model.url)
         await page.get_by_label("API key").fill(key)
         await button(page, "Use this model").click()
         await expect(page.get_by_text("New debates will use")).to_be_visible()
         await expect(page.get_by_label("API key")).to_have_value("")
         await button(page, "Test connection").click()
         await expect(page.get_by_text("openai:standin answered.")).to_be_visible()
+        gate.opened.set()
+        await site.events(running)
+        assert (model.calls, len(other.requests)) == (7, 2)
 
         await page.get_by_label("Temperature").fill("0.2")
         await page.get_by_label("Pro", exact=True).fill("Wren")
         await start(page, "quick")
         await expect(page.locator("#speech-1 header")).to_contain_text("Wren")
-        assert other.requests[1].temperature == 0.2
+        await expect(page.get_by_role("region", name="Ballot")).to_be_visible()
+        assert other.requests[3].temperature == 0.2
         kept = await page.evaluate(
             "JSON.stringify([localStorage, sessionStorage, document.cookie])"
         )
         assert "Wren" in kept and key not in kept
+
+        await page.goto(site.url)
+        await page.get_by_text("Settings", exact=True).click()
+        await expect(page.get_by_label("Base URL")).to_have_value(f"{other.url}/v1")
+        await page.get_by_label("Base URL").fill("")
+        await button(page, "Use this model").click()
+        await expect(page.locator("#model-in-use")).to_contain_text(model.url)
+        assert model.calls == 8 and key not in json.dumps(model.headers)
 
 
 async def test_a_refusal_keeps_what_was_typed_and_a_failed_debate_can_go_on(site, model):
@@ -184,18 +183,21 @@ async def test_an_open_page_outlasts_a_restart_of_the_server(model):
 
 
 async def test_history_is_searched_and_paged_and_chat_outlives_a_reload(site, model):
-    for topic in ["Are lighthouses needed?", *(f"Motion {n}" for n in range(20))]:
+    for topic in ["Is Łódź fine?", *(f"Motion {n}" for n in range(20))]:
         await site.debate(topic=topic, format="simple", rounds=1)
     async with open_page(site.url, PHONE) as page:
         await button(page, "History").click()
+        await expect(page.locator("#history-list li")).to_have_count(20)
+        await site.debate(topic="A newcomer", format="simple", rounds=1)
         await button(page, "Older debates").click()
-        await expect(page.locator("#history-list li")).to_have_count(21)
-        await page.get_by_label("Search debates").fill("lighthouses")
+        topics = ["A newcomer", *(f"Motion {n}" for n in range(19, -1, -1)), "Is Łódź fine?"]
+        await expect(page.locator("#history-list span")).to_have_text(topics)
+        await page.get_by_label("Search debates").fill("lod")
         await expect(page.locator("#history-list li")).to_have_count(1)
         await page.locator("#history-list a").click()
         await expect(page.locator(SPEECHES)).to_have_count(2)
 
-        await page.get_by_role("link", name="Chat").click()
+        await page.get_by_role("link", name="Chat", exact=True).click()
         for message in ("My cat is Miso.", "Her name?"):
             model.queue(f"Heard: {len(message)} letters.")
             await page.get_by_label("Message").fill(message)
@@ -206,7 +208,7 @@ async def test_history_is_searched_and_paged_and_chat_outlives_a_reload(site, mo
         assert "Miso" in model.requests[-1].prompt
 
 
-async def test_the_token_is_asked_for_once_and_the_docs_pages_draw(model):
+async def test_the_token_is_asked_for_until_signing_out_and_the_docs_pages_draw(model):
     async with open_site(model.settings(hearhear_api_token="open-sesame-42")) as site:
         # ReDoc asks its maker's site for a logo, which our policy stops.
         async with open_page(site.url, expected=["401", "logo-mini.svg"]) as page:
@@ -217,6 +219,12 @@ async def test_the_token_is_asked_for_once_and_the_docs_pages_draw(model):
             for path in ("/docs", "/redoc"):
                 await page.goto(site.url + path)
                 await expect(page.get_by_text("Start Debate").first).to_be_attached()
+            await page.goto(site.url)
+            await page.get_by_label("What shall we debate?").fill("Private thoughts")
+            await button(page, "Sign out").click()
+            await expect(page.get_by_label("Access token")).to_be_visible()
+            assert await page.context.cookies() == []
+            assert "Private" not in await page.evaluate("JSON.stringify(localStorage)")
         await site.get(DEBATES, 401)
 
 

@@ -1,0 +1,65 @@
+"""Claims, styles, decisions and files on the page."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.adapters.web.browser import SPEECHES, ballot_of, button, drop, expect, open_page, start
+from tests.adapters.web.site import DEBATES
+from tests.analyst import QUESTION, analyst
+
+pytestmark = [pytest.mark.browser, pytest.mark.timeout(300)]
+
+
+async def shown_debate(page, site):
+    return await site.get(f"{DEBATES}/{page.url.rpartition('=')[2]}")
+
+
+async def test_a_dropped_file_is_context_for_a_decision_that_goes_on_record(site, model):
+    model.script = analyst()
+    async with open_page(site.url, expected=["422"]) as page:
+        await drop(page, "budget.txt", "We can pay $1,200.")
+        await button(page, "Add it to the context").click()
+        await expect(page.locator("[name=context]")).to_have_value("We can pay $1,200.")
+        await page.get_by_label("Style").select_option("simple")
+        await start(page, "decision", topic=QUESTION)
+        decision = page.get_by_role("region", name="Decision")
+        await expect(decision.get_by_role("heading")).to_have_text("Recommended: PostgreSQL")
+        debate = await shown_debate(page, site)
+        assert (debate["style"], debate["context"]) == ("simple", "We can pay $1,200.")
+        await expect(page.locator(".claims dd")).to_have_text([s["claim"] for s in debate["sides"]])
+        await decision.get_by_role("link", name="Read the memo").click()
+        await expect(page.locator(".speech:target")).to_contain_text("Vacuum it nightly.")
+
+        await decision.get_by_label("Option").select_option("Redis")
+        await decision.get_by_label("Reason").fill("Speed")
+        await decision.get_by_label("Review").fill("whenever")
+        await button(page, "Record the decision").click()
+        await expect(decision.get_by_label("Review")).to_have_attribute("aria-invalid", "true")
+        await decision.get_by_label("Review").fill("15 March 2099")
+        await button(page, "Record the decision").click()
+        await expect(decision).to_contain_text("Review: Sunday, March 15, 2099")
+        await expect(page.locator("#history-list")).to_contain_text("Decided: Redis")
+        await decision.get_by_text("Disagree", exact=True).click()
+        await decision.get_by_label("What you see differently").fill("It bloats")
+        await page.keyboard.press("Enter")
+        await expect(decision).to_contain_text("Guest disagrees: It bloats")
+        async with page.expect_download() as download:
+            await page.get_by_role("link", name="Decision record").click()
+        assert "Speed" in Path(await (await download.value).path()).read_text()
+
+
+async def test_a_dropped_transcript_is_judged_once_its_sides_are_named(site):
+    async with open_page(f"{site.url}/", expected=["422"]) as page:
+        await page.get_by_role("link", name="Chat").click()
+        await drop(page, "round.txt", "Ann: Trams carry more.\nBo: Cars go anywhere.\nAnn: Slowly.")
+        await button(page, "Judge it").click()
+        await expect(page.locator("#file-form .error")).to_contain_text("from: Ann, Bo.")
+        await expect(page.get_by_label("Speakers for Pro")).to_be_focused()
+        await page.keyboard.type("Ann")
+        await button(page, "Judge it").click()
+        await expect(page.locator(SPEECHES)).to_have_count(3)
+        await expect(ballot_of(page)).to_be_visible()
+        strength = (await shown_debate(page, site))["verdict"]["strength"]
+        shown = f"{strength.title()} win" if strength else "Tie"
+        await expect(ballot_of(page).locator("header")).to_contain_text(shown)
