@@ -172,7 +172,8 @@ async def test_the_stream_resumes_from_the_last_event_with_none_lost_or_repeated
     stored = [event for event in first + rest if "id" in event]
     assert [event["id"] for event in stored] == list("123456")
     assert [event["event"] for event in stored] == ["announcement", *["speech"] * 4, "ballot"]
-    assert rest[-1] == {"event": "end", "data": {"status": "completed", "reason": None}}
+    ended = {"status": "completed", "reason": None, "position": 6}
+    assert rest[-1] == {"event": "end", "data": ended}
     assert await site.events(path, headers={"Last-Event-ID": "9" * 30}) == [rest[-1]]
 
 

@@ -14,7 +14,7 @@ async def exported(site, path, kind):
 
 
 async def test_exports_hold_the_questions_scores_stops_and_failures(site, model):
-    model.queue(None, Fault("no_credit"))
+    model.script = lambda seen: Fault("no_credit")
     failed = await site.post(DEBATES, 502, topic=TOPIC, format="judged", rounds=1)
     path = f"{DEBATES}/{failed['debate_id']}"
     model.script = gate = Gate()

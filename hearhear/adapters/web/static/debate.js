@@ -72,6 +72,7 @@ class DebateView {
     this.#drawers = PARTS.map((setUp) => setUp(parts, debate, changed));
     leaving.addEventListener("abort", () => this.#stream?.close());
     document.addEventListener("visibilitychange", () => document.hidden || this.#refresh(), { signal: leaving });
+    addEventListener("resize", () => showChart(parts.chart, this.#debate), { signal: leaving });
     this.#setUpFooter();
     this.#watchScrolling();
     this.#watchSilence();

@@ -19,7 +19,7 @@ export function setUpProgress(parts, { id }, changed) {
   return (debate) => {
     const live = isLive(debate);
     parts.progress.hidden = debate.status === "completed";
-    parts.progress.classList.toggle("live", live);
+    parts.progress.classList.toggle("live", live && !isYourTurn(debate)); // It would cover the speech's button.
     parts.bar.max = debate.planned_speeches || 1;
     parts.bar.value = debate.speeches.length;
     setText(parts.state, stateOf(debate));
