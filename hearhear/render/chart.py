@@ -1,11 +1,12 @@
-"""Draws the running score as a PNG chart."""
+"""Draws line charts, such as the running score."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import combining, normalize
 
 from hearhear.engine.debate import DebateState
-from hearhear.engine.results.scores import RunningScore, leaning_scale, running_score
+from hearhear.engine.results.scores import leaning_scale, running_score
 from hearhear.render.markdown import one_line
 from hearhear.render.messages import File
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _WIDTH, _HEIGHT = 1600, 840
 _LEFT, _TOP, _RIGHT, _BOTTOM = 110, 110, 1180, 720
 _TEXT = 32
+_BARS = "▁▂▃▄▅▆▇█"
 _INK, _GRID = "#24292f", "#d8dee4"
 _COLOURS = (
     "#0072b2", "#d55e00", "#009e73", "#b0569a", "#b8860b", "#3fa7d6",
@@ -23,43 +25,66 @@ _COLOURS = (
 )  # fmt: skip
 
 
+class Line(NamedTuple):
+    label: str
+    values: Mapping[int, float]
+    """From 0 to 100, by place along the bottom."""
+
+
 def score_chart(debate: DebateState) -> File | None:
     """None where no judge scored the debate as it went."""
     score = running_score(debate.plan, debate.log)
     if score is None:
         return None
+    scale = leaning_scale(debate.plan) if score.leaning else "the mean of each side's marks"
+    title = f"Running score: {scale if scale.isascii() else '100 is for the first side'}"
+    lines = [
+        Line(
+            f"{values[-1]:.1f}  {'' if score.leaning else _ascii_label(debate, name)}",
+            dict(enumerate(values)),
+        )
+        for name, values in score.series.items()
+    ]
+    unit = "Speech" if score.leaning else "Round"
+    return line_chart("scores.png", title, unit, lines, midline=score.leaning)
+
+
+def line_chart(
+    name: str, title: str, unit: str, lines: Sequence[Line], *, midline: bool = False
+) -> File:
     from PIL import Image, ImageDraw, ImageFont
 
     image = Image.new("RGB", (_WIDTH, _HEIGHT), "white")
     draw = ImageDraw.Draw(image)
     draw.font = ImageFont.load_default(_TEXT)
-    steps = max(map(len, score.series.values()))
-    leaning = leaning_scale(debate.plan) if score.leaning else ""
-    _draw_axes(draw, score, steps, leaning if leaning.isascii() else "100 is for the first side")
-    heights = _spread([_y(value) for value in score.latest.values()])
-    for index, (name, values) in enumerate(score.series.items()):
+    steps = 1 + max(max(line.values) for line in lines)
+    _draw_axes(draw, title, unit, steps, midline)
+    heights = _spread([_y(line.values[max(line.values)]) for line in lines])
+    for index, line in enumerate(lines):
         colour = _COLOURS[index % len(_COLOURS)]
-        points = [(_x(step, steps), _y(value)) for step, value in enumerate(values)]
+        points = [(_x(step, steps), _y(value)) for step, value in line.values.items()]
         draw.line(points, fill=colour, width=6, joint="curve")
         for point in points:
             draw.circle(point, 9, fill=colour)
-        label = "" if score.leaning else _ascii_label(debate, name)
-        draw.text((_RIGHT + 24, heights[index]), f"{values[-1]:.1f}  {label}", colour, anchor="lm")
+        draw.text((_RIGHT + 24, heights[index]), line.label, colour, anchor="lm")
     picture = BytesIO()
     image.reduce(2).save(picture, "PNG")
-    return File("scores.png", picture.getvalue(), "image/png")
+    return File(name, picture.getvalue(), "image/png")
 
 
-def _draw_axes(draw: "ImageDraw", score: RunningScore, steps: int, leaning: str) -> None:
-    scale = leaning or "the mean of each side's marks"
-    draw.text((_LEFT, 50), f"Running score: {scale}", _INK, anchor="lm")
+def sparkline(values: Iterable[float]) -> str:
+    """Values from 0 to 100, as a line of text."""
+    return "".join(_BARS[min(int(value * len(_BARS) / 100), len(_BARS) - 1)] for value in values)
+
+
+def _draw_axes(draw: "ImageDraw", title: str, unit: str, steps: int, midline: bool) -> None:
+    draw.text((_LEFT, 50), title, _INK, anchor="lm")
     for value in range(0, 101, 25):
-        even = score.leaning and value == 50
+        even = midline and value == 50
         draw.line([(_LEFT, _y(value)), (_RIGHT, _y(value))], _INK if even else _GRID, width=2)
         draw.text((_LEFT - 20, _y(value)), str(value), _INK, anchor="rm")
     for step in range(0, steps, 1 + steps // 16):
         draw.text((_x(step, steps), _BOTTOM + 34), str(step + 1), _INK, anchor="mm")
-    unit = "Speech" if score.leaning else "Round"
     draw.text(((_LEFT + _RIGHT) / 2, _BOTTOM + 84), unit, _INK, anchor="mm")
 
 

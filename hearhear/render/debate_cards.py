@@ -99,6 +99,7 @@ def buttons(debate: DebateState) -> tuple[Button, ...]:
         *([Button("Full ballot", "ballot", this)] if debate.verdict else []),
         Button("Ask the judge" if debate.verdict else "Ask a question", "ask", this),
         *([Button("Checks", "checks", this)] if checked else []),
+        *([Button("Coach me", "coach", this)] if any(s.member for s in debate.speeches) else []),
         Button("Rematch", "rematch", this),
         Button("Export", "export", this),
     )

@@ -58,7 +58,7 @@ async def _chat_loop(session: Session, bot: Bot, arguments: dict[str, Any]) -> N
 
 def _show(session: Session, name: str, reply: Reply) -> None:
     screen = session.screen
-    if name == "export":
+    if reply.files and not session.as_json:
         sys.stdout.buffer.write(reply.files[0].content)
         sys.stdout.buffer.flush()
     elif session.as_json:

@@ -17,11 +17,11 @@ from hearhear.engine.state.human_turns import awaited
 from hearhear.engine.state.log import Entry, Speech, TurnCall
 from hearhear.engine.state.order import running_order
 from hearhear.render import ballot_text
+from hearhear.render.chart import sparkline
 from hearhear.render.markdown import counted
 from hearhear.render.narration import is_fact_checked, narrate
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
-_BARS = "▁▂▃▄▅▆▇█"
 
 
 class Watcher:
@@ -170,10 +170,6 @@ def score_chart(debate: DebateState) -> str:
         labels[FOR] = "Running score"
     width = max(len(labels[name]) for name in running.series)
     return "\n".join(
-        f"{labels[name]:{width}}  {''.join(map(_bar, scores))}  {running.latest[name]:.0f}"
+        f"{labels[name]:{width}}  {sparkline(scores)}  {running.latest[name]:.0f}"
         for name, scores in running.series.items()
     )
-
-
-def _bar(score: float) -> str:
-    return _BARS[min(int(score * len(_BARS) / 100), len(_BARS) - 1)]

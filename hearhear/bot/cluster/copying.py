@@ -19,7 +19,7 @@ Row = tuple[Any, ...]
 TABLES = (
     "debates", "plans", "entries", "principals", "posts", "votes", "channels", "chats", "starts",
     "spending", "reservations", "sightings", "installations", "member_spending", "asks",
-    "drafts", "answers",
+    "drafts", "answers", "coachings",
     "schedules", "suggestions", "backers", "tournaments", "entrants",
 )  # fmt: skip
 

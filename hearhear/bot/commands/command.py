@@ -98,6 +98,8 @@ class Command(Generic[Args]):
     handler: Handler[Args]
     public: bool = False
     """Answers for all to see."""
+    confidential: bool = False
+    """Nobody else may see its answer, even for a moment."""
     top_level: bool = False
     """Is `/name` in chat; the others are `/hearhear name`."""
     in_terminal: bool = True

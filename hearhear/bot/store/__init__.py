@@ -7,6 +7,7 @@ from pathlib import Path
 from hearhear.bot.store.answers import Answers
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.chats import Chats
+from hearhear.bot.store.coachings import Coachings
 from hearhear.bot.store.debates import Debates
 from hearhear.bot.store.drafts import Drafts
 from hearhear.bot.store.erasure import Erasure
@@ -31,6 +32,7 @@ class Store:
         self.votes = StoredVotes(database)
         self.spending = Spending(database)
         self.answers = Answers(database)
+        self.coachings = Coachings(database)
         self.chats = Chats(database)
         self.drafts = Drafts(database)
         self.erasure = Erasure(database)

@@ -107,6 +107,13 @@ class Archive(Queries):
         sql = f"SELECT id FROM debates WHERE scope = ?{conditions} ORDER BY serial DESC LIMIT 1"
         return next(iter(await self._ids((sql, scope.key, *columns.values()))), None)
 
+    async def completed(self, scope: Scope, principal: str | None, limit: int) -> list[str]:
+        """Ids, newest first, of the scope's completed debates, or only of one member's."""
+        theirs = f"AND {_FILTERS['principal']}" if principal else ""
+        sql = f"""SELECT id FROM debates WHERE scope = ? AND status = 'completed' {theirs}
+                  ORDER BY serial DESC LIMIT ?"""
+        return await self._ids((sql, scope.key, *filter(None, [principal]), limit))
+
     async def page(
         self,
         scope: Scope | None,

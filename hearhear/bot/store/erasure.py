@@ -72,8 +72,9 @@ class Erasure(Queries):
                     kept.append(
                         ("DELETE FROM principals WHERE debate = ? AND member = ?", id, member)
                     )
-                    # The judge's answers retell what the member said.
+                    # The judge's answers and all coaching retell what the member said.
                     kept.append(("DELETE FROM answers WHERE debate = ?", id))
+                    kept.append(("DELETE FROM coachings WHERE debate = ?", id))
                     deleted -= 1
         notes = await self._database.read(
             f"SELECT debate, body FROM entries WHERE member = ? AND {here}", member, *key

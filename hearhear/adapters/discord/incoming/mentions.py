@@ -31,7 +31,7 @@ from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.state.options import Excerpt
 from hearhear.render.markdown import error_text
-from hearhear.render.messages import OutgoingMessage
+from hearhear.render.messages import Button, OutgoingMessage
 
 logger = logging.getLogger(__name__)
 
@@ -83,6 +83,9 @@ class MentionHandler:
             if await self._bot.is_new_event(str(invocation.key)):
                 await self._answer(message, Reply(error_text(str(error))), lasting=False)
             return
+        if COMMANDS[request.command].confidential and message.guild:
+            await self._offer_privately(message, request, invocation)
+            return
         typing = asyncio.create_task(_show_typing(channel))
         try:
             reply = await self._requests.run(request, invocation, channel, granted)
@@ -94,6 +97,14 @@ class MentionHandler:
             await self._answer(
                 message, reply, lasting=lasting or reply.lasting or bool(reply.files)
             )
+
+    async def _offer_privately(
+        self, message: discord.Message, request: DiscordRequest, by: Invocation
+    ) -> None:
+        button = Button("Show me", request.command, request.arguments)
+        offer = Reply("Press the button, and only you will see the answer.", buttons=(button,))
+        if await self._bot.is_new_event(str(by.key)):
+            await self._answer(message, offer, lasting=False)
 
     async def _answer(self, message: discord.Message, reply: Reply, *, lasting: bool) -> None:
         async def send(part: OutgoingMessage, nonce: str) -> None:

@@ -168,6 +168,16 @@ def _tournaments(dialect: Dialect) -> list[str]:
     ]
 
 
+def _coachings(dialect: Dialect) -> list[str]:
+    return [
+        # `body` is null while the coach is writing.
+        """CREATE TABLE coachings (
+            debate TEXT NOT NULL REFERENCES debates (id) ON DELETE CASCADE, member TEXT NOT NULL,
+            at DOUBLE PRECISION NOT NULL, body TEXT, PRIMARY KEY (debate, member))""",
+        "CREATE INDEX coachings_by_member ON coachings (member, at)",
+    ]
+
+
 MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (
     _first_tables,
     _members_limits,
@@ -175,6 +185,7 @@ MIGRATIONS: tuple[Callable[[Dialect], list[str]], ...] = (
     _answers_and_search_terms,
     _schedules,
     _tournaments,
+    _coachings,
 )
 
 

@@ -1,0 +1,1 @@
+"""Commands for those who practise: seats, coaching, records and judging a round."""

@@ -1,0 +1,1 @@
+"""What a member learns from their debates: coaching on one, and marks over many."""

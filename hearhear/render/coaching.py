@@ -1,0 +1,52 @@
+"""A member's coaching, as a card."""
+
+from collections.abc import Sequence
+
+from hearhear.engine.debate import DebateState
+from hearhear.engine.practice.coaching import Coaching, Point
+from hearhear.render.cards import Card
+from hearhear.render.markdown import Link, linked, literal, one_line
+
+_FOLLOWED = {
+    "yes": "✅ You followed it.",
+    "partly": "🌓 You partly followed it.",
+    "no": "❌ You did not follow it this time.",
+    "no chance": "This round gave you no chance to use it.",
+}
+
+
+def coaching_card(debate: DebateState, coaching: Coaching, title: str, link: Link) -> Card:
+    sources = {each.number: f"{each.speaker}, {each.stage}" for each in debate.speeches}
+
+    def quoted(point: Point) -> str:
+        number = point.quotation.speech
+        source = linked(one_line(sources[number]), link(number))
+        return f"“{_line(point.quotation.text)}” ({source})"
+
+    def listed(heading: str, points: Sequence[Point]) -> str:
+        lines = [f"- {quoted(each)} {_line(each.comment)}" for each in points]
+        return "\n".join([heading, *lines]) if lines else ""
+
+    earlier, rewrite = coaching.follow_up, coaching.rewrite
+    sections = [
+        earlier
+        and f"**Last time's advice:** {_line(earlier.advice)}\n"
+        f"{_FOLLOWED[earlier.followed]} {_line(earlier.comment)}",
+        listed("**What worked**", coaching.worked),
+        listed("**What was dropped**", coaching.dropped),
+        rewrite
+        and f"**You said** {quoted(rewrite)}\n**Try:** {_line(rewrite.better)}\n"
+        f"**Why:** {_line(rewrite.comment)}",
+        f"**Next time:** {_line(coaching.advice)}\n**Drill:** {_line(coaching.drill)}",
+    ]
+    unfound = coaching.dropped_quotations
+    return Card.of(
+        f"**Coaching:** {title}",
+        *filter(None, sections),
+        footer=f"Quotations dropped as not found: {unfound}" if unfound else "",
+        id=debate.id,
+    )
+
+
+def _line(text: str) -> str:
+    return literal(one_line(text))
