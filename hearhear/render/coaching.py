@@ -29,20 +29,20 @@ def coaching_card(debate: DebateState, coaching: Coaching, title: str, link: Lin
 
     earlier, rewrite = coaching.follow_up, coaching.rewrite
     sections = [
-        earlier
-        and f"**Last time's advice:** {_line(earlier.advice)}\n"
-        f"{_FOLLOWED[earlier.followed]} {_line(earlier.comment)}",
         listed("**What worked**", coaching.worked),
         listed("**What was dropped**", coaching.dropped),
-        rewrite
-        and f"**You said** {quoted(rewrite)}\n**Try:** {_line(rewrite.better)}\n"
-        f"**Why:** {_line(rewrite.comment)}",
-        f"**Next time:** {_line(coaching.advice)}\n**Drill:** {_line(coaching.drill)}",
     ]
+    if earlier:
+        followed = f"{_FOLLOWED[earlier.followed]} {_line(earlier.comment)}"
+        sections.insert(0, f"**Last time's advice:** {_line(earlier.advice)}\n{followed}")
+    if rewrite:
+        better = f"**Try:** {_line(rewrite.better)}\n**Why:** {_line(rewrite.comment)}"
+        sections.append(f"**You said** {quoted(rewrite)}\n{better}")
+    sections.append(f"**Next time:** {_line(coaching.advice)}\n**Drill:** {_line(coaching.drill)}")
     unfound = coaching.dropped_quotations
     return Card.of(
         f"**Coaching:** {title}",
-        *filter(None, sections),
+        *sections,
         footer=f"Quotations dropped as not found: {unfound}" if unfound else "",
         id=debate.id,
     )

@@ -45,7 +45,7 @@ def _listing(result: Result) -> Section:
     placed = f"Placed {result.rank} of {result.sides}"
     facts = (
         placed if result.sides > 2 else result.outcome.capitalize(),
-        result.mark and f"{result.mark.value:g}/{result.mark.highest}",
+        f"{result.mark.value:g}/{result.mark.highest}" if result.mark else "",
         literal(result.format),
         result.difficulty,
         f"`{result.debate_id}`",
