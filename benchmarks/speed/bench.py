@@ -21,9 +21,10 @@ class Sizes:
     crowd: int = 1_000
     stored: tuple[int, int] = (1_000, 100_000)
     finished: tuple[int, int] = (1_000, 10_000)
+    schedules: int = 10_000
 
 
-TINY = Sizes(call_seconds=0.05, launches=1, crowd=4, stored=(100, 200), finished=(4, 8))
+TINY = Sizes(call_seconds=0.05, launches=1, crowd=4, stored=(100, 200), finished=(4, 8), schedules=9)
 
 
 @dataclass(frozen=True)

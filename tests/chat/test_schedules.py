@@ -219,3 +219,27 @@ async def test_forget_and_retention_delete_suggestions_and_backing(server):
     await store.erasure.expire(1)
     assert not await store.database.read("SELECT id FROM suggestions UNION SELECT 1 FROM backers")
     assert (await stored(server)).due_at
+
+
+async def test_a_custom_emoji_is_a_response_and_no_vote(server):
+    server.script = proposing()
+    await set_schedule(server, format="quick")
+    thread = await its_time_comes(server)
+    if server.platform == "slack":
+        await server.chat.react(thread.headline, "🦜", member="bob", name="party_parrot")
+    else:
+        world = server.chat.world
+        event = {"user_id": server.chat.member("bob"), "burst": False, "type": 0}
+        event["emoji"] = {"id": world.new_id(), "name": "party_parrot"}
+        world.tell_reaction("ADD", world.messages[thread.id], event)
+    await attendance_is_noted(server)
+    assert not await server.bot.store.database.read("SELECT 1 FROM votes")
+
+
+@pytest.mark.parametrize("start", ["discord"], indirect=True)
+async def test_roles_and_several_members_can_be_named_as_starters(server):
+    (_, club), bob = server.chat.group("club"), server.chat.member("bob")
+    saved = await server.run("settings", starters=f"{club} <@{bob}>", by="mod")
+    assert "the 2 mentioned" in saved.text
+    assert "may not start" in (await server.run("debate", topic=CATS)).text
+    assert "Starting" in (await server.run("debate", topic=CATS, by="bob")).text

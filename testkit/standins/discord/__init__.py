@@ -140,7 +140,13 @@ class DiscordStandin:
         return self._members[name]
 
     def group(self, name):
-        id = self.world.roles.setdefault(name, self.world.new_id())
+        world = self.world
+        if name not in world.roles:
+            world.roles[name] = world.new_id()
+            role = {"id": world.roles[name], "name": name, "permissions": "0"}
+            for guild in world.guilds.values():
+                world.dispatch("GUILD_ROLE_CREATE", {"guild_id": guild, "role": role}, guild, GUILDS)
+        id = world.roles[name]
         return id, f"<@&{id}>"
 
     def _place(self, channel, thread=None):

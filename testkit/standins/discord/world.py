@@ -197,7 +197,8 @@ class World:
         return {"user": self.users[user], "roles": roles, "joined_at": LONG_AGO, "flags": 0}
 
     def guild_json(self, id):
-        rights = {id: EVERYONE, self.roles["bot"]: INVITED}
+        names = {role: name for name, role in self.roles.items()}
+        rights = {id: EVERYONE} | dict.fromkeys(names, 0) | {self.roles["bot"]: INVITED}
         rights[self.roles["mod"]] = bits("manage_channels")
         inside = [each for each in self.channels.values() if each.guild == id]
         threads = [each for each in inside if each.parent and each.joined and not each.archived]
@@ -207,7 +208,7 @@ class World:
             "owner_id": "1",
             "unavailable": False,
             "roles": [
-                {"id": role, "name": role, "permissions": str(allowed)}
+                {"id": role, "name": names.get(role, "@everyone"), "permissions": str(allowed)}
                 | ({"tags": {"bot_id": self.bot["id"]}} if role == self.roles["bot"] else {})
                 for role, allowed in rights.items()
             ],

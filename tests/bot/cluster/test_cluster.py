@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 import pytest
 
-from hearhear.bot.platform.scope import TERMINAL, WEB, Invocation, Member, Place
+from hearhear.bot.platform.scope import TERMINAL, WEB, Invocation, Member, Place, Scope
 from hearhear.bot.store import open_store
 from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.errors import InputError
@@ -97,6 +97,18 @@ async def test_a_copy_holds_everything_and_takes_new_debates(url, model, tmp_pat
         assert len((await bot.run("history", here, {"search": "zeppelin"})).data) == 1
         assert (await debated(bot, TERMINAL)).plan.options.language == "French"
         await bot.run("chat", here, {"message": "Again"})
+
+
+async def test_a_copy_holds_schedules_and_their_suggestions(url, model, tmp_path):
+    here = Invocation(Place(Scope("slack", "T1", "C1")), ANN)
+    async with open_bot(model.settings(hearhear_database=str(tmp_path / "old.db"))) as bot:
+        await bot.run("schedule", here, {"when": "0 12 29 2 *", "theme": "Pets"})
+        await bot.run("suggest", here, {"topic": "Cats beat dogs"})
+        shown = [await bot.run(name, here, {}) for name in ("schedule", "topics")]
+    await copy_database(tmp_path / "old.db", url)
+    async with open_bot(model.settings(hearhear_database=url)) as bot:
+        assert [await bot.run(name, here, {}) for name in ("schedule", "topics")] == shown
+    assert "Cats beat dogs · 👍 1" in shown[1].text
 
 
 async def test_a_copy_that_differs_is_rolled_back(url, model, tmp_path):

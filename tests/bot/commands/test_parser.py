@@ -232,3 +232,23 @@ def test_an_emoji_beside_a_command_is_no_argument(typed, name):
 @pytest.mark.parametrize("typed", ["**this**", "this pls", "_this thread_ for me :pray:"])
 def test_a_polite_or_styled_this_still_points_at_the_message(typed):
     assert points_at_material(typed) and not points_at_material(f"{typed} beats that")
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "arguments"),
+    [
+        ("suggest Cats beat dogs", "suggest", {"topic": "Cats beat dogs"}),
+        ("suggest is tea overrated?", "suggest", {"topic": "is tea overrated?"}),
+        ("suggest a better rebuttal", "chat", {"message": "suggest a better rebuttal"}),
+        ("schedule pause", "schedule", {"action": "pause"}),
+        ("schedule mon, thu 6pm zone:Paris", "schedule", {"when": "mon, thu 6pm", "zone": "Paris"}),
+        ("schedule when:0 18 * * 1-5", "schedule", {"when": "0 18 * * 1-5"}),
+        (
+            "schedule when: daily 18:00 theme: city life zone:New York",
+            "schedule",
+            {"when": "daily 18:00", "theme": "city life", "zone": "New York"},
+        ),
+    ],
+)
+def test_schedules_and_suggestions_are_read_as_people_type_them(line, name, arguments):
+    assert parse_mention(line) == (name, arguments)
