@@ -17,7 +17,10 @@ from hearhear.bot.commands.tokens import FREE, PAIRS, Option, Word, bare, chosen
 from hearhear.engine.errors import InputError
 
 # Options whose value is usually several words.
-_PHRASES = {"context", "seats", "judge_models", "starters", "blocked", "reason", "review", *PAIRS}
+_PHRASES = {
+    "context", "seats", "judge_models", "starters", "blocked", "reason", "review", "when",
+    "theme", *PAIRS,
+}  # fmt: skip
 _FEWEST_WORDS_OF_A_SPEECH = 15
 NOTHING_ASKED = (
     "What shall I do with that? Send it again with a question, or with `debate` and a topic."

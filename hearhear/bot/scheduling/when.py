@@ -38,6 +38,8 @@ def read_timetable(typed: str) -> tuple[Timetable, str | None]:
     words = re.sub("[‐-―−]", "-", words).lower()
     zone = None
     words = _CRON_WORDS.get(words, words)
+    if words in ("pause", "resume", "clear", "off", "stop", "none", "never"):
+        raise InputError("For that, use `action:pause`, `action:resume` or `action:clear`.", "when")
     if words in ("hourly", "every hour"):
         timetable = Timetable(description="every hour", cron=("0 * * * *",))
     elif _CRON.fullmatch(words) and (len(words.split()) >= 5 or "*" in words):

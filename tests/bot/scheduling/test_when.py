@@ -67,6 +67,7 @@ def test_the_words_may_name_the_zone(typed, zone):
         ("weekdays except friday 18:00", '"except"'),
         ("every 2 hours", "cron line"),
         ("every 2h", "cron line"),
+        ("off", "action:pause"),
         ("tomorrow 18:00", '"tomorrow"'),
     ],
 )
