@@ -14,7 +14,16 @@ from hearhear.adapters.web import errors
 from hearhear.adapters.web.context import api_token
 from hearhear.adapters.web.guard import Guard
 from hearhear.adapters.web.repeats import Repeats
-from hearhear.adapters.web.routes import audience, chat, debates, files, models, page, reading
+from hearhear.adapters.web.routes import (
+    audience,
+    chat,
+    debates,
+    files,
+    models,
+    page,
+    practice,
+    reading,
+)
 from hearhear.bot.app import Bot
 
 
@@ -33,7 +42,7 @@ def create_app(bot: Bot, mounts: Mapping[str, ASGIApp], closing: asyncio.Event) 
     token = api_token(bot)
     # The guard checks the token. This only gives /docs its Authorize button.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
-    for routes in (debates, reading, audience, chat, files, models):
+    for routes in (debates, reading, audience, chat, files, practice, models):
         app.include_router(routes.router, dependencies=documented, responses=errors.RESPONSES)
     app.include_router(page.router)
     app.mount("/static", StaticFiles(directory=page.STATIC))

@@ -100,6 +100,10 @@ class NewDebate(FromMember):
     rounds: options.Rounds | None = None
     style: Name | None = None
     """`formal`, `casual`, `simple`, `expert` or `roast`."""
+    difficulty: options.Difficulty | None = None
+    """How the models that oppose a person argue."""
+    strict_words: bool = False
+    """A person's speech that is over its word limit is refused."""
     temperature: options.Temperature | None = None
     model: Name | None = None
     """`provider:name`. The default is the server's."""

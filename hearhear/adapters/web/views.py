@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from fastapi import Response
 from pydantic import BaseModel, ConfigDict
 
 from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, DebateConfig
@@ -13,6 +14,7 @@ from hearhear.engine.state.human_turns import awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Phase, Speech
 from hearhear.engine.state.order import running_order
 from hearhear.render.exports.rendering import to_html, verbatim_html
+from hearhear.render.messages import File
 from hearhear.render.narration import narrate
 
 
@@ -125,3 +127,8 @@ def entry_html(debate: DebateState, entry: Entry) -> str:
     if isinstance(entry, Speech) and debate.plan.seat(entry.seat).human:
         return verbatim_html(entry.text)
     return to_html(entry.text if isinstance(entry, Speech) else narrate(debate, entry) or "")
+
+
+def download(file: File) -> Response:
+    disposition = f'attachment; filename="{file.name}"'
+    return Response(file.content, 200, {"Content-Disposition": disposition}, file.media_type)

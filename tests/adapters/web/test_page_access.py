@@ -17,6 +17,7 @@ from tests.adapters.web.browser import (
     open_debate,
     open_page,
 )
+from tests.adapters.web.practice import DRILL, SPOKEN, coach, played
 from tests.adapters.web.site import DEBATES, TOPIC, open_site
 from tests.analyst import QUESTION, analyst
 
@@ -60,7 +61,8 @@ async def enter(page, target, text="", key="Tab"):
 
 
 async def test_a_whole_debate_is_held_by_keyboard_and_no_screen_has_a_serious_fault(model):
-    model.script = analyst()
+    decide = analyst()
+    model.script = lambda seen: coach(seen) or decide(seen)
     async with (
         open_site(model.settings(hearhear_api_token=TOKEN)) as site,
         open_page(site.url, expected=["401"]) as page,
@@ -74,7 +76,7 @@ async def test_a_whole_debate_is_held_by_keyboard_and_no_screen_has_a_serious_fa
         await enter(page, page.get_by_label("Access token"), TOKEN)
 
         await expect(page.get_by_label("Rounds")).to_have_value("3")
-        for keys in (TOPIC, "Judged", "1", "Speak for Con"):
+        for keys in (TOPIC, "Judged", "1", "Speak for Con", "Club"):
             await page.keyboard.type(keys)
             await page.keyboard.press("Tab")
         for fold in await page.locator("#compose summary").all():
@@ -83,10 +85,12 @@ async def test_a_whole_debate_is_held_by_keyboard_and_no_screen_has_a_serious_fa
         await enter(page, button(page, "Start the debate"), key="Shift+Tab")
 
         await expect(page.get_by_label("for Con: about")).to_be_focused()
-        await page.keyboard.type("Tools come back blunt.")
+        await page.keyboard.type(SPOKEN)
         faults += await faults_on(page, "turn")
         await enter(page, button(page, "Give the speech"))
         await expect(ballot_of(page)).to_be_focused()
+        await enter(page, button(page, "Coach me"))
+        await expect(page.get_by_text(DRILL)).to_be_visible()
         await enter(page, button(page, "Con 0 votes"))
         await expect(button(page, "Con 1 vote")).to_be_focused()
         await enter(page, page.get_by_label("Question or fact"), "Why?")
@@ -111,9 +115,14 @@ async def test_a_whole_debate_is_held_by_keyboard_and_no_screen_has_a_serious_fa
         await expect(page.locator(SPEECHES)).to_have_count(len(decision["speeches"]))
         faults += await faults_on(page, "decision")
 
-        noted = (await site.debate())["id"]
-        await site.post(f"{DEBATES}/{noted}/note", text="The budget was cut.")
-        await open_debate(page, site, noted)
+        member = await page.evaluate("JSON.parse(localStorage['hearhear:member'])")
+        noted, _ = [await played(site, member) for _ in range(2)]
+        await page.get_by_role("link", name="Record", exact=True).click()
+        await expect(page.locator("#record circle")).to_have_count(2)
+        faults += await faults_on(page, "record")
+
+        await site.post(f"{noted}/note", text="The budget was cut.")
+        await open_debate(page, site, noted.rpartition("/")[2])
         await expect(page.locator(".ballot")).to_have_count(2)
         faults += await faults_on(page, "ballots")
     assert faults == []

@@ -1,10 +1,20 @@
-"""Claims, styles, decisions and files on the page."""
+"""Claims, styles, decisions, files and practice on the page."""
 
 from pathlib import Path
 
 import pytest
 
-from tests.adapters.web.browser import SPEECHES, ballot_of, button, drop, expect, open_page, start
+from tests.adapters.web.browser import (
+    SPEECHES,
+    ballot_of,
+    button,
+    drop,
+    expect,
+    open_page,
+    second_browser,
+    start,
+)
+from tests.adapters.web.practice import DRILL, SPOKEN, coach, played
 from tests.adapters.web.site import DEBATES
 from tests.analyst import QUESTION, analyst
 
@@ -63,3 +73,35 @@ async def test_a_dropped_transcript_is_judged_once_its_sides_are_named(site):
         strength = (await shown_debate(page, site))["verdict"]["strength"]
         shown = f"{strength.title()} win" if strength else "Tie"
         await expect(ballot_of(page).locator("header")).to_contain_text(shown)
+
+
+async def test_a_practice_round_is_coached_once_and_goes_on_the_record(site, model):
+    model.script = coach
+    async with open_page(site.url) as page:
+        await page.get_by_label("Your part").select_option("con")
+        await page.get_by_label("Opponent").select_option("novice")
+        await start(page, rounds=1)
+        for n in (1, 2):
+            await expect(page.get_by_label("for Con: about")).to_have_value("")
+            await page.get_by_label("for Con: about").fill(f"{SPOKEN} {n}")
+            await button(page, "Give the speech").click()
+            await expect(page.locator("#debate .transcript")).to_contain_text(f"{SPOKEN} {n}")
+        await button(page, "Coach me").click()
+        await expect(page.get_by_role("form", name="Coaching")).to_contain_text(DRILL)
+        debate, calls = await shown_debate(page, site), model.calls
+        await page.reload()
+        await page.get_by_role("form", name="Coaching").get_by_role("link").first.click()
+        await expect(page.locator(".speech:target")).to_contain_text(SPOKEN)
+        assert (debate["difficulty"], model.calls) == ("novice", calls)
+        async with second_browser(page) as other:
+            await expect(ballot_of(other)).to_be_visible()
+            await expect(other.get_by_role("form", name="Coaching")).to_be_hidden()
+
+        await played(site, "someone-else")
+        await page.get_by_role("link", name="Record").click()
+        outcome = {"con": "Won", "pro": "Lost", "tie": "Tied"}[debate["verdict"]["winner"]]
+        await expect(page.locator(".results b")).to_have_text([outcome])
+        async with page.expect_download() as download:
+            await page.get_by_role("link", name="Download as CSV").click()
+        saved = Path(await (await download.value).path()).read_text()
+        assert debate["id"] in saved and "someone-else" not in saved

@@ -9,7 +9,15 @@ from fastapi import APIRouter, Header, Query, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from hearhear.adapters.web.context import Found, RequestContext
-from hearhear.adapters.web.views import Message, Prose, View, entry_html, entry_json, messages
+from hearhear.adapters.web.views import (
+    Message,
+    Prose,
+    View,
+    download,
+    entry_html,
+    entry_json,
+    messages,
+)
 from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.errors import NotFound
 from hearhear.engine.debate import DebateState
@@ -115,8 +123,7 @@ async def export(
     context: RequestContext, debate: Found, kind: Annotated[Kind, Query(alias="as")] = "md"
 ) -> Response:
     [file] = (await context.run("export", id=debate.id, kind=kind)).files
-    disposition = f'attachment; filename="{file.name}"'
-    return Response(file.content, 200, {"Content-Disposition": disposition}, file.media_type)
+    return download(file)
 
 
 @router.get(

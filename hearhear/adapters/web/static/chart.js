@@ -1,4 +1,4 @@
-// The judges' running score, drawn here so that it follows the page's colours.
+// Lines from 0 to 100, such as the running score, drawn here so that they follow the page's colours.
 
 import { element, shape } from "./dom.js";
 import { colourOf, labelOf } from "./transcript.js";
@@ -12,12 +12,17 @@ export function showChart(figure, debate) {
   // One round's points make no line, and the transcript has them.
   figure.hidden = !score || (!score.leaning && Object.values(score.series).every(({ length }) => length < 2));
   if (figure.hidden) return;
-  const width = Math.max(240, figure.clientWidth - 40);
   const lines = Object.entries(score.series).map(([side, values]) => ({
     label: labelOf(debate, side) ?? words.forTheTopic,
     colour: colourOf(debate, side),
     values: score.leaning ? [50, ...values] : values,
   }));
+  const [high, low] = debate.sides.map(({ label }) => label);
+  plot(figure, words.runningScore, lines, score.leaning ? words.leaningScale(low, high) : words.meritScale);
+}
+
+export function plot(figure, title, lines, scale) {
+  const width = Math.max(240, figure.clientWidth - 40);
   const steps = Math.max(1, ...lines.map(({ values }) => values.length - 1));
   const x = (step) => MARGIN.left + (step / steps) * (width - MARGIN.left - MARGIN.right);
   const y = (value) => MARGIN.top + (1 - value / 100) * (HEIGHT - MARGIN.top - MARGIN.bottom);
@@ -33,11 +38,9 @@ export function showChart(figure, debate) {
   const spoken = lines.map(({ label, values }) => `${label}: ${values.join(", ")}`).join(". ");
   const legend = lines.map(({ label, colour, values }) =>
     element("b", { "data-side": colour }, `● ${label} ${values.at(-1)}`));
-  const [high, low] = debate.sides.map(({ label }) => label);
-  const scale = score.leaning ? words.leaningScale(low, high) : words.meritScale;
 
   figure.replaceChildren(
-    element("h2", {}, words.runningScore),
+    element("h2", {}, title),
     shape("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": spoken }, ...grid, ...curves),
     element("figcaption", { class: "row" }, ...legend, element("small", {}, scale)),
   );

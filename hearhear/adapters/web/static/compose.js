@@ -20,6 +20,7 @@ export function setUpCompose() {
   document.addEventListener("invalid", (event) => unfold(event.target), true);
   byId("preferences").addEventListener("input", () => draft.keep({}));
   fields.seats.addEventListener("input", offerSides);
+  fields.play.addEventListener("change", offerDifficulty);
   fields.format.addEventListener("change", () => {
     offerFormat();
     draft.keep(fields.rounds);
@@ -49,6 +50,7 @@ export async function showCompose() {
     draft.restore(); // The format, which decides what the other fields offer.
     offerFormat();
     draft.restore();
+    offerDifficulty();
     resume(form, draft);
   } catch (error) {
     showFault(form, error);
@@ -77,6 +79,11 @@ function offerSides() {
   const format = chosenFormat();
   const sides = format.needs_seats ? typedSides() : format.sides;
   offer(fields.play, [watching, ...sides.map(({ id, label }) => new Option(words.speakFor(label), id))]);
+  offerDifficulty();
+}
+
+function offerDifficulty() {
+  fields.difficulty.parentElement.hidden = fields.difficulty.disabled = !fields.play.value;
 }
 
 // As in chat, semicolons part the names where a name holds a comma.
@@ -104,6 +111,7 @@ function request() {
     format: text("format") ?? "standard",
     rounds: number("rounds"),
     style: text("style"),
+    difficulty: text("difficulty"),
     temperature: number("temperature"),
     seats: text("seats") && typedSides().map(({ label }) => label),
     play: text("play"),

@@ -3,6 +3,7 @@
 import { debatePath, get, remove } from "./api.js";
 import { ballots } from "./ballot.js";
 import { showChart } from "./chart.js";
+import { setUpCoaching } from "./coaching.js";
 import { setUpDecision } from "./decision.js";
 import { byId, element, fromTemplate, isTyping, setText } from "./dom.js";
 import { onSubmit } from "./forms.js";
@@ -17,11 +18,11 @@ import { Transcript } from "./transcript.js";
 import { setUpVote } from "./vote.js";
 import { words } from "./words.js";
 
-const PARTS = [setUpHeading, setUpProgress, setUpVote, setUpQuestions, setUpDecision, setUpSpeaking];
+const PARTS = [setUpHeading, setUpProgress, setUpVote, setUpQuestions, setUpDecision, setUpCoaching, setUpSpeaking];
 // The calls to speak are left out: the form and the status line tell each reader what concerns them.
 const ASIDES = [
   "announcement", "check", "score", "abstention", "note", "forfeit", "poll", "tally", "halt", "resumption",
-  "acceptance", "floor", "question", "selection", "decision", "dissent", "review",
+  "acceptance", "floor", "question", "selection", "decision", "dissent", "review", "overruling",
 ];
 const UNTOLD = ["summons", "ballot"];
 const SILENT_SECONDS = 15;

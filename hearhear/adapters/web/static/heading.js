@@ -4,9 +4,9 @@ import { capital, directionOf, element } from "./dom.js";
 import { avatar, colourOf, labelOf, nameOf } from "./transcript.js";
 import { words } from "./words.js";
 
-export function setUpHeading(parts, { topic, format, style, notice, created_at }) {
+export function setUpHeading(parts, { topic, format, style, difficulty, notice, created_at }) {
   document.title = `${topic} · hearhear`;
-  parts.kicker.textContent = [format, style, words.date(created_at)].filter(Boolean).join(" · ");
+  parts.kicker.textContent = [format, style, difficulty, words.date(created_at)].filter(Boolean).join(" · ");
   parts.notice.textContent = notice;
   parts.topic.textContent = topic;
   parts.topic.dir = directionOf(topic);

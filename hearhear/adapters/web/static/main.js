@@ -1,4 +1,4 @@
-// Shows the view that the address names: /, /?chat or /?debate=ID.
+// Shows the view that the address names: /, /?chat, /?record or /?debate=ID.
 
 import { showChat } from "./chat.js";
 import { setUpCompose, showCompose } from "./compose.js";
@@ -6,10 +6,11 @@ import { showDebate } from "./debate.js";
 import { byId } from "./dom.js";
 import { setUpFiles } from "./files.js";
 import { markCurrent, setUpHistory } from "./history.js";
+import { showRecord } from "./record.js";
 import { setUpSettings } from "./settings.js";
 import { forget } from "./storage.js";
 
-const VIEWS = { compose: showCompose, debate: showDebate, chat: showChat };
+const VIEWS = { compose: showCompose, debate: showDebate, chat: showChat, record: showRecord };
 let shown = null;
 let leaving = new AbortController();
 
@@ -20,7 +21,7 @@ function route() {
   leaving.abort();
   leaving = new AbortController();
   const query = new URLSearchParams(shown);
-  const view = query.get("debate")?.trim() ? "debate" : ["chat"].find((name) => query.has(name)) ?? "compose";
+  const view = query.get("debate")?.trim() ? "debate" : ["chat", "record"].find((name) => query.has(name)) ?? "compose";
   for (const name in VIEWS) byId(name).hidden = name !== view;
   document.title = "hearhear";
   markCurrent(view);

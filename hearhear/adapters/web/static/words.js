@@ -106,6 +106,17 @@ export const words = {
   review: (date) => `Review: ${date}`,
   dissent: (name, reason) => `${name} disagrees: ${reason}`,
 
+  // Practice
+  coaching: "The coach is reading the debate…",
+  noResults: "This browser has no results yet. Take a side under “Your part” in a new debate.",
+  totals: (won, lost, tied) => `Won ${won}, lost ${lost}, tied ${tied}.`,
+  outcome: { won: "Won", lost: "Lost", tied: "Tied" },
+  placed: (rank, sides) => `Placed ${rank} of ${sides}`,
+  mark: (value, highest) => `${value} out of ${highest}`,
+  yourMarks: "Your marks",
+  latestMark: "Latest",
+  marksScale: "Oldest first. 0 is the bottom of each format’s scale, and 100 the top.",
+
   // Chat
   me: "You",
   assistant: "The assistant",
