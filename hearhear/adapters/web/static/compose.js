@@ -31,8 +31,8 @@ export function setUpCompose() {
     const debate = await waitFor(post("/api/v1/debates?wait=false", request(), draft.key), form, words.starting);
     draft.clear(sent);
     byId("file-result").textContent = "";
-    if (!byId("compose").hidden) go(debateAddress(debate.id));
-    refreshHistory();
+    if (byId("compose").hidden) refreshHistory();
+    else go(debateAddress(debate.id));
   }, draft);
 }
 

@@ -93,7 +93,6 @@ class DebateView {
       for (const kind of ["draft", "vote"]) forget(`${kind}:${id}`);
       parts.confirm.close();
       go("/");
-      await refreshHistory();
     });
   }
 

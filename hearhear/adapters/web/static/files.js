@@ -4,7 +4,6 @@ import { upload } from "./api.js";
 import { addContext } from "./compose.js";
 import { byId } from "./dom.js";
 import { onSubmit, showFault, waitFor } from "./forms.js";
-import { refreshHistory } from "./history.js";
 import { debateAddress, go } from "./navigation.js";
 import { me, randomId } from "./storage.js";
 import { words } from "./words.js";
@@ -55,7 +54,6 @@ async function submit(button) {
     const typed = ["topic", "pro", "con"].map((name) => [name, fields[name].value.trim()]);
     const { debates } = await send("judge", { member: me().member, ...Object.fromEntries(typed) });
     go(debateAddress(debates[0].id));
-    refreshHistory();
   }
   form.reset();
 }

@@ -27,7 +27,6 @@ export function setUpHistory() {
     toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
   });
   document.addEventListener("visibilitychange", refreshHistory);
-  refreshHistory();
 }
 
 export function markCurrent(view) {

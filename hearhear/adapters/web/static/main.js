@@ -5,7 +5,7 @@ import { setUpCompose, showCompose } from "./compose.js";
 import { showDebate } from "./debate.js";
 import { byId } from "./dom.js";
 import { setUpFiles } from "./files.js";
-import { markCurrent, setUpHistory } from "./history.js";
+import { markCurrent, refreshHistory, setUpHistory } from "./history.js";
 import { showRecord } from "./record.js";
 import { setUpSettings } from "./settings.js";
 import { forget } from "./storage.js";
@@ -25,6 +25,7 @@ function route() {
   for (const name in VIEWS) byId(name).hidden = name !== view;
   document.title = "hearhear";
   markCurrent(view);
+  refreshHistory();
   VIEWS[view](query, leaving.signal);
 }
 
