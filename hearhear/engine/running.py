@@ -11,6 +11,7 @@ from hearhear.engine.state.decisions import awaiting_review
 from hearhear.engine.state.due import due, halt
 from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Abstention, Halt, ReviewReminder
+from hearhear.engine.state.open_seats import seated
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps import take
 from hearhear.engine.steps.procedure import not_before
@@ -58,7 +59,8 @@ class _Run:
     async def until_idle(self) -> datetime | None:
         while not halt(self.context.log):
             self._collect()
-            self.context = replace(self.context, plan=framed(self.context.plan, self.context.log))
+            plan, log = self.context.plan, self.context.log
+            self.context = replace(self.context, plan=seated(framed(plan, log), log))
             if await self._record_abstention():
                 continue
             # After a failure the calls in flight are paid for, so they finish; no more begin.

@@ -147,6 +147,8 @@ def _state(debate: DebateState) -> str:
         turn = f" · waiting for {name_of(debate, call.seat)}" if call else ""
         return f"🎤 **{_stage(plan, speaking)}**{turn}"
     kinds = {step.returns for step in steps}
+    if kinds & {"seating", "lineup"}:
+        return "🪑 **Seats are open:** take one in the thread"
     if kinds & {"floor", "questions"}:
         return "🙋 **The floor is open for questions**"
     if kinds & {"poll", "tally"}:

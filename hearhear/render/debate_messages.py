@@ -10,7 +10,7 @@ from hearhear.engine.state.due import halt
 from hearhear.engine.state.human_turns import FINAL_HALTS, FORMER, awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Poll, Score, Speech, TurnCall
 from hearhear.engine.values import Persona
-from hearhear.render import debate_cards, decisions
+from hearhear.render import debate_cards, decisions, seating
 from hearhear.render.cards import Card, Section
 from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.messages import Button, File, OutgoingMessage
@@ -62,7 +62,7 @@ def narration(debate: DebateState, entry: Entry) -> OutgoingMessage | None:
     if isinstance(entry, Poll):
         return OutgoingMessage(f"{text}\n{debate_cards.legend(plan)}", plan.moderator)
     # One whose buttons will be taken away has no persona, which an edit would lose on Slack.
-    if entry.kind in ("halt", "floor", "question"):
+    if entry.kind in ("halt", "floor", "question", "seating"):
         return OutgoingMessage(text, buttons=open_buttons(debate, entry))
     return OutgoingMessage(text, plan.moderator)
 
@@ -72,6 +72,8 @@ def open_buttons(debate: DebateState, entry: Entry) -> tuple[Button, ...]:
     plan, log, this = debate.plan, debate.log, {"id": debate.id}
     if entry.kind == "halt" and halt(log) == entry and entry.reason not in FINAL_HALTS:
         return () if overruling(log) else (Button("Retry", "retry", this),)
+    if entry.kind == "seating":
+        return seating.buttons(debate)
     # A floor that is halted may open again, so it keeps its buttons.
     asking = not any(each.kind == "selection" for each in log)
     if entry.kind == "floor" and asking:

@@ -8,7 +8,7 @@ from hearhear.engine.state.casting import persona
 from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Check, Entry, Score, Speech, TurnCall
 from hearhear.engine.state.order import running_order
-from hearhear.render import decisions
+from hearhear.render import decisions, seating
 from hearhear.render.markdown import counted, literal, one_line
 
 _CHECKS = {"facts": "fact check", "protocol": "protocol check"}
@@ -34,6 +34,12 @@ def narrate(debate: DebateState, entry: Entry) -> str | None:  # noqa: C901
             return _turn_call(debate, entry)
         case "acceptance":
             return f"**{name_of(debate, entry.seat)} accepts.**"
+        case "seating":
+            return seating.offer(duration((entry.closes - entry.at).total_seconds()))
+        case "seat":
+            return seating.choice(debate, entry)
+        case "lineup":
+            return seating.lineup(debate)
         case "floor":
             lasts = duration((entry.closes - entry.at).total_seconds())
             return f"🙋 **The floor is open for {lasts}.** Each side answers the top two questions."

@@ -12,7 +12,8 @@ from hearhear.engine.state.options import Human, Options
 from hearhear.engine.state.plan import Plan, Seat, Side, Step
 from hearhear.engine.values import Persona
 from hearhear.render.markdown import one_line
-from hearhear.transcripts.transcript import CON, PRO, ImportedSpeech, Transcript
+from hearhear.transcripts.ballots import fitted
+from hearhear.transcripts.transcript import ImportedSpeech, Transcript
 
 FORMAT = "transcript"
 
@@ -24,11 +25,14 @@ async def plan_judging(
     *,
     judge_models: Sequence[str] = (),
     language: str | None = None,
+    format: str | None = None,
 ) -> tuple[Plan, Log]:
-    """The judges, their prompts and the sides are those of the default format."""
-    transcript = _without_conclusions(transcript, catalog)
+    """The judges, their prompts and the sides are those of `format`, or of the default one."""
+    by = catalog.format(format or "standard")
+    transcript = fitted(_without_conclusions(transcript, catalog), by)
     options = Options(
         topic=transcript.topic,
+        format=by.name,
         language=language,
         model=next(iter(judge_models), None),
         judge_models=tuple(judge_models),
@@ -68,8 +72,7 @@ async def plan_judging(
     after = {"group": len(steps) + 1, "needs": (steps[-1].id,)}
     ballots = [step.model_copy(update=after) for step in base.steps if step.returns == "ballot"]
     spoke = {said.side for said in transcript.speeches}
-    ours = [side for side in base.sides if side.id in (PRO, CON)]
-    sides = tuple(side for side in transcript.sides or ours if side.id in spoke)
+    sides = tuple(side for side in transcript.sides or base.sides if side.id in spoke)
     plan = base.model_copy(
         update={
             # The judge reads a long context in parts, so it need not fit as a speaker's must.

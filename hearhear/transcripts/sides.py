@@ -11,9 +11,9 @@ from hearhear.transcripts.transcript import CON, NO_SIDE, PRO, Transcript
 
 _ROLES = {
     PRO: "pro|for|aff|affirmative|prop|proposition|proposer|proponent|gov|government|in favou?r"
-    "|(?:deputy )?prime minister|[12]a[cr]",
+    "|member (?:of|for) (?:the )?government|(?:deputy )?prime minister|[12]a[cr]",
     CON: "con|contra|against|neg|negative|opp|opposition|opposer|opponent"
-    "|(?:deputy )?leader of the opposition|[12]n[cr]|kontra",
+    "|member (?:of|for) (?:the )?opposition|(?:deputy )?leader of the opposition|[12]n[cr]|kontra",
     NO_SIDE: "moderator|mod|chair|chairman|chairwoman|chairperson|host|judge|adjudicator|audience"
     "|(?:madam|mr|mister) (?:chair|chairman|speaker|president)"
     "|audience member|timekeeper|narrator|announcer|no side"

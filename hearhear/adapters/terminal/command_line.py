@@ -84,6 +84,9 @@ def resume(**given: Any) -> None:
     help="The judge's model. Repeat it for a panel.",
 )
 @click.option("--language", metavar="LANGUAGE", help="The language of the ballot.")
+@click.option(
+    "--format", metavar="NAME", help="The format whose ballot is used. Default: standard."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print each debate as one line of JSON.")
 def judge(**given: Any) -> None:
     """Rule on a debate that people held: text, captions or JSON."""

@@ -22,6 +22,7 @@ async def judge(
     con: tuple[str, ...],
     judge_models: tuple[str, ...],
     language: str | None,
+    format: str | None,
 ) -> None:
     validated(Options, {"topic": "?" if topic is None else topic, "language": language})
     transcripts = await _read(file, topic, pro, con)
@@ -32,7 +33,12 @@ async def judge(
         # All are planned first, so that a fault in the last is found before the first is paid for.
         planned = [
             await plan_judging(
-                transcript, bot.catalog, caller, judge_models=judge_models, language=language
+                transcript,
+                bot.catalog,
+                caller,
+                judge_models=judge_models,
+                language=language,
+                format=format,
             )
             for transcript in transcripts
         ]

@@ -9,6 +9,7 @@ _NAMES = (
     "play.debate", "read.verdict", "read.history", "read.ask", "play.chat", "read.help",
     "read.formats", "read.ballot", "read.checks", "play.vote", "play.note", "play.speak",
     "play.rematch", "decisions.choose", "practice.coach", "practice.record",
+    "practice.judge", "practice.sit", "practice.begin",
     "read.export", "play.stop", "play.retry", "manage.delete", "read.leaderboard",
     "manage.usage", "manage.model", "manage.settings", "manage.forget",
     "manage.schedule", "play.suggest", "play.topics",

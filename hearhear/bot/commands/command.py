@@ -113,6 +113,8 @@ class Command(Generic[Args]):
     """It waits for a model."""
     reads_material: bool = False
     """It reads attached files, and the thread or message that it was sent in answer to."""
+    takes_file: str = ""
+    """What it wants attached. Its slash command and its form then have a place for a file."""
     form: tuple[str, ...] = ()
     """The arguments that its form leads with. The default is those that are required."""
     prefill: Callable[[CommandContext, Mapping[str, str]], Awaitable[FormContents]] | None = None

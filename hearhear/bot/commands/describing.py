@@ -5,6 +5,7 @@ from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
+from hearhear.engine.state.open_seats import open_seats
 from hearhear.render import decisions
 from hearhear.render.ballot_text import short_ballot
 from hearhear.render.cards import Section
@@ -46,6 +47,8 @@ def progress_text(record: StoredDebate) -> str:
         return f"It is waiting for {name_of(debate, call.seat)} to accept."
     if call:
         return f"It is waiting for {name_of(debate, call.seat)}'s {literal(call.stage)}."
+    if open_seats(plan, record.log):
+        return "It is waiting for members to take their seats."
     steps = due(plan, record.log)
     speeches = [step for step in plan.steps if step.returns == "speech"]
     given = f"{min(len(debate.speeches), len(speeches))} of {len(speeches)} speeches given"

@@ -66,6 +66,8 @@ def ending_key(log: Log) -> str:
 
 def entry_items(debate: DebateState, entry: Entry, link: Link = lambda _: None) -> Iterator[Item]:
     if isinstance(entry, Speech):
+        if debate.plan.seat(entry.seat).human and not entry.member:
+            return  # It is from a transcript, which its sender has already.
         key, speech = key_of(debate.log, entry), debate_messages.speech(debate, entry, link)
         yield Item(key, speech)
         if file := entry.attachment:

@@ -28,7 +28,7 @@ from hearhear.render.markdown import literal
 from hearhear.render.messages import OutgoingMessage
 
 _SLOW_SECONDS = 3
-_WITH_BUTTONS = ("summons", "halt", "floor", "question")
+_WITH_BUTTONS = ("summons", "halt", "floor", "question", "seating")
 
 logger = logging.getLogger(__name__)
 

@@ -6,11 +6,17 @@ from dataclasses import replace
 
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import FORMER, holder
-from hearhear.engine.state.log import Entry
+from hearhear.engine.state.log import Entry, Note, Question, SeatChoice
 from hearhear.engine.state.options import Human
 
 NAME, DELETED = "A former member", "(deleted)"
 _NO_REASONS: dict[str, object] = {"clashes": (), "unanswered": (), "fallacies": (), "advice": {}}
+
+
+def without_writer(entry: Entry) -> Entry:
+    """A note, a question or a choice of seat, with nothing left of the member who made it."""
+    blank = {"member": "", "name": NAME, "text": DELETED}
+    return entry.model_copy(update={k: v for k, v in blank.items() if hasattr(entry, k)})
 
 
 def anonymised(record: StoredDebate, member: str) -> StoredDebate:
@@ -28,8 +34,8 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
         changes: dict[str, object] = {}
         if entry.kind == "speech" and entry.member == member:
             changes = {"member": alias, "speaker": NAME, "text": DELETED}
-        elif (entry.kind == "note" or entry.kind == "question") and entry.member == member:
-            changes = {"member": "", "name": NAME, "text": DELETED}
+        elif isinstance(entry, Note | Question | SeatChoice) and entry.member == member:
+            return without_writer(entry)
         elif (
             entry.kind == "announcement"
             or entry.kind == "note"

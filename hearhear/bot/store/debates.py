@@ -10,7 +10,7 @@ from hearhear.bot.store.indexing import index
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.spending import PROMISED, charge_member, scopes_of
 from hearhear.bot.store.sql.database import Dialect, Queries, Statement, marks
-from hearhear.engine.state.log import Entry, Note, Question
+from hearhear.engine.state.log import Entry, Note, Question, SeatChoice
 
 HOUR = 3600
 # Those that the bot itself started take none of the members' places.
@@ -160,13 +160,15 @@ def _named_in(record: StoredDebate, entry: Entry) -> tuple[str | None, ...]:
     """The members for whom `forget` must find this debate, because of that entry."""
     if entry.kind == "decision":
         return entry.member, entry.owner_member
+    if entry.kind == "lineup":
+        return tuple(seat.human.member for seat in record.plan.seats if seat.human)
     if entry.kind == "speech" or entry.kind == "dissent":
         return (entry.member,)
     return (entry.member,) if entry.kind == "note" and record.plan.decides else ()
 
 
 def _writer(entry: Entry) -> str | None:
-    return (entry.member or None) if isinstance(entry, Note | Question) else None
+    return (entry.member or None) if isinstance(entry, Note | Question | SeatChoice) else None
 
 
 def _entry(id: str, entry: Entry) -> Statement:

@@ -5,7 +5,7 @@ import time
 
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store import drafts
-from hearhear.bot.store.anonymising import DELETED, NAME, anonymised
+from hearhear.bot.store.anonymising import NAME, anonymised, without_writer
 from hearhear.bot.store.anonymising_decisions import decision_without
 from hearhear.bot.store.archive import Archive
 from hearhear.bot.store.debates import HOUR, rewriting
@@ -19,7 +19,6 @@ from hearhear.engine.state.log import read_entry
 
 DAY = 24 * HOUR
 _AT_A_TIME = 200
-_ERASED_NOTE = {"member": "", "name": NAME, "text": DELETED}
 
 
 class Erasure(Queries):
@@ -117,6 +116,6 @@ def _leave_tournaments(member: str, within: str, key: list[str]) -> list[Stateme
 
 def _blank_note(debate: str, body: str) -> Statement:
     """The entry stays, because later entries are numbered after it."""
-    note = read_entry(body).model_copy(update=_ERASED_NOTE)
+    note = without_writer(read_entry(body))
     sql = "UPDATE entries SET member = NULL, body = ? WHERE debate = ? AND number = ?"
     return (sql, note.model_dump_json(), debate, note.number)

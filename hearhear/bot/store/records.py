@@ -10,6 +10,7 @@ from hearhear.engine.debate import AnsweredQuestion, DebateState, Votes
 from hearhear.engine.state.due import status
 from hearhear.engine.state.framing import framed
 from hearhear.engine.state.log import Log
+from hearhear.engine.state.open_seats import seated
 from hearhear.engine.state.plan import Plan
 from hearhear.render.messages import HeadlineExtras
 
@@ -34,7 +35,7 @@ class StoredDebate:
     answers: tuple[AnsweredQuestion, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "plan", framed(self.plan, self.log))
+        object.__setattr__(self, "plan", seated(framed(self.plan, self.log), self.log))
 
     @property
     def scope(self) -> Scope:

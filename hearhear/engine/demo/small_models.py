@@ -118,6 +118,8 @@ def _material(*texts: str) -> Iterator[str]:
 def _cue(plan: Plan, step: Step, point: str) -> _StagePrompt:
     values = _values(plan, step) | ({"point": point} if point else {})
     stage = f"small/{'code-' if step.code else ''}{step.stage.lower().replace(' ', '-')}"
+    if step.examines and stage not in plan.prompts:
+        stage = "small/cross-examination-answers" if step.answers else "small/cross-examination"
     own = stage in plan.prompts and placeholders(plan.prompts[stage]) <= values.keys()
     if not own and ("claim" not in values or step.code):
         return _StagePrompt()

@@ -14,8 +14,16 @@ from hearhear.engine.text.templates import placeholders
 from hearhear.engine.values import Persona
 
 BUILT_IN = Path(hearhear.prompts.__file__).parent
-_COMMON = ("standard", "quick", "decision", "oxford", "lincoln-douglas", "parliamentary")
-_SHORTHAND = {"bp": "parliamentary", "ld": "lincoln-douglas"}
+_COMMON = (
+    "standard", "quick", "decision", "oxford", "lincoln-douglas", "public-forum",
+    "world-schools", "parliamentary",
+)  # fmt: skip
+_SHORTHAND = {
+    "bp": "parliamentary",
+    "ld": "lincoln-douglas",
+    "pf": "public-forum",
+    "wsdc": "world-schools",
+}
 
 
 class Catalog:

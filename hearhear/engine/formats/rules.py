@@ -28,6 +28,7 @@ def mistakes(format: Format, roles: Collection[str], personas: Collection[str]) 
         yield from _step(format, ("steps", n), step)
         yield from _wording(("steps", n), "prompt", step.prompt, step.instruction, roles)
     yield from _sequence(format.steps)
+    yield from _examinations(format.steps)
     busy = format.judges.union(*(step.seats for step in format.steps))
     for n, seat in enumerate(format.seats):
         if seat.id not in busy:
@@ -191,3 +192,16 @@ def _sequence(steps: Sequence[StepTable]) -> Mistakes:
         if step.returns in ("ballot", "vote") and (step.returns, early_vote) in taken:
             yield ("steps", n), f"This is a second {step.returns}. Merge it with the first."
         taken.add((step.returns, early_vote))
+
+
+def _examinations(steps: Sequence[StepTable]) -> Mistakes:
+    for n in (n for n, step in enumerate(steps) if step.questions):
+        pair = steps[n : n + 2]
+        plain = all(s.returns == "speech" and not (s.concludes or s.scored_by) for s in pair)
+        in_step = len({(s.repeat, s.from_round, s.every) for s in pair}) == 1
+        if pair[-1].questions or not plain or not in_step or any(len(s.seats) != 1 for s in pair):
+            yield (
+                ("steps", n, "questions"),
+                "The next step must answer these, in the same rounds. Each of the two is one "
+                "seat's speech, which is not scored and does not conclude.",
+            )

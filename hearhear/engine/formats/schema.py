@@ -94,6 +94,11 @@ class StepTable(Table):
     length: Annotated[float, Field(ge=0.05, le=5)] = Field(
         1, description="Its word limit, as a multiple of the debate's."
     )
+    questions: Annotated[int, Field(ge=0, le=10)] = Field(
+        0,
+        description="The step asks up to this many questions, and the next step answers them. "
+        "With a person in either seat, the two take turns, a question at a time.",
+    )
     repeat: bool = Field(
         False,
         description="It is taken in each round. The steps that repeat stand next to each other.",

@@ -80,6 +80,7 @@ class _Sizes:
             read, reply = read + self._named("decision/memo"), reply + _SHORT_REPLY
         read += self._named("frame/rules", f"{step.returns}/{plan.scale}") + self._memory(step)
         read += self._named("frame/claim", f"styles/{plan.options.style}")
+        read += self._named(f"difficulty/{plan.options.difficulty}")
         yield read, reply
         for check in step.checks:
             read = self._topic + self._named(f"{check}/check") + reply

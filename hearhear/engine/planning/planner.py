@@ -10,7 +10,9 @@ from hearhear.engine.planning.proposal import draw_options
 from hearhear.engine.planning.seating import AssignedSeat, persona_of, role_of, seat_everyone
 from hearhear.engine.planning.sides import make_sides, rivals_named, takes_two_names
 from hearhear.engine.planning.step_graph import (
+    ANSWER,
     MAX_CALLS,
+    QUESTION,
     build_steps,
     count_calls,
     prompt_of,
@@ -24,6 +26,8 @@ from hearhear.engine.values import estimate_tokens
 MAX_VOTABLE_SIDES = 10
 """Votes in chat are the number emoji."""
 
+_MOST_OPEN_SEATS = 12
+"""Each is a button."""
 _ONE_LEVEL = "A demonstration model has one level, so `difficulty` changes nothing."
 _WORKING_TOKENS = 2_500
 """What a model needs beside the context: the rules, a summary, the last speeches and a reply."""
@@ -103,6 +107,14 @@ def _require_steps(format: Format, options: Options, steps: Sequence[Step], roun
     if not any(step.returns == "speech" for step in steps):
         raise InputError(
             f"Nobody would speak in {rounds} rounds of {format.name}. Add rounds.", "rounds"
+        )
+    sided = [seat.id for seat in format.seats if seat.side or seat.each_side]
+    concluding = any(set(sided) & set(table.seats) for table in format.steps if table.concludes)
+    if options.open_seats and (concluding or not 0 < len(sided) <= _MOST_OPEN_SEATS):
+        raise InputError(
+            f"The {format.name} format has no seats to offer. Choose one with teams, such as "
+            "public-forum.",
+            "open_seats",
         )
     if options.no_ties and not any(step.returns == "ballot" for step in steps):
         raise InputError(
@@ -184,6 +196,8 @@ def _prompts(format: Format, steps: Sequence[Step], catalog: Catalog) -> dict[st
     for table in format.steps:
         if key := prompt_of(format, table):
             prompts[key] = table.instruction or catalog.role(key)
+        if table.questions:
+            prompts |= {name: catalog.role(name) for name in (QUESTION, ANSWER)}
     return prompts
 
 

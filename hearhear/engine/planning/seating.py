@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from hearhear.engine.errors import InputError
-from hearhear.engine.formats.schema import Format, PersonaTable, SeatTable
+from hearhear.engine.formats.schema import Format, PersonaTable, SeatTable, file_key
 from hearhear.engine.planning.countries import Country
 from hearhear.engine.planning.sides import find_side, free_id, title_of
-from hearhear.engine.state.options import ExtraSeat, Human, Options
+from hearhear.engine.state.options import HUMAN_AVATAR, ExtraSeat, Human, Options
 from hearhear.engine.state.plan import Seat, Side
 from hearhear.engine.values import Persona
 
 Personas = Mapping[str, Persona]
 
-_HUMAN_AVATAR = "🙋"
 _ROSTER = ("ada", "basil", "cleo", "dev", "elif", "femi", "greta", "hiro")
 
 
@@ -43,7 +42,9 @@ def seat_everyone(
         for id in sorted(chosen.keys() - {each.seat.id for each in placed}):
             ids = ", ".join(each.seat.id for each in placed)
             raise InputError(f'There is no seat "{id[:60]}". Choose one of: {ids}.', field)
-    humans = {find_side(sides, key, "humans").id: who for key, who in options.humans.items()}
+    humans = {
+        seat: human for key, human in options.humans.items() for seat in _named(key, placed, sides)
+    }
     placed = [_as_asked(each, options, humans, personas) for each in placed]
     placed = _without_namesakes(placed, format, personas)
     if options.swap_sides:
@@ -150,12 +151,24 @@ def _with_judge_models(
     return [each.changed(model=chosen.get(each.seat.id, each.seat.model)) for each in placed]
 
 
+def _named(typed: str, placed: Sequence[AssignedSeat], sides: Sequence[Side]) -> list[str]:
+    """The ids of a side's seats, or of the one seat with that id or title."""
+    seats = [each.seat for each in placed if each.seat.side and not each.copy]
+    try:
+        side = find_side(sides, typed, "humans")
+    except InputError:
+        if named := [s.id for s in seats if file_key(typed) in (s.id, file_key(s.title))]:
+            return named
+        raise
+    return [seat.id for seat in seats if seat.side == side.id]
+
+
 def _as_asked(
     placed: AssignedSeat, options: Options, humans: Mapping[str, Human], personas: Personas
 ) -> AssignedSeat:
     seat = placed.seat
-    if (human := humans.get(seat.side or "")) and not placed.copy:
-        persona = Persona(name=human.name, avatar=_HUMAN_AVATAR)
+    if human := humans.get(seat.id):
+        persona = Persona(name=human.name, avatar=HUMAN_AVATAR)
         return placed.changed(human=human, persona=persona, named=True)
     if name := options.names.get(seat.id):
         persona = personas.get(name.lower()) or seat.persona.model_copy(update={"name": name})

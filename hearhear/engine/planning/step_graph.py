@@ -11,6 +11,7 @@ from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import FLOOR_ANSWERS, UNSPOKEN, CheckName, Returns, Seat, Step
 
 MAX_CALLS = 500
+QUESTION, ANSWER = "stages/question", "stages/answer"
 _FEWEST_WORDS = 25
 """Enough for three short questions."""
 
@@ -30,7 +31,17 @@ def build_steps(
 def steps_without_a_call(steps: Sequence[Step]) -> tuple[str, ...]:
     """By what they return. Framing answers the other steps that prepare a debate."""
     prepared = ("casting", "evidence", "field") if steps[0].returns == "framing" else ()
-    return ("announcement", "acceptance", "poll", "tally", "floor", "questions", *prepared)
+    seating = ("seating", "lineup")
+    return (
+        "announcement",
+        "acceptance",
+        "poll",
+        "tally",
+        "floor",
+        "questions",
+        *seating,
+        *prepared,
+    )
 
 
 def count_calls(steps: Sequence[Step], sides: int) -> int:
@@ -95,11 +106,13 @@ class _StepGraph:
             if position == floor_at:
                 self._floor(round)
             seats = self._seats(table.seats)
-            if table.returns == "vote" and not any(s.returns == "speech" for s in self.steps):
+            if position and tables[position - 1][1].questions:
+                self._examination(tables[position - 1][1], table, round)
+            elif table.returns == "vote" and not any(s.returns == "speech" for s in self.steps):
                 self._poll("before", self.options.poll_seconds)
             elif table.returns == "vote":
                 self._poll("after", max(self.options.poll_seconds, window))
-            elif seats:
+            elif seats and not table.questions:
                 if table.concludes or table.returns == "ballot":
                     self._poll("after", window)
                 self._stage(table, seats, round)
@@ -127,8 +140,13 @@ class _StepGraph:
             self._procedure("framing", "framing")
         if self.options.generate_names:
             self._procedure("casting", "casting")
+        if self.options.open_seats:
+            self._procedure("seating", "seating")
+            self._procedure("lineup", "seating")
         self._procedure("announcement", "topic")
-        for seat in (each.seat for each in self.placed):
+        # A member who has several seats is asked once.
+        people = {each.seat.human: each.seat for each in self.placed}
+        for seat in people.values():
             if seat.human and seat.human.invited:
                 fields = {
                     "stage": "invitation",
@@ -171,7 +189,8 @@ class _StepGraph:
                 self.private[step.seat] = (step.id,)
             return
         # A person cannot answer a speech that is hidden, so sides that include one take turns.
-        in_turn = bool(self.options.humans) and any(seat.side for seat in seats)
+        people = self.options.humans or self.options.open_seats
+        in_turn = bool(people) and any(seat.side for seat in seats)
         together = table.returns == "ballot" or (table.together and not in_turn)
         spoken: list[Step] = []
         for group in [seats] if together else [[seat] for seat in seats]:
@@ -183,6 +202,22 @@ class _StepGraph:
                     self._score(table, [step])
         if self.format.scale == "merit":
             self._score(table, spoken)
+
+    def _examination(self, asking: StepTable, answering: StepTable, round: int) -> None:
+        """Models ask all their questions at once, which saves calls. A person gets one at a time."""
+        asker, answerer = self._seats(asking.seats)[0], self._seats(answering.seats)[0]
+        in_turns = asker.human or answerer.human or self.options.open_seats
+        turns = asking.questions if in_turns else 1
+        for _ in range(turns):
+            question = ""
+            for table, seat, prompt in ((asking, asker, QUESTION), (answering, answerer, ANSWER)):
+                (step,) = self._group(table, [seat], round)
+                changes: dict[str, object] = {"examines": True, "answers": question}
+                changes["may_repeat"] = bool(question)  # "Yes." may be the answer twice.
+                if turns > 1:
+                    changes |= {"prompt": prompt, "words": max(_FEWEST_WORDS, step.words // turns)}
+                self.steps[-1] = step.model_copy(update=changes)
+                self.last_public, question = (step.id,), step.id
 
     def _group(self, table: StepTable, seats: Sequence[Seat], round: int) -> list[Step]:
         group = self._next_group()

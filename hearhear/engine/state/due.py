@@ -20,7 +20,9 @@ def status(plan: Plan, log: Log) -> Status:
     steps = _open_steps(plan, log)
     if not steps:
         return "completed"
-    waits = all(step.returns in ("tally", "questions") or turn_call(log, step) for step in steps)
+    waits = all(
+        step.returns in ("tally", "questions", "lineup") or turn_call(log, step) for step in steps
+    )
     return "waiting" if waits else "running"
 
 

@@ -3,6 +3,7 @@
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.due import due, turn_call
 from hearhear.engine.state.log import Log, Speech, TurnCall
+from hearhear.engine.state.open_seats import open_seats
 from hearhear.engine.state.options import MAX_SPEECH
 from hearhear.engine.state.plan import Plan, Seat
 from hearhear.engine.state.word_count import count_words
@@ -41,10 +42,10 @@ def has_former_member(plan: Plan) -> bool:
 
 
 def is_between_people(plan: Plan, log: Log) -> bool:
-    """Whether members sit on opposite sides. One who was invited sits once they have accepted."""
+    """Whether several members sit in it. One who was invited sits once they have accepted."""
     accepted = {entry.seat for entry in log if entry.kind == "acceptance"}
     seated = (s for s in plan.seats if s.human and (not s.human.invited or s.id in accepted))
-    return len({seat.side for seat in seated if holder(plan, log, seat)}) > 1
+    return len({holder(plan, log, seat) for seat in seated} - {None}) > 1
 
 
 def human_speech(plan: Plan, log: Log, member: str, name: str, text: str) -> Speech:
@@ -59,6 +60,8 @@ def human_speech(plan: Plan, log: Log, member: str, name: str, text: str) -> Spe
             "text",
         )
     people = [seat for seat in plan.seats if seat.human]
+    if open_seats(plan, log):
+        raise InputError("The debate has not begun. Take a seat, and wait to be called.")
     if not people:
         raise InputError("No seat in this debate is a person's. Start one and take a side.")
     turns = [(step, seat) for step in due(plan, log) for seat in people if seat.id == step.seat]

@@ -307,6 +307,28 @@ class Acceptance(BaseEntry):
     seat: str
 
 
+class Seating(BaseEntry):
+    """Members may take seats until it `closes`."""
+
+    kind: Literal["seating"] = "seating"
+    closes: datetime
+
+
+class SeatChoice(BaseEntry):
+    """A member takes a seat, in place of any that they had. With no `seat`, they leave."""
+
+    kind: Literal["seat"] = "seat"
+    member: str
+    name: str
+    seat: str
+
+
+class Lineup(BaseEntry):
+    """The seats close, and models fill those that are empty."""
+
+    kind: Literal["lineup"] = "lineup"
+
+
 class Decision(BaseEntry):
     """The option that the team chose. A later decision supersedes it."""
 
@@ -369,6 +391,9 @@ Entry = Annotated[
     | Casting
     | Framing
     | Acceptance
+    | Seating
+    | SeatChoice
+    | Lineup
     | Floor
     | Question
     | Decision

@@ -9,6 +9,7 @@ from hearhear.engine.values import Frozen
 MAX_TOPIC = 1_000
 MAX_CONTEXT = 200_000
 MAX_SPEECH = 12_000
+HUMAN_AVATAR = "🙋"
 
 Topic = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TOPIC)]
 Context = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_CONTEXT)]
@@ -98,7 +99,9 @@ class Options(Frozen):
     """The countries of a summit, the options of a decision, or the names of two sides."""
     extra_seats: tuple[ExtraSeat, ...] = ()
     humans: dict[str, Human] = {}
-    """By side."""
+    """By side, for all of its seats, or by seat."""
+    open_seats: bool = False
+    """Members take seats by button before it begins, and models fill the rest."""
     turn_seconds: Seconds = 3600
     """How long a human seat may keep the debate waiting. A reminder comes half-way."""
     fact_check: bool = False

@@ -13,7 +13,7 @@ FLOOR_ANSWERS = "answers to the floor"
 
 Returns = Literal[
     "speech", "ballot", "score", "memo", "strategy", "profile", "field",
-    "floor", "questions", "framing", "acceptance",
+    "floor", "questions", "framing", "acceptance", "seating", "lineup",
     "announcement", "casting", "evidence", "poll", "tally",
 ]  # fmt: skip
 UNSPOKEN = frozenset({"memo", "strategy", "profile", "field"})
@@ -67,6 +67,10 @@ class Step(Frozen):
     """The steps that must be over before it starts."""
     about: tuple[str, ...] = ()
     """The speeches that a score marks."""
+    examines: bool = False
+    """It asks or answers questions, and so is no speech in the usual manner."""
+    answers: str = ""
+    """The step whose questions it answers."""
     sees: Sees = "all"
     standings: bool = False
     """It is told every judge's scores so far."""

@@ -1,7 +1,7 @@
 """What a log says about each step of its plan: answered, passed over, or still to come."""
 
 from hearhear.engine.state.log import Entry, Log, Speech
-from hearhear.engine.state.plan import FLOOR_ANSWERS, Plan, Step
+from hearhear.engine.state.plan import FLOOR_ANSWERS, UNSPOKEN, Plan, Step
 
 
 class Progress:
@@ -32,11 +32,15 @@ class Progress:
                 self._contest_over_at = group
 
     def passed_over(self, step: Step) -> bool:
-        """Whether a forfeit or a silent floor makes it pointless. Final once its needs are over."""
+        """Whether it has become pointless, as after a forfeit. Final once its needs are over."""
         if step.stage == FLOOR_ANSWERS and self._no_questions:
+            return True
+        if step.returns in UNSPOKEN and self._plan.seat(step.seat).human:
             return True
         if not self._left_at:
             return False
+        if step.answers and step.answers not in self._spoken and self._is_over(step.answers):
+            return True
         if step.about:
             return self._spoken.isdisjoint(step.about)
         if step.concludes or step.returns == "ballot":
@@ -49,6 +53,10 @@ class Progress:
             and over is not None
             and step.group > over
         )
+
+    def _is_over(self, id: str) -> bool:
+        step = next(each for each in self._plan.steps if each.id == id)
+        return id in self.answered or self.passed_over(step)
 
     def _contested(self) -> bool:
         sides = {seat.side for seat in self._plan.seats if seat.id not in self._left_at}

@@ -11,13 +11,16 @@ from hearhear.engine.state.log import (
     Floor,
     Forfeit,
     Halt,
+    Lineup,
     Log,
     Phase,
     Poll,
+    Seating,
     Selection,
     Tally,
     TurnCall,
 )
+from hearhear.engine.state.open_seats import closing_time, seats_taken
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text.templates import fill
@@ -29,7 +32,9 @@ def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:
         return next(e.closes for e in log if e.kind == "poll" and e.phase == step.stage)
     if step.returns == "questions":
         return next(entry.closes for entry in log if entry.kind == "floor")
-    if plan.options.humans and (call := turn_call(log, step)):
+    if step.returns == "lineup":
+        return closing_time(plan, log)
+    if step.seat and plan.seat(step.seat).human and (call := turn_call(log, step)):
         return call.deadline if call.reminder else call.deadline - _turn(plan) / 2
     return None
 
@@ -44,6 +49,18 @@ async def announce(context: StepContext, step: Step) -> None:
         speakers = "\n\n".join(filter(None, ["\n".join(claims), speakers]))
     text = fill(plan.prompts["announcement/topic"], topic=plan.topic, speakers=speakers)
     await context.answer(step, Announcement(text=text), len(log))
+
+
+async def offer_seats(context: StepContext, step: Step) -> None:
+    closes = datetime.now(UTC) + _turn(context.plan)
+    await context.answer(step, Seating(closes=closes), len(context.log))
+
+
+async def close_seats(context: StepContext, step: Step) -> None:
+    if seats_taken(context.log):
+        await context.answer(step, Lineup(), len(context.log))
+    else:
+        await context.record(Halt(status="stopped", reason="Nobody took a seat."))
 
 
 async def open_poll(context: StepContext, step: Step) -> None:

@@ -43,11 +43,11 @@ def form(
                     text=label, description=clipped(hint, 100) or None, component=component
                 )
             )
-    if "context" in parameters and len(modal.children) < _MOST_FIELDS:
+    if command.takes_file and len(modal.children) < _MOST_FIELDS:
         upload: Any = discord.ui.FileUpload(
             custom_id=FILE, required=False, min_values=0, max_values=5
         )
-        hint = "Text, Word, PDF or a web page, as context."
+        hint = command.takes_file
         modal.add_item(discord.ui.Label(text="Files", description=hint, component=upload))
     # Its answer is routed by its id alone, and discord.py does not hold on to a stopped form.
     modal.stop()

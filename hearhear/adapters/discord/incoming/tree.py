@@ -35,10 +35,12 @@ def tree(commands: Mapping[str, Command[Any]]) -> list[Payload]:
 def _command(command: Command[Any]) -> Payload:
     parameters = sorted(command.parameters, key=lambda parameter: not parameter.required)
     options = [_option(parameter) for parameter in parameters]
-    if any(parameter.name == "context" for parameter in parameters):
-        description = "A text, Word, PDF or web page file, as context"
-        after = [option["name"] for option in options].index("context") + 1
-        options.insert(after, {"name": FILE, "description": description, "type": _ATTACHMENT})
+    if command.takes_file:
+        names = [option["name"] for option in options]
+        after = names.index("context") + 1 if "context" in names else 1
+        options.insert(
+            after, {"name": FILE, "description": command.takes_file, "type": _ATTACHMENT}
+        )
     return {"name": command.name, "description": clipped(command.summary, 100), "options": options}
 
 

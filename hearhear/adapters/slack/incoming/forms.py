@@ -67,9 +67,9 @@ def form(
         option = {"text": label("Use the whole thread as context", 75), "value": "yes"}
         element: Json = {"type": "checkboxes", "options": [option], "initial_options": [option]}
         blocks.insert(1, _input(WHOLE_THREAD, "Thread", element))
-    if any(parameter.name == "context" for parameter in wanted):
+    if command.takes_file:
         element = {"type": "file_input", "max_files": 5}
-        blocks.append(_input(FILES, "Files", element, "Text, Word, PDF or a web page, as context."))
+        blocks.append(_input(FILES, "Files", element, command.takes_file))
     if rest := wanted[_FIELDS:]:
         hint = f"Typed as name:value. There are {', '.join(p.name for p in rest)}."
         blocks.append(_input(MORE, "More options", {"type": "plain_text_input"}, hint))

@@ -35,7 +35,7 @@ _ANYONE = ("anyone", "anybody", "open")
 _PASSED_ON = {
     "topic", "rounds", "format", "context", "language", "words", "temperature", "judge", "model",
     "fact_check", "fact_check_retries", "search", "mean", "generate_names", "style", "floor",
-    "difficulty",
+    "difficulty", "open_seats",
 }  # fmt: skip
 
 
@@ -52,9 +52,12 @@ class DebateArguments(Arguments):
     seats: Listed | None = Field(
         None, description="The two sides, or the options or countries, with commas between."
     )
-    play: Short | None = Field(None, description="Take a side yourself, such as pro or con.")
+    play: Short | None = Field(None, description="Take a side, such as pro or con, or one seat.")
     opponent: Annotated[Short | None, Trait.CHAT_ONLY, Trait.MENTIONS] = Field(
         None, description="With `play`: the member who takes the other side, or anyone."
+    )
+    open_seats: Annotated[bool | None, Trait.CHAT_ONLY] = Field(
+        None, description="Members take seats by button, and models fill the rest."
     )
     difficulty: options.Difficulty | None = Field(
         None, description="How well the model argues against you. The judge marks as ever."
@@ -101,6 +104,7 @@ class DebateArguments(Arguments):
     posts_debate=True,
     runs_debate=True,
     reads_material=True,
+    takes_file="Text, Word, PDF or a web page, as context.",
     form=("topic", "seats", "format", "style"),
 )
 async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
@@ -140,6 +144,11 @@ async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[s
     side = arguments.play or ("pro" if arguments.opponent else None)
     if side is None:
         return {}
+    if arguments.open_seats:
+        raise InputError(
+            "With `open_seats`, everyone takes a seat by button. Leave out `play` and `opponent`.",
+            "open_seats",
+        )
     humans = {side: Human(member=member.id, name=member.name)}
     if not arguments.opponent:
         return humans

@@ -96,11 +96,16 @@ def _for_a_speech(plan: Plan, log: Log, step: Step, instruction: str) -> Iterato
         yield instruction
         yield _level(plan, side) if side else ""
         return
-    if any(each.member and each.side != side for each in visible_speeches(plan, log, step)):
+    heard = () if step.examines else visible_speeches(plan, log, step)
+    if any(each.member and each.side != side for each in heard):
         yield prompts.get("frame/person", "")
     yield instruction
     yield _level(plan, side)
-    yield fill(prompts.get("frame/claim", ""), claim=quoted("claim", plan.side(side).claim))
+    reminder = (
+        prompts.get("frame/claim", "")
+        and prompts["frame/examination-claim" if step.examines else "frame/claim"]
+    )
+    yield fill(reminder, claim=quoted("claim", plan.side(side).claim))
 
 
 def _level(plan: Plan, side: str) -> str:

@@ -1,0 +1,55 @@
+"""Fits a transcript to the format by whose ballot it is judged."""
+
+from dataclasses import replace
+
+from hearhear.engine.errors import InputError
+from hearhear.engine.formats.schema import Format
+from hearhear.transcripts.transcript import CON, PRO, Transcript
+
+
+def fitted(transcript: Transcript, format: Format) -> Transcript:
+    if format.sides_from or not any(step.returns == "ballot" for step in format.steps):
+        raise InputError(
+            f"The {format.name} format has no ballot to judge a transcript by. Choose one such as "
+            "standard or public-forum.",
+            "format",
+        )
+    if not transcript.sides and {side.id for side in format.fixed_sides} != {PRO, CON}:
+        transcript = _in_teams(transcript, format)
+    reply = format.speaker_points.reply_stage if format.speaker_points else ""
+    return _with_replies(transcript, reply) if reply else transcript
+
+
+def _in_teams(transcript: Transcript, format: Format) -> Transcript:
+    """A file says only who is for and against, so a bench's speakers take its seats in order."""
+    stances, teams = {side.id: side.stance for side in format.fixed_sides}, {}
+    for bench, stance in ((PRO, "for"), (CON, "against")):
+        seats = [seat.side for seat in format.seats if seat.side and stances[seat.side] == stance]
+        speakers = dict.fromkeys(s.speaker for s in transcript.speeches if s.side == bench)
+        if len(speakers) != len(seats):
+            raise InputError(
+                f"The {format.name} format has {len(seats)} speakers {stance} the topic, and the "
+                f"transcript has {len(speakers)}. Check its names, or choose another format.",
+                "format",
+            )
+        # A point of information comes before its speaker's turn, so the longest speech counts.
+        main = {
+            name: max(
+                (len(s.text), -n) for n, s in enumerate(transcript.speeches) if s.speaker == name
+            )[1]
+            for name in speakers
+        }
+        teams |= dict(zip(sorted(speakers, key=lambda name: -main[name]), seats, strict=True))
+    speeches = (replace(s, side=teams.get(s.speaker, s.side)) for s in transcript.speeches)
+    return replace(transcript, speeches=tuple(speeches))
+
+
+def _with_replies(transcript: Transcript, stage: str) -> Transcript:
+    """The last two speeches are the replies, if each side ends with one who has spoken before."""
+    speeches = list(transcript.speeches)
+    argued = [n for n, said in enumerate(speeches) if said.side]
+    last, spoke = argued[-2:], {speeches[n].speaker for n in argued[:-2]}
+    if len({speeches[n].side for n in last if speeches[n].speaker in spoke}) == 2:
+        for n in last:
+            speeches[n] = replace(speeches[n], stage=stage)
+    return replace(transcript, speeches=tuple(speeches))
