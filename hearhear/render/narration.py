@@ -137,7 +137,7 @@ def _turn_call(debate: DebateState, call: TurnCall) -> str:
     left = duration((call.deadline - call.at).total_seconds())
     name, stage = name_of(debate, call.seat), literal(call.stage)
     if is_invitation(debate, call):
-        side = literal(debate.plan.seat(call.seat).title)
+        side = literal(debate.plan.side(debate.plan.seat(call.seat).side or "").label)
         return f"**{name}, will you speak for {side}?** Answer within {left}."
     if call.reminder:
         return f"⏳ {name}, {left} left for your {stage}."

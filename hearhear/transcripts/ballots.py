@@ -1,6 +1,7 @@
 """Fits a transcript to the format by whose ballot it is judged."""
 
 from dataclasses import replace
+from functools import partial
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.schema import Format
@@ -22,7 +23,8 @@ def fitted(transcript: Transcript, format: Format) -> Transcript:
 
 def _in_teams(transcript: Transcript, format: Format) -> Transcript:
     """A file says only who is for and against, so a bench's speakers take its seats in order."""
-    stances, teams = {side.id: side.stance for side in format.fixed_sides}, {}
+    stances = {side.id: side.stance for side in format.fixed_sides}
+    teams: dict[str, str] = {}
     for bench, stance in ((PRO, "for"), (CON, "against")):
         seats = [seat.side for seat in format.seats if seat.side and stances[seat.side] == stance]
         speakers = dict.fromkeys(s.speaker for s in transcript.speeches if s.side == bench)
@@ -32,16 +34,15 @@ def _in_teams(transcript: Transcript, format: Format) -> Transcript:
                 f"transcript has {len(speakers)}. Check its names, or choose another format.",
                 "format",
             )
-        # A point of information comes before its speaker's turn, so the longest speech counts.
-        main = {
-            name: max(
-                (len(s.text), -n) for n, s in enumerate(transcript.speeches) if s.speaker == name
-            )[1]
-            for name in speakers
-        }
-        teams |= dict(zip(sorted(speakers, key=lambda name: -main[name]), seats, strict=True))
+        teams |= dict(zip(sorted(speakers, key=partial(_turn, transcript)), seats, strict=True))
     speeches = (replace(s, side=teams.get(s.speaker, s.side)) for s in transcript.speeches)
     return replace(transcript, speeches=tuple(speeches))
+
+
+def _turn(transcript: Transcript, speaker: str) -> int:
+    """Where their longest speech stands, since a point of information may come before it."""
+    own = {n: len(s.text) for n, s in enumerate(transcript.speeches) if s.speaker == speaker}
+    return max(own, key=own.__getitem__)
 
 
 def _with_replies(transcript: Transcript, stage: str) -> Transcript:

@@ -13,6 +13,7 @@ from hearhear.engine.state.log import Note, read_entry
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.order import running_order
 from testkit.standins.scripted import ScriptedModel, prompt_of, scripted_caller
+from tests.engine.judging.debates import form, speeches_in
 
 TOPIC = "Should cities ban cars downtown?"
 CATALOG = Catalog()
@@ -120,11 +121,17 @@ def seat_of(request):
 
 
 def well_behaved(request):
-    """The default reply, except that every check passes."""
+    """The default reply, except that every check passes and no speaker points are level."""
     if asks_for(request, "claims"):
         return {"claims": []}
     if asks_for(request, "result"):
         return {"reason": "Nothing is at fault.", "result": "passed"}
+    if asks_for(request, "speakers"):
+        # Each side gets the same points in every reading, and no two are level.
+        order = list(dict.fromkeys(who[0] for _, who, _ in sorted(speeches_in(request))))
+        ballot = form(request, "A", high=5)
+        points = {who: mark + order.index(who[0]) for who, mark in ballot["speakers"].items()}
+        return ballot | {"speakers": points}
     return None
 
 

@@ -141,7 +141,7 @@ async def test_a_swing_stands_above_the_judge_s_ballot():
 
 async def test_four_teams_are_ranked():
     debate = await judged(favouring("Shops"), format="parliamentary")
-    assert f"Ranking: 1\\. {debate.plan.sides[1].label} (128) · 2\\. " in brief(debate, link)
+    assert f"Ranking: 1\\. {debate.plan.sides[1].label} (196) · 2\\. " in brief(debate, link)
 
 
 async def test_a_disqualification_is_in_the_headline_and_its_reason_is_given_once():

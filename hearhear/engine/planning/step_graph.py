@@ -204,7 +204,7 @@ class _StepGraph:
             self._score(table, spoken)
 
     def _examination(self, asking: StepTable, answering: StepTable, round: int) -> None:
-        """Models ask all their questions at once, which saves calls. A person gets one at a time."""
+        """Models put all their questions at once, to save calls. People take one at a time."""
         asker, answerer = self._seats(asking.seats)[0], self._seats(answering.seats)[0]
         in_turns = asker.human or answerer.human or self.options.open_seats
         turns = asking.questions if in_turns else 1

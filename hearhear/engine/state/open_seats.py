@@ -22,7 +22,7 @@ def seats_taken(log: Log) -> dict[str, SeatChoice]:
 
 
 def closing_time(plan: Plan, log: Log) -> datetime | None:
-    """None once every seat is taken. A debate that is resumed offers its seats for as long again."""
+    """None once every seat is taken. A resumed debate offers its seats for as long again."""
     if len(seats_taken(log)) == len(open_seats(plan, log)):
         return None
     offer = next(entry for entry in log if entry.kind == "seating")

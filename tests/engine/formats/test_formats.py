@@ -31,6 +31,9 @@ SPEAKS = {
     "decision": "tram+bus tram+bus analyst",
     "oxford": "pro+con pro+con pro+con",
     "lincoln-douglas": "pro con pro con pro con pro con pro",
+    "public-forum": "pro-1 con-1 pro-1 con-1 con-1 pro-1 pro-2 con-2 pro-2 con-2 con-2 pro-2 "
+    "pro-1 con-1 pro-2 con-1 con-2 pro-1 pro-2 con-2",
+    "world-schools": "pro-1 con-1 pro-2 con-2 pro-3 con-3 con-1 pro-1",
     "parliamentary": "pm lo dpm dlo mg mo gw ow",
 }
 # The calls at two rounds, and the longest chain of them in which each needs the one before.
@@ -46,6 +49,8 @@ CALLS = {
     "decision": (7, 4),
     "oxford": (8, 4),
     "lincoln-douglas": (11, 10),
+    "public-forum": (22, 21),
+    "world-schools": (10, 9),
     "parliamentary": (12, 9),
 }
 every_format = pytest.mark.parametrize("format", SPEAKS)

@@ -66,7 +66,19 @@ def label_of(request, words):
 
 def form(request, favourite, high=8, low=5, **fields):
     """A whole ballot that favours the side with the label `favourite`."""
+    if "better_side" in request.schema["properties"]:
+        allowed = request.schema["properties"]["better_side"]["enum"]
+        chosen = favourite if favourite in allowed else allowed[0]
+        return {"reason": f"[{chosen}] had the last sound word.", "better_side": chosen}
     shapes = request.schema["$defs"]
+    points = {
+        name.lower(): {
+            label: mark["maximum"] - 10 + (high if label[0] == favourite else low)
+            for label, mark in shapes[name]["properties"].items()
+        }
+        for name in ("Speakers", "Replies")
+        if name in shapes
+    }
     marks = {
         label: dict.fromkeys(CRITERIA, high if label == favourite else low)
         | {"strength": f"[{label}] was thorough."}
@@ -77,6 +89,7 @@ def form(request, favourite, high=8, low=5, **fields):
         "arguments": [],
         "fallacies": [],
         "sides": marks,
+        **points,
         "advice": {
             label: f"[{label}] should cite more." for label in shapes["Advice"]["properties"]
         },

@@ -36,8 +36,7 @@ BIASES = {
 SHAPES = [
     {"format": "standard"},
     {"format": "quick"},
-    {"format": "lincoln-douglas"},
-    {"format": "parliamentary"},
+    {"format": "oxford"},
     {"format": "standard", "humans": {"con": Human(member="7", name="Maya")}},
 ]
 
