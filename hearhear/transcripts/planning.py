@@ -27,8 +27,13 @@ async def plan_judging(
     language: str | None = None,
     format: str | None = None,
 ) -> tuple[Plan, Log]:
-    """The judges, their prompts and the sides are those of `format`, or of the default one."""
-    by = catalog.format(format or "standard")
+    """The judges, their prompts and the sides are those of `format`.
+
+    The default is standard, or for an export that had speaker points, its own format.
+    """
+    marked = (each for each in catalog.formats() if each.speaker_points)
+    own = next((each.name for each in marked if each.name == transcript.format), "standard")
+    by = catalog.format(format or own)
     transcript = fitted(_without_conclusions(transcript, catalog), by)
     options = Options(
         topic=transcript.topic,

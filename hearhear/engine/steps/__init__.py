@@ -39,6 +39,9 @@ _HANDLERS: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
 
 async def take(context: StepContext, step: Step) -> None:
     """Append the step's answer or, for a person's step, the next call to give one."""
-    human = step.seat and context.plan.seat(step.seat).human
-    by_model = deciding.write_decision_memo if step.decides else _HANDLERS[step.returns]
-    await (procedure.call_to_speak if human else by_model)(context, step)
+    if step.seat and context.plan.seat(step.seat).human:
+        await procedure.call_to_speak(context, step)
+    elif step.decides:
+        await deciding.write_decision_memo(context, step)
+    else:
+        await _HANDLERS[step.returns](context, step)
