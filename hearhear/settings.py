@@ -144,7 +144,7 @@ class Settings(BaseSettings):
         6, "Times that one member may `/chat` or `/ask` in a minute. 0 lifts the limit."
     )
     hearhear_retention_days: NonNegativeInt = _setting(
-        0, "Debates and chats older than this are deleted. 0 keeps them."
+        0, "Debates, chats and suggested topics older than this are deleted. 0 keeps them."
     )
     hearhear_poll_seconds: Annotated[float, Field(ge=0, le=_YEAR)] = _setting(
         60, "How long each vote of an Oxford debate stays open in chat and on the page."
