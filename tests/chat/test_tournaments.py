@@ -159,3 +159,19 @@ async def test_extending_the_clock_moves_the_deadline_and_tells_the_speaker(serv
     call = await room.shows("within 40 minutes")
     assert call.pinged == {server.chat.member(room.pair[0])}
     assert "Your speech is in" in (await room.speak(room.pair[0], "opening")).text
+
+
+async def test_a_student_retries_a_failed_room_in_a_full_channel(start):
+    server = await start(hearhear_debates_per_channel=1)
+    school = await opened(server, ("ann", "bob"))
+    (room,) = await school.start(1)
+    await server.begin("Tea or coffee?", play="pro", by="mod")
+    server.script = lambda seen: "No ballot today." if seen.schema else None
+    for stage in ("opening", "closing"):
+        for student in room.pair:
+            await room.speak(student, stage)
+    failure = await room.shows("cannot go on")
+    await school.card("⚠️")
+    server.script = None
+    assert "Going on" in (await server.chat.press(failure, "Retry", member="bob")).text
+    await school.card("Rooms done: 1 of 1")
