@@ -24,7 +24,9 @@ class Sizes:
     schedules: int = 10_000
 
 
-TINY = Sizes(call_seconds=0.05, launches=1, crowd=4, stored=(100, 200), finished=(4, 8), schedules=9)
+TINY = Sizes(
+    call_seconds=0.05, launches=1, crowd=4, stored=(100, 200), finished=(4, 8), schedules=9
+)
 
 
 @dataclass(frozen=True)

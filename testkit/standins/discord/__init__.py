@@ -145,7 +145,9 @@ class DiscordStandin:
             world.roles[name] = world.new_id()
             role = {"id": world.roles[name], "name": name, "permissions": "0"}
             for guild in world.guilds.values():
-                world.dispatch("GUILD_ROLE_CREATE", {"guild_id": guild, "role": role}, guild, GUILDS)
+                world.dispatch(
+                    "GUILD_ROLE_CREATE", {"guild_id": guild, "role": role}, guild, GUILDS
+                )
         id = world.roles[name]
         return id, f"<@&{id}>"
 
