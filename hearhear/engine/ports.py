@@ -62,6 +62,8 @@ class ModelInfo:
     """One line to show before a debate on this model."""
     thinks: bool = False
     """It reasons before it answers and cannot be told not to, so its replies need more room."""
+    mid_sized: bool = False
+    """It can follow the full prompts, but drifts to the other side in a long reply."""
 
 
 class Provider(Protocol):

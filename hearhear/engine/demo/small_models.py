@@ -25,6 +25,8 @@ from hearhear.engine.text.untrusted import inline
 
 DEMONSTRATION_PARAMETERS = 3_000_000_000
 """A model with fewer parameters than this is a demonstration."""
+CAPABLE_PARAMETERS = 7_000_000_000
+"""One between the two sizes is mid-sized."""
 
 _CODE_TOKENS = 400
 _LONGEST_CLAIM = _LONGEST_POINT = 160
@@ -65,6 +67,16 @@ def speech_request(plan: Plan, step: Step, heard: Sequence[Speech], usual: Reque
     # It ignores a limit in words, so this is what ends many speeches.
     tokens = step.words * 4 // 3 + 10 + (_CODE_TOKENS if step.code else 0)
     return Request(system, turns, min(tokens, usual.max_tokens), usual.temperature, begin=cue.begin)
+
+
+def held_to_its_claim(plan: Plan, step: Step, usual: Request) -> Request:
+    """For a mid-sized model: the speech begins with its side's claim, and cannot run on and on."""
+    side = plan.seat(step.seat).side
+    argues = step.returns == "speech" and not step.code and step.words * 2 >= plan.words
+    claim = plan.side(side).claim if side and argues and plan.title else None
+    if claim is None or claim in plan.prompts.values():  # A stock claim is no sentence to say.
+        return usual
+    return replace(usual, begin=claim, max_tokens=usual.max_tokens // 2)
 
 
 def _chat(plan: Plan, seat: Seat, heard: list[tuple[Speech, str]]) -> tuple[list[Turn], str]:

@@ -57,6 +57,7 @@ def unwrapped(text: str, *names: str) -> str:
         bare = bare[speaker.end() :]
     if label := _STAGE_LABEL.match(bare):
         bare = bare[label.end() :]
+    bare = re.sub(r"(?m)^My (?:own )?speech:\n", "", bare)
     # A model that closes the tag sometimes goes on to write the other side's speech.
     return bare.partition("</speech>")[0].strip() or text.strip()
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx2
 
-from hearhear.engine.demo.small_models import DEMONSTRATION_PARAMETERS
+from hearhear.engine.demo.small_models import CAPABLE_PARAMETERS, DEMONSTRATION_PARAMETERS
 from hearhear.engine.ports import Finish, ModelInfo, Request
 from hearhear.engine.values import Usage
 from hearhear.providers.apis import faults
@@ -46,10 +46,13 @@ class OllamaModel(RemoteModel):
         self._context = min([self._context, *sizes])
         self._always_thinks |= (shown.get("details") or {}).get("family") in ("gptoss", "gpt-oss")
         spec = self.endpoint.spec
-        if 0 < (facts.get("general.parameter_count") or 0) < DEMONSTRATION_PARAMETERS:
+        size = facts.get("general.parameter_count") or CAPABLE_PARAMETERS
+        if size < DEMONSTRATION_PARAMETERS:
             notice = f"{spec} is small enough to be only a demonstration: pull a larger model."
             return ModelInfo(spec, self._context, demonstration=True, notice=notice)
-        return ModelInfo(spec, self._context, thinks=self._always_thinks)
+        return ModelInfo(
+            spec, self._context, thinks=self._always_thinks, mid_sized=size < CAPABLE_PARAMETERS
+        )
 
     async def _show(self) -> dict[str, Any]:
         try:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hearhear.engine.demo.small_models import DEMONSTRATION_PARAMETERS
+from hearhear.engine.demo.small_models import CAPABLE_PARAMETERS, DEMONSTRATION_PARAMETERS
 from hearhear.engine.errors import RetryLater
 from hearhear.engine.ports import Finish, LoadProgress, ModelInfo, Request
 from hearhear.providers.local import choice, names, protocol
@@ -116,7 +116,13 @@ async def _connect(worker: ModelProcess, key: str) -> _LoadedModel:
         "For a real debate, set OPENAI_API_KEY, GEMINI_API_KEY, ANTHROPIC_API_KEY or OLLAMA_MODEL."
     )
     context = min(facts["n_ctx"], facts["n_ctx_train"])
-    info = ModelInfo(f"local:{worker.name}", context, small, notice if small else "")
+    info = ModelInfo(
+        f"local:{worker.name}",
+        context,
+        small,
+        notice if small else "",
+        mid_sized=facts["n_params"] < CAPABLE_PARAMETERS,
+    )
     return _LoadedModel(worker, session, info)
 
 

@@ -38,7 +38,7 @@ def chat_body(request: Request, demonstration: bool) -> dict[str, Any]:
     if request.schema is not None:
         body["response_format"] = {"type": "json_schema", "json_schema": {"schema": request.schema}}
         body["temperature"] = 0.2
-    elif demonstration:
+    elif demonstration or request.begin:
         body["temperature"] = 0.5
         # Code and revisions, which are not begun for it, have to be copied exactly.
         if request.begin and not any("```" in message["content"] for message in messages):

@@ -1,5 +1,7 @@
 """What happens to a speech on its way to the floor: checks, evidence, repetition and tidying."""
 
+from dataclasses import replace
+
 import pytest
 
 from hearhear.engine.errors import OutOfCredit, SearchError
@@ -257,3 +259,11 @@ async def test_generated_names_are_used_except_where_one_was_chosen():
 
     assert [speech.speaker for speech in harness.speeches[:2]] == ["Max", "Rita 1 Volk"]
     assert harness.shown[0].text.endswith("Pro: Max · Con: Rita 1 Volk")
+
+
+async def test_a_mid_sized_models_speeches_are_begun_with_its_own_claim():
+    model = ScriptedModel()
+    model.info = replace(model.info, mid_sized=True)
+    debate = await Harness.held(model, format="quick", judge=False)
+    pro, con = (side.claim for side in debate.plan.sides)
+    assert pro != con and [request.begin for request in model.requests] == [pro, con, pro, con]

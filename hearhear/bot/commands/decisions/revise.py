@@ -17,8 +17,8 @@ _BULLET = re.compile(r"\A\s*(?:[-*•]|\d[.)]) ")
 class ReviseArguments(Arguments):
     question: Topic = Field(description="What must be decided.")
     options: Sentences = Field(description="Two to five, one on each line.")
-    constraints: str = Field("", max_length=3000, description="Hard limits, one on each line.")
     draft: DraftId
+    constraints: str = Field("", max_length=3000, description="Hard limits, one on each line.")
 
 
 async def _as_drawn(context: CommandContext, given: Mapping[str, str]) -> FormContents:

@@ -43,6 +43,8 @@ async def ask_for_prose(
     def write(request: Request, fitted: FittedTranscript) -> Awaitable[Completion]:
         if model.demonstration:
             request = small_models.speech_request(plan, step, fitted.speeches, request)
+        elif model.mid_sized:
+            request = small_models.held_to_its_claim(plan, step, request)
         return models.write(plan.seat(step.seat).model, request, preview)
 
     return await _ask(context, log, step, instruction, tokens, model.context_tokens, 0, write)

@@ -21,6 +21,7 @@ async def test_every_chat_command_is_registered_with_its_arguments(discord, proc
         "chat",
         "hearhear",
         "Debate this",
+        "Decide this",
     }
     registered |= {command["name"]: command for command in registered["hearhear"]["options"]}
     for name, command in COMMANDS.items():
