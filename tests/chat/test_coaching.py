@@ -1,37 +1,14 @@
 import asyncio
 import csv
 import io
-import re
 
 import pytest
 
+from hearhear.bot.platform.scope import Invocation, Member
 from tests.chat.server import until
+from tests.coach import ADVICE, CLOSING, OPENING, coaching
 
-OPENING, CLOSING = "Cars poison the air that children breathe.", "Quiet streets bring shops back."
-ADVICE = "Answer their best point first."
-
-
-def coaching(seen):
-    """A coach that quotes one thing that Ann said, one that she did not, and her opponent."""
-    if "drill" not in (seen.schema or {}).get("properties", {}):
-        return None
-    theirs = re.findall(r'speaker="B"[^>]*>\n(\w+ \w+ \w+ \w+)', seen.prompt)[0]
-    reply = {
-        "worked": [
-            {"speech": 9, "quote": "poison the air", "comment": "A real harm, @everyone."},
-            {"speech": 1, "quote": "trams are free", "comment": "Invented praise."},
-        ],
-        "dropped": [{"speech": 2, "quote": theirs, "comment": "[B] went unanswered."}],
-        "rewrite": {
-            "speech": 3,
-            "quote": CLOSING,
-            "better": "Walkers stop.",
-            "comment": "A cause.",
-        },
-        "advice": ADVICE,
-        "drill": "Rebut one point in a minute.",
-    }
-    return reply | {"follow_up": {"comment": "You began with it.", "followed": "yes"}}
+discord_only = pytest.mark.parametrize("start", ["discord"], indirect=True)
 
 
 def coach_calls(server):
@@ -67,6 +44,7 @@ async def test_coaching_is_private_checked_paid_once_and_recalled(server):
     assert ADVICE in later.partition("What worked")[0] and "You followed it." in later
 
 
+@discord_only
 async def test_a_second_request_pays_nothing_and_a_failure_can_be_asked_again(server):
     await played(server)
     server.script = None  # Its quotations are then nonsense.
@@ -81,8 +59,6 @@ async def test_a_second_request_pays_nothing_and_a_failure_can_be_asked_again(se
 
 
 async def _as_ann(server):
-    from hearhear.bot.platform.scope import Invocation, Member
-
     (id,) = (await server.bot.store.database.read("SELECT id FROM debates"))[0]
     record = await server.bot.store.archive.get(id)
     return Invocation(record.origin, Member(record.starter, "ann"))
@@ -119,6 +95,7 @@ async def test_a_record_is_ones_own_and_a_manager_has_everyones(server):
     assert float(row["mark"]) == round(verdict.points["pro"] / 8, 1)
 
 
+@discord_only
 @pytest.mark.parametrize("how", ["forget", "retention"])
 async def test_coaching_and_results_go_with_their_debate(server, how):
     await played(server)

@@ -50,7 +50,7 @@ async def test_a_speech_over_a_strict_limit_is_kept_and_a_full_length_one_is_tak
 
     # The form opens with all of it, so that sending it unchanged gives the same count.
     again = await server.chat.press(call, "Speak", form={"text": None})
-    assert "1,201 words" in str(getattr(again, "errors", None) or again.text)
+    assert "1,201 words" in again.text
     await server.chat.press(call, "Speak", form={"text+1": "And so on."})
     (speech, *_) = (await thread.stored()).speeches
     assert speech.text.startswith("word0 word1 ") and speech.text.endswith("word1200")
@@ -60,12 +60,12 @@ async def judged(server, text, file=ROUND):
     return await server.chat.mention(text, channel=server.general, files={"round.txt": file})
 
 
+@pytest.mark.slow
 async def test_a_round_that_people_held_gets_a_formats_ballot_and_is_not_posted_again(server):
     assert "Name every debater with `pro` and `con`" in (await judged(server, "judge")).text
     assert "no ballot" in (await judged(server, "judge format:simple pro:Ann con:Bo")).text
     assert "Attach one file" in (await server.run("judge", topic="Trams")).text
     answer = await judged(server, 'judge Trams beat vans format:pf pro:"Ann, Cy" con:"Bo, Di"')
-    answer.text = answer.text.replace("Judging", "Starting")
     thread = await server.thread_of(answer)
     await thread.at_rest()
     notice, ballot = thread.messages
@@ -82,4 +82,4 @@ async def test_a_transcript_comes_with_the_slash_command_too(server):
     else:
         form = await server.chat.slash("/hearhear judge", channel=server.general)
         answer = await server.chat.submit(form, names | {"files": {"round.txt": ROUND}})
-    assert "Judging the round on **Trams**" in answer.text
+    assert "Starting to judge **Trams**" in answer.text

@@ -12,6 +12,7 @@ from hearhear.engine.errors import InputError
 from hearhear.wiring import copy_database, open_bot, work
 from testkit.standins.models import ModelStandin
 from testkit.standins.postgres import fresh_database
+from tests.coach import CLOSING, OPENING, coaching
 
 pytestmark = pytest.mark.postgres
 ANN = Member("ann", "Ann", manager=True)
@@ -109,6 +110,24 @@ async def test_a_copy_holds_schedules_and_their_suggestions(url, model, tmp_path
     async with open_bot(model.settings(hearhear_database=url)) as bot:
         assert [await bot.run(name, here, {}) for name in ("schedule", "topics")] == shown
     assert "Cats beat dogs · 👍 1" in shown[1].text
+
+
+async def test_a_copy_holds_coaching_and_records(url, model, tmp_path):
+    here, model.script = Invocation(Place(TERMINAL), ANN), coaching
+    async with open_bot(model.settings(hearhear_database=str(tmp_path / "old.db"))) as bot:
+        id = (await bot.run("debate", here, {"topic": "Cars", "rounds": 1, "play": "pro"})).debate
+        speeches = [OPENING, CLOSING]
+        async for event in bot.follow(id):
+            if getattr(event, "kind", "") == "summons":
+                await bot.run("speak", here, {"text": speeches.pop(0)})
+        shown = [await bot.run(name, here, {}) for name in ("coach", "record")]
+    await copy_database(tmp_path / "old.db", url)
+    model.requests.clear()
+    async with open_bot(model.settings(hearhear_database=url)) as bot:
+        assert [await bot.run(name, here, {}) for name in ("coach", "record")] == shown
+        assert not model.requests and len(shown[1].data["results"]) == 1
+        await bot.store.database.write(("DELETE FROM coachings",))
+        assert (await bot.run("coach", here, {})).text == shown[0].text
 
 
 async def test_a_copy_that_differs_is_rolled_back(url, model, tmp_path):

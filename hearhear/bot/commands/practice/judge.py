@@ -57,7 +57,7 @@ async def judge(context: CommandContext, arguments: JudgeArguments) -> Reply:
     options = plan.options.model_copy(update={"spoilers": channel.spoilers})
     plan = plan.model_copy(update={"options": options})
     debate = await adopt(services, context.dispatcher, invocation, plan, log)
-    text = f"Judging the round on **{literal(one_line(debate.topic, 200))}** (`{debate.id}`)."
+    text = f"Starting to judge **{literal(one_line(debate.topic, 200))}** (`{debate.id}`)."
     return Reply(text, data=debate.to_json(), debate=debate.id)
 
 
