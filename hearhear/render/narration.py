@@ -8,6 +8,7 @@ from hearhear.engine.state.casting import persona
 from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Check, Entry, Score, Speech, TurnCall
 from hearhear.engine.state.order import running_order
+from hearhear.engine.state.plan import Step
 from hearhear.render import decisions, seating
 from hearhear.render.markdown import counted, literal, one_line
 
@@ -74,8 +75,13 @@ def name_of(debate: DebateState, seat: str) -> str:
 
 
 def is_invitation(debate: DebateState, call: TurnCall) -> bool:
-    step = (call.step or "").partition("/")[0]
-    return any(each.id == step and each.returns == "acceptance" for each in debate.plan.steps)
+    step = _step_called(debate, call)
+    return step is not None and step.returns == "acceptance"
+
+
+def _step_called(debate: DebateState, call: TurnCall) -> Step | None:
+    id = (call.step or "").partition("/")[0]
+    return next((step for step in debate.plan.steps if step.id == id), None)
 
 
 def is_fact_checked(debate: DebateState, speech: Speech) -> bool:
@@ -141,7 +147,11 @@ def _turn_call(debate: DebateState, call: TurnCall) -> str:
         return f"**{name}, will you speak for {side}?** Answer within {left}."
     if call.reminder:
         return f"⏳ {name}, {left} left for your {stage}."
-    terms = f"your {stage}, in about {call.words} words, within {left}"
+    step = _step_called(debate, call)
+    task = f"your {stage}"
+    if step and step.examines:
+        task = "answer the question" if step.answers else f"one question for the {stage}"
+    terms = f"{task}, in about {call.words} words, within {left}"
     if debate.plan.options.strict_words:
-        terms = f"your {stage}, in at most {call.words} words, within {left}"
+        terms = f"{task}, in at most {call.words} words, within {left}"
     return f"🎤 **{name}, the floor is yours:** {terms}."

@@ -1,6 +1,7 @@
 import asyncio
 import csv
 import io
+import re
 
 import pytest
 
@@ -109,3 +110,26 @@ async def test_coaching_and_results_go_with_their_debate(server, how):
         await server.bot.store.erasure.expire(30)
     assert await database.read("SELECT * FROM coachings") == []
     assert "no results" in (await server.run("record")).text
+
+
+@discord_only
+async def test_forget_leaves_the_other_members_result_and_no_coaching_that_quotes_them(server):
+    server.script = coaching
+    thread = await server.begin(rounds=1, open_seats=True)
+    await thread.at_rest()
+    for member, seat in (("ann", "Pro"), ("bob", "Con")):
+        await server.chat.press(thread.saying("Take a seat"), seat, member=member)
+    turns = [OPENING, "Zebras need the vans too.", CLOSING, "No."]
+    for member, text in zip(["ann", "bob"] * 2, turns, strict=True):
+        await thread.at_rest()
+        await server.run("speak", text=text, by=member)
+    await thread.at_rest()
+    assert "Zebras" in (await server.run("coach")).text
+    before = (await server.run("record")).text
+
+    await server.run("forget", confirm=True, by="bob")
+    tables = ("plans", "entries", "principals", "coachings")
+    stored = str([await server.bot.store.database.read(f"SELECT * FROM {t}") for t in tables])
+    assert not re.findall(rf"\b(?:{server.chat.member('bob')}|bob|Zebras)\b", stored)
+    assert (await server.run("record")).text == before
+    assert "no results" in (await server.run("record", by="bob")).text

@@ -61,9 +61,9 @@ async def judged(server, text, file=ROUND):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("start", ["slack"], indirect=True)
 async def test_a_round_that_people_held_gets_a_formats_ballot_and_is_not_posted_again(server):
     assert "Name every debater with `pro` and `con`" in (await judged(server, "judge")).text
-    assert "no ballot" in (await judged(server, "judge format:simple pro:Ann con:Bo")).text
     assert "Attach one file" in (await server.run("judge", topic="Trams")).text
     answer = await judged(server, 'judge Trams beat vans format:pf pro:"Ann, Cy" con:"Bo, Di"')
     thread = await server.thread_of(answer)

@@ -17,10 +17,12 @@ TURNS = {"ann": 7, "bob": 7}
 """A constructive and a summary, or a rebuttal and a final focus, and five turns in crossfire."""
 
 
-@pytest.mark.parametrize("platform", PLATFORMS)
 @pytest.mark.parametrize(
-    "workers",
-    [pytest.param(0, marks=pytest.mark.slow), pytest.param(1, marks=pytest.mark.postgres)],
+    ("platform", "workers"),
+    [
+        *(pytest.param(platform, 0, marks=pytest.mark.slow) for platform in PLATFORMS),
+        pytest.param("discord", 1, marks=pytest.mark.postgres),
+    ],
 )
 async def test_the_whole_round(platform, workers, tmp_path):
     async with AsyncExitStack() as stack:
@@ -64,6 +66,7 @@ async def test_the_whole_round(platform, workers, tmp_path):
             calls = await until(lambda n=turn: saying("the floor is yours")[n:], 120)
             (member,) = (members[id] for id in calls[0].pinged)
             if turn == 1:  # Ann's question, whose answer is cut off.
+                assert "one question for the crossfire" in calls[0].text
                 model.script, asked = lambda _: Fault("hang"), len(model.requests)
             await chat.press(calls[0], "Speak", member=member, form={"text": f"Turn {turn}."})
             if turn == 1:

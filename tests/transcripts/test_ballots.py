@@ -31,9 +31,13 @@ async def test_two_benches_become_four_teams_despite_a_point_of_information():
     assert ballot.winner == "cg" and len(ballot.speakers) == 8
 
 
-async def test_a_bench_of_the_wrong_size_is_refused():
-    with pytest.raises(InputError, match="has 4 speakers for the topic, and the transcript has 1"):
-        await planned("Pro: Yes.\nCon: No.", "bp")
+@pytest.mark.parametrize(
+    ("format", "cause"),
+    [("bp", "4 speakers for the topic, and the transcript has 1"), ("simple", "no ballot")],
+)
+async def test_a_format_that_does_not_fit_is_refused(format, cause):
+    with pytest.raises(InputError, match=cause):
+        await planned("Pro: Yes.\nCon: No.", format)
 
 
 @pytest.mark.parametrize(("replies", "marked"), [("\nBo: We won.\nAl: No, we did.", 2), ("", 0)])
