@@ -60,7 +60,7 @@ def button(page, name):
 
 
 async def start(page, format="standard", rounds=None, topic=TOPIC):
-    await page.locator("[name=format]").select_option(format)
+    await page.locator("#compose-form [name=format]").select_option(format)
     if rounds:
         await page.get_by_label("Rounds").fill(str(rounds))
     await page.get_by_label("What shall we debate?").fill(topic)

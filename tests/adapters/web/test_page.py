@@ -154,7 +154,7 @@ async def test_settings_show_and_switch_the_model_and_the_browser_keeps_no_key(s
 
 async def test_a_refusal_keeps_what_was_typed_and_a_failed_debate_can_go_on(site, model):
     async with open_page(site.url, expected=["422"]) as page:
-        await page.locator("[name=format]").select_option("summit")
+        await page.locator("#compose-form [name=format]").select_option("summit")
         await page.get_by_label("Who or what").fill("France, Narnia")
         await start(page, "summit")
         await expect(page.locator("#compose-form .error")).to_contain_text("Narnia")

@@ -67,12 +67,12 @@ async def test_a_dropped_transcript_is_judged_once_its_sides_are_named(site):
         await expect(page.locator("#file-form .error")).to_contain_text("from: Ann, Bo.")
         await expect(page.get_by_label("Speakers for Pro")).to_be_focused()
         await page.keyboard.type("Ann")
+        await page.get_by_label("Its format").select_option("lincoln-douglas")
         await button(page, "Judge it").click()
         await expect(page.locator(SPEECHES)).to_have_count(3)
-        await expect(ballot_of(page)).to_be_visible()
+        await expect(ballot_of(page)).to_contain_text("Speaker points: Ann")
         strength = (await shown_debate(page, site))["verdict"]["strength"]
-        shown = f"{strength.title()} win" if strength else "Tie"
-        await expect(ballot_of(page).locator("header")).to_contain_text(shown)
+        await expect(ballot_of(page).locator("header")).to_contain_text(f"{strength.title()} win")
 
 
 async def test_a_practice_round_is_coached_once_and_goes_on_the_record(site, model):

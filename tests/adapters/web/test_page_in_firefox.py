@@ -16,7 +16,7 @@ def main_ways_through(url, folder):
         page.find("[name=token]").send_keys(TOKEN)
         page.press("Enter")
         page.find("#topic").send_keys(TOPIC)
-        page.find("[name=format]", "Quick").send_keys("Quick")
+        page.find("#compose-form [name=format]", "Quick").send_keys("Quick")
         page.find("[name=play]").send_keys("Speak for Con")
         page.press("Use a file")
         page.find("[name=file]").send_keys(str(file))

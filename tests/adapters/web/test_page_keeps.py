@@ -22,7 +22,7 @@ ANSWER = {"covered": True, "speeches": [2], "answer": "It turned on upkeep."}
 async def test_a_form_and_half_a_speech_outlive_refusals_redraws_and_reloads(site, model):
     speech = "# 2 * 3 * 4 is __not__ 9\n\n    1. <b>indented</b>"
     async with open_page(site.url, expected=["422", "ERR_FAILED"]) as page:
-        await page.locator("[name=format]").select_option("summit")
+        await page.locator("#compose-form [name=format]").select_option("summit")
         await page.get_by_label("Rounds").fill("2")
         await page.get_by_label("Who or what").fill("France, Narnia")
         await page.get_by_label("Your part").select_option("France")
@@ -38,7 +38,7 @@ async def test_a_form_and_half_a_speech_outlive_refusals_redraws_and_reloads(sit
         for name, value in chosen.items():
             await expect(page.locator(f"#compose-form [name={name}]")).to_have_value(value)
 
-        await page.locator("[name=format]").select_option("quick")
+        await page.locator("#compose-form [name=format]").select_option("quick")
         await page.get_by_label("Your part").select_option("pro")
         await button(page, "Start the debate").click()
         await page.get_by_label("for Pro: about").fill(speech)

@@ -28,6 +28,7 @@ async def test_no_generated_request_is_answered_with_a_server_error():
             *(sys.executable, "-m", "schemathesis.cli", "run", f"{address}/openapi.json"),
             *("--checks", "not_a_server_error,status_code_conformance,response_schema_conformance"),
             *("--phases", "examples,coverage,fuzzing", "--max-examples", "30", "--seed", "6"),
+            *("--exclude-path-regex", "/files/"),  # Each request there starts a process.
             *("--request-timeout", "120", "--suppress-health-check", "all", "--no-color"),
             env=os.environ
             | {

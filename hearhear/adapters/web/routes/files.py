@@ -32,6 +32,8 @@ class Judging(Body):
     name: Name = "The file"
     """What an error calls the file."""
     topic: Topic | None = None
+    format: Name = "standard"
+    """The format by whose ballot it is judged."""
     pro: str = Field("", max_length=2000)
     """The speakers for the topic, with commas between, where the file does not say."""
     con: str = Field("", max_length=2000)
@@ -75,7 +77,9 @@ async def _judge(context: RequestContext, asked: Judging, data: bytes) -> Judged
         )
     caller = bot.services.caller(WEB)
     # All are planned first, so that a fault in the last is found before the first is paid for.
-    planned = [await plan_judging(each, bot.catalog, caller) for each in transcripts]
+    planned = [
+        await plan_judging(each, bot.catalog, caller, format=asked.format) for each in transcripts
+    ]
     adopted = [await bot.adopt(invocation(asked.member), plan, log) for plan, log in planned]
     return Judged(debates=[debate_view(debate) for debate in adopted])
 

@@ -47,6 +47,7 @@ class FormatView(View):
     needs_seats: bool
     decides: bool
     """It ends in a decision memo, and finds its own options where `seats` is left out."""
+    judges_transcripts: bool
     sides: list[SideView]
     seats: list[SeatView]
 
@@ -120,6 +121,8 @@ def _format_view(format: Format, catalog: Catalog) -> FormatView:
         rounds=format.rounds if format.repeats else None,
         needs_seats=format.sides_from is not None,
         decides=format.decides,
+        judges_transcripts=not format.sides_from
+        and any(s.returns == "ballot" for s in format.steps),
         sides=[SideView(id=side.id, label=side.label) for side in sides],
         seats=[SeatView(id=seat.id, name=seat.persona.name) for seat in seats],
     )

@@ -44,8 +44,9 @@ export async function showCompose() {
     const offered = await get("/api/v1/formats");
     if (formats) return;
     formats = offered.formats;
-    const option = (name) => new Option(capital(name), name, false, name === "standard");
+    const option = (name) => new Option(capital(name), name, name === "standard", name === "standard");
     fields.format.append(...formats.map(({ name }) => option(name)));
+    byId("transcript-format").append(...formats.filter((each) => each.judges_transcripts).map(({ name }) => option(name)));
     fields.style.append(...offered.styles.map(option));
     draft.restore(); // The format, which decides what the other fields offer.
     offerFormat();

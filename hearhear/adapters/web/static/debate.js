@@ -23,6 +23,7 @@ const PARTS = [setUpHeading, setUpProgress, setUpVote, setUpQuestions, setUpDeci
 const ASIDES = [
   "announcement", "check", "score", "abstention", "note", "forfeit", "poll", "tally", "halt", "resumption",
   "acceptance", "floor", "question", "selection", "decision", "dissent", "review", "overruling",
+  "seating", "seat", "lineup",
 ];
 const UNTOLD = ["summons", "ballot"];
 const SILENT_SECONDS = 15;

@@ -51,7 +51,7 @@ async function submit(button) {
     addContext((await send("read")).text);
     byId("file-result").textContent = words.fileAdded(file.name);
   } else {
-    const typed = ["topic", "pro", "con"].map((name) => [name, fields[name].value.trim()]);
+    const typed = ["topic", "format", "pro", "con"].map((name) => [name, fields[name].value.trim()]);
     const { debates } = await send("judge", { member: me().member, ...Object.fromEntries(typed) });
     go(debateAddress(debates[0].id));
   }
