@@ -91,7 +91,7 @@ async def test_a_phone_and_a_keyboard_are_enough_to_take_a_side(site):
     async with open_page(site.url, PHONE, color_scheme="dark") as page:
         await expect(page.get_by_label("Rounds")).to_have_value("3")
         await page.keyboard.type("x" * 150)
-        for keys in ("Judged", "1", "Speak for Con"):
+        for keys in ("Judged", "1", "Speak for Con", "Club"):
             await page.keyboard.press("Tab")
             await page.keyboard.type(keys)
         await page.keyboard.press("Tab")
