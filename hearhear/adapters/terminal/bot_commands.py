@@ -25,6 +25,7 @@ async def run_command(session: Session, name: str, arguments: dict[str, Any]) ->
         await start_and_watch(session, name, arguments)
         return
     async with session.bot() as bot:
+        options.load_format_file(bot, arguments)
         if name == "chat" and "message" not in arguments:
             await _chat_loop(session, bot, arguments)
         else:

@@ -42,12 +42,16 @@ def _run(action: Callable[..., Coroutine[Any, Any, None]], *values: Any, **named
 
 
 def _from_table(command: Command[Any]) -> click.Command:
-    def callback(as_json: bool = False, **parsed: Any) -> None:
+    def callback(as_json: bool = False, estimate: bool = False, **parsed: Any) -> None:
         from hearhear.adapters.terminal.bot_commands import run_command
 
-        _run(run_command, command.name, options.arguments(command, parsed), as_json=as_json)
+        name = "estimate" if estimate else command.name
+        _run(run_command, name, options.arguments(command, parsed), as_json=as_json)
 
     parameters = options.parameters(command)
+    if command.name == "debate":
+        said = "Print its calls, tokens and cost, and spend nothing."
+        parameters.append(click.Option(["--estimate"], is_flag=True, help=said))
     if command.name != "export":
         parameters.append(click.Option(["--json", "as_json"], is_flag=True, help=_JSON))
     summary = options.reworded(command.summary)

@@ -1,11 +1,11 @@
 """Starts or resumes a debate, and shows it until it ends."""
 
 import asyncio
-import re
 from contextlib import AsyncExitStack
 from typing import Any
 
-from hearhear.adapters.terminal.display.keyboard import Keyboard, typed_path
+from hearhear.adapters.terminal import options
+from hearhear.adapters.terminal.display.keyboard import Keyboard
 from hearhear.adapters.terminal.display.screen import print_json
 from hearhear.adapters.terminal.display.text import printable
 from hearhear.adapters.terminal.platforms import configured_platforms
@@ -32,8 +32,7 @@ async def start_and_watch(session: Session, name: str, arguments: dict[str, Any]
         validated(COMMANDS[name].arguments, {**arguments, "topic": "?"})  # Before any typing.
         arguments["topic"] = await Keyboard().read("Topic: ") or ""
     async with session.bot() as bot:
-        if re.search(r"[/\\.]", arguments.get("format", "")):
-            arguments["format"] = bot.add_format(typed_path(arguments["format"]))
+        options.load_format_file(bot, arguments)
         before = None
         if name in ("note", "speak"):
             record = await locate(bot.store.archive, place, arguments.get("id"), prefer=ACTIVE)

@@ -1,16 +1,21 @@
 """Derives click options from the bot's commands, which check the values as they do in chat."""
 
+import re
 import shlex
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from hearhear.adapters.terminal.display.keyboard import typed_path
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.parameters import Parameter, Trait
 from hearhear.engine.errors import InputError
 from hearhear.render.messages import Button
+
+if TYPE_CHECKING:
+    from hearhear.bot.app import Bot
 
 TAKES_A_FILE = ("context", "text")
 
@@ -107,3 +112,9 @@ def _option(parameter: Parameter) -> click.Option:
         metavar=_METAVARS.get(name, metavar),
         help=said + " May be repeated." * (name in _REPEATED),
     )
+
+
+def load_format_file(bot: "Bot", given: dict[str, Any]) -> None:
+    """A format may be given as a path, which then becomes that format's name."""
+    if re.search(r"[/\\.]", given.get("format", "")):
+        given["format"] = bot.add_format(typed_path(given["format"]))

@@ -13,7 +13,7 @@ _NAMES = (
     "read.export", "play.stop", "play.retry", "manage.delete", "read.leaderboard",
     "manage.usage", "manage.model", "manage.settings", "manage.forget",
     "manage.schedule", "play.suggest", "play.topics",
-    "play.accept", "play.question", "play.back", "read.result", "decisions.decide",
+    "play.accept", "play.question", "play.back", "read.result", "read.estimate", "decisions.decide",
     "decisions.confirm", "decisions.revise", "decisions.disagree",
     "tournaments.tournament", "tournaments.join", "tournaments.leave", "tournaments.standings",
     "tournaments.manage_tournament", "tournaments.draw", "tournaments.swap",

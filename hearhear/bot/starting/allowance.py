@@ -10,7 +10,7 @@ from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan
 from hearhear.render.markdown import counted
 
-LEAST_TOKENS = 1_000
+_LEAST_TOKENS = 1_000
 """What even the smallest request takes."""
 _LAST_CALL_TOKENS = 2_000
 """A call sets aside more than it will use, and the last one needs that room too."""
@@ -26,12 +26,27 @@ class Allowance:
     promised: int | None = None
     """To the server's active debates. None where there is no budget."""
 
-    def require(self, tokens: int, advice: str = "") -> None:
-        if tokens > self.tokens:
-            raise OverBudget(
-                f"That needs about {tokens:,} tokens, and {max(0, self.tokens):,.0f} are left of "
-                f"{self.whose}. {advice}The budget starts again at midnight UTC."
+    def fits(self, *debates: int) -> bool:
+        """Takes each debate's estimate."""
+        return sum(map(with_margin, debates)) <= self.tokens
+
+    def require_room_for(self, *debates: int, advice: str = "") -> None:
+        if not self.fits(*debates):
+            tokens = sum(debates)
+            margin = sum(map(with_margin, debates)) - tokens
+            raise self._refusal(
+                f"That needs about {tokens:,} tokens and a margin of {margin:,}.", advice
             )
+
+    def require_any(self) -> None:
+        if self.tokens < _LEAST_TOKENS:
+            raise self._refusal(f"That needs about {_LEAST_TOKENS:,} tokens.", "")
+
+    def _refusal(self, need: str, advice: str) -> OverBudget:
+        return OverBudget(
+            f"{need} {max(0, self.tokens):,.0f} are left of {self.whose}. "
+            f"{advice}The budget starts again at midnight UTC."
+        )
 
 
 async def allowance(
@@ -55,17 +70,20 @@ async def allowance(
 
 
 def tokens_needed(plan: Plan, log: Log = ()) -> int:
-    """The estimate for what is left of a debate, with a margin."""
+    """The estimate for what is left of a debate."""
     from hearhear.engine.planning.estimate import estimate
 
-    tokens = estimate(plan, log).tokens
+    return estimate(plan, log).tokens
+
+
+def with_margin(tokens: int) -> int:
     return tokens and tokens * 11 // 10 + _LAST_CALL_TOKENS
 
 
 async def admit_ask(services: Services, invocation: Invocation) -> None:
     """Count a question or a chat message against the member's rate and share."""
     scope, rate = invocation.scope, services.settings.hearhear_asks_per_minute
-    (await allowance(services, invocation)).require(LEAST_TOKENS)
+    (await allowance(services, invocation)).require_any()
     limited = scope.is_chat and rate
     if limited and not await services.store.spending.count_ask(
         scope.payer, invocation.member.id, rate

@@ -15,7 +15,7 @@ from hearhear.bot.debates.debate_log import ACTIVE, ChannelFull, DebateLog, Snap
 from hearhear.bot.errors import NotAllowed, OverLimit
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Scope
 from hearhear.bot.services import Services
-from hearhear.bot.starting.allowance import LEAST_TOKENS, allowance, tokens_needed
+from hearhear.bot.starting.allowance import allowance, tokens_needed, with_margin
 from hearhear.bot.store.debates import HOUR, StartLimits
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
@@ -110,7 +110,7 @@ async def require_may_start(
             f"You have reached the limit of {counted(limits.per_hour, 'debate')} an hour. "
             f"Try again in {counted(minutes, 'minute')}."
         )
-    (await allowance(services, invocation, own_debates=0)).require(LEAST_TOKENS)
+    (await allowance(services, invocation, own_debates=0)).require_any()
 
 
 async def admit(
@@ -126,12 +126,14 @@ async def admit(
         now = datetime.now(UTC)
         record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)
         record = replace(record, headline=invocation.headline)
-        fits = tokens <= left.tokens
-        if fits and await services.store.debates.create(record, invocation.key, limits, tokens):
+        fits = left.fits(tokens)
+        if fits and await services.store.debates.create(
+            record, invocation.key, limits, with_margin(tokens)
+        ):
             return record
         if earlier := await repeated(services, invocation):
             return earlier
-        left.require(tokens)
+        left.require_room_for(tokens)
         await require_may_start(services, invocation, ChannelSettings())
 
 
@@ -156,7 +158,7 @@ async def reopen(
         then = (*record.log, entry.model_copy(update={"number": len(record.log) + 1}))
         resumed = entry.kind == "resumption" and invocation.member.id == record.starter
         left = await allowance(services, invocation, own_debates=1 if resumed else None)
-        left.require(tokens_needed(record.plan, then))
+        left.require_room_for(tokens_needed(record.plan, then))
     try:
         await log.add(write, limits.at_once)
     except ChannelFull:

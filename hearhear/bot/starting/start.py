@@ -52,8 +52,10 @@ async def start_debate(
         options = plan.options.model_copy(update={"names": names | options.names})
         plan = await make_plan(options, catalog, services.caller(scope))
     left = await allowance(services, invocation, own_debates=0)
-    if left.promised is not None and (tokens := tokens_needed(plan)) > left.tokens:
-        left.require(tokens, await _what_would_fit(plan, catalog, services.caller(scope), left))
+    if left.promised is not None and not left.fits(tokens := tokens_needed(plan)):
+        left.require_room_for(
+            tokens, advice=await _what_would_fit(plan, catalog, services.caller(scope), left)
+        )
     return await adopt(services, dispatcher, invocation, plan, notes, max(channel.pace, least_pace))
 
 
@@ -72,7 +74,7 @@ async def _what_would_fit(plan: Plan, catalog: Catalog, caller: Caller, left: Al
     for advice, changes in smaller.items():
         with suppress(InputError):
             other = await make_plan(options.model_copy(update=changes), catalog, caller)
-            if tokens_needed(other) <= left.tokens:
+            if left.fits(tokens_needed(other)):
                 return f"With {advice} it would fit. "
     return "No shorter form of it would fit. "
 

@@ -72,4 +72,6 @@ async def require_budget(services: Services, tournament: Tournament, draw: Round
     plans = [await plan_room(services, tournament, draw.topic, room.pair) for room in draw.rooms]
     left = await allowance(services, organiser(Scope.from_key(tournament.scope)))
     if left.promised is not None:
-        left.require(sum(map(tokens_needed, plans)), "No room has started, and the draw is kept. ")
+        left.require_room_for(
+            *map(tokens_needed, plans), advice="No room has started, and the draw is kept. "
+        )

@@ -1,5 +1,6 @@
 """Estimates the calls and tokens that a plan takes, without calling a model."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from hearhear.engine.planning.step_graph import steps_without_a_call
@@ -9,13 +10,15 @@ from hearhear.engine.state.plan import UNSPOKEN, Plan, Step
 from hearhear.engine.state.progress import Progress
 from hearhear.engine.values import Usage, estimate_tokens
 
-_TOKENS_A_WORD = 1.7
+_TOKENS_A_WORD = 1.55
+_USUAL_SHARE = 7 / 8
+"""`estimate_tokens` errs high, so that prompts fit. Most text takes this share of its count."""
 _MARKUP = 20
 """The tags around a speech, a side or a note."""
 _CODE = 500
 _EVIDENCE = 1_800
 """Twelve search results."""
-_REPLIES = {"ballot": 1_200, "profile": 350, "strategy": 250}
+_REPLIES = {"ballot": 1_050, "profile": 350, "strategy": 250}
 _SHORT_REPLY = 120
 """Any other reply in JSON: a score, a check, names or search queries."""
 
@@ -25,15 +28,21 @@ def estimate(plan: Plan, log: Log = ()) -> Usage:
 
     It leaves out rewrites, retries, summaries and a model's hidden reasoning.
     """
+    return sum(estimate_by_model(plan, log).values(), Usage())
+
+
+def estimate_by_model(plan: Plan, log: Log = ()) -> dict[str, Usage]:
     sizes, progress = _Sizes(plan, log), Progress(plan, log)
     again = [step for step in due(plan, log) if step.ruling]
     left = [s for s in plan.steps if s.id not in progress.answered and not progress.passed_over(s)]
-    calls = [call for step in (*left, *again) for call in sizes.calls(step)]
-    return Usage(
-        calls=len(calls),
-        input_tokens=sum(read for read, _ in calls),
-        output_tokens=sum(written for _, written in calls),
-    )
+    used = defaultdict[str, Usage](Usage)
+    for step in (*left, *again):
+        model = plan.seat(step.seat).model if step.seat else plan.model
+        for read, written in sizes.calls(step):
+            used[model] += Usage(
+                calls=1, input_tokens=int(read * _USUAL_SHARE), output_tokens=written
+            )
+    return used
 
 
 class _Sizes:

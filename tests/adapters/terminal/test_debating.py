@@ -185,3 +185,11 @@ async def test_text_may_begin_as_an_option_or_a_file_does(hearhear):
     topic, short = "-5 °C is too cold for school", ["--format", "simple", "--rounds", "1"]
     debate = (await hearhear("debate", topic, "--context", "@@ada says so", *short, "--json")).json
     assert (debate["topic"], debate["context"]) == (topic, "@ada says so")
+
+
+async def test_an_estimate_spends_nothing(hearhear, model):
+    asked = ("debate", "Postgres or Redis?", "--format", "decision", "--estimate", "--json")
+    estimate = (await hearhear(*asked, "--model", "openai:gpt-5.4")).json
+    assert list(estimate) == ["calls", "input_tokens", "output_tokens", "cost"]
+    assert (estimate["calls"], model.calls) == (7, 0)
+    assert estimate["input_tokens"] > estimate["output_tokens"] > 1000 > estimate["cost"] > 0

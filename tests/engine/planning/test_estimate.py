@@ -1,5 +1,6 @@
 """The estimate, against what the engine really sends to a model that writes as much as asked."""
 
+import json
 import random
 import re
 
@@ -8,14 +9,19 @@ import pytest
 from hearhear.engine.planning.estimate import estimate
 from hearhear.engine.state.options import Human
 from hearhear.engine.values import Usage
-from testkit.standins.replies import prose
+from testkit.standins.replies import instance, prose
 from testkit.standins.scripted import prompt_of
-from tests.engine.harness import CATALOG, Harness, well_behaved
+from tests.engine.harness import CATALOG, Harness, asks_for, well_behaved
 
 CHARACTERS_A_WORD = 6
 
 
 def as_long_as_asked(request):
+    if asks_for(request, "relationships"):  # A private strategy has word limits too.
+        rng = random.Random(prompt_of(request))
+        limits = {"reading": 100, "plan": 60}
+        written = {key: prose(rng, words * CHARACTERS_A_WORD) for key, words in limits.items()}
+        return json.dumps(instance(request.schema, rng) | written)
     if request.schema:
         return well_behaved(request)
     words = int((re.findall(r"(\d+) words", request.turns[-1].text) or [60])[-1])
@@ -31,7 +37,7 @@ def used(log):
 def assert_close(estimated, real):
     """Too low, and a debate runs out of budget half-way. Too high, and it is refused in vain."""
     assert estimated.calls == real.calls
-    assert real.tokens <= estimated.tokens <= 1.5 * real.tokens
+    assert 0.95 * real.tokens <= estimated.tokens <= 1.25 * real.tokens
 
 
 @pytest.mark.parametrize("format", [each.name for each in CATALOG.formats()])
@@ -40,7 +46,7 @@ def assert_close(estimated, real):
     [{}, {"rounds": 5, "words": 400, "context": "Buses run late. " * 900, "fact_check": True}],
     ids=["plain", "large"],
 )
-async def test_every_format_uses_the_estimated_calls_and_a_little_under_the_tokens(format, options):
+async def test_every_format_uses_the_estimated_calls_and_nearly_the_tokens(format, options):
     debate = await Harness.held(as_long_as_asked, format=format, **options)
     assert debate.status == "completed"
     assert_close(estimate(debate.plan), used(debate.log))

@@ -108,6 +108,13 @@ class DebateArguments(Arguments):
     form=("topic", "seats", "format", "style"),
 )
 async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
+    chosen, caveat = await options_of(context, arguments)
+    reply = await start(context, chosen)
+    return replace(reply, text=f"{reply.text} {caveat}".rstrip())
+
+
+async def options_of(context: CommandContext, arguments: DebateArguments) -> tuple[Options, str]:
+    """And what could not be read of the material."""
     if arguments.names or arguments.generate_names:
         require_manager(context.invocation.member, "name personas")
     chosen = arguments.model_dump(include=_PASSED_ON, exclude_none=True) | {
@@ -126,8 +133,7 @@ async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
         if not material.subject:
             raise InputError(material.caveat or _NO_SUBJECT, "topic")
         chosen["topic"] = one_line(material.subject, options.MAX_TOPIC)
-    reply = await start(context, validated(Options, chosen))
-    return replace(reply, text=f"{reply.text} {material.caveat}".rstrip())
+    return validated(Options, chosen), material.caveat
 
 
 async def start(context: CommandContext, chosen: Options, notes: Log = ()) -> Reply:
