@@ -13,6 +13,7 @@ from hearhear.bot.commands.fields import THIS
 from hearhear.bot.commands.parser import parse_mention, refuse_if_ambiguous
 from hearhear.bot.commands.suggestions import form_choices, suggest
 from hearhear.bot.commands.validation import validated
+from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.debates.debate_log import HALTED
 from hearhear.bot.debates.lookup import floor_of, locate, reads_chat
 from hearhear.bot.debates.open_debates import POLL_SECONDS
@@ -31,6 +32,7 @@ from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.state.log import Entry, Log, Resumption
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
+from hearhear.i18n import current_locale, in_language
 from hearhear.render.markdown import error_text
 
 _EXPIRY_SECONDS = 3600
@@ -65,7 +67,23 @@ class Bot:
         self.services.activity["commands", name] += 1
         if invocation.scope.is_chat:
             self.services.background.start(note_command(self.store.database, invocation.scope))
-        return await command.handler(self._context(invocation), validated(command.arguments, given))
+        with in_language(await self.language_for(invocation, public=command.public)):
+            checked = validated(command.arguments, given)
+            return await command.handler(self._context(invocation), checked)
+
+    async def language_for(self, invocation: Invocation, *, public: bool = False) -> str | None:
+        """A private answer is in the member's language, a public one in the channel's or server's.
+
+        A terminal or a web page has one reader, whose language its adapter has set.
+        """
+        if not invocation.scope.is_chat:
+            return current_locale()
+        if invocation.language and not public:
+            return invocation.language
+        with suppress(StoreError):
+            if language := (await ChannelSettings.of(self.store, invocation)).language:
+                return language
+        return invocation.server_language or (invocation.language if invocation.direct else None)
 
     async def answer(
         self, name: str, invocation: Invocation, arguments: Mapping[str, Any]
@@ -74,7 +92,8 @@ class Bot:
         try:
             return await self.run(name, invocation, arguments)
         except Exception as error:
-            return Reply(error_text(self.services.explain(error)), private=True, refused=True)
+            with in_language(await self.language_for(invocation)):
+                return Reply(error_text(self.services.explain(error)), private=True, refused=True)
 
     async def parse_mention(
         self, place: Place, member: str, text: str

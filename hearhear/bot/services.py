@@ -18,6 +18,7 @@ from hearhear.engine.errors import HearhearError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.ports import Caller, Models, Search
 from hearhear.engine.values import Usage
+from hearhear.i18n import _
 from hearhear.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -48,6 +49,6 @@ class Services:
     def explain(self, error: Exception) -> str:
         """A sentence that is safe to show a member. An unexpected error is logged instead."""
         if isinstance(error, HearhearError):
-            return self.models.redact(str(error))
+            return self.models.redact(error.translated())
         logger.error("An unexpected fault", exc_info=error)
-        return "Something went wrong in hearhear itself. The operator's log has the details."
+        return _("Something went wrong in hearhear itself. The operator's log has the details.")

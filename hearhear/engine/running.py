@@ -17,6 +17,7 @@ from hearhear.engine.steps import take
 from hearhear.engine.steps.procedure import not_before
 from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.values import Usage
+from hearhear.i18n import in_language
 
 
 async def advance(plan: Plan, journal: Journal, tools: Tools) -> datetime | None:
@@ -76,8 +77,12 @@ class _Run:
     async def _fail(self) -> None:
         failures, self.failures = list(self.failures.values()), {}
         usage = sum((cost for each in failures for cost in each.context.bill), Usage())
-        reason = str(failures[0].error)
+        reason = self._reason(failures[0].error)
         await self.context.journal.append(Halt(status="failed", reason=reason, usage=usage))
+
+    def _reason(self, error: HearhearError) -> str:
+        with in_language(self.context.plan.audience_language):
+            return error.translated()
 
     async def cancel(self) -> None:
         tasks = [task for *_, task in self.tasks.values()]
@@ -151,7 +156,9 @@ class _Run:
             fellows = self._fellow_judges(step, error)
             if any(e.step in fellows and e.attempt == step.ruling for e in self.context.log):
                 del self.failures[id]
-                abstention = Abstention(seat=step.seat, ruling=step.ruling, reason=str(error))
+                abstention = Abstention(
+                    seat=step.seat, ruling=step.ruling, reason=self._reason(error)
+                )
                 await context.answer(step, abstention, saw=len(context.log))
                 return True
         return False

@@ -15,6 +15,7 @@ from hearhear.bot.platform.scope import Place
 from hearhear.bot.retry import backoff
 from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.sql.database import StoreError
+from hearhear.i18n import in_language
 from hearhear.render.debate_messages import held_up
 from hearhear.render.messages import OutgoingMessage
 
@@ -52,7 +53,8 @@ class Delivery:
         while not claim.is_over():
             seconds = None
             try:
-                await self._catch_up_and_stream(platform)
+                with in_language(self._log.now.record.plan.audience_language):
+                    await self._catch_up_and_stream(platform)
                 continue
             except Superseded:
                 return
@@ -86,7 +88,8 @@ class Delivery:
         """Tell the members once that the database is failing. This post cannot be recorded."""
         if not self._warned and (platform := self._platforms.get(self._scope.platform)):
             self._warned = True
-            self._background.start(_try_post(platform, self._home, held_up(str(error))))
+            with in_language(self._log.now.record.plan.audience_language):
+                self._background.start(_try_post(platform, self._home, held_up(error.translated())))
 
     async def _catch_up_and_stream(self, platform: ChatPlatform) -> None:
         now = self._log.now

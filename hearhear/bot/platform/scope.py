@@ -103,6 +103,9 @@ class Invocation:
     """The place is the member's DM with the bot."""
     material: Callable[[], Awaitable[Material]] | None = None
     """Reads attached files and the like. A command calls it once the member's rights are known."""
+    language: str | None = None
+    """Of the member's own client, where only they will see a private answer."""
+    server_language: str | None = None
     thread_only: bool = False
     """The member or the bot may post in this thread, but not in its channel."""
     ignores_channel_limit: bool = False

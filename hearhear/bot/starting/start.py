@@ -16,6 +16,7 @@ from hearhear.engine.ports import Caller
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
+from hearhear.i18n import current_locale
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +42,8 @@ async def start_debate(
     scope, catalog = invocation.scope, catalog or services.catalog
     channel = await ChannelSettings.of(services.store, invocation)
     options = rules.with_defaults(services, scope, channel, options, catalog)
+    fallback = invocation.server_language if scope.is_chat else current_locale()
+    options = options.model_copy(update={"fallback_language": fallback or ""})
     await rules.require_may_start(services, invocation, channel)
     rules.check(services, invocation, channel, options)
     if options.cast is None:

@@ -72,6 +72,8 @@ class Options(Frozen):
     format: str = "standard"
     rounds: Rounds | None = None
     language: Language | None = None
+    fallback_language: str = ""
+    """The server's. The bot's own words are in it until the debate's language is known."""
     style: Name | None = None
     """A file in roles/styles/."""
     difficulty: Difficulty | None = None

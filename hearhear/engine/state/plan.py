@@ -148,6 +148,11 @@ class Plan(Frozen):
         return self.options.language or self.topic_language or None
 
     @property
+    def audience_language(self) -> str:
+        """Of what the bot itself says in this debate."""
+        return self.language or self.options.fallback_language
+
+    @property
     def decides(self) -> bool:
         """Whether it ends in a decision memo, on which people then decide."""
         return any(step.decides for step in self.steps)

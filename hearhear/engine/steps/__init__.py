@@ -15,6 +15,7 @@ from hearhear.engine.steps import (
     speaking,
 )
 from hearhear.engine.steps.shared.context import StepContext
+from hearhear.i18n import in_language
 
 _HANDLERS: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
     "announcement": procedure.announce,
@@ -39,9 +40,10 @@ _HANDLERS: dict[Returns, Callable[[StepContext, Step], Awaitable[None]]] = {
 
 async def take(context: StepContext, step: Step) -> None:
     """Append the step's answer or, for a person's step, the next call to give one."""
-    if step.seat and context.plan.seat(step.seat).human:
-        await procedure.call_to_speak(context, step)
-    elif step.decides:
-        await deciding.write_decision_memo(context, step)
-    else:
-        await _HANDLERS[step.returns](context, step)
+    with in_language(context.plan.audience_language):
+        if step.seat and context.plan.seat(step.seat).human:
+            await procedure.call_to_speak(context, step)
+        elif step.decides:
+            await deciding.write_decision_memo(context, step)
+        else:
+            await _HANDLERS[step.returns](context, step)

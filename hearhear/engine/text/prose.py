@@ -58,8 +58,10 @@ def unwrapped(text: str, *names: str) -> str:
     if label := _STAGE_LABEL.match(bare):
         bare = bare[label.end() :]
     bare = re.sub(r"(?m)^My (?:own )?speech:\n", "", bare)
-    # A model that closes the tag sometimes goes on to write the other side's speech.
-    return bare.partition("</speech>")[0].strip() or text.strip()
+    # After its speech, a model sometimes goes on to write the other side's, or the prompt's end.
+    return (
+        re.split(r"</speech>|\n<(?:speech\b|claim>)", bare, maxsplit=1)[0].strip() or text.strip()
+    )
 
 
 def whole_sentences(text: str, *, cut: bool) -> str:

@@ -118,3 +118,10 @@ def test_a_speakers_own_name_is_no_part_of_the_speech(label):
 def test_instructions_that_a_model_reads_out_are_no_part_of_the_speech():
     echoed = "Your seat: Pro. Ada argues from the kitchen. Cars are mess."
     assert prose.unwrapped(echoed, "Pro", "Ada") == "Cars are mess."
+
+
+@pytest.mark.parametrize(
+    "leak", ["Cars kill.\n<claim>\nBan them.\n</claim>", "My own speech:\nCars kill."]
+)
+def test_a_speech_does_not_echo_the_end_of_its_prompt(leak):
+    assert prose.unwrapped(leak) == "Cars kill."
