@@ -92,7 +92,7 @@ async def choose(context: CommandContext, arguments: ChooseArguments) -> Reply:
 
 async def _to_decide(context: CommandContext, id: str | None) -> StoredDebate:
     record = await locate_decision(context, id)
-    require_starter(context.invocation.member, record, "decide")
+    require_starter(context.invocation.member, record)
     return record
 
 

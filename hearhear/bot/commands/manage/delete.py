@@ -12,8 +12,8 @@ from hearhear.render.messages import Button
 @command("Delete a debate and its messages.")
 async def delete(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id)
-    require_starter(context.invocation.member, record, "delete")
-    require_manager_between_people(context.invocation.member, record, "delete")
+    require_starter(context.invocation.member, record)
+    require_manager_between_people(context.invocation.member, record)
     if not arguments.id:
         # This cannot be undone, so a guess at which debate is meant is not enough.
         text = (

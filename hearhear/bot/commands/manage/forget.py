@@ -30,7 +30,7 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     member = next(iter(mentions(typed)), typed) if typed else invocation.member.id
     own = member == invocation.member.id
     if not own:
-        require_manager(invocation.member, "delete another member's data")
+        require_manager(invocation.member)
         if not member.isalnum() or len(member) > 40:
             raise InputError("Name the member by an @mention or by their id.", "member")
     everywhere = scope == TERMINAL and not own

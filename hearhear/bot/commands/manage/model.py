@@ -26,7 +26,7 @@ async def model(context: CommandContext, arguments: ModelArguments) -> Reply:
     scope, typed = context.invocation.scope, arguments.model
     channel = await context.channel()
     if typed:
-        require_manager(context.invocation.member, "switch its model")
+        require_manager(context.invocation.member)
         if _KEY.search(typed):
             raise InputError(
                 "That looks like a key, and I keep none: the operator sets keys in `.env`.", "model"

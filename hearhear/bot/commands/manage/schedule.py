@@ -58,7 +58,7 @@ async def schedule(context: CommandContext, arguments: ScheduleArguments) -> Rep
     invocation, scope = context.invocation, context.invocation.scope
     schedules = Schedules(context.services.store.database)
     if arguments.model_fields_set:
-        require_manager(invocation.member, "change its schedule")
+        require_manager(invocation.member)
     before = await schedules.get(scope)
     if before is None and arguments.when is None:
         raise NotFound(NO_SCHEDULE)

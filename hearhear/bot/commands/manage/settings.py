@@ -58,7 +58,7 @@ async def settings(context: CommandContext, arguments: SettingsArguments) -> Rep
     scope, given = invocation.scope, arguments.model_dump(exclude_none=True)
     channel = await context.channel()
     if given:
-        require_manager(invocation.member, "change its settings")
+        require_manager(invocation.member)
         kept = {} if given.pop("reset", False) else channel.model_dump()
         for name, value in given.items():
             kept.pop(name, None)

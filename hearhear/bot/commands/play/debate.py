@@ -25,6 +25,7 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.state import options
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.options import Human, Options
+from hearhear.i18n import _
 from hearhear.render.markdown import literal, one_line
 
 _NO_SUBJECT = (
@@ -116,7 +117,9 @@ async def debate(context: CommandContext, arguments: DebateArguments) -> Reply:
 async def options_of(context: CommandContext, arguments: DebateArguments) -> tuple[Options, str]:
     """And what could not be read of the material."""
     if arguments.names or arguments.generate_names:
-        require_manager(context.invocation.member, "name personas")
+        require_manager(
+            context.invocation.member, _("Only those who manage this channel may name personas.")
+        )
     chosen = arguments.model_dump(include=_PASSED_ON, exclude_none=True) | {
         "seats": items(arguments.seats),
         "judge_models": items(arguments.judge_models),

@@ -14,6 +14,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import has_former_member
 from hearhear.engine.state.log import Note
 from hearhear.engine.state.progress import speeches_are_over
+from hearhear.i18n import _
 
 # Each note after the ballot costs a new ruling.
 MOST_NOTES, MOST_A_MEMBER = 20, 5
@@ -41,7 +42,7 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
         if has_former_member(now.record.plan):
             raise Conflict("A speaker has had their words deleted, so the result stands.")
         if speeches_are_over(now.record.plan, now.record.log):
-            require_manager_between_people(member, now.record, "add a note after the speeches of")
+            require_manager_between_people(member, now.record)
         writers = [each.member for each in notes]
         if len(writers) >= MOST_NOTES:
             raise OverLimit(f"That debate has reached its limit of {MOST_NOTES} notes.")
@@ -69,6 +70,8 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
 def _require_allowed_in_room(member: Member, record: StoredDebate) -> None:
     """In a tournament a note would get round the word limit, or buy a second ballot."""
     if record.is_room:
-        require_manager(member, "add a note in a tournament")
+        require_manager(
+            member, _("Only those who manage this channel may add a note in a tournament.")
+        )
         if speeches_are_over(record.plan, record.log):
             raise Conflict("That room's speeches are over. To change its result, overrule it.")

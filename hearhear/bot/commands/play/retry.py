@@ -57,7 +57,7 @@ def _check(now: Snapshot, member: Member, per_hour: int) -> None:
     if now.record.debate().halt_reason == BY_A_MANAGER:
         raise NotAllowed("A manager stopped that debate, so only a manager may go on with it.")
     if now.status == "stopped":
-        require_starter(member, now.record, "go on with")
+        require_starter(member, now.record)
     # Each retry posts messages, calls a member to the floor again, and may pay for calls.
     resumptions = (entry for entry in now.record.log if isinstance(entry, Resumption))
     if 0 < per_hour <= sum(each.at.timestamp() > time.time() - HOUR for each in resumptions):

@@ -16,9 +16,9 @@ BY_A_MANAGER = "A manager stopped it."
 async def stop(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     member = context.invocation.member
     record = await context.locate(arguments.id, prefer=ACTIVE, member=member.id)
-    require_starter(member, record, "stop")
+    require_starter(member, record)
     if record.debate().speeches:
-        require_manager_between_people(member, record, "stop")
+        require_manager_between_people(member, record)
 
     def halt(now: Snapshot) -> Halt:
         if now.status not in ACTIVE:

@@ -20,7 +20,7 @@ async def topics(context: CommandContext, arguments: TopicsArguments) -> Reply:
     scope, member = context.invocation.scope, context.invocation.member
     suggestions, title = Suggestions(context.services.store.database), "**Suggested topics**"
     if arguments.strike or arguments.striking:
-        require_manager(member, "strike a topic")
+        require_manager(member)
     if arguments.strike:
         await suggestions.strike(scope, arguments.strike)
         title = "**That topic is struck.**"

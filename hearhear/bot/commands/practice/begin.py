@@ -13,7 +13,7 @@ from hearhear.engine.state.open_seats import seats_taken
 @command("Begin a debate with the members who are seated.", listed=False, in_terminal=False)
 async def begin(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=("waiting",))
-    require_starter(context.invocation.member, record, "begin")
+    require_starter(context.invocation.member, record)
 
     def close(now: Snapshot) -> Lineup:
         plan, log = now.record.plan, now.record.log

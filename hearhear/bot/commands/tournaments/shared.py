@@ -34,7 +34,7 @@ async def find(context: CommandContext, id: str | None) -> tuple[Rooms, Tourname
 
 
 async def find_to_manage(context: CommandContext, id: str | None) -> tuple[Rooms, Tournament]:
-    require_manager(context.invocation.member, "run a tournament")
+    require_manager(context.invocation.member)
     return await find(context, id)
 
 

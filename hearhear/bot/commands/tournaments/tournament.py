@@ -52,7 +52,7 @@ async def tournament(context: CommandContext, arguments: TournamentArguments) ->
 
 async def _new(context: CommandContext, arguments: TournamentArguments, number: int) -> Tournament:
     services, invocation = context.services, context.invocation
-    require_manager(invocation.member, "open a tournament")
+    require_manager(invocation.member)
     if invocation.place.thread or invocation.parent or invocation.direct:
         raise InputError("Each pair needs a thread of its own, so open a tournament in a channel.")
     return Tournament(
