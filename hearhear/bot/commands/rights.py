@@ -16,7 +16,7 @@ def require_manager(member: Member, refusal: str = "") -> None:
 def require_manager_between_people(member: Member, record: StoredDebate) -> None:
     """So that the loser cannot undo the result."""
     if is_between_people(record.plan, record.log):
-        refusal = _("In a debate between members, only those who manage this channel may do that.")
+        refusal = _("Only those who manage this channel may do that to a debate between members.")
         require_manager(member, refusal)
 
 
