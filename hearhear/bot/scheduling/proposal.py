@@ -5,6 +5,7 @@ from typing import Annotated
 
 from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.platform.scope import Scope
+from hearhear.bot.scheduling.schedules import ScheduleSettings
 from hearhear.bot.scheduling.suggestions import LONGEST_TOPIC, Suggestions, topic_key
 from hearhear.bot.services import Services
 from hearhear.bot.starting.rules import still_allowed
@@ -18,6 +19,7 @@ from hearhear.engine.text.languages import language_name
 from hearhear.engine.text.prose import with_known_links
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import inline, quoted
+from hearhear.i18n import _
 from hearhear.render.markdown import one_line
 
 _TOPICS_SHOWN, _CANDIDATES, _ATTEMPTS = 40, 3, 2
@@ -31,21 +33,23 @@ class Proposal(StepForm):
 
 
 async def propose(
-    services: Services, scope: Scope, channel: ChannelSettings, theme: str | None
+    services: Services, scope: Scope, channel: ChannelSettings, settings: ScheduleSettings
 ) -> str:
     """The model is shown the latest topics. A repeat of an older one is caught here."""
     store, caller = services.store, services.caller(scope)
     model = services.models.resolve(still_allowed(services, scope, channel.model))
     used = await _topics(store, await store.archive.page(scope, "", _TOPICS_SHOWN))
-    for _ in range(_ATTEMPTS):
-        request = _request(services.catalog, theme, channel.language, used)
+    # A theme says more than the server's language, which many servers leave at its default.
+    language = channel.language or (None if settings.theme else settings.server_language)
+    for _attempt in range(_ATTEMPTS):
+        request = _request(services.catalog, settings.theme, language, used)
         for candidate in (await caller.fill(model, request, Proposal)).value.topics[:_CANDIDATES]:
             topic = one_line(with_known_links(candidate, ()))
             fit = topic_key(topic) and len(topic) <= LONGEST_TOPIC and not channel.blocks(topic)
             if fit and await _is_new(store, scope, topic):
                 return topic
             used.append(topic)
-    raise HearhearError("The model found no new topic. Suggest one, or change the theme.")
+    raise HearhearError(_("The model found no new topic. Suggest one, or change the theme."))
 
 
 def _request(catalog: Catalog, theme: str | None, language: str | None, used: list[str]) -> Request:

@@ -26,6 +26,7 @@ from hearhear.bot.starting.start import start_debate
 from hearhear.bot.store.debates import HOUR
 from hearhear.bot.store.sql.database import StoreError
 from hearhear.engine.state.options import Options
+from hearhear.i18n import ENGLISH, N_, in_language
 from hearhear.render.messages import HeadlineExtras, OutgoingMessage
 
 # In seconds, where the channel has set none of its own.
@@ -65,7 +66,9 @@ class Scheduler:
         try:
             schedule = await self._schedules.get(scope)
             if schedule and schedule.due_at is not None and schedule.due_at <= self._clock():
-                await self._run(schedule, schedule.due_at)
+                channel = await ChannelSettings.of(self._services.store, _invocation(schedule))
+                with in_language(channel.language, schedule.settings.server_language):
+                    await self._run(schedule, schedule.due_at)
         except (StoreError, TryAgain) as error:
             logger.warning("The schedule of %s has to wait. %s", scope.key, error)
         finally:
@@ -105,7 +108,7 @@ class Scheduler:
         ranked = await Suggestions(services.store.database).ranked(scope, channel)
         suggested = ranked[0].topic if ranked else None
         options = Options(
-            topic=suggested or await propose(services, scope, channel, settings.theme),
+            topic=suggested or await propose(services, scope, channel, settings),
             floor=channel.floor or FLOOR,
             voting_window=channel.voting_window or VOTING_WINDOW,
         )
@@ -135,11 +138,17 @@ class Scheduler:
 
 
 def _invocation(schedule: Schedule, *, suggested: bool = False) -> Invocation:
+    """The debate's card translates the starter and the button, once its language is known."""
     notify = schedule.settings.notify
+    # Translators: Who started a debate. Each stands in "by {name}".
+    starter = N_("the schedule, on a member's topic") if suggested else N_("the schedule")
+    with in_language(ENGLISH):
+        button = cards.suggest_button()
     return Invocation(
         Place(schedule.scope),
-        Member.bot("the schedule, on a member's topic" if suggested else "the schedule"),
+        Member.bot(starter),
         schedule.request,
+        server_language=schedule.settings.server_language,
         ignores_channel_limit=True,
-        headline=HeadlineExtras(notify.id if notify else None, (cards.SUGGEST,)),
+        headline=HeadlineExtras(notify.id if notify else None, (button,)),
     )

@@ -25,6 +25,8 @@ class ScheduleSettings(Frozen):
     format: str | None = None
     theme: str | None = None
     notify: Group | None = None
+    server_language: str | None = None
+    """As it was when the schedule was last changed."""
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from hearhear.bot.debates.channel_settings import ChannelSettings
 from hearhear.bot.errors import Conflict, OverLimit
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.sql.database import Queries, Statement
+from hearhear.i18n import N_, _
 
 MOST_IN_A_CHANNEL, MOST_BY_A_MEMBER = 20, 3
 LONGEST_TOPIC = 200
 _WAITING = "SELECT COUNT(*) FROM suggestions WHERE scope = ? AND struck = 0"
-_GONE = "That topic is no longer on the list: it was debated or struck."
+_GONE = N_("That topic is no longer on the list: it was debated or struck.")
 
 
 @dataclass(frozen=True)
@@ -67,17 +68,23 @@ class Suggestions(Queries):
         sql = "SELECT id, struck FROM suggestions WHERE scope = ? AND key = ?"
         for listed, struck in await self._database.read(sql, scope.key, key):
             if struck:
-                raise Conflict("A manager has struck that topic. Suggest another.")
+                raise Conflict(_("A manager has struck that topic. Suggest another."))
             await self.back(scope, listed, member)
             return listed, False
         if (await self._database.read(_WAITING, scope.key))[0][0] >= MOST_IN_A_CHANNEL:
             raise OverLimit(
-                f"This channel has its {MOST_IN_A_CHANNEL} suggestions. Back one of them: "
-                "`/hearhear schedule` leads to the list."
+                _(
+                    "This channel has its {count} suggestions. Back one of them: "
+                    "`/hearhear schedule` leads to the list.",
+                    count=MOST_IN_A_CHANNEL,
+                )
             )
         raise OverLimit(
-            f"You have {MOST_BY_A_MEMBER} suggestions waiting. You can make another when one of "
-            "them has been debated."
+            _(
+                "You have {count} suggestions waiting. You can make another when one of them "
+                "has been debated.",
+                count=MOST_BY_A_MEMBER,
+            )
         )
 
     async def back(self, scope: Scope, id: str, member: str) -> None:
@@ -86,14 +93,14 @@ class Suggestions(Queries):
                  ON CONFLICT (suggestion, member) DO UPDATE SET member = excluded.member
                  RETURNING 1"""
         if not await self._database.write((sql, member, id, scope.key)):
-            raise Conflict(_GONE)
+            raise Conflict(_(_GONE))
 
     async def strike(self, scope: Scope, id: str) -> None:
         """It stays stored, so that it cannot be suggested again."""
         sql = """UPDATE suggestions SET struck = 1 WHERE id = ? AND scope = ? AND struck = 0
                  RETURNING 1"""
         if not await self._database.write((sql, id, scope.key)):
-            raise Conflict(_GONE)
+            raise Conflict(_(_GONE))
 
     async def is_struck(self, scope: Scope, topic: str) -> bool:
         sql = "SELECT 1 FROM suggestions WHERE scope = ? AND key = ? AND struck = 1"

@@ -4,21 +4,23 @@ import re
 import time
 import unicodedata
 from itertools import islice, pairwise
+from typing import Literal
 
 from cronsim import CronSimError
 
-from hearhear.bot.scheduling.timetable import Timetable
+from hearhear.bot.scheduling.timetable import EVERY_DAY, HOURLY, WEEKDAYS, WEEKENDS, Timetable
 from hearhear.bot.scheduling.zones import zone_named
 from hearhear.bot.store.debates import HOUR
 from hearhear.engine.errors import InputError
+from hearhear.i18n import ENGLISH, N_, _, current_locale, listed
 
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_EVERY_DAY, _WEEKDAYS, _WEEKENDS = frozenset(range(7)), frozenset(range(5)), frozenset({5, 6})
+_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = ("wide", "abbreviated")
 _DAY = r"(?:mon|tue(?:s)?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?\b\.?"
 _DAY_RANGE = re.compile(rf"\b({_DAY})(?:\s*(?:-|to|through|thru)\s*({_DAY}))?")
 _DAY_GROUPS = {
-    r"\b(?:week ?|work(?:ing)? ?|business )days?\b": _WEEKDAYS,
-    r"\bweek-?ends?\b": _WEEKENDS,
+    r"\b(?:week ?|work(?:ing)? ?|business )days?\b": WEEKDAYS,
+    r"\bweek-?ends?\b": WEEKENDS,
 }
 _TIME = re.compile(
     r"(?<![\w:.+/-])(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)(?::00)?)?"
@@ -27,8 +29,9 @@ _TIME = re.compile(
 _FILLER = re.compile(r"\b(?:every ?day|daily|day|every|each|weekly|on|at|and|in|o'clock)\b|[,;&()]")
 _CRON = re.compile(r"[\d*/,-]+ [\d*/,-]+(?: [\w*/,#?-]+)+")
 _CRON_WORDS = {"@hourly": "hourly", "@daily": "0:00", "@weekly": "sundays 0:00"}
-_EXAMPLES = "Write it like `weekdays 18:00` or `mon, thu 7:30pm`, or as a cron line."
-_TOO_OFTEN = "That is more than one debate an hour. Leave at least an hour between them."
+_CRON_FIELDS = ("minute", "hour", "day-of-month", "month", "day-of-week")
+"""As cronsim's errors name them."""
+_TOO_OFTEN = N_("That is more than one debate an hour. Leave at least an hour between them.")
 _TIMES_CHECKED = 200
 
 
@@ -39,41 +42,52 @@ def read_timetable(typed: str) -> tuple[Timetable, str | None]:
     zone = None
     words = _CRON_WORDS.get(words, words)
     if words in ("pause", "resume", "clear", "off", "stop", "none", "never"):
-        raise InputError("For that, use `action:pause`, `action:resume` or `action:clear`.", "when")
+        raise InputError(
+            _("For that, use `action:pause`, `action:resume` or `action:clear`."), "when"
+        )
     if words in ("hourly", "every hour"):
-        timetable = Timetable(description="every hour", cron=("0 * * * *",))
+        timetable = Timetable(cron=(HOURLY,))
     elif _CRON.fullmatch(words) and (len(words.split()) >= 5 or "*" in words):
         timetable = _from_cron(words)
     else:
-        timetable, zone = _from_words(words)
+        timetable, zone = _from_words(_with_english_days(words))
     times = list(islice(timetable.times_after(time.time()), _TIMES_CHECKED))
     if not times:
-        raise InputError("That cron line names a day that never comes.", "when")
+        raise InputError(_("That cron line names a day that never comes."), "when")
     if any(later - earlier < HOUR for earlier, later in pairwise(times)):
-        raise InputError(_TOO_OFTEN, "when")
+        raise InputError(_(_TOO_OFTEN), "when")
     return timetable, zone
 
 
 def _from_cron(line: str) -> Timetable:
     if len(line.split()) != 5:
         raise InputError(
-            "A cron line has five fields: minute, hour, day, month and weekday, as in "
-            "`0 18 * * 1-5`.",
+            _(
+                "A cron line has five fields: minute, hour, day, month and weekday, as in "
+                "`0 18 * * 1-5`."
+            ),
             "when",
         )
-    timetable = Timetable(description=f"`{line}`", cron=(line,))
+    timetable = Timetable(cron=(line,))
     try:
         timetable.next_after(time.time())
     except CronSimError as error:
-        raise InputError(f"That cron line has a {str(error).lower()}.", "when") from None
+        fields = dict(zip(_CRON_FIELDS, line.split(), strict=True))
+        wrong = fields.get(str(error).removeprefix("Bad "), line)
+        message = _(
+            "`{value}` does not fit in that cron line, whose fields are minute, hour, day, month "
+            "and weekday.",
+            value=wrong,
+        )
+        raise InputError(message, "when") from None
     return timetable
 
 
 def _from_words(words: str) -> tuple[Timetable, str | None]:
     if re.search(r"\b(?:min(?:ute)?s?|seconds|half.hour(?:ly)?)\b", words):
-        raise InputError(_TOO_OFTEN, "when")
+        raise InputError(_(_TOO_OFTEN), "when")
     if re.search(r"\bevery \d+ ?(?:h|hours?|days?|weeks?)\b", words):
-        raise InputError("For an interval, write a cron line, such as `0 */6 * * *`.", "when")
+        raise InputError(_("For an interval, write a cron line, such as `0 */6 * * *`."), "when")
     words = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12:00", words)
     words = re.sub(r"\b(?:12 )?midnight\b", "0:00", words)
     days, rest = _take_days(words)
@@ -81,19 +95,27 @@ def _from_words(words: str) -> tuple[Timetable, str | None]:
     rest = " ".join(_FILLER.sub(" ", _TIME.sub(" ", rest)).split()).strip(" .:@-/")
     zone = zone_named(rest)
     if rest and not zone:
-        raise InputError(f'I can\'t read "{rest[:40]}" as a day or a time. {_EXAMPLES}', "when")
+        raise _unreadable(_('I can\'t read "{words}" as a day or a time.', words=rest[:40]))
     if not found:
-        raise InputError(f"That has no time of day. {_EXAMPLES}", "when")
+        raise _unreadable(_("That has no time of day."))
     if re.search(rf"\d.*?(?:{_DAY}|weekend|weekday).*\d", words):
-        raise InputError("A schedule has the same times on each of its days.", "when")
+        raise InputError(_("A schedule has the same times on each of its days."), "when")
     twelve_hour = any(each["half"] for each in found)
     if any(_lacks_am_or_pm(each) and (twelve_hour or len(each[0]) == 1) for each in found):
-        raise InputError("Put am or pm after each time, or write it like `18:00`.", "when")
+        raise InputError(_("Put am or pm after each time, or write it like `18:00`."), "when")
     times = sorted(set(map(_clock_time, found)))
     weekdays = ",".join(str(day + 1) for day in sorted(days))
     cron = tuple(f"{minute} {hour} * * {weekdays}" for hour, minute in times)
-    clock = ", ".join(f"{hour:02}:{minute:02}" for hour, minute in times)
-    return Timetable(description=f"{_days_named(days)} at {clock}", cron=cron), zone
+    return Timetable(cron=cron), zone
+
+
+def _unreadable(cause: str) -> InputError:
+    # Translators: {cause} is a whole sentence. The examples are read only in English.
+    message = _(
+        "{cause} Write it like `weekdays 18:00` or `mon, thu 7:30pm`, or as a cron line.",
+        cause=cause,
+    )
+    return InputError(message, "when")
 
 
 def _take_days(words: str) -> tuple[frozenset[int], str]:
@@ -102,13 +124,12 @@ def _take_days(words: str) -> tuple[frozenset[int], str]:
     for pattern, group in _DAY_GROUPS.items():
         words, named = re.subn(pattern, " ", words)
         days |= group if named else set()
-    short = [name[:3].lower() for name in _DAYS]
     for first, last in _DAY_RANGE.findall(words):
-        start, end = short.index(first[:3]), short.index((last or first)[:3])
+        start, end = _DAYS.index(first[:3]), _DAYS.index((last or first)[:3])
         days |= {(start + step) % 7 for step in range((end - start) % 7 + 1)}
     if not days and "weekly" in words:
-        raise InputError(f"That has no day of the week. {_EXAMPLES}", "when")
-    return frozenset(days) or _EVERY_DAY, _DAY_RANGE.sub(" ", words)
+        raise _unreadable(_("That has no day of the week."))
+    return frozenset(days) or EVERY_DAY, _DAY_RANGE.sub(" ", words)
 
 
 def _lacks_am_or_pm(found: re.Match[str]) -> bool:
@@ -118,12 +139,25 @@ def _lacks_am_or_pm(found: re.Match[str]) -> bool:
 def _clock_time(found: re.Match[str]) -> tuple[int, int]:
     hour, minute = int(found["hour"]), int(found["minute"] or 0)
     if minute > 59 or hour > (12 if found["half"] else 23):
-        raise InputError(f'"{found[0]}" is not a time of day. {_EXAMPLES}', "when")
+        raise _unreadable(_('"{words}" is not a time of day.', words=found[0]))
     if found["half"]:
         hour = hour % 12 + (12 if found["half"] == "p" else 0)
     return hour, minute
 
 
-def _days_named(days: frozenset[int]) -> str:
-    groups = {_EVERY_DAY: "every day", _WEEKDAYS: "weekdays", _WEEKENDS: "weekends"}
-    return groups.get(days) or ", ".join(f"{_DAYS[day]}s" for day in sorted(days))
+def _with_english_days(words: str) -> str:
+    """The member's own names for the days, and their word for "and"."""
+    from babel.dates import get_day_names
+
+    if current_locale() == ENGLISH:
+        return words
+    joint = re.escape(listed(["", ""]).strip())
+    words = re.sub(rf"(?<![a-zà-ÿ_/]){joint}(?![a-zà-ÿ_/])|、", ", ", words)
+    for names in (get_day_names(width, locale=current_locale()) for width in _WIDTHS):
+        for day, name in names.items():
+            # Brazilians often leave out the "-feira", and anyone may leave out an accent.
+            stem, hyphen, ending = name.lower().rstrip(".").partition("-")
+            plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", stem))
+            spelled = rf"(?:{stem}|{plain})s?(?:{hyphen}{ending}s?)?"
+            words = re.sub(rf"(?<![\w/]){spelled}(?![^\W\d])", f" {_DAYS[day]} ", words)
+    return words

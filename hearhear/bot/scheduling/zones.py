@@ -7,6 +7,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 
 # Whoever types EST means New York's clock, in summer too.
 _ABBREVIATIONS = {
@@ -30,16 +31,20 @@ def require_zone(typed: str) -> str:
         return zone
     if re.search(r"[+\-−]\s*\d", typed):
         raise InputError(
-            "An offset from UTC does not follow changes of the clocks. Name a city instead, as "
-            "in `zone:Europe/Paris`.",
+            _(
+                "An offset from UTC does not follow changes of the clocks. Name a city instead, "
+                "as in `zone:Europe/Paris`."
+            ),
             "zone",
         )
     close = get_close_matches(_key(typed), _zones(), 1, cutoff=0.8)
     if close:
-        advice = f"Did you mean `{_zones()[close[0]]}`?"
+        advice = _("Did you mean `{name}`?", name=_zones()[close[0]])
     else:
-        advice = "Name the largest city on your clock, as in `zone:Europe/Paris`."
-    raise InputError(f'There is no time zone called "{typed[:60]}". {advice}', "zone")
+        advice = _("Name the largest city on your clock, as in `zone:Europe/Paris`.")
+    # Translators: {advice} is a whole sentence.
+    message = _('There is no time zone called "{zone}". {advice}', zone=typed[:60], advice=advice)
+    raise InputError(message, "zone")
 
 
 def zones_matching(typed: str) -> list[str]:

@@ -19,6 +19,7 @@ from hearhear.engine.text.prose import with_known_links
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Frozen, Usage
+from hearhear.i18n import _
 
 Followed = Literal["yes", "partly", "no", "no chance"]
 _MOST_POINTS = 2
@@ -93,8 +94,11 @@ async def coach_member(
     info = await caller.prepare(model)
     if info.demonstration:
         raise InputError(
-            f"{info.spec} is a small demonstration model, whose coaching would mislead you. "
-            "Coaching needs a model of 3B parameters or more."
+            _(
+                "{model} is a small demonstration model, whose coaching would mislead you. "
+                "Coaching needs a model of 3B parameters or more.",
+                model=info.spec,
+            )
         )
     transcript = BlindTranscript(plan, tuple(running_order(plan, log)))
     reader = _Reader(transcript, member)
@@ -113,7 +117,9 @@ async def coach_member(
     rewrite = reader.rewrite(form.rewrite)
     advice, drill = reader.suggestion(form.advice), reader.suggestion(form.drill)
     if not (worked or dropped or rewrite) or not (advice and drill):
-        raise UnreadableReply(f"{filled.model} gave no advice that fits your speeches. Ask again.")
+        raise UnreadableReply(
+            _("{model} gave no advice that fits your speeches. Ask again.", model=filled.model)
+        )
     follow_up = None
     if earlier and isinstance(form, LaterCoachingForm):
         comment = reader.checker.prose(form.follow_up.comment)

@@ -19,9 +19,10 @@ from hearhear.bot.scheduling.when import read_timetable
 from hearhear.bot.scheduling.zones import require_zone
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.schema import Format
+from hearhear.i18n import N_, _
 from hearhear.render.markdown import one_line
 
-NO_SCHEDULE = (
+NO_SCHEDULE = N_(
     "This channel has no schedule. A manager can set one: "
     '`/hearhear schedule when:"weekdays 18:00" zone:Europe/Paris`'
 )
@@ -61,12 +62,12 @@ async def schedule(context: CommandContext, arguments: ScheduleArguments) -> Rep
         require_manager(invocation.member)
     before = await schedules.get(scope)
     if before is None and arguments.when is None:
-        raise NotFound(NO_SCHEDULE)
+        raise NotFound(_(NO_SCHEDULE))
     if not arguments.model_fields_set:
-        return await _shown(context, "**Scheduled debates**")
+        return await _shown(context, _("**Scheduled debates**"))
     if arguments.action == "clear":
         await schedules.delete(scope)
-        return Reply("The schedule is cleared. Members' suggestions are kept for a new one.")
+        return Reply(_("The schedule is cleared. Members' suggestions are kept for a new one."))
     if before is None:
         _require_channel(invocation)
     settings = await _changed(context, before.settings if before else None, arguments)
@@ -77,7 +78,7 @@ async def schedule(context: CommandContext, arguments: ScheduleArguments) -> Rep
         await schedules.restart(scope, None)
     elif retimed if running else (arguments.when or arguments.action == "resume"):
         await schedules.restart(scope, settings.timetable.next_after(time.time()))
-    return await _shown(context, "**Schedule saved**")
+    return await _shown(context, _("**Schedule saved**"))
 
 
 async def _shown(context: CommandContext, title: str) -> Reply:
@@ -85,21 +86,26 @@ async def _shown(context: CommandContext, title: str) -> Reply:
     current = await Schedules(database).get(scope)
     ranked = await Suggestions(database).ranked(scope, await context.channel())
     if current is None:
-        raise NotFound(NO_SCHEDULE)
+        raise NotFound(_(NO_SCHEDULE))
     paused = current.due_at is None
-    buttons = [cards.SUGGEST, cards.ALL_TOPICS] if ranked else [cards.SUGGEST]
+    buttons = [cards.suggest_button(), *([cards.topics_button()] if ranked else [])]
     if context.invocation.member.manager:
-        buttons += [cards.RESUME if paused else cards.PAUSE, cards.CLEAR]
-    card = cards.schedule_card("⏸️ **The schedule is paused**" if paused else title, current, ranked)
+        buttons += [
+            cards.action_button("resume" if paused else "pause"),
+            cards.action_button("clear"),
+        ]
+    card = cards.schedule_card(
+        _("⏸️ **The schedule is paused**") if paused else title, current, ranked
+    )
     return Reply(card=card, buttons=tuple(buttons))
 
 
 def _require_channel(invocation: Invocation) -> None:
     """In a DM everyone is a manager, and could spend the server's budget outside their share."""
     if invocation.direct or not invocation.scope.is_chat:
-        raise NotAllowed("Debates can be scheduled only in a server's channel.")
+        raise NotAllowed(_("Debates can be scheduled only in a server's channel."))
     if invocation.place.thread or invocation.parent:
-        raise NotAllowed("Set the schedule in the channel itself, and not in a thread.")
+        raise NotAllowed(_("Set the schedule in the channel itself, and not in a thread."))
 
 
 async def _changed(
@@ -107,6 +113,8 @@ async def _changed(
 ) -> ScheduleSettings:
     """What is not given stays as it was."""
     values: dict[str, Any] = dict(before) if before else {}
+    if language := context.invocation.server_language:
+        values["server_language"] = language
     zone = before.timetable.zone if before else "UTC"
     if arguments.when is not None:
         values["timetable"], named = read_timetable(arguments.when)
@@ -135,8 +143,11 @@ def _require_sides(format: Format) -> None:
     """Checked now, so that it is not found out when the first debate is due."""
     if format.sides_from or not format.fixed_sides:
         raise InputError(
-            f"The format {format.name} cannot be scheduled, as it has no sides of its own to vote "
-            "for. Name another, as in `format:standard`.",
+            _(
+                "The format `{format}` cannot be scheduled, as it has no sides of its own to "
+                "vote for. Name another, as in `format:standard`.",
+                format=format.name,
+            ),
             "format",
         )
 
@@ -147,7 +158,9 @@ def _group(scope: Scope, typed: str) -> Group:
     if found and found["id"] != scope.workspace:
         return Group(id=found["id"], name=f"@{found['name']}")
     raise InputError(
-        "As notify, type @ and pick one role or user group from the list. I never ping a whole "
-        "channel or a single member for a scheduled debate.",
+        _(
+            "As `notify`, type @ and pick one role or user group from the list. I never ping a "
+            "whole channel or a single member for a scheduled debate."
+        ),
         "notify",
     )

@@ -7,10 +7,11 @@ from pydantic import Field, StringConstraints
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.manage.schedule import NO_SCHEDULE
 from hearhear.bot.errors import NotFound
-from hearhear.bot.scheduling.cards import ALL_TOPICS
+from hearhear.bot.scheduling.cards import topics_button
 from hearhear.bot.scheduling.schedules import Schedules
 from hearhear.bot.scheduling.suggestions import LONGEST_TOPIC, Suggestions, topic_key
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _, current_locale, in_language, pgettext
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button
 
@@ -26,15 +27,17 @@ async def suggest(context: CommandContext, arguments: SuggestArguments) -> Reply
     database, scope = context.services.store.database, context.invocation.scope
     member, topic = context.invocation.member, one_line(arguments.topic)
     if await Schedules(database).get(scope) is None:
-        raise NotFound(NO_SCHEDULE)
+        raise NotFound(_(NO_SCHEDULE))
     if not topic_key(topic):
-        raise InputError("The topic is missing: give me one.", "topic")
+        raise InputError(_("The topic is missing: give me one."), "topic")
     (await context.channel()).require_allowed(topic, "topic")
     id, is_new = await Suggestions(database).add(scope, member.id, topic)
     if not is_new:
-        text = "That topic is on the list already, and you back it."
-        return Reply(text, buttons=(ALL_TOPICS,), private=True)
+        with in_language(context.invocation.language, current_locale()):
+            text = _("That topic is on the list already, and you back it.")
+            return Reply(text, buttons=(topics_button(),), private=True)
+    name = literal(one_line(member.name, 40))
     return Reply(
-        f"💡 {literal(one_line(member.name, 40))} suggests a debate: **{literal(topic)}**",
-        buttons=(Button("Back this", "topics", {"back": id}), ALL_TOPICS),
+        _("💡 {name} suggests a debate: **{topic}**", name=name, topic=literal(topic)),
+        buttons=(Button(pgettext("button", "Back this"), "topics", {"back": id}), topics_button()),
     )

@@ -4,8 +4,9 @@ from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.rights import require_manager
-from hearhear.bot.scheduling.cards import SUGGEST, topics_card
+from hearhear.bot.scheduling.cards import suggest_button, topics_card
 from hearhear.bot.scheduling.suggestions import Suggestions
+from hearhear.i18n import _, pgettext
 from hearhear.render.messages import Button
 
 
@@ -18,26 +19,29 @@ class TopicsArguments(Arguments):
 @command("List the suggested topics.", listed=False, in_terminal=False)
 async def topics(context: CommandContext, arguments: TopicsArguments) -> Reply:
     scope, member = context.invocation.scope, context.invocation.member
-    suggestions, title = Suggestions(context.services.store.database), "**Suggested topics**"
+    suggestions, title = Suggestions(context.services.store.database), _("**Suggested topics**")
     if arguments.strike or arguments.striking:
         require_manager(member)
     if arguments.strike:
         await suggestions.strike(scope, arguments.strike)
-        title = "**That topic is struck.**"
+        title = _("**That topic is struck.**")
     elif arguments.back:
         await suggestions.back(scope, arguments.back, member.id)
-        title = "**You back that topic.**"
+        title = _("**You back that topic.**")
     elif arguments.striking:
-        title = "**Which topic shall I strike?**"
+        title = _("**Which topic shall I strike?**")
     ranked = await suggestions.ranked(scope, await context.channel())
-    action = "strike" if arguments.striking else "back"
     buttons = [
-        Button(f"{action.capitalize()} {rank}", "topics", {action: each.id})
+        # Translators: Takes the topic with that number off the list.
+        Button(pgettext("button", "Strike {number}", number=rank), "topics", {"strike": each.id})
+        if arguments.striking
+        # Translators: Supports the topic with that number.
+        else Button(pgettext("button", "Back {number}", number=rank), "topics", {"back": each.id})
         for rank, each in enumerate(ranked, 1)
         if arguments.striking or member.id not in each.backers
     ]
     if not arguments.striking:
-        buttons.append(SUGGEST)
+        buttons.append(suggest_button())
         if member.manager and ranked:
-            buttons.append(Button("Strike one", "topics", {"striking": "yes"}))
+            buttons.append(Button(pgettext("button", "Strike one"), "topics", {"striking": "yes"}))
     return Reply(card=topics_card(title, ranked, member.id), buttons=tuple(buttons))

@@ -8,6 +8,7 @@ from hearhear.bot.errors import Conflict
 from hearhear.engine.state.due import due
 from hearhear.engine.state.log import Lineup
 from hearhear.engine.state.open_seats import seats_taken
+from hearhear.i18n import _
 
 
 @command("Begin a debate with the members who are seated.", listed=False, in_terminal=False)
@@ -19,12 +20,12 @@ async def begin(context: CommandContext, arguments: DebateIdArguments) -> Reply:
         plan, log = now.record.plan, now.record.log
         step = next((each for each in due(plan, log) if each.returns == "lineup"), None)
         if step is None:
-            raise Conflict("That debate's seats are no longer open.")
+            raise Conflict(_("That debate's seats are no longer open."))
         if not seats_taken(log):
-            raise Conflict("Nobody has a seat yet. Take one first.")
+            raise Conflict(_("Nobody has a seat yet. Take one first."))
         return Lineup(step=step.id, saw=len(log))
 
     log = await context.services.open_debates.require(record.id)
     await log.add(close)
     await context.dispatcher.wake(log)
-    return Reply("The debate begins.", debate=record.id)
+    return Reply(_("The debate begins."), debate=record.id)

@@ -13,6 +13,7 @@ from hearhear.bot.starting.allowance import admit_ask
 from hearhear.bot.starting.rules import still_allowed
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.log import Speech
+from hearhear.i18n import _, in_language, pgettext
 from hearhear.render.messages import Button
 
 
@@ -30,12 +31,18 @@ async def coach(context: CommandContext, arguments: CoachArguments) -> Reply:
     services, member = context.services, context.invocation.member.id
     record = await _their_debate(context, arguments.id)
     stored = await services.store.coachings.get(record.id, member)
-    coaching = Coaching.model_validate_json(stored or await _write(context, record))
+    with in_language(record.plan.audience_language):
+        coaching = Coaching.model_validate_json(stored or await _write(context, record))
     card = coaching_card(
         record.debate(), coaching, title(services, record, 80), await links(services, record)
     )
     data = {"debate_id": record.id, **coaching.model_dump(mode="json")}
-    return Reply(card=card, buttons=(Button("My record", "record"),), data=data, debate=record.id)
+    return Reply(
+        card=card,
+        buttons=(Button(pgettext("button", "My record"), "record"),),
+        data=data,
+        debate=record.id,
+    )
 
 
 async def _their_debate(context: CommandContext, id: str | None) -> StoredDebate:
@@ -46,17 +53,19 @@ async def _their_debate(context: CommandContext, id: str | None) -> StoredDebate
     if id:
         record = await context.locate(id)
         if not _speeches(record, member):
-            raise NotAllowed("You gave no speech in that debate, so there is nothing to coach.")
+            raise NotAllowed(_("You gave no speech in that debate, so there is nothing to coach."))
         if record.debate().status != "completed":
-            raise Conflict("That debate is not over. Ask for coaching once it is.")
+            raise Conflict(_("That debate is not over. Ask for coaching once it is."))
         return record
     ids = await archive.completed(invocation.scope, member, MOST_DEBATES)
     async for record in each_debate(archive, ids):
         if _speeches(record, member):
             return record
     raise NotFound(
-        "You have not spoken in a finished debate here. Start one with the option `play`, which "
-        "takes pro or con."
+        _(
+            "You have not spoken in a finished debate here. Start one with the option `play`, "
+            "which takes pro or con."
+        )
     )
 
 
@@ -71,7 +80,7 @@ async def _write(context: CommandContext, record: StoredDebate) -> str:
     services, scope, member = context.services, record.scope, context.invocation.member.id
     coachings, body = services.store.coachings, None
     if not await coachings.claim(record.id, member):
-        raise Conflict("Your coaching is being written. Ask again in a moment.")
+        raise Conflict(_("Your coaching is being written. Ask again in a moment."))
     try:
         await admit_ask(services, context.invocation)
         # Advice that came after their last speech could not have been followed.

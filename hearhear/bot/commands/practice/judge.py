@@ -12,12 +12,14 @@ from hearhear.bot.starting import rules
 from hearhear.bot.starting.start import adopt
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Language, Topic
+from hearhear.i18n import N_, _
 from hearhear.render.markdown import literal, one_line
 
 if TYPE_CHECKING:
     from hearhear.transcripts import Transcript
 
-_NAME = "The transcript"
+# Translators: It stands for a file's name in errors, so put it in quotation marks.
+_NAME = N_("The transcript")
 
 
 class JudgeArguments(Arguments):
@@ -54,10 +56,14 @@ async def judge(context: CommandContext, arguments: JudgeArguments) -> Reply:
         language=arguments.language or channel.language,
         format=arguments.format,
     )
-    options = plan.options.model_copy(update={"spoilers": channel.spoilers})
-    plan = plan.model_copy(update={"options": options})
+    changes = {"spoilers": channel.spoilers, "fallback_language": invocation.server_language or ""}
+    plan = plan.model_copy(update={"options": plan.options.model_copy(update=changes)})
     debate = await adopt(services, context.dispatcher, invocation, plan, log)
-    text = f"Starting to judge **{literal(one_line(debate.topic, 200))}** (`{debate.id}`)."
+    text = _(
+        "Starting to judge **{topic}** (`{id}`).",
+        topic=literal(one_line(debate.topic, 200)),
+        id=debate.id,
+    )
     return Reply(text, data=debate.to_json(), debate=debate.id)
 
 
@@ -68,24 +74,24 @@ async def _read(context: CommandContext, arguments: JudgeArguments) -> "Transcri
 
     material = await context.material()
     if len(material.files) != 1:
-        raise InputError(
-            f"{material.caveat} Attach one file with the transcript. You can mention me with "
-            "`judge` and the file.".strip()
+        how = _(
+            "Attach one file with the transcript. You can mention me with `judge` and the file."
         )
+        raise InputError(f"{material.caveat} {how}".strip())
     parse = partial(
         parse_transcripts,
-        _NAME,
+        _(_NAME),
         material.files[0].encode(errors="replace"),
         topic=None if points_at_material(arguments.topic) else arguments.topic,
         pro=items(arguments.pro),
         con=items(arguments.con),
     )
     try:
-        transcript, *others = await read_in_child(_NAME, parse, CAPS)
+        transcript, *others = await read_in_child(_(_NAME), parse, CAPS)
     except InputError as error:
         # The readers word their remedies for a terminal.
-        message = re.sub(r"--(pro|con)(?: NAME)?", r"`\1`", str(error))
+        message = re.sub(r"--(pro|con)(?: [A-Z]{3,})?", r"`\1`", error.translated())
         raise InputError(re.sub(rf"(?<=\w ){_NAME}", _NAME.lower(), message), error.field) from None
     if others:
-        raise InputError("That file holds several debates. Attach one at a time.")
+        raise InputError(_("That file holds several debates. Attach one at a time."))
     return transcript

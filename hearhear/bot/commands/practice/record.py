@@ -6,6 +6,7 @@ from pydantic import Field
 
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.practice.lookup import MOST_DEBATES, each_debate
+from hearhear.i18n import _, pgettext
 from hearhear.render.messages import Button
 
 
@@ -29,12 +30,14 @@ async def record(context: CommandContext, arguments: RecordArguments) -> Reply:
         if everyone or result.member == member.id
     ]
     data = {**records.totals(found), "results": [each.model_dump(mode="json") for each in found]}
-    caveat = f"Only the latest {MOST_DEBATES:,} debates are counted." * (len(ids) == MOST_DEBATES)
+    cut = len(ids) == MOST_DEBATES
+    caveat = _("Only the latest {count} debates are counted.", count=MOST_DEBATES) if cut else ""
     if arguments.csv:
-        text = "Every member's results in this channel." if everyone else "Your results here."
+        text = _("Every member's results in this channel.") if everyone else _("Your results here.")
         return Reply(f"{text} {caveat}".strip(), files=(records.spreadsheet(found),), data=data)
     chart = await asyncio.to_thread(records.marks_chart, found) if scope.is_chat else None
-    label = "Everyone's, as CSV" if member.manager and scope.is_chat else "As CSV"
+    manages = member.manager and scope.is_chat
+    label = pgettext("button", "Everyone's, as CSV") if manages else pgettext("button", "As CSV")
     return Reply(
         card=records.record_card(found, caveat, drawn=not scope.is_chat),
         files=(chart,) if chart else (),

@@ -8,7 +8,9 @@ from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.bot.errors import Conflict, OverLimit
 from hearhear.engine.state.log import SeatChoice
 from hearhear.engine.state.open_seats import open_seats, seats_taken
+from hearhear.i18n import _
 from hearhear.render.markdown import literal
+from hearhear.render.names import seat_title
 
 MOST_CHOICES = 4
 """For one member. Each is a message in the thread."""
@@ -30,19 +32,22 @@ async def sit(context: CommandContext, arguments: SitArguments) -> Reply:
         if seat == next((id for id, each in taken.items() if each.member == member.id), ""):
             return None  # It was pressed twice.
         if now.status != "waiting" or not offered:
-            raise Conflict("That debate's seats are no longer open.")
+            raise Conflict(_("That debate's seats are no longer open."))
         if seat and seat not in offered:
-            raise Conflict("That debate has no such seat. Press one of its buttons.")
+            raise Conflict(_("That debate has no such seat. Press one of its buttons."))
         if seat in taken:
-            raise Conflict(f"{taken[seat].name} has that seat. Choose another.")
+            raise Conflict(_("{name} has that seat. Choose another.", name=taken[seat].name))
         if seat and sum(e.kind == "seat" and e.member == member.id for e in log) >= MOST_CHOICES:
-            raise OverLimit(f"You may choose a seat {MOST_CHOICES} times in one debate.")
+            raise OverLimit(
+                _("You may choose a seat {count} times in one debate.", count=MOST_CHOICES)
+            )
         return SeatChoice(member=member.id, name=member.name, seat=seat)
 
     log = await context.services.open_debates.require(record.id)
     await log.add(choose)
     await context.dispatcher.wake(log)
     if not seat:
-        return Reply("You have no seat in that debate.", debate=record.id)
-    title = literal(record.plan.seat(seat).title)
-    return Reply(f"You are {title}. I will call you when it is your turn.", debate=record.id)
+        return Reply(_("You have no seat in that debate."), debate=record.id)
+    title = literal(seat_title(record.plan, seat))
+    text = _("You are {seat}. I will call you when it is your turn.", seat=title)
+    return Reply(text, debate=record.id)
