@@ -7,9 +7,10 @@ from itertools import count
 
 import pytest
 
-from hearhear.bot.platform.scope import Scope
+from hearhear.bot.platform.scope import Invocation, Member, Place, Scope
 from hearhear.bot.scheduling.scheduler import Scheduler
 from hearhear.bot.scheduling.schedules import Schedules
+from testkit.marked_locale import marked, marked_locale
 from tests.chat.server import Thread, until
 
 CATS, TEA, RAIN = "Are cats better than dogs?", "Should tea be free?", "Is rain underrated?"
@@ -243,3 +244,21 @@ async def test_roles_and_several_members_can_be_named_as_starters(server):
     assert "the 2 mentioned" in saved.text
     assert "may not start" in (await server.run("debate", topic=CATS)).text
     assert "Starting" in (await server.run("debate", topic=CATS, by="bob")).text
+
+
+@pytest.mark.parametrize("start", ["discord"], indirect=True)
+async def test_its_posts_and_its_debates_are_in_the_servers_language(server, tmp_path):
+    await set_schedule(server, format="quick")
+    place, manager = Place((await stored(server)).scope), Member("1", "Mod", manager=True)
+    with marked_locale(tmp_path) as language:
+        asked = Invocation(place, manager, language="en-GB", server_language=language)
+        saved = await server.bot.run("schedule", asked, {"when": "weekdays 18:00"})
+        assert "weekdays at 18:00" in saved.card.text
+        server.script = proposing(["?"], ["?"])
+        assert await its_time_comes(server) is None
+        assert notices(server, marked("was skipped"))[0].text.count(marked("no new topic")) == 1
+        assert "in Esperanto" in server.model.requests[0].prompt
+
+        thread = await its_time_comes(server)
+        assert marked("Suggest a topic") in thread.headline.buttons
+        assert marked("the schedule") in thread.headline.text

@@ -23,6 +23,7 @@ from hearhear.bot.store import Store
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import Votes
+from hearhear.i18n import _, pgettext
 from hearhear.render import debate_cards, debate_messages, decisions
 from hearhear.render.messages import OutgoingMessage
 
@@ -33,9 +34,12 @@ PAUSES_BETWEEN_EDITS = 5
 def topic_card(record: StoredDebate, votes: Votes | None = None) -> OutgoingMessage:
     concluded = record.concluded()
     ended = concluded.debate() if concluded else None
-    card = debate_cards.topic(record.debate(votes), ended, record.starter_name)
+    # The bot's own name as a starter, and its extra buttons, are stored in English.
+    starter = record.starter_name if record.starter else _(record.starter_name)
+    card = debate_cards.topic(record.debate(votes), ended, starter)
     if extras := record.headline:
-        return replace(card, buttons=card.buttons + extras.buttons, ping_group=extras.ping_group)
+        more = (replace(each, label=pgettext("button", each.label)) for each in extras.buttons)
+        return replace(card, buttons=(*card.buttons, *more), ping_group=extras.ping_group)
     return card
 
 

@@ -159,5 +159,5 @@ def _with_english_days(words: str) -> str:
             stem, hyphen, ending = name.lower().rstrip(".").partition("-")
             plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", stem))
             spelled = rf"(?:{stem}|{plain})s?(?:{hyphen}{ending}s?)?"
-            words = re.sub(rf"(?<![\w/]){spelled}(?![^\W\d])", f" {_DAYS[day]} ", words)
+            words = re.sub(rf"(?<![\w/]){spelled}(?![^\W\d])\.?", f" {_DAYS[day]} ", words)
     return words

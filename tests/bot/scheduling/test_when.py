@@ -21,18 +21,40 @@ from hearhear.engine.errors import InputError
         ("18.30", "every day at 18:30"),
         ("12am", "every day at 00:00"),
         ("weekends at noon", "weekends at 12:00"),
-        ("mon, thu 7:30pm", "Mondays, Thursdays at 19:30"),
-        ("7:30 p.m. on Tuesdays and Thursdays", "Tuesdays, Thursdays at 19:30"),
-        ("fri to mon 0900", "Mondays, Fridays, Saturdays, Sundays at 09:00"),
-        ("every day at 9am and 6pm", "every day at 09:00, 18:00"),
+        ("mon, thu 7:30pm", "every Monday and Thursday at 19:30"),
+        ("7:30 p.m. on Tuesdays and Thursdays", "every Tuesday and Thursday at 19:30"),
+        ("fri to mon 0900", "every Monday, Friday, Saturday and Sunday at 09:00"),
+        ("every day at 9am and 6pm", "every day at 09:00 and 18:00"),
         ("hourly", "every hour"),
         ("`0 18 * * MON-FRI`", "`0 18 * * mon-fri`"),
+        ("5 18 * * 7", "every Sunday at 18:05"),
         ("@daily", "every day at 00:00"),
     ],
 )
 def test_a_time_is_read_as_people_type_it(typed, read):
     timetable, zone = read_timetable(typed)
     assert (timetable.description, zone) == (read, None)
+
+
+@pytest.mark.parametrize(
+    ("locale", "typed", "english"),
+    [
+        ("fr", "Lundis et jeu. 18h30", "mon, thu 18:30"),
+        ("fr", "weekdays 18:00 Europe/Paris", "weekdays 18:00"),
+        ("fr", "lun.-ven. 18h", "weekdays 18:00"),
+        ("de", "Mo-Fr 9:00 und 18:00", "weekdays 9:00, 18:00"),
+        ("es", "miercoles y sábados 18:00 America/Santo_Domingo", "wed, sat 18:00"),
+        ("pt_BR", "segunda-sexta 18h", "weekdays 18:00"),
+        ("pt_BR", "terças-feiras e sáb 18h", "tue, sat 18:00"),
+        ("ja", "月曜日、木18:00", "mon, thu 18:00"),
+        ("zh_Hans", "周一和星期四 18:00", "mon, thu 18:00"),
+    ],
+)
+def test_days_are_read_in_the_members_language(monkeypatch, locale, typed, english):
+    expected = read_timetable(english)[0]
+    for module in ("bot.scheduling.when", "i18n.formatting"):  # It needs no catalogue.
+        monkeypatch.setattr(f"hearhear.{module}.current_locale", lambda: locale)
+    assert read_timetable(typed)[0] == expected
 
 
 @pytest.mark.parametrize(
@@ -55,8 +77,8 @@ def test_the_words_may_name_the_zone(typed, zone):
         ("every 10 minutes", "more than one debate an hour"),
         ("daily 23:45 and 0:15", "more than one debate an hour"),
         ("0 0 18 * * *", "five fields"),
-        ("0 25 * * *", "bad hour"),
-        ("0 0 31 2 *", "bad day"),
+        ("0 25 * * *", "`25` does not fit"),
+        ("0 0 31 2 *", "`31` does not fit"),
         ("weekdays", "no time of day"),
         ("weekly 18:00", "no day of the week"),
         ("weekdays 25:00", "not a time of day"),
@@ -99,7 +121,7 @@ def test_any_text_is_refused_or_gives_times_an_hour_apart(typed):
     ],
 )
 def test_a_time_that_the_clocks_skip_or_repeat_comes_once(cron, after, following):
-    timetable = Timetable(description="", cron=(cron,), zone="Europe/Paris")
+    timetable = Timetable(cron=(cron,), zone="Europe/Paris")
     after, following = (datetime.fromisoformat(each).timestamp() for each in (after, following))
     assert timetable.next_after(after) == following
 
