@@ -32,7 +32,7 @@ from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.state.log import Entry, Log, Resumption
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
-from hearhear.i18n import current_locale, in_language
+from hearhear.i18n import _, current_locale, in_language
 from hearhear.render.markdown import error_text
 
 _EXPIRY_SECONDS = 3600
@@ -58,10 +58,12 @@ class Bot:
         """Raises `HearhearError`."""
         command = COMMANDS.get(name)
         if command is None:
-            raise InputError(f'There is no command "{name[:40]}". `help` lists them.')
+            raise InputError(_('There is no command "{name}". `help` lists them.', name=name[:40]))
         given = {key: value for key, value in arguments.items() if value is not None}
         if invocation.material and not command.reads_material:
-            raise InputError(f"`{name}` reads no files. Send it again without one.")
+            raise InputError(
+                _("`{command}` reads no files. Send it again without one.", command=name)
+            )
         if invocation.material:
             given.setdefault(command.parameters[0].name, THIS)
         self.services.activity["commands", name] += 1
@@ -110,7 +112,8 @@ class Bot:
 
     async def suggest(self, parameter: str, invocation: Invocation, typed: str) -> list[Choice]:
         try:
-            return await suggest(self._context(invocation), parameter, typed)
+            with in_language(await self.language_for(invocation)):
+                return await suggest(self._context(invocation), parameter, typed)
         except HearhearError:
             return []
 

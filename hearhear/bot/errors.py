@@ -1,8 +1,11 @@
 """The ways in which the bot refuses a member's request."""
 
 from hearhear.engine.errors import HearhearError, InputError
+from hearhear.i18n import N_
 
-NO_SUCH_DEBATE = "There is no debate with that id here. `history` lists the ones that there are."
+NO_SUCH_DEBATE = N_(
+    "There is no debate with that id here. `history` lists the ones that there are."
+)
 
 
 class NotFound(InputError):

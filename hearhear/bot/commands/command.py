@@ -6,6 +6,7 @@ without its name.
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +19,7 @@ from hearhear.bot.platform.scope import Invocation, Material
 from hearhear.bot.running.dispatch import Dispatcher
 from hearhear.bot.services import Services
 from hearhear.bot.store.records import StoredDebate
+from hearhear.i18n import current_locale, in_language
 from hearhear.render.messages import OutgoingMessage
 
 
@@ -82,6 +84,12 @@ class CommandContext:
 
     async def channel(self) -> ChannelSettings:
         return await ChannelSettings.of(self.services.store, self.invocation)
+
+    def in_language_of(self, record: StoredDebate | None) -> AbstractContextManager[None]:
+        """For a public answer about a debate. A terminal's or a page's one reader keeps theirs."""
+        if record is None or not self.invocation.scope.is_chat:
+            return nullcontext()
+        return in_language(record.plan.audience_language, current_locale())
 
     async def material(self) -> Material:
         return await self.invocation.material() if self.invocation.material else Material()

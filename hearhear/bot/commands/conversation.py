@@ -11,6 +11,7 @@ from hearhear.engine.ports import Caller, ModelInfo, Request, Turn
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import beginning, inline, quoted
 from hearhear.engine.values import Persona, estimate_tokens
+from hearhear.i18n import ENGLISH, in_language
 from hearhear.render import ballot_text
 
 ASSISTANT = Persona(name="hearhear", avatar="💬", voice="Plain, friendly and even-handed.")
@@ -94,7 +95,8 @@ def _debate(debate: DebateState, seat: str | None, room: int) -> str:
         before.append(quoted("context", beginning(plan.options.context, room // 4)))
     after = [quoted("note", entry.text) for entry in debate.log if entry.kind == "note"][-3:]
     if verdict:
-        ballot = ballot_text.full(debate, lambda _: None, workings=False)
+        with in_language(ENGLISH):  # It is part of a prompt.
+            ballot = ballot_text.full(debate, lambda number: None, workings=False)
         after.append(quoted("ballot", beginning(ballot, room // 3)))
     room -= estimate_tokens("".join([*before, *after]))
     speeches: list[str] = []

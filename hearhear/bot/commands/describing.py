@@ -6,10 +6,12 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
 from hearhear.engine.state.open_seats import open_seats
+from hearhear.i18n import _, sentences
 from hearhear.render import decisions
 from hearhear.render.ballot_text import short_ballot
 from hearhear.render.cards import Section
 from hearhear.render.markdown import Link, linked, literal, one_line
+from hearhear.render.names import stage_name
 from hearhear.render.narration import is_invitation, name_of
 
 
@@ -24,7 +26,7 @@ def listing(services: Services, record: StoredDebate) -> Section:
     debate = record.debate()
     state = debate.status.capitalize()
     if debate.status == "completed" and debate.verdict:
-        state = short_ballot(debate, debate.verdict, lambda _: None).headline.replace("**", "")
+        state = short_ballot(debate, debate.verdict, lambda number: None).headline.replace("**", "")
     elif debate.status == "completed" and debate.plan.decides:
         state = decisions.outcome(debate).replace("**", "")
     text = f"{title(services, record, 80)}\n{state} · `{record.id}` ·"
@@ -41,17 +43,26 @@ def progress_text(record: StoredDebate) -> str:
     """Why there is no result yet."""
     debate, plan = record.debate(), record.plan
     if debate.halt_reason is not None:
-        happened = "was stopped" if debate.status == "stopped" else "failed"
-        return f"It {happened}. {literal(debate.halt_reason)} `retry` goes on from there."
+        happened = _("It was stopped.") if debate.status == "stopped" else _("It failed.")
+        return sentences(happened, literal(_(debate.halt_reason)), _("`retry` goes on from there."))
     if (call := awaited(plan, record.log)) and is_invitation(debate, call):
-        return f"It is waiting for {name_of(debate, call.seat)} to accept."
+        return _("It is waiting for {name} to accept.", name=name_of(debate, call.seat))
     if call:
-        return f"It is waiting for {name_of(debate, call.seat)}'s {literal(call.stage)}."
+        return _(
+            "It is waiting for {name}'s {stage}.",
+            name=name_of(debate, call.seat),
+            stage=literal(stage_name(call.stage)),
+        )
     if open_seats(plan, record.log):
-        return "It is waiting for members to take their seats."
+        return _("It is waiting for members to take their seats.")
     steps = due(plan, record.log)
     speeches = [step for step in plan.steps if step.returns == "speech"]
-    given = f"{min(len(debate.speeches), len(speeches))} of {len(speeches)} speeches given"
     step = next((step for step in steps if step.returns == "speech"), steps[0] if steps else None)
-    stage = literal(step.stage) if step else "next"
-    return f"It is still going, and has reached the {stage} stage ({given})."
+    if step is None:
+        return _("It is still going.")
+    return _(
+        "It is still going, and has reached the {stage} stage ({given} of {total} speeches given).",
+        stage=literal(stage_name(step.stage)),
+        given=min(len(debate.speeches), len(speeches)),
+        total=len(speeches),
+    )

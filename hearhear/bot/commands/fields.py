@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints
 from hearhear.bot.commands.command import Arguments
 from hearhear.bot.commands.parameters import Trait
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 
 Id = Annotated[
     str | None,
@@ -53,9 +54,16 @@ def items(text: str | None) -> list[str]:
 def pairs(text: str | None, field: str, example: str) -> dict[str, str]:
     found = {}
     for item in items(text):
-        seat, _, value = (part.strip(_QUOTES) for part in item.partition("="))
+        seat, value = (part.strip(_QUOTES) for part in item.partition("=")[::2])
         if not (seat and value):
-            raise InputError(f"Write {field} as seat=value, such as `{example}`.", field)
+            raise InputError(
+                _(
+                    "Write `{option}` as seat=value, such as `{example}`.",
+                    option=field,
+                    example=example,
+                ),
+                field,
+            )
         found[seat.lower()] = value
     return found
 

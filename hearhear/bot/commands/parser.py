@@ -7,14 +7,15 @@ command's first argument. Nothing inside quotes or backticks is ever an option.
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import Any
 
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.parameters import Parameter
 from hearhear.bot.commands.tokens import FREE, PAIRS, Option, Word, bare, chosen, fits, pieces_of
+from hearhear.bot.commands.validation import no_such_option, options_taken
 from hearhear.engine.errors import InputError
+from hearhear.i18n import N_, _, pgettext, sentences
 
 # Options whose value is usually several words.
 _PHRASES = {
@@ -22,7 +23,7 @@ _PHRASES = {
     "theme", *PAIRS,
 }  # fmt: skip
 _FEWEST_WORDS_OF_A_SPEECH = 15
-NOTHING_ASKED = (
+NOTHING_ASKED = N_(
     "What shall I do with that? Send it again with a question, or with `debate` and a topic."
 )
 """For a mention that has a file or a forwarded message, and no words."""
@@ -36,7 +37,7 @@ _STYLED_OPTION = re.compile(r"(?<!\S)([*_~]{1,3})(([A-Za-z]\w{0,30}+): ?[\w.-]{1
 
 def parse(command: Command[Any], text: str) -> dict[str, str]:
     """Values stay text: the command's own model checks them."""
-    parameters = {parameter.name: parameter for parameter in command.parameters}
+    parameters = _by_name(command)
     first = next(iter(parameters.values()), None)
     text = _STYLED_OPTION.sub(lambda m: m[2] if m[3].lower() in parameters else m[0], text)
     text = text.strip() if first is None or first.required else _with_colon(text, parameters)
@@ -61,8 +62,11 @@ def parse(command: Command[Any], text: str) -> dict[str, str]:
     if unnamed:
         if first is None or first.name in arguments:
             raise InputError(
-                f"I can't tell what “{unnamed[0][:60]}” is for. "
-                f"{_options_of(command)} Put a value of several words in quotes."
+                sentences(
+                    _("I can't tell what “{words}” is for.", words=unnamed[0][:60]),
+                    options_taken([each.name for each in command.parameters]),
+                    _("Put a value of several words in quotes."),
+                )
             )
         arguments[first.name] = chosen(first, " ".join(unnamed))
     return arguments
@@ -89,8 +93,11 @@ def refuse_if_ambiguous(speech: str) -> None:
             name = parse_mention(speech)[0]
     if name != "chat":
         raise InputError(
-            f"The floor is yours. Begin with `speak` if that is your speech, or with `/{name}` "
-            "if it is a command."
+            _(
+                "The floor is yours. Begin with `speak` if that is your speech, or with "
+                "`/{command}` if it is a command.",
+                command=name,
+            )
         )
 
 
@@ -106,7 +113,7 @@ def unstyled(line: str) -> str:
 
 def _is_small_talk(command: Command[Any], line: str) -> bool:
     """Sentences such as "stop being so formal" only begin like a command."""
-    parameters = {parameter.name: parameter for parameter in command.parameters}
+    parameters = _by_name(command)
     first = next(iter(parameters.values()), None)
     pieces = list(pieces_of(_without_emoji(line), parameters))
     if not pieces or any(isinstance(piece, Option) and piece.parameter for piece in pieces):
@@ -138,7 +145,7 @@ def _names_itself(
     typed = word.text.lower()
     for name, parameter in parameters.items():
         if typed in parameter.choices or (parameter.type is bool and typed == name):
-            arguments[name] = typed if parameter.choices else "yes"
+            arguments[parameter.name] = typed if parameter.choices else "yes"
             return True
     return False
 
@@ -227,20 +234,24 @@ def _as_typed(text: str, words: list[Word], trim: bool = True) -> str:
 def _set(arguments: dict[str, str], parameter: Parameter, value: str, option: Option) -> None:
     name = parameter.name
     if option.value is None:
-        raise InputError(f"`{name}` needs a value. Type it as `{name}:…`.", name)
+        raise InputError(_("`{option}` needs a value. Type it as `{option}:…`.", option=name), name)
     value = chosen(parameter, value)
     if arguments.setdefault(name, value) != value:
-        raise InputError(f"`{name}` is given twice. Keep one.", name)
+        raise InputError(_("`{option}` is given twice. Keep one.", option=name), name)
 
 
 def _unknown(command: Command[Any], name: str) -> InputError:
     names = [parameter.name for parameter in command.parameters]
-    close = get_close_matches(name.lower().replace("-", "_"), names, n=1, cutoff=0.7)
-    advice = f"Did you mean `{close[0]}`?" if close else _options_of(command)
-    quoting = f" If it is part of the {names[0]}, put the {names[0]} in quotes." if names else ""
-    return InputError(f"There is no option `{name[:60]}`. {advice}{quoting}", name)
+    sentence = no_such_option(name, names)
+    if names:
+        quoting = _("If it is part of `{option}`, put all of that in quotes.", option=names[0])
+        sentence = sentences(sentence, quoting)
+    return InputError(sentence, name)
 
 
-def _options_of(command: Command[Any]) -> str:
-    names = ", ".join(f"`{parameter.name}`" for parameter in command.parameters)
-    return f"`{command.name}` takes {names or 'no options'}."
+def _by_name(command: Command[Any]) -> dict[str, Parameter]:
+    """By the English names, which come first, and by those of the language that is set."""
+    parameters = {parameter.name: parameter for parameter in command.parameters}
+    for name, parameter in list(parameters.items()):
+        parameters.setdefault(pgettext("option", name).lower().replace("-", "_"), parameter)
+    return parameters

@@ -10,10 +10,11 @@ from hearhear.bot.scheduling.zones import zones_matching
 from hearhear.bot.starting.rules import allowed_models
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.values import Persona
+from hearhear.i18n import _, pgettext
 from hearhear.render.markdown import one_line
 
 _MOST = 25
-_LABELS = {"format": r"([\w-]+): .*", "id": r".* \((\w{8})\)"}
+_LABELS = {"format": r"([\w-]+): .*", "style": r"([\w-]+): .*", "id": r".* \((\w{8})\)"}
 
 
 async def suggest(context: CommandContext, parameter: str, typed: str) -> list[Choice]:
@@ -23,10 +24,12 @@ async def suggest(context: CommandContext, parameter: str, typed: str) -> list[C
     match parameter:
         case "format":
             labels = {
-                each.name: f"{each.name}: {each.summary}" for each in services.catalog.formats()
+                each.name: _label(each.name, _(each.summary)) for each in services.catalog.formats()
             }
         case "style":
-            labels = {name: name for name in services.catalog.styles()}
+            labels = {
+                name: _label(name, pgettext("style", name)) for name in services.catalog.styles()
+            }
         case "model":
             labels = {spec: spec for spec in allowed_models(services) if "*" not in spec}
         case "zone":
@@ -46,6 +49,11 @@ async def suggest(context: CommandContext, parameter: str, typed: str) -> list[C
     fitting = (item for item in labels.items() if typed in item[1].casefold())
     best_first = sorted(fitting, key=lambda item: not item[0].casefold().startswith(typed))
     return [Choice(one_line(label, 100), value) for value, label in best_first[:_MOST]]
+
+
+def _label(value: str, meaning: str) -> str:
+    """The value leads, so that `value_of` finds it in any language."""
+    return value if meaning == value else f"{value}: {meaning}"
 
 
 def form_choices(catalog: Catalog) -> dict[str, list[str]]:

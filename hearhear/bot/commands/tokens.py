@@ -13,7 +13,7 @@ _QUOTED = "|".join(rf"{a}(?:(?!\s{a}\S).)*?[{b}](?=[,;]?(?:\s|$))" for a, b in _
 _WORD = re.compile(
     rf"(?P<quoted>{_QUOTED})[,;]?|```.*?```\S*|`[^`]*`\S*|<@[^<>]*>\S*|\S+", re.DOTALL
 )
-_NAME = r"[A-Za-z][A-Za-z_-]*"
+_NAME = r"[^\W\d_](?:[^\W\d]|-)*"
 # Phones turn two hyphens into a dash.
 _DASHED = re.compile(rf"(?:--|[—–])(?P<name>{_NAME})(?:\s*[:=]\s*|\s+|$)")
 _NAMED = re.compile(rf"(?P<name>{_NAME})(?P<joint>[ \t]*[:=：]\s*)(?![:=]|//)")
@@ -79,7 +79,7 @@ def _option(text: str, start: int, parameters: Mapping[str, Parameter]) -> Optio
     spaced = not dashed and match["joint"].strip() != "=" and match["joint"][-1].isspace()
     if parameter is None and not _may_be_mistaken(match, value, parameters):
         return None
-    detached = match[0][-1].isspace() and key not in PAIRS
+    detached = match[0][-1].isspace() and not (parameter and parameter.name in PAIRS)
     if value and detached and _begins_option(text, value.start, parameters):
         value = None
     return Option(
@@ -97,6 +97,8 @@ def _may_be_mistaken(
 ) -> bool:
     """Whether a name that is no option's was still meant as one: not `E=mc2` or `Resolved: …`."""
     name, first = match["name"].lower(), next(iter(parameters.values()), None)
+    if not name.isascii():  # Chinese and Japanese put no space after a colon.
+        return False
     resembles = bool(get_close_matches(name, parameters, cutoff=0.8))
     # A question may well end in `--force`, and a model is `provider:name`.
     if first is not None and first.name != "topic" and (first.required or first.name in FREE):

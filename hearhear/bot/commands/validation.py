@@ -1,6 +1,7 @@
 """Validates arguments, and words a failure as one sentence that names the cause."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
@@ -8,10 +9,10 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _, sentences
 from hearhear.render.markdown import one_line
 
 Model = TypeVar("Model", bound=BaseModel)
-_KINDS = {"int": "a whole number", "float": "a number", "finite": "a number", "bool": "yes or no"}
 
 
 def validated(model: type[Model], values: Mapping[str, Any]) -> Model:
@@ -21,29 +22,53 @@ def validated(model: type[Model], values: Mapping[str, Any]) -> Model:
         # A misspelt option often explains why another is missing.
         fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         field = str(fault["loc"][0]) if fault["loc"] else None
-        raise InputError(_sentence(model, field or "value", fault), field) from None
+        raise InputError(_sentence(model, field or "?", fault), field) from None
 
 
 def _sentence(model: type[BaseModel], field: str, fault: ErrorDetails) -> str:
     kind, limits = fault["type"], fault.get("ctx", {})
     given = one_line(str(fault["input"]), 40).encode(errors="replace").decode()
+    shown = {"option": one_line(field, 40), "given": given}
     match kind:
         case "extra_forbidden":
-            known = list(model.model_fields)
-            close = get_close_matches(field, known, 1)
-            hint = f"did you mean {close[0]}?" if close else f"try {', '.join(known) or 'none'}."
-            return f'There is no option "{one_line(field, 40)}": {hint}'
+            return no_such_option(field, list(model.model_fields))
         case "missing" | "string_too_short":
-            return f"The {field} is missing: give me one."
+            return _("`{option}` is missing: give me one.", **shown)
         case "string_too_long":
-            return f"The {field} is over the limit of {limits['max_length']:,} characters."
+            limit = limits["max_length"]
+            return _("`{option}` is over the limit of {limit} characters.", limit=limit, **shown)
         case "greater_than_equal":
-            return f"The value of {field} must be at least {limits['ge']:g}, not {given}."
+            limit = int(limits["ge"])
+            return _("`{option}` must be at least {limit}, not {given}.", limit=limit, **shown)
         case "less_than_equal":
-            return f"The value of {field} must be at most {limits['le']:g}, not {given}."
+            limit = int(limits["le"])
+            return _("`{option}` must be at most {limit}, not {given}.", limit=limit, **shown)
         case "literal_error":
-            return f'The value of {field} must be {limits["expected"]}, not "{given}".'
-    wanted = _KINDS.get(kind.partition("_")[0], "plain text" if "string" in kind else None)
-    if wanted:
-        return f'The value of {field} must be {wanted}, not "{given}".'
-    return f"The value of {field} is wrong: {fault['msg'][:1].lower()}{fault['msg'][1:]}."
+            values = in_code(re.findall(r"'([^']*)'", limits["expected"]))
+            return _('`{option}` must be one of {values}, not "{given}".', values=values, **shown)
+    match kind.partition("_")[0]:
+        case "int":
+            return _('`{option}` must be a whole number, not "{given}".', **shown)
+        case "float" | "finite":
+            return _('`{option}` must be a number, not "{given}".', **shown)
+        case "bool":
+            return _('`{option}` must be `yes` or `no`, not "{given}".', **shown)
+        case "string":
+            return _('`{option}` must be plain text, not "{given}".', **shown)
+    return _('`{option}` cannot be "{given}".', **shown)
+
+
+def no_such_option(typed: str, known: Sequence[str]) -> str:
+    close = get_close_matches(typed.lower().replace("-", "_"), known, n=1, cutoff=0.7)
+    advice = _("Did you mean `{option}`?", option=close[0]) if close else options_taken(known)
+    return sentences(_("There is no option `{option}`.", option=one_line(typed, 60)), advice)
+
+
+def options_taken(names: Sequence[str]) -> str:
+    if not names:
+        return _("That command takes no options.")
+    return _("That command takes {options}.", options=in_code(names))
+
+
+def in_code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

@@ -11,6 +11,7 @@ from hearhear.bot.store.spending import Spending
 from hearhear.bot.store.sql.database import StoreError, retry_store
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.values import Usage
+from hearhear.i18n import _
 from hearhear.settings import Settings
 
 _RECHECK_SECONDS = 0.5
@@ -37,8 +38,11 @@ class Budget:
     async def require(self, tokens: int) -> None:
         if self.tokens and await self._spending.today(self._payer) + tokens > self.tokens:
             raise OverBudget(
-                f"Too little is left of this server's {self.tokens:,} tokens for today. "
-                "The budget starts again at midnight UTC."
+                _(
+                    "Too little is left of this server's {budget} tokens for today. The budget "
+                    "starts again at midnight UTC.",
+                    budget=self.tokens,
+                )
             )
 
     async def reserve(self, tokens: int) -> None:

@@ -8,6 +8,7 @@ from hearhear.bot.platform.scope import Invocation, Member, Scope
 from hearhear.bot.store import Store
 from hearhear.engine.errors import InputError
 from hearhear.engine.values import Frozen
+from hearhear.i18n import _
 
 EVERYONE, MANAGERS = "everyone", "managers"
 
@@ -44,9 +45,9 @@ class ChannelSettings(Frozen):
     def lets_start(self, member: Member) -> bool:
         return member.manager or not {EVERYONE, member.id, *member.roles}.isdisjoint(self.starters)
 
-    def require_allowed(self, text: str, what: str) -> None:
+    def require_allowed(self, text: str, field: str) -> None:
         if self.blocks(text):
-            raise InputError(f"That {what} has a word that this channel's managers block.", what)
+            raise InputError(_("That has a word that this channel's managers block."), field)
 
     def blocks(self, text: str) -> bool:
         """Whole words only, so that blocking "ass" spares "class"."""

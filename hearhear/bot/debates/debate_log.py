@@ -15,6 +15,7 @@ from hearhear.engine.state.due import Status, status
 from hearhear.engine.state.log import Entry, Log
 from hearhear.engine.state.order import next_speech, running_order
 from hearhear.engine.state.plan import Step
+from hearhear.i18n import _
 
 ACTIVE = ("running", "waiting")
 HALTED = ("failed", "stopped")
@@ -95,7 +96,7 @@ class DebateLog:
             while True:
                 await self._refresh()
                 if self.gone:
-                    raise NotFound("That debate has just been deleted.")
+                    raise NotFound(_("That debate has just been deleted."))
                 if self.now is tried:
                     raise ChannelFull  # No other entry came first, so the limit refused it.
                 tried = self.now

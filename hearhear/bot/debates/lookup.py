@@ -11,6 +11,7 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.human_turns import human_speech
 from hearhear.engine.values import Persona
+from hearhear.i18n import _
 from hearhear.settings import Settings
 
 
@@ -31,7 +32,7 @@ async def locate(
     if id:
         record = await archive.get(id.strip(" `#").lower())
         if record is None or not (record.scope == scope or (include_chat and record.scope.is_chat)):
-            raise NotFound(NO_SUCH_DEBATE, "id")
+            raise NotFound(_(NO_SUCH_DEBATE), "id")
         return record
     guesses = [
         *([{"thread": place.thread}] if place.thread else []),
@@ -43,7 +44,7 @@ async def locate(
         found = await archive.latest(scope, **columns)
         if found and (record := await archive.get(found)):
             return record
-    raise NotFound(f"There has been no debate here yet. Start one with {how_to_start(scope)}.")
+    raise NotFound(no_debate_yet(scope))
 
 
 async def floor_of(archive: Archive, place: Place, member: str) -> str | None:
@@ -58,8 +59,12 @@ async def floor_of(archive: Archive, place: Place, member: str) -> str | None:
     return None
 
 
-def how_to_start(scope: Scope) -> str:
-    return '`hearhear debate "your topic"`' if scope == TERMINAL else "`/debate your topic`"
+def no_debate_yet(scope: Scope) -> str:
+    if scope == TERMINAL:
+        return _(
+            'There has been no debate here yet. Start one with `hearhear debate "your topic"`.'
+        )
+    return _("There has been no debate here yet. Start one with `/debate your topic`.")
 
 
 def reads_chat(settings: Settings, scope: Scope) -> bool:

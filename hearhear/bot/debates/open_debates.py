@@ -11,6 +11,7 @@ from hearhear.bot.store import Store
 from hearhear.bot.store.ownership import RunState
 from hearhear.bot.store.records import StoredDebate
 from hearhear.bot.store.sql.database import StoreError
+from hearhear.i18n import _
 
 POLL_SECONDS = 0.4
 
@@ -35,7 +36,7 @@ class OpenDebates:
     async def require(self, id: str) -> DebateLog:
         if log := await self.open(id):
             return log
-        raise NotFound(NO_SUCH_DEBATE, "id")
+        raise NotFound(_(NO_SUCH_DEBATE), "id")
 
     def hold(self, record: StoredDebate) -> DebateLog:
         log = self._held.setdefault(record.id, DebateLog(self._store, record))

@@ -14,6 +14,7 @@ from hearhear.bot.store.ownership import Superseded
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.log import Phase
+from hearhear.i18n import _
 from hearhear.render.debate_cards import emoji_by_side
 from hearhear.render.debate_messages import refused
 from hearhear.render.messages import OutgoingMessage
@@ -73,12 +74,12 @@ class Poster:
             if self._unexpected_errors[key, part] < _MOST_UNEXPECTED_ERRORS:
                 raise TryAgain(type(error).__name__) from error
             logger.exception("A message could not be sent")
-            raise Rejected("Something went wrong in hearhear itself.") from error
+            raise Rejected(_("Something went wrong in hearhear itself.")) from error
 
     async def _report(self, record: StoredDebate, item: Item, error: Rejected) -> None:
         logger.warning("Debate %s: a message was refused: %s", record.id, error)
         if item.key != _REFUSAL_KEY:
-            await self.post(record, [Item(_REFUSAL_KEY, refused(record.id, str(error)))])
+            await self.post(record, [Item(_REFUSAL_KEY, refused(record.id, error.translated()))])
 
 
 def _without_card(item: Item) -> Item:

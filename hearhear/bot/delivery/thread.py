@@ -22,6 +22,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
 from hearhear.engine.state.framing import awaits_framing
 from hearhear.engine.state.log import Entry, Halt, Speech
+from hearhear.i18n import _
 from hearhear.render import decisions
 from hearhear.render.debate_messages import open_buttons
 from hearhear.render.markdown import literal
@@ -65,7 +66,7 @@ class DebateThread:
         try:
             await self._post_log(now)
         except PlaceGone as error:
-            await self._stop(str(error))
+            await self._stop(error)
         if now.status == "running":
             self._cards.refresh_soon(now.record.id)
         else:  # Nobody may come back to this debate, so its card must be right before we leave.
@@ -161,13 +162,13 @@ class DebateThread:
         await self._post_card(record, headline, record.origin)
         message = self._sender.posts[HEADLINE, 0].message
         if message is None:
-            raise PlaceGone("The topic's message was refused.")
+            raise PlaceGone(_("The topic's message was refused."))
         try:
             home = await self._platform.open_thread(
                 record.origin, message, record.plan.title or record.plan.topic
             )
         except Rejected as error:
-            raise PlaceGone(str(error)) from error
+            raise PlaceGone(*error.args) from error
         if source := record.plan.options.source_thread:
             pointer = decisions.pointer(
                 record.starter_name, self._platform.link(record.origin, message)
@@ -186,10 +187,10 @@ class DebateThread:
             self._next_speech_at - time.monotonic(),
         )
 
-    async def _stop(self, reason: str) -> None:
-        logger.warning("Debate %s has nowhere to be posted: %s", self._claim.log.id, reason)
+    async def _stop(self, error: PlaceGone) -> None:
+        logger.warning("Debate %s has nowhere to be posted: %s", self._claim.log.id, error)
         await self._claim.confirm()
-        halt = Halt(status="stopped", reason=reason)
+        halt = Halt(status="stopped", reason=error.translated())
         await self._claim.log.add(lambda now: halt if now.status in ACTIVE else None)
 
 

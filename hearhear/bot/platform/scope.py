@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from hearhear.engine.state.options import Excerpt
+from hearhear.i18n import N_
 from hearhear.render.messages import HeadlineExtras
 
 
@@ -67,7 +68,7 @@ class Member:
         return cls("", name, manager=True)
 
 
-NO_MEDIA = "I can't read pictures, video or sound, so I left those out."
+NO_MEDIA = N_("I can't read pictures, video or sound, so I left those out.")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hearhear.bot.platform.scope import Material
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT, Excerpt
-from hearhear.render.markdown import counted
+from hearhear.i18n import _, ngettext
 
 _MOST_FILES = 10
 _MOST_CHARACTERS = MAX_CONTEXT * 3 // 4
@@ -32,8 +32,17 @@ async def read_thread(messages: AsyncIterable[ThreadMessage], *, whole: bool) ->
             whole = False
             break
         read.append(words.model_copy(update={"text": text}))
-    part = f"only the first {counted(len(read), 'message')} of" if read else "none of"
-    return Material((), read, subject or "", "" if whole else f"I could read {part} this thread.")
+    return Material((), read, subject or "", "" if whole else _caveat(len(read)))
+
+
+def _caveat(read: int) -> str:
+    if not read:
+        return _("I could read none of this thread.")
+    return ngettext(
+        "I could read only the first {count} message of this thread.",
+        "I could read only the first {count} messages of this thread.",
+        read,
+    )
 
 
 async def _text_of(document: Callable[[], Awaitable[str]]) -> str:

@@ -10,6 +10,7 @@ from hearhear.bot.retry import retry
 from hearhear.bot.services import Services
 from hearhear.bot.store.posts import Post
 from hearhear.bot.store.records import StoredDebate
+from hearhear.i18n import _, in_language
 
 _ATTEMPTS = 6
 _SUSPENDED_SECONDS = 900
@@ -40,10 +41,12 @@ async def _take_down(
     platform = services.platforms.get(record.scope.platform)
     messages = [(record.place_of(post), post.message) for post in reversed(posts) if post.message]
     if platform is None:
-        return [PlatformError("I am not connected to that platform.") for _ in messages]
+        return [PlatformError(_("I am not connected to that platform."))] * len(messages)
     removals = [partial(platform.delete, *message) for message in messages]
+    with in_language(record.plan.audience_language):
+        name = _("Deleted debate")
     # Deleting a thread takes a permission that the bot does not ask for.
-    removals += [partial(platform.rename_thread, record.home, "Deleted debate")] * untitle
+    removals += [partial(platform.rename_thread, record.home, name)] * untitle
     refusals: list[PlatformError] = []
     for remove in removals:
         try:

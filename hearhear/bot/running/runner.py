@@ -15,6 +15,7 @@ from hearhear.bot.store.sql.database import StoreError, retry_store
 from hearhear.engine.ports import Tools
 from hearhear.engine.running import advance
 from hearhear.engine.state.log import Halt
+from hearhear.i18n import in_language
 
 _GRACE_SECONDS = 15
 
@@ -86,7 +87,8 @@ class DebateRunner:
         except (Superseded, StoreError):
             raise
         except Exception as error:
-            reason = services.explain(error)
+            with in_language(plan.audience_language):
+                reason = services.explain(error)
             if self._log.now.status in ACTIVE:
                 await journal.append(Halt(status="failed", reason=reason))
             return None

@@ -8,7 +8,7 @@ from hearhear.bot.services import Services
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan
-from hearhear.render.markdown import counted
+from hearhear.i18n import _, ngettext, sentences
 
 _LEAST_TOKENS = 1_000
 """What even the smallest request takes."""
@@ -21,8 +21,8 @@ class Allowance:
     """What a member may still spend today."""
 
     tokens: float
-    whose: str
-    """The limit that leaves least, for a refusal."""
+    what_is_left: str
+    """For a refusal: a sentence on the limit that leaves least."""
     promised: int | None = None
     """To the server's active debates. None where there is no budget."""
 
@@ -35,17 +35,23 @@ class Allowance:
             tokens = sum(debates)
             margin = sum(map(with_margin, debates)) - tokens
             raise self._refusal(
-                f"That needs about {tokens:,} tokens and a margin of {margin:,}.", advice
+                _(
+                    "That needs about {tokens} tokens and a margin of {margin}.",
+                    tokens=tokens,
+                    margin=margin,
+                ),
+                advice,
             )
 
     def require_any(self) -> None:
         if self.tokens < _LEAST_TOKENS:
-            raise self._refusal(f"That needs about {_LEAST_TOKENS:,} tokens.", "")
+            raise self._refusal(_("That needs about {tokens} tokens.", tokens=_LEAST_TOKENS), "")
 
     def _refusal(self, need: str, advice: str) -> OverBudget:
         return OverBudget(
-            f"{need} {max(0, self.tokens):,.0f} are left of {self.whose}. "
-            f"{advice}The budget starts again at midnight UTC."
+            sentences(
+                need, self.what_is_left, advice, _("The budget starts again at midnight UTC.")
+            )
         )
 
 
@@ -58,15 +64,20 @@ async def allowance(
     if not (budget and invocation.scope.is_chat):
         return Allowance(float("inf"), "")
     promised = await spending.promised(payer)
-    left = {f"this server's {budget:,} for today": budget - await spending.today(payer) - promised}
+    left = budget - await spending.today(payer) - promised
+    # Translators: it follows a sentence that says how many tokens are needed.
+    said = _(
+        "{left} are left of this server's {budget} for today.", left=max(0, left), budget=budget
+    )
     # Everyone manages their own DM, but it is the server that pays for it.
     if share and (invocation.direct or not invocation.member.manager):
         used, own = await spending.of_member(payer, invocation.member.id), int(budget * share)
         first = {0: budget // 2, 1: budget // 2 - used.tokens}.get(used.debates, 0)
         first = first if used.debates == own_debates else 0
-        left["your share for today"] = max(own - used.tokens, first)
-    whose = min(left, key=left.__getitem__)
-    return Allowance(left[whose], whose, promised)
+        if (theirs := max(own - used.tokens, first)) < left:
+            # Translators: it follows a sentence that says how many tokens are needed.
+            left, said = theirs, _("{left} are left of your share for today.", left=max(0, theirs))
+    return Allowance(left, said, promised)
 
 
 def tokens_needed(plan: Plan, log: Log = ()) -> int:
@@ -88,4 +99,10 @@ async def admit_ask(services: Services, invocation: Invocation) -> None:
     if limited and not await services.store.spending.count_ask(
         scope.payer, invocation.member.id, rate
     ):
-        raise OverLimit(f"You may ask or chat {counted(rate, 'time')} a minute. Wait a moment.")
+        raise OverLimit(
+            ngettext(
+                "You may ask or chat {count} time a minute. Wait a moment.",
+                "You may ask or chat {count} times a minute. Wait a moment.",
+                rate,
+            )
+        )

@@ -23,7 +23,7 @@ from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.state.log import Entry, Log
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
-from hearhear.render.markdown import counted
+from hearhear.i18n import _, ngettext, sentences
 
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 
@@ -58,7 +58,7 @@ def check(
     services: Services, invocation: Invocation, channel: ChannelSettings, options: Options
 ) -> None:
     if options.search and services.search is None:
-        raise InputError("Search is off. The operator can set HEARHEAR_SEARCH.", "search")
+        raise InputError(_("Search is off. The operator can set `HEARHEAR_SEARCH`."), "search")
     channel.require_allowed(" , ".join([options.topic, *options.seats]), "topic")
     channel.require_allowed(options.context, "context")
     for spec in _models(options):
@@ -72,7 +72,14 @@ def allowed_model(services: Services, scope: Scope, spec: str) -> str:
     if full := still_allowed(services, scope, spec):
         return full
     allowed = ", ".join(allowed_models(services))
-    raise InputError(f"The model {spec} is not one that the operator allows: {allowed}.", "model")
+    raise InputError(
+        _(
+            "The model {model} is not one that the operator allows: {allowed}.",
+            model=spec,
+            allowed=allowed,
+        ),
+        "model",
+    )
 
 
 def still_allowed(services: Services, scope: Scope, spec: str | None) -> str | None:
@@ -100,15 +107,23 @@ async def require_may_start(
     scope, debates = invocation.scope, services.store.debates
     limits = _start_limits(services, invocation)
     if not channel.lets_start(invocation.member):
-        raise NotAllowed("You may not start a debate in this channel. Its managers can allow it.")
+        raise NotAllowed(
+            _("You may not start a debate in this channel. Its managers can allow it.")
+        )
     if limits.at_once and await debates.count_active(scope) >= limits.at_once:
         raise _full(limits)
     starts = await debates.starts(scope, invocation.member.id) if limits.per_hour else []
     if 0 < limits.per_hour <= len(starts):
         minutes = math.ceil((starts[-limits.per_hour] + HOUR - time.time()) / 60)
         raise OverLimit(
-            f"You have reached the limit of {counted(limits.per_hour, 'debate')} an hour. "
-            f"Try again in {counted(minutes, 'minute')}."
+            sentences(
+                ngettext(
+                    "You have reached the limit of {count} debate an hour.",
+                    "You have reached the limit of {count} debates an hour.",
+                    limits.per_hour,
+                ),
+                ngettext("Try again in {count} minute.", "Try again in {count} minutes.", minutes),
+            )
         )
     (await allowance(services, invocation, own_debates=0)).require_any()
 
@@ -167,8 +182,12 @@ async def reopen(
 
 def _full(limits: StartLimits) -> OverLimit:
     return OverLimit(
-        f"This channel is at its limit of {counted(limits.at_once, 'debate')} at once. "
-        "Try again when one has ended."
+        ngettext(
+            "This channel is at its limit of {count} debate at once. Try again when one has ended.",
+            "This channel is at its limit of {count} debates at once. Try again when one "
+            "has ended.",
+            limits.at_once,
+        )
     )
 
 

@@ -1,6 +1,7 @@
 """Starts a debate: checks the request, plans it, stores it and wakes the dispatcher."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 
 from hearhear.bot.debates.channel_settings import ChannelSettings
@@ -16,7 +17,7 @@ from hearhear.engine.ports import Caller
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import Plan
-from hearhear.i18n import current_locale
+from hearhear.i18n import _, current_locale, in_language
 
 logger = logging.getLogger(__name__)
 
@@ -35,25 +36,22 @@ async def start_debate(
 
     With no command behind it, `invocation` is by `Member.bot`, and its key makes a retry safe.
     """
-    from hearhear.engine.planning.planner import make_plan
-
     if earlier := await rules.repeated(services, invocation):
         return earlier.debate()
     scope, catalog = invocation.scope, catalog or services.catalog
     channel = await ChannelSettings.of(services.store, invocation)
     options = rules.with_defaults(services, scope, channel, options, catalog)
-    fallback = invocation.server_language if scope.is_chat else current_locale()
-    options = options.model_copy(update={"fallback_language": fallback or ""})
+    options = options.model_copy(update={"fallback_language": fallback_language(invocation)})
     await rules.require_may_start(services, invocation, channel)
     rules.check(services, invocation, channel, options)
     if options.cast is None:
         options = options.model_copy(update={"cast": await services.store.debates.count(scope)})
-    plan = await make_plan(options, catalog, services.caller(scope, invocation.member.id))
+    plan = await _plan(options, catalog, services.caller(scope, invocation.member.id))
     seats = {seat.id for seat in plan.seats if not seat.human}
     names = {seat: name for seat, name in channel.names.items() if seat in seats}
     if names and not options.generate_names:
         options = plan.options.model_copy(update={"names": names | options.names})
-        plan = await make_plan(options, catalog, services.caller(scope))
+        plan = await _plan(options, catalog, services.caller(scope))
     left = await allowance(services, invocation, own_debates=0)
     if left.promised is not None and not left.fits(tokens := tokens_needed(plan)):
         left.require_room_for(
@@ -62,24 +60,39 @@ async def start_debate(
     return await adopt(services, dispatcher, invocation, plan, notes, max(channel.pace, least_pace))
 
 
-async def _what_would_fit(plan: Plan, catalog: Catalog, caller: Caller, left: Allowance) -> str:
+def fallback_language(invocation: Invocation) -> str:
+    """For what all can see, where neither the debate nor the channel has a language."""
+    return (invocation.server_language or "") if invocation.scope.is_chat else current_locale()
+
+
+async def _plan(options: Options, catalog: Catalog, caller: Caller) -> Plan:
+    """Its notices are for the audience. A refusal is worded anew for the member who asked."""
     from hearhear.engine.planning.planner import make_plan
 
+    with in_language(options.language, options.fallback_language):
+        return await make_plan(options, catalog, caller)
+
+
+async def _what_would_fit(plan: Plan, catalog: Catalog, caller: Caller, left: Allowance) -> str:
+    def fits_with(typed: str) -> str:
+        return _("With `{options}` it would fit.", options=typed)
+
     options = plan.options
-    smaller: dict[str, dict[str, object]] = {
-        **{f"`rounds:{n}`": {"rounds": n} for n in range(plan.rounds - 1, 0, -1)},
-        "`rounds:1 words:50`": {"rounds": 1, "words": 50},
-        "no context": {"context": ""},
-        "`rounds:1 words:50` and no context": {"rounds": 1, "words": 50, "context": ""},
-        "only the first two `seats`": {"seats": options.seats[:2]},
-        "`rounds:1` and two `seats`": {"rounds": 1, "seats": options.seats[:2]},
+    shortest, two_seats = {"rounds": 1, "words": 50}, {"seats": options.seats[:2]}
+    smaller: dict[str, Mapping[str, object]] = {
+        **{fits_with(f"rounds:{n}"): {"rounds": n} for n in range(plan.rounds - 1, 0, -1)},
+        fits_with("rounds:1 words:50"): shortest,
+        _("With no context it would fit."): {"context": ""},
+        _("With `rounds:1 words:50` and no context it would fit."): {**shortest, "context": ""},
+        _("With only the first two `seats` it would fit."): two_seats,
+        _("With `rounds:1` and two `seats` it would fit."): {"rounds": 1, **two_seats},
     }
     for advice, changes in smaller.items():
         with suppress(InputError):
-            other = await make_plan(options.model_copy(update=changes), catalog, caller)
+            other = await _plan(options.model_copy(update=changes), catalog, caller)
             if left.fits(tokens_needed(other)):
-                return f"With {advice} it would fit. "
-    return "No shorter form of it would fit. "
+                return advice
+    return _("No shorter form of it would fit.")
 
 
 async def adopt(

@@ -8,14 +8,16 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import FORMER, holder
 from hearhear.engine.state.log import Entry, Note, Question, SeatChoice
 from hearhear.engine.state.options import Human
+from hearhear.i18n import N_, _
 
-NAME, DELETED = "A former member", "(deleted)"
+NAME, DELETED = N_("A former member"), N_("(deleted)")
+"""Stored in the language that is set, which should be the debate's. No code compares them."""
 _NO_REASONS: dict[str, object] = {"clashes": (), "unanswered": (), "fallacies": (), "advice": {}}
 
 
 def without_writer(entry: Entry) -> Entry:
     """A note, a question or a choice of seat, with nothing left of the member who made it."""
-    blank = {"member": "", "name": NAME, "text": DELETED}
+    blank = {"member": "", "name": _(NAME), "text": _(DELETED)}
     return entry.model_copy(update={k: v for k, v in blank.items() if hasattr(entry, k)})
 
 
@@ -28,12 +30,12 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
     name = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)")
 
     def stand_in(human: Human | None) -> Human:
-        return Human(member=alias, name=NAME, invited=bool(human and human.invited))
+        return Human(member=alias, name=_(NAME), invited=bool(human and human.invited))
 
     def cleaned(entry: Entry) -> Entry:
         changes: dict[str, object] = {}
         if entry.kind == "speech" and entry.member == member:
-            changes = {"member": alias, "speaker": NAME, "text": DELETED}
+            changes = {"member": alias, "speaker": _(NAME), "text": _(DELETED)}
         elif isinstance(entry, Note | Question | SeatChoice) and entry.member == member:
             return without_writer(entry)
         elif (
@@ -41,14 +43,14 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
             or entry.kind == "note"
             or (entry.kind == "speech" and entry.member)
         ):
-            changes = {"text": name.sub(NAME, entry.text)}
+            changes = {"text": name.sub(_(NAME), entry.text)}
         elif entry.kind == "ballot":
             settled = tuple(each.model_copy(update={"reason": ""}) for each in entry.tie_breaks)
-            changes = {"justification": DELETED, "tie_breaks": settled, **_NO_REASONS}
+            changes = {"justification": _(DELETED), "tie_breaks": settled, **_NO_REASONS}
         elif entry.kind in ("speech", "summary", "memo", "draft"):
-            changes = {"text": DELETED}
+            changes = {"text": _(DELETED)}
         elif entry.kind == "overruling":
-            changes = {"reason": DELETED}
+            changes = {"reason": _(DELETED)}
         elif entry.kind == "score":
             changes = {"reason": ""}
         return entry.model_copy(update=changes)
@@ -62,7 +64,7 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
         seat.id: seat.model_copy(
             update={
                 "human": stand_in(seat.human),
-                "persona": seat.persona.model_copy(update={"name": NAME}),
+                "persona": seat.persona.model_copy(update={"name": _(NAME)}),
             }
         )
         for seat in seats
@@ -74,4 +76,4 @@ def anonymised(record: StoredDebate, member: str) -> StoredDebate:
     record = replace(
         record, plan=plan.model_copy(update=changes), log=tuple(map(cleaned, record.log))
     )
-    return replace(record, starter=alias, starter_name=NAME) if started else record
+    return replace(record, starter=alias, starter_name=_(NAME)) if started else record

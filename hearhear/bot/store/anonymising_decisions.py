@@ -11,6 +11,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import FORMER
 from hearhear.engine.state.log import Entry
 from hearhear.engine.state.options import MAX_CONTEXT, Excerpt
+from hearhear.i18n import _
 
 _QUOTED_WORDS, _FEWEST_QUOTED_WORDS = 6, 4
 """So many of the member's words in a row are a quotation. So is the whole of a shorter message."""
@@ -35,7 +36,7 @@ class _Redactor:
             self._runs.update(tuple(said[i : i + size]) for i in range(len(said) - size + 1))
 
     def without_name(self, text: str) -> str:
-        return self._names.sub(NAME, text)
+        return self._names.sub(_(NAME), text)
 
     def redact(self, value: Any) -> Any:
         """Every text in a value of JSON's kinds."""
@@ -54,7 +55,7 @@ class _Redactor:
             for size in range(_FEWEST_QUOTED_WORDS, min(_QUOTED_WORDS, len(words) - first) + 1):
                 if tuple(words[first : first + size]) in self._runs:
                     if found[first].start() >= done:
-                        pieces += [text[done : found[first].start()], DELETED]
+                        pieces += [text[done : found[first].start()], _(DELETED)]
                     done = max(done, found[first + size - 1].end())
         return "".join([*pieces, text[done:]])
 
@@ -65,7 +66,7 @@ def decision_without(record: StoredDebate, member: str) -> StoredDebate:
 
     def excerpt(each: Excerpt) -> Excerpt:
         if each.member == member:
-            return Excerpt(member="", name=NAME, text=DELETED)
+            return Excerpt(member="", name=_(NAME), text=_(DELETED))
         return each.model_copy(update={"text": redactor.redact(each.text)})
 
     def cleaned(entry: Entry) -> Entry:
@@ -75,10 +76,10 @@ def decision_without(record: StoredDebate, member: str) -> StoredDebate:
         redact = redactor.without_name if by_member else redactor.redact
         fields |= {key: redact(fields[key]) for key in fields.keys() & _PROSE - {"name"}}
         if fields.get("member") == member:
-            fields |= {"member": "", "name": NAME}
-            fields |= {key: DELETED for key in ("text", "reason") if fields.get(key)}
+            fields |= {"member": "", "name": _(NAME)}
+            fields |= {key: _(DELETED) for key in ("text", "reason") if fields.get(key)}
         if fields.get("owner_member") == member:
-            fields |= {"owner_member": "", "owner": NAME}
+            fields |= {"owner_member": "", "owner": _(NAME)}
         return type(entry).model_validate(fields)
 
     excerpts = tuple(map(excerpt, options.excerpts))
@@ -92,7 +93,7 @@ def decision_without(record: StoredDebate, member: str) -> StoredDebate:
     plan = record.plan.model_copy(update={"options": options})
     record = replace(record, plan=plan, log=tuple(map(cleaned, record.log)))
     alias = FORMER + secrets.token_hex(6)
-    return replace(record, starter=alias, starter_name=NAME) if started else record
+    return replace(record, starter=alias, starter_name=_(NAME)) if started else record
 
 
 def _redactor(record: StoredDebate, member: str) -> _Redactor:

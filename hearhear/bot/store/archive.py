@@ -16,6 +16,7 @@ from hearhear.bot.store.sql.database import Queries, Statement, StoreError, mark
 from hearhear.engine.debate import AnsweredQuestion
 from hearhear.engine.state.log import Log, read_entry
 from hearhear.engine.state.plan import Plan
+from hearhear.i18n import _
 from hearhear.render.messages import HeadlineExtras
 
 Value = TypeVar("Value")
@@ -30,7 +31,10 @@ def _parsed(read: Callable[[str], Value], body: str) -> Value:
         return read(body)
     except ValidationError as error:
         raise StoreError(
-            "A stored debate is damaged, or a newer hearhear wrote it. Upgrade hearhear to read it."
+            _(
+                "A stored debate is damaged, or a newer hearhear wrote it. Upgrade hearhear "
+                "to read it."
+            )
         ) from error
 
 

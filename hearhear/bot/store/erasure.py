@@ -16,6 +16,7 @@ from hearhear.bot.store.sql.database import Queries, Statement
 from hearhear.engine.state.decisions import standing_decision
 from hearhear.engine.state.human_turns import is_between_people
 from hearhear.engine.state.log import read_entry
+from hearhear.i18n import _, in_language
 
 DAY = 24 * HOUR
 _AT_A_TIME = 200
@@ -66,7 +67,9 @@ class Erasure(Queries):
         deleted = len(debates)
         for (id,) in debates:
             for record in await Archive(self._database).load([id]):
-                if rest := await asyncio.to_thread(_what_stays, record, member):
+                with in_language(record.plan.audience_language):
+                    rest = await asyncio.to_thread(_what_stays, record, member)
+                if rest:
                     kept += rewriting(self._database.dialect, rest)
                     kept.append(
                         ("DELETE FROM principals WHERE debate = ? AND member = ?", id, member)
@@ -78,10 +81,15 @@ class Erasure(Queries):
         notes = await self._database.read(
             f"SELECT debate, body FROM entries WHERE member = ? AND {here}", member, *key
         )
+        blanked: list[Statement] = []
+        for id in dict.fromkeys(debate for debate, body in notes):
+            for record in await Archive(self._database).load([id]):
+                with in_language(record.plan.audience_language):
+                    blanked += (_blank_note(id, body) for debate, body in notes if debate == id)
+            blanked.append(("UPDATE debates SET revision = revision + 1 WHERE id = ?", id))
         await self._database.write(
             ("SELECT 1",),
-            *(_blank_note(debate, body) for debate, body in notes),
-            *(("UPDATE debates SET revision = revision + 1 WHERE id = ?", id) for id, _ in notes),
+            *blanked,
             *kept,
             *_leave_tournaments(member, within, key),
             (f"DELETE FROM votes WHERE member = ? AND {here}", member, *key),
@@ -111,7 +119,7 @@ def _leave_tournaments(member: str, within: str, key: list[str]) -> list[Stateme
                  WHERE id IN (SELECT tournament FROM entrants WHERE member = ?) AND {within}"""
     rename = f"""UPDATE entrants SET member = '', name = ?, status = 'withdrawn' WHERE member = ?
                  AND tournament IN (SELECT id FROM tournaments WHERE {within})"""
-    return [(redraw, member, *key), (rename, NAME, member, *key)]
+    return [(redraw, member, *key), (rename, _(NAME), member, *key)]
 
 
 def _blank_note(debate: str, body: str) -> Statement:

@@ -22,7 +22,7 @@ from hearhear.engine.state.decisions import awaiting_review, standing_decision
 from hearhear.engine.state.log import Decision
 from hearhear.engine.state.options import Name
 from hearhear.engine.state.plan import Plan, Side
-from hearhear.render.decisions import day
+from hearhear.i18n import _, day, in_language, ngettext, pgettext, sentences
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button
 
@@ -57,7 +57,8 @@ async def choose(context: CommandContext, arguments: ChooseArguments) -> Reply:
     record, member = await _to_decide(context, arguments.id), context.invocation.member
     side = _option(record.plan, arguments.option)
     (await context.channel()).require_allowed(f"{arguments.reason} {arguments.owner}", "reason")
-    owner_member, owner = _owner(context, arguments.owner)
+    with in_language(record.plan.audience_language):
+        owner_member, owner = _owner(context, arguments.owner)
     decision = Decision(
         member=member.id,
         name=member.name,
@@ -76,16 +77,28 @@ async def choose(context: CommandContext, arguments: ChooseArguments) -> Reply:
                 return None  # It adds nothing, as when a button is pressed twice.
             entry = _amended(standing, decision)
         if sum(entry.kind == "decision" for entry in now.record.log) >= MOST_DECISIONS:
-            raise OverLimit(f"That has been decided {MOST_DECISIONS} times. Start a new decision.")
+            raise OverLimit(
+                _(
+                    "That has been decided {limit} times. Start a new decision.",
+                    limit=MOST_DECISIONS,
+                )
+            )
         return entry
 
     log = await context.services.open_debates.require(record.id)
     await log.add(write)
     await context.dispatcher.wake(log)
     standing = standing_decision(log.entries) or decision
-    text = f"On record: **{literal(side.label)}**, for {title(context.services, record)}."
-    text += f" It is to be reviewed on {day(standing.review)}." if standing.review else ""
-    more = Button("Add a reason, owner or review date", "choose", {"id": record.id})
+    text = _(
+        "On record: **{option}**, for {topic}.",
+        option=literal(side.label),
+        topic=title(context.services, record),
+    )
+    if standing.review:
+        text = sentences(text, _("It is to be reviewed on {date}.", date=day(standing.review)))
+    more = Button(
+        pgettext("button", "Add a reason, owner or review date"), "choose", {"id": record.id}
+    )
     buttons = (more,) if record.scope.is_chat and not _details(standing) else ()
     return Reply(text, buttons=buttons, data=log.now.record.debate().to_json(), debate=record.id)
 
@@ -125,7 +138,11 @@ def _option(plan: Plan, typed: str) -> Side:
         if len(found) == 1:
             return found[0]
     raise InputError(
-        f"“{one_line(typed, 60)}” names no one option. Choose from: {'; '.join(menu.values())}.",
+        _(
+            "“{typed}” names no one option. Choose from: {options}.",
+            typed=one_line(typed, 60),
+            options="; ".join(menu.values()),
+        ),
         "option",
     )
 
@@ -137,8 +154,8 @@ def _owner(context: CommandContext, typed: str) -> tuple[str, str]:
         return member.id, member.name
     for id, name in mentions(typed).items():
         if typed.startswith("<@&"):
-            raise InputError("The owner must be one member, not a role.", "owner")
-        return id, name or "The owner"
+            raise InputError(_("The owner must be one member, not a role."), "owner")
+        return id, name or _("The owner")
     return "", typed.removeprefix("@")
 
 
@@ -147,8 +164,14 @@ async def _review(context: CommandContext, record: StoredDebate, typed: str) -> 
     days = context.services.settings.hearhear_retention_days
     if days and date >= (deleted := record.created_at + timedelta(days)):
         raise InputError(
-            f"Debates are kept for {days} days here, so this one is deleted on {day(deleted)}. "
-            "Choose an earlier review date.",
+            ngettext(
+                "Debates are kept for {count} day here, so this one is deleted on {date}. "
+                "Choose an earlier review date.",
+                "Debates are kept for {count} days here, so this one is deleted on {date}. "
+                "Choose an earlier review date.",
+                days,
+                date=day(deleted),
+            ),
             "review",
         )
     return date

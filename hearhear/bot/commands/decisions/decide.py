@@ -14,11 +14,12 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT, Topic
 from hearhear.engine.text.untrusted import beginning
 from hearhear.engine.values import estimate_tokens
+from hearhear.i18n import N_, _, ngettext, pgettext, sentences
 from hearhear.render.cards import Card
-from hearhear.render.markdown import counted, literal, one_line
+from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button
 
-_NOTHING_TO_READ = "Mention me in a thread, or choose “Decide this” in a message's menu."
+_NOTHING_TO_READ = N_("Mention me in a thread, or choose “Decide this” in a message's menu.")
 _MOST_TOKENS = MAX_CONTEXT // 4
 
 
@@ -45,7 +46,7 @@ async def decide(context: CommandContext, arguments: DecideArguments) -> Reply:
     topic = "" if points_at_material(arguments.topic) else arguments.topic
     material = await context.material()
     if not (topic or material.text):
-        raise InputError(material.caveat or _NOTHING_TO_READ, "topic")
+        raise InputError(material.caveat or _(_NOTHING_TO_READ), "topic")
     channel.require_allowed(f"{topic} {material.text}", "thread")
     caller, model = services.caller(scope, member.id), still_allowed(services, scope, channel.model)
     room = min(room_for_context(await caller.prepare(model)), _MOST_TOKENS)
@@ -57,7 +58,10 @@ async def decide(context: CommandContext, arguments: DecideArguments) -> Reply:
     )
     this = {"draft": await services.store.drafts.add(scope, member.id, draft.model_dump_json())}
     ready = bool(draft.question) and len(draft.options) > 1
-    buttons = (*[Button("Start", "confirm", this)] * ready, Button("Edit", "revise", this))
+    buttons = (
+        *[Button(pgettext("button", "Start"), "confirm", this)] * ready,
+        Button(pgettext("button", "Edit"), "revise", this),
+    )
     return Reply(card=_card(draft, material, ready=ready), buttons=buttons, lasting=True)
 
 
@@ -75,10 +79,14 @@ def _fitted(material: Material, room: int) -> Material:
         if (left := left - estimate_tokens(each.passage) - 1) < 0:
             break
         kept.append(each)
-    part = "only the beginning of the longest texts"
+    part = _("The model has room for only the beginning of the longest texts.")
     if len(kept) < len(shortened):
-        part = f"only the first message and the last {max(len(kept) - 1, 0)} of {len(shortened)}"
-    caveat = f"{material.caveat} The model has room for {part}.".strip()
+        part = _(
+            "The model has room for only the first message and the last {last} of {total}.",
+            last=max(len(kept) - 1, 0),
+            total=len(shortened),
+        )
+    caveat = sentences(material.caveat, part)
     return replace(material, files=files, messages=[*kept[:1], *kept[:0:-1]], caveat=caveat)
 
 
@@ -86,13 +94,18 @@ def _card(draft: DecisionDraft, material: Material, *, ready: bool) -> Card:
     def listed(heading: str, lines: list[str]) -> str:
         return "\n".join([f"**{heading}**", *(f"- {literal(x)}" for x in lines)]) if lines else ""
 
-    read = counted(len(draft.excerpts), "message")
     return Card.of(
-        "**Is this the decision?**" if ready else "**I could not tell what the options are.**",
+        _("**Is this the decision?**")
+        if ready
+        else _("**I could not tell what the options are.**"),
         literal(one_line(draft.question, 500)),
-        listed("Options", draft.options),
-        listed("Constraints", draft.constraints),
-        "" if ready else "Press Edit, and name them.",
+        listed(_("Options"), draft.options),
+        listed(_("Constraints"), draft.constraints),
+        "" if ready else _("Press Edit, and name them."),
         material.caveat and f"⚠️ {material.caveat}",
-        footer=f"Drawn from {read}." if draft.excerpts else "",
+        footer=ngettext(
+            "Drawn from {count} message.", "Drawn from {count} messages.", len(draft.excerpts)
+        )
+        if draft.excerpts
+        else "",
     )

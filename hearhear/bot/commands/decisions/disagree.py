@@ -10,6 +10,7 @@ from hearhear.bot.commands.fields import Id
 from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.bot.errors import OverLimit
 from hearhear.engine.state.log import Dissent
+from hearhear.i18n import _
 
 MOST_DISSENTS, MOST_A_MEMBER = 50, 3
 """Each is a message in the thread."""
@@ -33,13 +34,17 @@ async def disagree(context: CommandContext, arguments: DisagreeArguments) -> Rep
         if arguments.reason in own:
             return None  # It was sent twice.
         if len(own) >= MOST_A_MEMBER:
-            raise OverLimit(f"Each member may disagree {MOST_A_MEMBER} times on one decision.")
+            raise OverLimit(
+                _("Each member may disagree {limit} times on one decision.", limit=MOST_A_MEMBER)
+            )
         if len(dissents) >= MOST_DISSENTS:
-            raise OverLimit(f"That decision has reached its limit of {MOST_DISSENTS} dissents.")
+            raise OverLimit(
+                _("That decision has reached its limit of {limit} dissents.", limit=MOST_DISSENTS)
+            )
         return Dissent(member=member.id, name=member.name, text=arguments.reason)
 
     log = await context.services.open_debates.require(record.id)
     await log.add(write)
     await context.dispatcher.wake(log)
     data = log.now.record.debate().to_json()
-    return Reply("Your dissent is on record.", data=data, debate=record.id)
+    return Reply(_("Your dissent is on record."), data=data, debate=record.id)

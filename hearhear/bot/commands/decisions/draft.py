@@ -13,6 +13,7 @@ from hearhear.bot.platform.scope import Place
 from hearhear.bot.starting.rules import repeated
 from hearhear.engine.state.options import Excerpt, Options
 from hearhear.engine.values import Frozen
+from hearhear.i18n import _
 
 DraftId = Annotated[str, Field(max_length=40, description="The draft's id.")]
 
@@ -30,9 +31,13 @@ class DecisionDraft(Frozen):
         member = context.invocation.member
         found = await context.services.store.drafts.get(context.invocation.scope, id)
         if found is None:
-            raise NotFound("That draft is gone: one keeps for a day. Choose “Decide this” again.")
+            raise NotFound(
+                _("That draft is gone: one keeps for a day. Choose “Decide this” again.")
+            )
         if found[0] != member.id and not member.manager:
-            raise NotAllowed("That draft is another member's. Choose “Decide this” for your own.")
+            raise NotAllowed(
+                _("That draft is another member's. Choose “Decide this” for your own.")
+            )
         return cls.model_validate_json(found[1])
 
     async def start(self, context: CommandContext, id: str) -> Reply:
@@ -52,7 +57,7 @@ class DecisionDraft(Frozen):
         }
         once = replace(context.invocation, key=f"draft:{id}")
         if earlier := await repeated(context.services, once):
-            raise Conflict(f"That draft has started already, as `{earlier.id}`.")
+            raise Conflict(_("That draft has started already, as `{id}`.", id=earlier.id))
         if not once.thread_only:  # The speeches would bury the team's own thread.
             once = replace(once, place=Place(once.scope))
         if self.thread not in (once.place.thread, once.scope.channel):

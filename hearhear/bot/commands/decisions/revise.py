@@ -10,6 +10,7 @@ from hearhear.bot.commands.decisions.draft import DecisionDraft, DraftId
 from hearhear.bot.commands.fields import Sentences, items
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Topic
+from hearhear.i18n import _
 
 _BULLET = re.compile(r"\A\s*(?:[-*•]|\d[.)]) ")
 
@@ -41,7 +42,9 @@ async def revise(context: CommandContext, arguments: ReviseArguments) -> Reply:
     draft = await DecisionDraft.load(context, arguments.draft)
     options = _lines(arguments.options) if "\n" in arguments.options else items(arguments.options)
     if not 2 <= len(options) <= MOST_OPTIONS:
-        raise InputError(f"Give 2 to {MOST_OPTIONS} options, one on each line.", "options")
+        raise InputError(
+            _("Give 2 to {limit} options, one on each line.", limit=MOST_OPTIONS), "options"
+        )
     changes = {
         "question": arguments.question,
         "options": options,

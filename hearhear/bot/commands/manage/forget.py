@@ -9,9 +9,24 @@ from hearhear.bot.commands.fields import Short, mentions
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.platform.scope import TERMINAL
+from hearhear.bot.starting.start import fallback_language
 from hearhear.engine.errors import InputError
-from hearhear.render.markdown import counted
+from hearhear.i18n import N_, _, in_language, ngettext, pgettext, sentences
 from hearhear.render.messages import Button
+
+_YOURS = N_(
+    "This deletes for good your votes, notes, questions, suggestions and chats, "
+    "and every debate that you started or had a seat in."
+)
+_THEIRS = N_(
+    "This deletes for good their votes, notes, questions, suggestions and chats, "
+    "and every debate that they started or had a seat in."
+)
+_WHAT_STAYS = N_(
+    "A tournament keeps its results, without the name. Of a debate between "
+    "members, the topic and the result stay. Of a team's decision, the memo and "
+    "the choice stay. Ask again with `confirm` to go ahead."
+)
 
 
 class ForgetArguments(Arguments):
@@ -32,29 +47,31 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
     if not own:
         require_manager(invocation.member)
         if not member.isalnum() or len(member) > 40:
-            raise InputError("Name the member by an @mention or by their id.", "member")
+            raise InputError(_("Name the member by an @mention or by their id."), "member")
     everywhere = scope == TERMINAL and not own
     if own:
-        where = "in this server" if scope.is_chat else "here"
+        reach = _("That covers this server.") if scope.is_chat else ""
+    elif everywhere:
+        reach = _("That covers every server.")
     else:
-        where = "everywhere" if everywhere else "in this channel"
-    whose, who = ("your", "you") if own else ("that member's", "they")
+        reach = _("That covers this channel.")
     if not arguments.confirm:
-        text = (
-            f"This deletes for good {whose} votes, notes, questions, suggestions and chats "
-            f"{where}, and every debate that {who} started or had a seat in. "
-            "A tournament keeps its results, without the name. Of a debate between members, the "
-            "topic and the result stay. Of a team's decision, the memo and the choice stay. Ask "
-            "again with `confirm` to go ahead."
+        text = sentences(_(_YOURS if own else _THEIRS), reach, _(_WHAT_STAYS))
+        button = Button(
+            pgettext("button", "Delete for good"), "forget", {"member": member, "confirm": "yes"}
         )
-        button = Button("Delete for good", "forget", {"member": member, "confirm": "yes"})
         return Reply(text, buttons=(button,), data={"debates": None})
-    debates = await context.services.store.erasure.forget(
-        member, None if everywhere else scope, whole_server=own
-    )
+    # A tournament's standings, which all can see, show what replaces the name.
+    with in_language((await context.channel()).language, fallback_language(invocation)):
+        debates = await context.services.store.erasure.forget(
+            member, None if everywhere else scope, whole_server=own
+        )
     await context.services.open_debates.refresh()
-    text = f"Deleted {whose} votes, notes, questions, suggestions and chats {where}, and "
-    text += f"{counted(debates, 'debate')}."
-    if scope.is_chat or everywhere:
-        text += " Messages and reactions that are in the chat already stay there."
+    deleted = ngettext(
+        "Deleted the votes, notes, questions, suggestions and chats, and {count} debate.",
+        "Deleted the votes, notes, questions, suggestions and chats, and {count} debates.",
+        debates,
+    )
+    stays = _("Messages and reactions that are in the chat already stay there.")
+    text = sentences(deleted, reach, stays if scope.is_chat or everywhere else "")
     return Reply(text, data={"debates": debates})

@@ -9,6 +9,7 @@ from hearhear.bot.commands.fields import Suggested
 from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.starting import rules
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 from hearhear.render.markdown import literal
 
 _KEY = re.compile(r"sk-[\w-]{16,}|AIza[\w-]{16,}|x(?:ox[a-z]|app)-")
@@ -29,7 +30,8 @@ async def model(context: CommandContext, arguments: ModelArguments) -> Reply:
         require_manager(context.invocation.member)
         if _KEY.search(typed):
             raise InputError(
-                "That looks like a key, and I keep none: the operator sets keys in `.env`.", "model"
+                _("That looks like a key, and I keep none: the operator sets keys in `.env`."),
+                "model",
             )
         spec = None if typed.lower() == "default" else rules.allowed_model(services, scope, typed)
         await services.caller(scope).prepare(spec)
@@ -37,7 +39,12 @@ async def model(context: CommandContext, arguments: ModelArguments) -> Reply:
         await channel.save(services.store, scope)
     current = services.models.resolve(rules.still_allowed(services, scope, channel.model))
     allowed = rules.allowed_models(services)
-    text = f"The model here is {'now ' if typed else ''}{literal(current)}."
+    name = literal(current)
+    text = (
+        _("The model here is now {model}.", model=name)
+        if typed
+        else _("The model here is {model}.", model=name)
+    )
     if scope.is_chat:
-        text += f"\nThe operator allows: {literal(', '.join(allowed))}."
+        text += "\n" + _("The operator allows: {models}.", models=literal(", ".join(allowed)))
     return Reply(text, data={"model": current, "allowed": allowed})

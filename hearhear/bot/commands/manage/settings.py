@@ -8,12 +8,15 @@ from hearhear.bot.commands.command import Arguments, CommandContext, Reply, comm
 from hearhear.bot.commands.fields import Listed, Suggested, items, mentions, pairs
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.rights import require_manager
+from hearhear.bot.commands.validation import in_code
 from hearhear.bot.debates.channel_settings import EVERYONE, MANAGERS, ChannelSettings
 from hearhear.bot.platform.scope import Member
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.state.options import FloorSeconds, Language, Rounds
-from hearhear.render.markdown import counted, literal
+from hearhear.i18n import _, ngettext, pgettext
+from hearhear.render.markdown import literal
+from hearhear.render.names import format_name
 
 _CLEARED = ("default", "none", "off")
 
@@ -66,7 +69,7 @@ async def settings(context: CommandContext, arguments: SettingsArguments) -> Rep
                 kept[name] = _read(context.services.catalog, name, value)
         channel = ChannelSettings.model_validate(kept)
         await channel.save(context.services.store, scope)
-    heading = "**Settings saved**" if arguments.model_fields_set else "**Settings**"
+    heading = _("**Settings saved**") if arguments.model_fields_set else _("**Settings**")
     lines = [f"- `{name}` {value}" for name, value in _shown(channel, invocation.member).items()]
     return Reply("\n".join([heading, *lines]), data=channel.model_dump(mode="json"))
 
@@ -86,7 +89,7 @@ def _read(catalog: Catalog, name: str, value: Any) -> Any:
                 return [value.lower()]
             if not mentions(value):
                 raise InputError(
-                    "As starters, write everyone or managers, or @mention members.", name
+                    _("As `starters`, write `everyone` or `managers`, or @mention members."), name
                 )
             return list(mentions(value))
     return value
@@ -98,37 +101,56 @@ def _names(catalog: Catalog, typed: str) -> dict[str, str]:
     for seat, name in names.items():
         if seat not in seats:
             raise InputError(
-                f'No format has a seat "{seat}". The seats are: {", ".join(seats)}.', "names"
+                _(
+                    'No format has a seat "{seat}". The seats are: {seats}.',
+                    seat=seat,
+                    seats=in_code(seats),
+                ),
+                "names",
             )
         if len(name) > 200:
-            raise InputError("A name is over the limit of 200 characters.", "names")
+            raise InputError(_("A name is over the limit of 200 characters."), "names")
     return names
 
 
 def _shown(channel: ChannelSettings, member: Member) -> dict[str, str]:
-    chosen = len(channel.starters)
-    named = channel.starters[0] in (EVERYONE, MANAGERS)
     # Showing everyone the blocked words would show them what to get round.
     blocked = (
         literal(", ".join(channel.blocked))
         if member.manager
-        else counted(len(channel.blocked), "word")
+        else ngettext("{count} word", "{count} words", len(channel.blocked))
+    )
+    names = literal(", ".join(map("=".join, channel.names.items())))
+    none, yes, no = (
+        pgettext("setting", "none"),
+        pgettext("setting", "yes"),
+        pgettext("setting", "no"),
     )
     return {
-        "format": literal(channel.format or "standard"),
-        "rounds": str(channel.rounds or "the format's own"),
-        "language": literal(channel.language or "the topic's own"),
-        "style": literal(channel.style or "none"),
-        "names": literal(", ".join(map("=".join, channel.names.items()))) or "a new cast each time",
-        "starters": channel.starters[0] if named else f"managers, and the {chosen} mentioned",
-        "blocked": blocked if channel.blocked else "none",
+        "format": literal(format_name(channel.format or "standard")),
+        "rounds": str(channel.rounds or pgettext("setting", "the format's own")),
+        "language": literal(channel.language or pgettext("setting", "the topic's own")),
+        "style": literal(pgettext("style", channel.style)) if channel.style else none,
+        "names": names or pgettext("setting", "a new cast each time"),
+        "starters": _starters(channel.starters),
+        "blocked": blocked if channel.blocked else none,
         "pace": _seconds(channel.pace),
         "voting_window": _seconds(channel.voting_window),
         "floor": _seconds(channel.floor),
-        "spoilers": "yes" if channel.spoilers else "no",
-        "strict_words": "yes" if channel.strict_words else "no",
+        "spoilers": yes if channel.spoilers else no,
+        "strict_words": yes if channel.strict_words else no,
     }
 
 
+def _starters(starters: tuple[str, ...]) -> str:
+    if starters[0] == EVERYONE:
+        return pgettext("setting", "everyone")
+    if starters[0] == MANAGERS:
+        return pgettext("setting", "managers")
+    return pgettext("setting", "managers, and the {count} mentioned", count=len(starters))
+
+
 def _seconds(seconds: int) -> str:
-    return counted(seconds, "second") if seconds else "off"
+    if not seconds:
+        return pgettext("setting", "off")
+    return ngettext("{count} second", "{count} seconds", seconds)

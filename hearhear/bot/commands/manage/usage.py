@@ -9,10 +9,11 @@ from hearhear.bot.commands.fields import NoArguments
 from hearhear.bot.platform.scope import TERMINAL
 from hearhear.bot.services import Services
 from hearhear.engine.values import Usage
+from hearhear.i18n import N_, _, dollars, ngettext
 from hearhear.render.cards import Card, bar, side_colour
-from hearhear.render.markdown import counted, dollars, literal
+from hearhear.render.markdown import literal
 
-_PERIODS = {"today": ("Today (UTC)", 1), "month": ("Last 30 days", 30)}
+_PERIODS = {"today": (N_("Today (UTC)"), 1), "month": (N_("Last 30 days"), 30)}
 _NO_CACHE = {"cached_tokens": 0, "cache_write_tokens": 0}
 
 
@@ -39,15 +40,18 @@ async def usage(context: CommandContext, arguments: NoArguments) -> Reply:
     for key, (heading, days) in _PERIODS.items():
         spent = await services.store.spending.by_model(server, days)
         bills = [await asyncio.to_thread(_bill, services, *each) for each in spent.items()]
-        sections.append(
-            "\n".join([f"**{heading}**", *(map(_line, bills) if bills else ["No calls."])])
-        )
+        lines = [_line(each) for each in bills] or [_("No calls.")]
+        sections.append("\n".join(["**" + _(heading) + "**", *lines]))
         data[key] = [each.to_json() for each in bills]
     if scope.is_chat and (budget := services.settings.hearhear_daily_tokens):
         left = max(0, budget - await services.store.spending.today(scope.payer))
         gauge = bar(left / budget, side_colour(0))
-        sections.append(f"{gauge}\n{left:,} of today's {budget:,} tokens are left.")
-    return Reply(card=Card.of("**Usage**", *sections), data=data)
+        sections.append(
+            gauge
+            + "\n"
+            + _("{left} of today's {budget} tokens are left.", left=left, budget=budget)
+        )
+    return Reply(card=Card.of(_("**Usage**"), *sections), data=data)
 
 
 def _bill(services: Services, model: str, used: Usage) -> _Bill:
@@ -57,12 +61,23 @@ def _bill(services: Services, model: str, used: Usage) -> _Bill:
 
 
 def _line(bill: _Bill) -> str:
-    used, price = bill.used, "cost unknown" if bill.cost is None else dollars(bill.cost)
-    tokens = f"{used.input_tokens:,} tokens in, {used.output_tokens:,} out"
-    line = f"- {literal(bill.model)}: {counted(used.calls, 'call')}, {tokens}, {price}"
+    used = bill.used
+    line = ngettext(
+        "- {model}: {count} call, {read} tokens in, {written} out, {cost}",
+        "- {model}: {count} calls, {read} tokens in, {written} out, {cost}",
+        used.calls,
+        model=literal(bill.model),
+        read=used.input_tokens,
+        written=used.output_tokens,
+        cost=_("cost unknown") if bill.cost is None else dollars(bill.cost),
+    )
     if not used.cached_tokens:
         return line
+    cache = _("The cache served {tokens} tokens.", tokens=used.cached_tokens)
     if bill.saved and bill.saved > 0:
-        saved = dollars(bill.saved)
-        return f"{line}. The cache served {used.cached_tokens:,} tokens, and saved {saved}."
-    return f"{line}. The cache served {used.cached_tokens:,} tokens."
+        cache = _(
+            "The cache served {tokens} tokens, and saved {amount}.",
+            tokens=used.cached_tokens,
+            amount=dollars(bill.saved),
+        )
+    return f"{line}\n  {cache}"

@@ -9,6 +9,7 @@ from hearhear.bot.errors import Conflict, NotAllowed
 from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import DECLINED, holder
 from hearhear.engine.state.log import Acceptance, Halt
+from hearhear.i18n import _
 
 
 class AcceptArguments(Arguments):
@@ -25,9 +26,9 @@ async def accept(context: CommandContext, arguments: AcceptArguments) -> Reply:
         plan, log = now.record.plan, now.record.log
         step = next((each for each in due(plan, log) if each.returns == "acceptance"), None)
         if step is None:
-            raise Conflict("That invitation is no longer open.")
+            raise Conflict(_("That invitation is no longer open."))
         if holder(plan, log, plan.seat(step.seat)) != member:
-            raise NotAllowed("That invitation is for someone else.")
+            raise NotAllowed(_("That invitation is for someone else."))
         if arguments.decline:
             return Halt(status="stopped", reason=DECLINED)
         return Acceptance(step=step.id, saw=len(log), seat=step.seat)
@@ -36,8 +37,8 @@ async def accept(context: CommandContext, arguments: AcceptArguments) -> Reply:
     await log.add(answer)
     await context.dispatcher.wake(log)
     text = (
-        "Declined."
+        _("Declined.")
         if arguments.decline
-        else "You are seated. I will call you when it is your turn."
+        else _("You are seated. I will call you when it is your turn.")
     )
     return Reply(text, debate=record.id)

@@ -6,7 +6,7 @@ from hearhear.bot.commands.command import Arguments, CommandContext, Reply, comm
 from hearhear.bot.commands.fields import Id
 from hearhear.bot.errors import Conflict
 from hearhear.engine.state.floor import is_floor_open
-from hearhear.render.markdown import counted
+from hearhear.i18n import _, ngettext
 
 
 class BackArguments(Arguments):
@@ -20,9 +20,16 @@ async def back(context: CommandContext, arguments: BackArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=("waiting",))
     askers = {entry.number: entry.member for entry in record.log if entry.kind == "question"}
     if arguments.question not in askers or not is_floor_open(record.log):
-        raise Conflict("That question can no longer be backed.")
+        raise Conflict(_("That question can no longer be backed."))
     if askers[arguments.question] == member:
-        raise Conflict("That question is your own. Others can back it.")
+        raise Conflict(_("That question is your own. Others can back it."))
     await votes.back(record.id, arguments.question, member)
     backers = (await votes.backing(record.id)).get(arguments.question, 0)
-    return Reply(f"You back that question. It has {counted(backers, 'backer')}.", debate=record.id)
+    return Reply(
+        ngettext(
+            "You back that question. It has {count} backer.",
+            "You back that question. It has {count} backers.",
+            backers,
+        ),
+        debate=record.id,
+    )

@@ -18,6 +18,7 @@ from hearhear.bot.store.chats import Exchange
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.toml_files import choose_from
+from hearhear.i18n import _, sentences
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.tables import tables_as_lists
 
@@ -46,9 +47,11 @@ class ChatArguments(Arguments):
 async def chat(context: CommandContext, arguments: ChatArguments) -> Reply:
     services = context.services
     place, member = context.invocation.place, context.invocation.member
-    speaker = replace(await _speaker(context, arguments), commands=_abilities(context))
+    record = await _known_debate(context, arguments)
+    speaker = replace(_speaker(context, arguments, record), commands=_abilities(context))
     await admit_ask(services, context.invocation)
-    material = await context.material()
+    with context.in_language_of(record):
+        material = await context.material()
     # A channel's members talk together. The API's users are strangers, unless they share a thread.
     alone = place.scope == WEB and not place.thread
     earlier = await services.store.chats.latest(place, _REMEMBERED, member.id if alone else None)
@@ -84,8 +87,9 @@ def _abilities(context: CommandContext) -> str:
     )
 
 
-async def _speaker(context: CommandContext, arguments: ChatArguments) -> Speaker:
-    record = await _known_debate(context, arguments)
+def _speaker(
+    context: CommandContext, arguments: ChatArguments, record: StoredDebate | None
+) -> Speaker:
     if not arguments.persona:
         return Speaker(debate=record.debate() if record else None)
     wanted = arguments.persona.casefold().lstrip("@")
@@ -97,7 +101,10 @@ async def _speaker(context: CommandContext, arguments: ChatArguments) -> Speaker
             return Speaker(persona)
     names = [persona.name for persona in (seated or context.services.catalog.personas()).values()]
     remedy = choose_from(arguments.persona, names)
-    raise InputError(f'There is no persona called "{arguments.persona}". {remedy}', "persona")
+    raise InputError(
+        sentences(_('There is no persona called "{name}".', name=arguments.persona), remedy),
+        "persona",
+    )
 
 
 async def _known_debate(context: CommandContext, arguments: ChatArguments) -> StoredDebate | None:

@@ -20,17 +20,17 @@ from hearhear.bot.commands.rights import require_manager
 from hearhear.bot.commands.validation import validated
 from hearhear.bot.platform.scope import Member
 from hearhear.bot.starting.rules import require_may_start
-from hearhear.bot.starting.start import start_debate
+from hearhear.bot.starting.start import fallback_language, start_debate
 from hearhear.engine.errors import InputError
 from hearhear.engine.state import options
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.options import Human, Options
-from hearhear.i18n import _
+from hearhear.i18n import N_, _, in_language
 from hearhear.render.markdown import literal, one_line
 
-_NO_SUBJECT = (
-    "Tell me what to debate, as in `debate Should we move to Postgres?`, or choose "
-    "“Debate this” in a message's menu."
+_NO_SUBJECT = N_(
+    "Tell me what to debate, as in `debate Should we move to Postgres?`, or "
+    "choose “Debate this” in a message's menu."
 )
 _ANYONE = ("anyone", "anybody", "open")
 _PASSED_ON = {
@@ -134,7 +134,7 @@ async def options_of(context: CommandContext, arguments: DebateArguments) -> tup
     chosen["excerpts"] = material.messages
     if context.invocation.scope.is_chat and points_at_material(arguments.topic):
         if not material.subject:
-            raise InputError(material.caveat or _NO_SUBJECT, "topic")
+            raise InputError(material.caveat or _(_NO_SUBJECT), "topic")
         chosen["topic"] = one_line(material.subject, options.MAX_TOPIC)
     return validated(Options, chosen), material.caveat
 
@@ -144,7 +144,7 @@ async def start(context: CommandContext, chosen: Options, notes: Log = ()) -> Re
         context.services, context.dispatcher, context.invocation, chosen, notes=notes
     )
     topic = literal(one_line(debate.topic, 200))
-    text = f"Starting the debate on **{topic}** (`{debate.id}`)."
+    text = _("Starting the debate on **{topic}** (`{id}`).", topic=topic, id=debate.id)
     return Reply(text, data=debate.to_json(), debate=debate.id)
 
 
@@ -155,7 +155,10 @@ async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[s
         return {}
     if arguments.open_seats:
         raise InputError(
-            "With `open_seats`, everyone takes a seat by button. Leave out `play` and `opponent`.",
+            _(
+                "With `open_seats`, everyone takes a seat by button. Leave out `play` and "
+                "`opponent`."
+            ),
             "open_seats",
         )
     humans = {side: Human(member=member.id, name=member.name)}
@@ -167,7 +170,7 @@ async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[s
     catalog = context.services.catalog
     format = catalog.format(arguments.format or channel.format or "standard")
     if len(format.fixed_sides) != 2:
-        raise InputError("An opponent needs a format with two sides.", "opponent")
+        raise InputError(_("An opponent needs a format with two sides."), "opponent")
     sides = make_sides(
         format,
         validated(
@@ -181,13 +184,14 @@ async def _humans(context: CommandContext, arguments: DebateArguments) -> dict[s
         catalog,
     )
     [other] = (each.id for each in sides if each != find_side(sides, side, "play"))
-    return humans | {other: _opponent(arguments.opponent, member)}
+    with in_language(arguments.language, channel.language, fallback_language(context.invocation)):
+        return humans | {other: _opponent(arguments.opponent, member)}
 
 
 def _opponent(typed: str, member: Member) -> Human:
     if typed.lower() in _ANYONE:
-        return Human(member=None, name="A challenger")
+        return Human(member=None, name=_("A challenger"))
     for id, name in mentions(typed).items():
         if id != member.id and typed.startswith("<@") and not typed.startswith("<@&"):
-            return Human(member=id, name=name or "The opponent", invited=True)
-    raise InputError("As opponent, @mention another member or write anyone.", "opponent")
+            return Human(member=id, name=name or _("The opponent"), invited=True)
+    raise InputError(_("As `opponent`, @mention another member or write `anyone`."), "opponent")

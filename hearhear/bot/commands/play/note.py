@@ -14,7 +14,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import has_former_member
 from hearhear.engine.state.log import Note
 from hearhear.engine.state.progress import speeches_are_over
-from hearhear.i18n import _
+from hearhear.i18n import _, sentences
 
 # Each note after the ballot costs a new ruling.
 MOST_NOTES, MOST_A_MEMBER = 20, 5
@@ -37,33 +37,40 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
         if any((each.member, each.text) == (member.id, arguments.text) for each in notes):
             return None  # It was sent twice.
         if now.record.plan.decided_by == "swing" and "after" in now.record.closed_votes:
-            raise Conflict("That debate's vote has closed, so its result stands.")
+            raise Conflict(_("That debate's vote has closed, so its result stands."))
         _require_allowed_in_room(member, now.record)
         if has_former_member(now.record.plan):
-            raise Conflict("A speaker has had their words deleted, so the result stands.")
+            raise Conflict(_("A speaker has had their words deleted, so the result stands."))
         if speeches_are_over(now.record.plan, now.record.log):
             require_manager_between_people(member, now.record)
         writers = [each.member for each in notes]
         if len(writers) >= MOST_NOTES:
-            raise OverLimit(f"That debate has reached its limit of {MOST_NOTES} notes.")
+            raise OverLimit(
+                _("That debate has reached its limit of {limit} notes.", limit=MOST_NOTES)
+            )
         if writers.count(member.id) >= MOST_A_MEMBER and not member.manager:
-            raise OverLimit(f"You have reached the limit of {MOST_A_MEMBER} notes in a debate.")
+            raise OverLimit(
+                _("You have reached the limit of {limit} notes in a debate.", limit=MOST_A_MEMBER)
+            )
         return Note(member=member.id, name=member.name, text=arguments.text)
 
     log = await services.open_debates.require(record.id)
     await rules.reopen(services, context.invocation, log, write)
     debate = log.now.record.debate()
     await context.dispatcher.wake(log)
-    if record.debate().status != "completed":
-        effect = (
-            f" Later speakers and the {'analyst' if record.plan.decides else 'judge'} will see it."
-        )
+    effect, going = "", record.debate().status != "completed"
+    if going and record.plan.decides:
+        effect = _("Later speakers and the analyst will see it.")
+    elif going:
+        effect = _("Later speakers and the judge will see it.")
     elif record.plan.decides:
-        effect = " The analyst is writing a new memo."
-    else:
-        effect = " The judge is ruling again." if debate.status in ACTIVE else ""
+        effect = _("The analyst is writing a new memo.")
+    elif debate.status in ACTIVE:
+        effect = _("The judge is ruling again.")
     return Reply(
-        f"Noted in {title(services, record)}.{effect}", data=debate.to_json(), debate=record.id
+        sentences(_("Noted in {topic}.", topic=title(services, record)), effect),
+        data=debate.to_json(),
+        debate=record.id,
     )
 
 
@@ -74,4 +81,4 @@ def _require_allowed_in_room(member: Member, record: StoredDebate) -> None:
             member, _("Only those who manage this channel may add a note in a tournament.")
         )
         if speeches_are_over(record.plan, record.log):
-            raise Conflict("That room's speeches are over. To change its result, overrule it.")
+            raise Conflict(_("That room's speeches are over. To change its result, overrule it."))

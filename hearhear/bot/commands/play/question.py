@@ -10,6 +10,7 @@ from hearhear.bot.debates.debate_log import Snapshot
 from hearhear.bot.errors import Conflict, OverLimit
 from hearhear.engine.state.floor import is_floor_open
 from hearhear.engine.state.log import Question
+from hearhear.i18n import _
 
 MOST_QUESTIONS = 10
 """Each is a message in the thread."""
@@ -36,14 +37,16 @@ async def question(context: CommandContext, arguments: QuestionArguments) -> Rep
         if own == [arguments.question]:
             return None  # It was sent twice.
         if not is_floor_open(now.record.log):
-            raise Conflict("The floor is not open. You can still `/ask` the judge.")
+            raise Conflict(_("The floor is not open. You can still `/ask` the judge."))
         if own:
-            raise OverLimit("Each member may put one question. You can back others.")
+            raise OverLimit(_("Each member may put one question. You can back others."))
         if len(asked) >= MOST_QUESTIONS:
-            raise OverLimit(f"The floor has its {MOST_QUESTIONS} questions. Back one of them.")
+            raise OverLimit(
+                _("The floor has its {limit} questions. Back one of them.", limit=MOST_QUESTIONS)
+            )
         return Question(member=member.id, name=member.name, text=arguments.question)
 
     log = await context.services.open_debates.require(record.id)
     await log.add(write)
     await context.dispatcher.wake(log)
-    return Reply("Your question is in the thread, where others can back it.", debate=record.id)
+    return Reply(_("Your question is in the thread, where others can back it."), debate=record.id)

@@ -14,6 +14,7 @@ from hearhear.bot.starting.rules import repeated
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.state.human_turns import has_former_member
 from hearhear.engine.state.log import Log
+from hearhear.i18n import _
 
 _SECOND_PRESS = timedelta(minutes=5)
 
@@ -28,9 +29,9 @@ async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Repl
     options = record.plan.options
     asker, seated = context.invocation.member.id, {each.member for each in options.humans.values()}
     if seated and asker not in seated:
-        raise NotAllowed("Only a member who spoke in that debate may ask for its rematch.")
+        raise NotAllowed(_("Only a member who spoke in that debate may ask for its rematch."))
     if has_former_member(record.plan):
-        raise NotAllowed("Your opponent has had their data deleted. Start a new debate.")
+        raise NotAllowed(_("Your opponent has had their data deleted. Start a new debate."))
     humans = {
         side: human.model_copy(update={"invited": human.member not in (None, asker)})
         for side, human in options.humans.items()
@@ -47,7 +48,7 @@ async def rematch(context: CommandContext, arguments: DebateIdArguments) -> Repl
             break
     if earlier is None:
         return await start(replace(context, invocation=there), again, _notes(record))
-    text = f"Its rematch has started already: {title(context.services, earlier)}."
+    text = _("Its rematch has started already: {topic}.", topic=title(context.services, earlier))
     return Reply(text, data=earlier.debate().to_json(), debate=earlier.id)
 
 

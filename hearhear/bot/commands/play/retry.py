@@ -18,7 +18,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.results.verdict import overruling
 from hearhear.engine.state.human_turns import FINAL_HALTS
 from hearhear.engine.state.log import Resumption
-from hearhear.render.markdown import counted
+from hearhear.i18n import _, ngettext, sentences
 
 
 @command("Go on with a debate that failed or was stopped.", posts_debate=True, runs_debate=True)
@@ -27,15 +27,17 @@ async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=HALTED)
     member, channel = context.invocation.member, await context.channel()
     if member.id != record.starter and not channel.lets_start(member):
-        raise NotAllowed("You may not start a debate in this channel, so you may not retry one.")
+        raise NotAllowed(_("You may not start a debate in this channel, so you may not retry one."))
 
     def resume(now: Snapshot) -> Resumption:
         if now.status not in HALTED:
-            raise Conflict(f"There is nothing to retry: that debate is {now.status}.")
+            raise Conflict(
+                _("There is nothing to retry: that debate has not failed or been stopped.")
+            )
         if (reason := now.record.debate().halt_reason) in FINAL_HALTS:
-            raise Conflict(f"{reason} Start another debate.")
+            raise Conflict(sentences(_(reason), _("Start another debate.")))
         if overruling(now.record.log):
-            raise Conflict("A manager has named that debate's winner, so it does not go on.")
+            raise Conflict(_("A manager has named that debate's winner, so it does not go on."))
         if not member.manager:
             _check(now, member, services.settings.hearhear_debates_per_hour)
         return Resumption()
@@ -49,21 +51,28 @@ async def retry(context: CommandContext, arguments: DebateIdArguments) -> Reply:
     record = await context.locate(record.id)
     debate = record.debate(await services.voting.count(record))
     return Reply(
-        f"Going on with {title(services, record)}.", data=debate.to_json(), debate=record.id
+        _("Going on with {topic}.", topic=title(services, record)),
+        data=debate.to_json(),
+        debate=record.id,
     )
 
 
 def _check(now: Snapshot, member: Member, per_hour: int) -> None:
     if now.record.debate().halt_reason == BY_A_MANAGER:
-        raise NotAllowed("A manager stopped that debate, so only a manager may go on with it.")
+        raise NotAllowed(_("A manager stopped that debate, so only a manager may go on with it."))
     if now.status == "stopped":
         require_starter(member, now.record)
     # Each retry posts messages, calls a member to the floor again, and may pay for calls.
     resumptions = (entry for entry in now.record.log if isinstance(entry, Resumption))
     if 0 < per_hour <= sum(each.at.timestamp() > time.time() - HOUR for each in resumptions):
         raise OverLimit(
-            f"That debate was retried {counted(per_hour, 'time')} in the last hour. "
-            "Try again later, or ask a manager."
+            ngettext(
+                "That debate was retried {count} time in the last hour. Try again later, or "
+                "ask a manager.",
+                "That debate was retried {count} times in the last hour. Try again later, or "
+                "ask a manager.",
+                per_hour,
+            )
         )
 
 

@@ -18,6 +18,7 @@ from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.state.human_turns import SpeechTooLong, human_speech, require_within_limit
 from hearhear.engine.state.log import Speech
 from hearhear.engine.state.options import MAX_SPEECH
+from hearhear.i18n import _, sentences
 
 _PREFER = ("waiting", "running")
 _TWICE = timedelta(seconds=20)
@@ -61,7 +62,7 @@ async def speak(context: CommandContext, arguments: SpeakArguments) -> Reply:
         own = [each for each in now.record.debate().speeches if each.member == member.id]
         same = own and own[-1].text == text.strip()
         if same and context.invocation.scope.is_chat and datetime.now(UTC) - own[-1].at < _TWICE:
-            raise Conflict("I have that speech already. To give it again, wait a moment.")
+            raise Conflict(_("I have that speech already. To give it again, wait a moment."))
         speech = human_speech(now.record.plan, now.record.log, member.id, member.name, text)
         require_within_limit(now.record.plan, speech)
         return speech
@@ -73,10 +74,12 @@ async def speak(context: CommandContext, arguments: SpeakArguments) -> Reply:
             raise
         draft = _draft_id(record, error.speech)
         await context.services.store.drafts.add(record.scope, member.id, error.speech.text, draft)
-        raise InputError(f"{error} I have kept it: press Speak to edit it.", "text") from None
+        raise InputError(
+            sentences(error.args[0], _("I have kept it: press Speak to edit it.")), "text"
+        ) from None
     data = log.now.record.debate().to_json()
     await context.dispatcher.wake(log)
-    text = f"Your speech is in {title(context.services, record)}."
+    text = _("Your speech is in {topic}.", topic=title(context.services, record))
     return Reply(text, data=data, debate=record.id)
 
 

@@ -7,8 +7,9 @@ from hearhear.bot.commands.rights import require_manager_between_people, require
 from hearhear.bot.debates.debate_log import ACTIVE, Snapshot
 from hearhear.bot.errors import Conflict
 from hearhear.engine.state.log import Halt
+from hearhear.i18n import N_, _
 
-BY_A_MANAGER = "A manager stopped it."
+BY_A_MANAGER = N_("A manager stopped it.")
 """`retry` knows such a halt by these words, which are stored: keep them as they are."""
 
 
@@ -22,14 +23,14 @@ async def stop(context: CommandContext, arguments: DebateIdArguments) -> Reply:
 
     def halt(now: Snapshot) -> Halt:
         if now.status not in ACTIVE:
-            raise Conflict(f"That debate is not running: it is {now.status}.")
-        reason = BY_A_MANAGER if record.scope.is_chat else "It was stopped on request."
+            raise Conflict(_("That debate is not running."))
+        reason = BY_A_MANAGER if record.scope.is_chat else N_("It was stopped on request.")
         if member.id == record.starter:
-            reason = "Its starter stopped it."
+            reason = N_("Its starter stopped it.")
         return Halt(status="stopped", reason=reason)
 
     log = await context.services.open_debates.require(record.id)
     await log.add(halt)
     await context.dispatcher.wake(log)
-    text = f"Stopped {title(context.services, record)}. `retry` goes on from there."
+    text = _("Stopped {topic}. `retry` goes on from there.", topic=title(context.services, record))
     return Reply(text, data=log.now.record.debate().to_json(), debate=record.id)

@@ -12,6 +12,7 @@ from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.log import Phase
 from hearhear.engine.state.progress import speeches_are_over
+from hearhear.i18n import _
 from hearhear.render.debate_cards import vote_bars
 from hearhear.render.markdown import literal
 
@@ -32,24 +33,41 @@ async def vote(context: CommandContext, arguments: VoteArguments) -> Reply:
     record = await context.locate(arguments.id)
     plan, typed, member = record.plan, arguments.side.casefold(), context.invocation.member.id
     if not plan.votable:
-        raise Conflict("That kind of debate has no sides to vote for.")
+        raise Conflict(_("That kind of debate has no sides to vote for."))
     target = VoteTarget(record.id, arguments.phase or open_phase(record.debate()))
+    before = target.phase == "before"
     if target.phase in record.closed_votes:
-        raise Conflict(f"The vote {target.phase} the debate has closed.")
+        raise Conflict(
+            _("The vote before the debate has closed.")
+            if before
+            else _("The vote after the debate has closed.")
+        )
     side = None
     with suppress(InputError):
         side = find_side(plan.sides, typed, "side")
     if side:
         await services.store.votes.add(target, VoteRow(member, side.id))
-        done = f"Your vote {target.phase} the debate is for {literal(side.label)}."
+        label = literal(side.label)
+        done = (
+            _("Your vote before the debate is for {side}.", side=label)
+            if before
+            else _("Your vote after the debate is for {side}.", side=label)
+        )
     elif typed == _WITHDRAWN:
         await services.store.votes.withdraw(target, member)
-        done = "Your vote is taken away."
+        done = _("Your vote is taken away.")
         if context.invocation.scope.is_chat:
-            done = "Your typed vote is taken away. A reaction counts until you take it away too."
+            done = _("Your typed vote is taken away. A reaction counts until you take it away too.")
     else:
         sides = ", ".join(each.label for each in plan.sides)
-        raise InputError(f'There is no side "{arguments.side}". Vote for one of: {sides}.', "side")
+        raise InputError(
+            _(
+                'There is no side "{side}". Vote for one of: {sides}.',
+                side=arguments.side,
+                sides=sides,
+            ),
+            "side",
+        )
     services.cards.refresh_soon(record.id)
     debate = record.debate(await services.voting.count(record))
     return Reply(f"{done}\n\n{vote_bars(debate)}", data=debate.votes.model_dump(), debate=record.id)

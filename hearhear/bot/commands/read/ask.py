@@ -10,6 +10,7 @@ from hearhear.bot.starting.allowance import admit_ask
 from hearhear.bot.starting.rules import still_allowed
 from hearhear.engine.debate import AnsweredQuestion
 from hearhear.engine.state.casting import persona
+from hearhear.i18n import _
 from hearhear.render import ballot_text
 from hearhear.render.markdown import literal, one_line
 
@@ -27,7 +28,7 @@ async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
     record = await context.locate(arguments.id, prefer=("completed",))
     debate, plan = record.debate(), record.plan
     if not debate.speeches:
-        raise Conflict("Nobody has spoken in that debate yet. Ask again in a moment.")
+        raise Conflict(_("Nobody has spoken in that debate yet. Ask again in a moment."))
     scope, member = context.invocation.scope, context.invocation.member
     judge = next((step.seat for step in plan.steps if step.returns == "ballot"), "")
     judges = plan.seat(judge).model if judge else None
@@ -35,7 +36,17 @@ async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
     model = services.models.resolve(None) if withdrawn else None
     await admit_ask(services, context.invocation)
     caller = services.caller(scope, member.id, None if withdrawn else record.connected_at)
-    found = await answer(plan, record.log, arguments.question, caller, model)
+    with context.in_language_of(record):
+        found = await answer(plan, record.log, arguments.question, caller, model)
+        text = ballot_text.answer_text(debate, found, await links(services, record))
+        if scope.is_chat:
+            asked = _(
+                "{member}, on {topic}: {question}",
+                member=literal(member.name),
+                topic=title(services, record, 80),
+                question=literal(one_line(arguments.question, 300)),
+            )
+            text = f"> {asked}\n\n{text}"
     answered = AnsweredQuestion(
         name=member.name,
         question=arguments.question,
@@ -44,11 +55,6 @@ async def ask(context: CommandContext, arguments: AskArguments) -> Reply:
         dropped_quotations=found.dropped_quotations,
     )
     await services.store.answers.add(record.id, member.id, answered)
-    text = ballot_text.answer_text(debate, found, await links(services, record))
-    if scope.is_chat:
-        asker = literal(member.name)
-        question = literal(one_line(arguments.question, 300))
-        text = f"> {asker}, on {title(services, record, 80)}: {question}\n\n{text}"
     data = found.model_dump(
         mode="json", include={"text", "speeches", "covered", "dropped_quotations"}
     )

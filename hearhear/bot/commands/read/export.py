@@ -7,6 +7,7 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import title
 from hearhear.bot.commands.fields import Id
+from hearhear.i18n import pgettext
 from hearhear.render import exports
 from hearhear.render.messages import Button
 
@@ -25,7 +26,9 @@ async def export(context: CommandContext, arguments: ExportArguments) -> Reply:
     debate = record.debate(await services.voting.recount(record))
     file = await asyncio.to_thread(exports.export, debate, arguments.kind, services.models.redact)
     others = tuple(
-        Button(f"As {kind}", "export", {"id": record.id, "kind": kind})
+        Button(
+            pgettext("button", "As {kind}", kind=kind), "export", {"id": record.id, "kind": kind}
+        )
         for kind in (*exports.KINDS, *["adr"] * record.plan.decides)
         if kind != arguments.kind
     )

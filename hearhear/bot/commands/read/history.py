@@ -5,8 +5,9 @@ from pydantic import Field
 from hearhear.bot.commands.command import Arguments, CommandContext, Reply, command
 from hearhear.bot.commands.describing import listing
 from hearhear.bot.commands.fields import Short
-from hearhear.bot.debates.lookup import how_to_start, reads_chat
+from hearhear.bot.debates.lookup import no_debate_yet, reads_chat
 from hearhear.bot.platform.scope import Scope
+from hearhear.i18n import _, pgettext
 from hearhear.render.cards import Card, Section
 from hearhear.render.markdown import literal
 from hearhear.render.messages import NEW_DEBATE, Button
@@ -41,8 +42,8 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
     votes = await services.store.votes.count(ids[:size])
     debates = [record.debate(votes[record.id]) for record in records]
     lines: list[Section | str] = [listing(services, record) for record in records]
-    turns = {"Newer": page - 1} if page > 1 else {}
-    turns |= {"Older": page + 1} if len(ids) > size else {}
+    turns = {pgettext("button", "Newer"): page - 1} if page > 1 else {}
+    turns |= {pgettext("button", "Older"): page + 1} if len(ids) > size else {}
     given = arguments.model_dump(exclude_defaults=True)
     buttons = tuple(
         Button(
@@ -52,19 +53,30 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
     )
     if any(len(button.id) > _BUTTON_ID_CHARACTERS for button in buttons):
         buttons = ()
-        lines += [f"For older ones, ask for `page` {page + 1}."] if "Older" in turns else []
+        lines += (
+            [_("For older ones, ask for `page` {page}.", page=str(page + 1))]
+            if len(ids) > size
+            else []
+        )
     data = [{k: v for k, v in each.to_json().items() if k not in _UNLISTED} for each in debates]
-    kind = "Decisions" if arguments.decisions else "Debates"
-    heading = f"**{kind} that mention** “{literal(search)}”" if search else f"**{kind} here**"
-    return Reply(card=Card.of(heading, *lines), buttons=buttons + new, data=data)
+    return Reply(card=Card.of(_heading(arguments), *lines), buttons=buttons + new, data=data)
+
+
+def _heading(arguments: HistoryArguments) -> str:
+    if not arguments.search:
+        return _("**Decisions here**") if arguments.decisions else _("**Debates here**")
+    if arguments.decisions:
+        return _("**Decisions that mention** “{words}”", words=literal(arguments.search))
+    return _("**Debates that mention** “{words}”", words=literal(arguments.search))
 
 
 def _nothing(scope: Scope, arguments: HistoryArguments) -> str:
-    kind = "decision" if arguments.decisions else "debate"
     if arguments.page > 1:
-        return f"There is no page {arguments.page}."
+        return _("There is no page {page}.", page=str(arguments.page))
+    if arguments.search and arguments.decisions:
+        return _("No decision here mentions “{words}”.", words=literal(arguments.search))
     if arguments.search:
-        return f"No {kind} here mentions “{literal(arguments.search)}”."
+        return _("No debate here mentions “{words}”.", words=literal(arguments.search))
     if arguments.decisions:
-        return "There has been no decision here yet. The `decision` format makes one."
-    return f"There has been no debate here yet. Start one with {how_to_start(scope)}."
+        return _("There has been no decision here yet. The `decision` format makes one.")
+    return no_debate_yet(scope)

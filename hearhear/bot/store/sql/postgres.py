@@ -10,6 +10,7 @@ import psycopg
 from psycopg_pool import AsyncConnectionPool
 
 from hearhear.bot.store.sql.database import Dialect, Rows, Statement, StoreError
+from hearhear.i18n import _
 
 CONNECTIONS = 8
 _WAIT_SECONDS = 10
@@ -76,9 +77,11 @@ class Postgres:
         except (psycopg.OperationalError, psycopg.InternalError) as error:
             # After a restart every idle connection is dead: replace them all, not one a failure.
             await asyncio.shield(self._pool.check())
-            raise StoreError("The database is not answering. Try again in a moment.") from error
+            raise StoreError(_("The database is not answering. Try again in a moment.")) from error
         except psycopg.Error as error:
-            raise StoreError(f"The database failed: {str(error).splitlines()[0]}.") from error
+            raise StoreError(
+                _("The database failed: {cause}.", cause=str(error).splitlines()[0])
+            ) from error
 
 
 async def _configure(connection: psycopg.AsyncConnection) -> None:

@@ -14,6 +14,7 @@ import aiosqlite
 
 from hearhear.bot.retry import retry
 from hearhear.bot.store.sql.database import Dialect, Rows, Statement, StoreError
+from hearhear.i18n import _
 
 BUSY_SECONDS = 5.0
 
@@ -148,7 +149,7 @@ async def _rows(connection: aiosqlite.Connection, statement: Statement) -> Rows:
 def _store_error(error: Exception) -> StoreError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-        return StoreError("The database's disk is full or failing. Free some space on it.")
+        return StoreError(_("The database's disk is full or failing. Free some space on it."))
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return StoreError("Another program has locked the database. Close it, and try again.")
-    return StoreError(f"The database failed: {error}.")
+        return StoreError(_("Another program has locked the database. Close it, and try again."))
+    return StoreError(_("The database failed: {cause}.", cause=error))
