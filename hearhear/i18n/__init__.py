@@ -17,9 +17,11 @@ from hearhear.i18n.messages import (
     ngettext,
     number,
     pgettext,
+    sentences,
 )
 
 __all__ = [
     "ENGLISH", "N_", "Message", "_", "catalogue_for", "catalogues", "current_locale", "day",
     "dollars", "duration", "in_language", "listed", "moment", "ngettext", "number", "pgettext",
+    "sentences",
 ]  # fmt: skip

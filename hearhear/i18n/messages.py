@@ -65,6 +65,12 @@ def pgettext(context: str, message: str, /, **fields: object) -> str:
     return Message.of(lambda catalogue: catalogue.pgettext(context, message), fields)
 
 
+def sentences(*messages: str) -> str:
+    """Whole sentences in a row, less empty ones. Unlike a joined string, it can be worded anew."""
+    fields = {f"s{n}": message for n, message in enumerate(messages) if message}
+    return Message.of(lambda catalogue: " ".join(f"{{{name}}}" for name in fields), fields)
+
+
 def N_(message: str) -> str:
     """Marks a constant for the catalogues. `_` translates it where it is shown."""
     return message

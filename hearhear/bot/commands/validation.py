@@ -9,10 +9,20 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from hearhear.engine.errors import InputError
-from hearhear.i18n import _, sentences
+from hearhear.i18n import N_, _, sentences
 from hearhear.render.markdown import one_line
 
 Model = TypeVar("Model", bound=BaseModel)
+_NUMBER = N_('`{option}` must be a number, not "{given}".')
+_KINDS = {
+    "int": N_('`{option}` must be a whole number, not "{given}".'),
+    "float": _NUMBER,
+    "finite": _NUMBER,
+    "bool": N_('`{option}` must be `yes` or `no`, not "{given}".'),
+    "string": N_('`{option}` must be plain text, not "{given}".'),
+}
+_OTHER = N_('`{option}` cannot be "{given}".')
+"""pydantic's own message is never shown, since it is in English."""
 
 
 def validated(model: type[Model], values: Mapping[str, Any]) -> Model:
@@ -46,16 +56,7 @@ def _sentence(model: type[BaseModel], field: str, fault: ErrorDetails) -> str:
         case "literal_error":
             values = in_code(re.findall(r"'([^']*)'", limits["expected"]))
             return _('`{option}` must be one of {values}, not "{given}".', values=values, **shown)
-    match kind.partition("_")[0]:
-        case "int":
-            return _('`{option}` must be a whole number, not "{given}".', **shown)
-        case "float" | "finite":
-            return _('`{option}` must be a number, not "{given}".', **shown)
-        case "bool":
-            return _('`{option}` must be `yes` or `no`, not "{given}".', **shown)
-        case "string":
-            return _('`{option}` must be plain text, not "{given}".', **shown)
-    return _('`{option}` cannot be "{given}".', **shown)
+    return _(_KINDS.get(kind.partition("_")[0], _OTHER), **shown)
 
 
 def no_such_option(typed: str, known: Sequence[str]) -> str:

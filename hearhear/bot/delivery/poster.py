@@ -74,7 +74,9 @@ class Poster:
             if self._unexpected_errors[key, part] < _MOST_UNEXPECTED_ERRORS:
                 raise TryAgain(type(error).__name__) from error
             logger.exception("A message could not be sent")
-            raise Rejected(_("Something went wrong in hearhear itself.")) from error
+            raise Rejected(
+                _("Something went wrong in hearhear itself. The operator's log has the details.")
+            ) from error
 
     async def _report(self, record: StoredDebate, item: Item, error: Rejected) -> None:
         logger.warning("Debate %s: a message was refused: %s", record.id, error)

@@ -58,20 +58,22 @@ async def note(context: CommandContext, arguments: NoteArguments) -> Reply:
     await rules.reopen(services, context.invocation, log, write)
     debate = log.now.record.debate()
     await context.dispatcher.wake(log)
-    effect, going = "", record.debate().status != "completed"
-    if going and record.plan.decides:
-        effect = _("Later speakers and the analyst will see it.")
-    elif going:
-        effect = _("Later speakers and the judge will see it.")
-    elif record.plan.decides:
-        effect = _("The analyst is writing a new memo.")
-    elif debate.status in ACTIVE:
-        effect = _("The judge is ruling again.")
+    effect = _effect(record, reopened=debate.status in ACTIVE)
     return Reply(
         sentences(_("Noted in {topic}.", topic=title(services, record)), effect),
         data=debate.to_json(),
         debate=record.id,
     )
+
+
+def _effect(before: StoredDebate, *, reopened: bool) -> str:
+    if before.debate().status != "completed":
+        if before.plan.decides:
+            return _("Later speakers and the analyst will see it.")
+        return _("Later speakers and the judge will see it.")
+    if before.plan.decides:
+        return _("The analyst is writing a new memo.")
+    return _("The judge is ruling again.") if reopened else ""
 
 
 def _require_allowed_in_room(member: Member, record: StoredDebate) -> None:
