@@ -77,8 +77,8 @@ async def test_blocked_words_cover_context_notes_and_speeches(server):
     await server.run("settings", blocked="spam", by="mod")
     assert "context has a word" in (await server.run("debate", topic="Cats", context="Spam!")).text
     await (await server.begin(rounds=1, play="pro")).at_rest()
-    assert "note has a word" in (await server.run("note", text="More spam.")).text
-    assert "speech has a word" in (await server.run("speak", text="SPAM wins.")).text
+    assert "has a word" in (await server.run("note", text="More spam.")).text
+    assert "has a word" in (await server.run("speak", text="SPAM wins.")).text
 
 
 async def test_once_it_has_begun_only_a_manager_stops_it_and_forget_deletes_it(server):

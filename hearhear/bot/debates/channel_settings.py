@@ -46,8 +46,14 @@ class ChannelSettings(Frozen):
         return member.manager or not {EVERYONE, member.id, *member.roles}.isdisjoint(self.starters)
 
     def require_allowed(self, text: str, field: str) -> None:
-        if self.blocks(text):
-            raise InputError(_("That has a word that this channel's managers block."), field)
+        if not self.blocks(text):
+            return
+        # These two come beside what was typed, so "that" would point at the wrong text.
+        refusal = {
+            "context": _("That context has a word that this channel's managers block."),
+            "thread": _("That thread has a word that this channel's managers block."),
+        }.get(field, _("That has a word that this channel's managers block."))
+        raise InputError(refusal, field)
 
     def blocks(self, text: str) -> bool:
         """Whole words only, so that blocking "ass" spares "class"."""

@@ -41,16 +41,16 @@ def test_wrong_arguments_get_one_short_sentence_that_names_one(data):
 @pytest.mark.parametrize(
     ("arguments", "sentence"),
     [
-        ({"topic": "  "}, "The topic is missing: give me one."),
+        ({"topic": "  "}, "`topic` is missing: give me one."),
         (
             {"topic": "x", "rounds": "three"},
-            'The value of rounds must be a whole number, not "three".',
+            '`rounds` must be a whole number, not "three".',
         ),
-        ({"topic": "x", "rounds": "0"}, "The value of rounds must be at least 1, not 0."),
-        ({"topic": "x", "round": "3"}, 'There is no option "round": did you mean rounds?'),
+        ({"topic": "x", "rounds": "0"}, "`rounds` must be at least 1, not 0."),
+        ({"topic": "x", "round": "3"}, "There is no option `round`. Did you mean `rounds`?"),
         (
             {"topic": "x", "context": "x" * 200_001},
-            "The context is over the limit of 200,000 characters.",
+            "`context` is over the limit of 200,000 characters.",
         ),
     ],
     ids=range(5),

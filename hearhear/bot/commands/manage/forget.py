@@ -67,11 +67,18 @@ async def forget(context: CommandContext, arguments: ForgetArguments) -> Reply:
             member, None if everywhere else scope, whole_server=own
         )
     await context.services.open_debates.refresh()
-    deleted = ngettext(
-        "Deleted the votes, notes, questions, suggestions and chats, and {count} debate.",
-        "Deleted the votes, notes, questions, suggestions and chats, and {count} debates.",
-        debates,
-    )
+    if own:
+        deleted = ngettext(
+            "Deleted your votes, notes, questions, suggestions and chats, and {count} debate.",
+            "Deleted your votes, notes, questions, suggestions and chats, and {count} debates.",
+            debates,
+        )
+    else:
+        deleted = ngettext(
+            "Deleted their votes, notes, questions, suggestions and chats, and {count} debate.",
+            "Deleted their votes, notes, questions, suggestions and chats, and {count} debates.",
+            debates,
+        )
     stays = _("Messages and reactions that are in the chat already stay there.")
     text = sentences(deleted, reach, stays if scope.is_chat or everywhere else "")
     return Reply(text, data={"debates": debates})

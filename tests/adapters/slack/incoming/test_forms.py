@@ -168,7 +168,7 @@ async def test_the_token_goes_to_no_server_but_slack(slack, bot, general, monkey
 
 async def test_options_too_long_for_a_form_get_the_plain_error(slack, bot, general):
     answer = await slack.slash(f"/debate context:{'x' * 3000}", channel=general)
-    assert "topic is missing" in answer.text
+    assert "`topic` is missing" in answer.text
 
 
 async def test_a_sign_in_page_is_not_taken_for_the_file(slack, bot, general):
