@@ -68,7 +68,7 @@ def no_such_option(typed: str, known: Sequence[str]) -> str:
 def options_taken(names: Sequence[str]) -> str:
     if not names:
         return _("That command takes no options.")
-    return _("That command takes {options}.", options=in_code(names))
+    return _("That command takes `{options}`.", options=", ".join(names))
 
 
 def in_code(names: Iterable[str]) -> str:

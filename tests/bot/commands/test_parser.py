@@ -101,7 +101,7 @@ def test_a_question_mark_ends_the_topic():
         ("Cats roudns:3", "Did you mean `rounds`"),
         ("Cats roudns: 3", "Did you mean `rounds`"),
         ("--langauge French Cats", "Did you mean `language`"),
-        ("Cats colour:blue", "no option `colour`. That command takes `topic`, `rounds`"),
+        ("Cats colour:blue", "no option `colour`. That command takes `topic, rounds"),
         ("Cats --verbose rounds:3", "no option `verbose`"),
         ("Cats rounds:", "`rounds` needs a value"),
         ("Cats rounds: words:80", "`rounds` needs a value"),
