@@ -23,7 +23,7 @@ from hearhear.bot.store import Store
 from hearhear.bot.store.posts import HEADLINE, Post
 from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import Votes
-from hearhear.i18n import _, pgettext
+from hearhear.i18n import _, in_language, pgettext
 from hearhear.render import debate_cards, debate_messages, decisions
 from hearhear.render.messages import OutgoingMessage
 
@@ -77,13 +77,9 @@ class CardUpdater:
                 return
             posts = await self._store.posts.of(debate)
             votes = (await self._store.votes.count([debate]))[debate]
-            cards = {HEADLINE: topic_card(record, votes)}
-            # An earlier release posted its ballot as a persona, which an edit would lose on Slack.
-            if (ended := record.concluded()) and record.plan.version > 1:
-                link = speech_links(ended, posts, platform)
-                earlier = (post.key for post in posts if post.key.startswith(ENDING_PREFIX))
-                cards |= dict.fromkeys(earlier if record.plan.decides else (), decisions.REPLACED)
-                cards[ending_key(ended.log)] = debate_messages.ending(ended.debate(votes), link)
+            # Whoever's vote or command led here, the cards are in the debate's language.
+            with in_language(record.plan.audience_language):
+                cards = _cards(record, votes, posts, platform)
             in_parts = {post.key for post in posts if post.part}
             for post in posts:
                 if post.key in cards and post.done and post.key not in in_parts:
@@ -104,6 +100,20 @@ class CardUpdater:
                     raise
                 await platform.edit(place, post.message, replace(message, card=None))
         self._shown[mark] = _digest(message)
+
+
+def _cards(
+    record: StoredDebate, votes: Votes, posts: list[Post], platform: ChatPlatform
+) -> dict[str, OutgoingMessage]:
+    """By the key of the post that should show each."""
+    cards = {HEADLINE: topic_card(record, votes)}
+    # An earlier release posted its ballot as a persona, which an edit would lose on Slack.
+    if (ended := record.concluded()) and record.plan.version > 1:
+        link = speech_links(ended, posts, platform)
+        earlier = (post.key for post in posts if post.key.startswith(ENDING_PREFIX))
+        cards |= dict.fromkeys(earlier if record.plan.decides else (), decisions.REPLACED)
+        cards[ending_key(ended.log)] = debate_messages.ending(ended.debate(votes), link)
+    return cards
 
 
 def _digest(message: OutgoingMessage) -> int:
