@@ -12,7 +12,7 @@ from hearhear.bot.starting import rules
 from hearhear.bot.starting.start import adopt
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Language, Topic
-from hearhear.i18n import N_, _
+from hearhear.i18n import N_, _, in_language
 from hearhear.render.markdown import literal, one_line
 
 if TYPE_CHECKING:
@@ -48,14 +48,16 @@ async def judge(context: CommandContext, arguments: JudgeArguments) -> Reply:
     channel.require_allowed(transcript.topic, "topic")
     channel.require_allowed("\n".join([*said, transcript.context, *transcript.notes]), "transcript")
     model = rules.still_allowed(services, invocation.scope, channel.model)
-    plan, log = await plan_judging(
-        transcript,
-        services.catalog,
-        services.caller(invocation.scope, invocation.member.id),
-        judge_models=[model] if model else [],
-        language=arguments.language or channel.language,
-        format=arguments.format,
-    )
+    language = arguments.language or channel.language
+    with in_language(language, invocation.server_language):  # The thread is told who was found.
+        plan, log = await plan_judging(
+            transcript,
+            services.catalog,
+            services.caller(invocation.scope, invocation.member.id),
+            judge_models=[model] if model else [],
+            language=language,
+            format=arguments.format,
+        )
     changes = {"spoilers": channel.spoilers, "fallback_language": invocation.server_language or ""}
     plan = plan.model_copy(update={"options": plan.options.model_copy(update=changes)})
     debate = await adopt(services, context.dispatcher, invocation, plan, log)
