@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from hearhear.adapters.web import errors
 from hearhear.adapters.web.context import api_token
 from hearhear.adapters.web.guard import Guard
+from hearhear.adapters.web.language import in_requested_language
 from hearhear.adapters.web.repeats import Repeats
 from hearhear.adapters.web.routes import (
     audience,
@@ -48,4 +49,4 @@ def create_app(bot: Bot, mounts: Mapping[str, ASGIApp], closing: asyncio.Event) 
     app.mount("/static", StaticFiles(directory=page.STATIC))
     for path, mounted in mounts.items():
         app.mount(path, mounted)
-    return Guard(app, token, mounts)
+    return in_requested_language(Guard(app, token, mounts))

@@ -19,6 +19,7 @@ from hearhear.engine.errors import InputError
 from hearhear.engine.state import options
 from hearhear.engine.state.log import Phase
 from hearhear.engine.state.options import MAX_SPEECH, Human, Name, Options
+from hearhear.i18n import _
 
 TOPICS_LANGUAGE = "auto"
 CONFIG_NAMES = {
@@ -128,9 +129,11 @@ class NewDebate(FromMember):
         known = [*cls.model_fields, *CONFIG_NAMES, *CONFIG_NAMES.values()]
         pairs = [pair for pair in (*given.items(), *config.items()) if pair[1] is not None]
         # Clients of the debatecore server may send more than it read, and must still work.
-        for name, _ in pairs[:100]:
+        for name in dict(pairs[:100]):
             if name not in known and (meant := get_close_matches(name[:40], known, 1, 0.8)):
-                raise InputError(f"There is no such field. Did you mean {meant[0]}?", name)
+                raise InputError(
+                    _("There is no such field. Did you mean {field}?", field=meant[0]), name
+                )
         options = {CONFIG_NAMES.get(name, name): value for name, value in pairs}
         return options | {"config": options}
 

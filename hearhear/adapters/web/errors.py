@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from hearhear.adapters.web.bodies import CONFIG_NAMES
 from hearhear.bot.errors import Conflict, NotAllowed, NotFound, OverLimit
 from hearhear.engine.errors import HearhearError, InputError, ModelError, OverBudget
+from hearhear.i18n import _
 
 
 class Problem(BaseModel):
@@ -50,21 +51,25 @@ def add_error_handlers(app: FastAPI, redact: Callable[[str], str]) -> None:
         return {"loc": place, "msg": redact(_shown(message, 1000)), "type": kind}
 
     @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
         faults = [
             fault(each["loc"], each["msg"], each["type"]) | _limit(each.get("ctx", {}))
             for each in error.errors()[:20]
         ]
         if isinstance(error.body, bytes):
-            faults = [fault(["body"], "Send JSON, as Content-Type: application/json.", "json_type")]
+            faults = [
+                fault(["body"], _("Send JSON, as Content-Type: application/json."), "json_type")
+            ]
         elif isinstance(cause := error.__cause__, JSONDecodeError):
-            message = f"The body is not JSON. {cause}."
+            message = _("The body is not JSON. {cause}.", cause=str(cause))
             faults = [fault(["body"], message, "json_invalid")]
         return JSONResponse({"detail": faults}, 422)
 
     @app.exception_handler(400)
-    async def undecodable(_: Request, __: Exception) -> JSONResponse:
-        faults = [fault(["body"], "The body cannot be read. Send JSON in UTF-8.", "json_invalid")]
+    async def undecodable(request: Request, error: Exception) -> JSONResponse:
+        faults = [
+            fault(["body"], _("The body cannot be read. Send JSON in UTF-8."), "json_invalid")
+        ]
         return JSONResponse({"detail": faults}, 422)
 
     @app.exception_handler(HearhearError)
@@ -73,12 +78,12 @@ def add_error_handlers(app: FastAPI, redact: Callable[[str], str]) -> None:
         if status is None and isinstance(error, InputError):
             field = _PLACES.get(error.field, [error.field]) if error.field else []
             place = ["query" if request.method == "GET" else "body", *field]
-            return JSONResponse({"detail": [fault(place, str(error), "value_error")]}, 422)
-        return JSONResponse({"detail": redact(str(error))}, status or 503)
+            return JSONResponse({"detail": [fault(place, error.translated(), "value_error")]}, 422)
+        return JSONResponse({"detail": redact(error.translated())}, status or 503)
 
     @app.exception_handler(Exception)
-    async def unexpected(_: Request, __: Exception) -> JSONResponse:
-        return JSONResponse({"detail": "Something went wrong. The server's log has more."}, 500)
+    async def unexpected(request: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": _("Something went wrong. The server's log has more.")}, 500)
 
 
 def _limit(context: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hearhear.i18n import _
 from hearhear.transcripts.documents import MAX_BYTES
 
 MAX_BODY = 2_000_000
@@ -44,7 +45,7 @@ def same_secret(given: str, expected: str) -> bool:
 def has_token(request: Request, token: str | None) -> bool:
     if token is None:
         return True
-    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    scheme, given = request.headers.get("authorization", "").partition(" ")[::2]
     if scheme.lower() == "bearer":
         return same_secret(given.strip(), token)
     return same_secret(request.cookies.get(COOKIE, ""), login_cookie(token))
@@ -70,7 +71,9 @@ class Guard:
         except ClientDisconnect:
             return None
         if body is None:
-            too_large = _refuse(413, f"A request may hold at most {limit // 10**6} MB.")
+            too_large = _refuse(
+                413, _("A request may hold at most {size} MB.", size=limit // 10**6)
+            )
             return await too_large(scope, receive, send)
         return await self._app(scope, _replaying(body, receive), send)
 
@@ -78,15 +81,21 @@ class Guard:
         if self._token is None and not _is_local(request):
             return _refuse(
                 403,
-                "This server answers only to localhost. To reach it by another name or through "
-                "a proxy, set HEARHEAR_API_TOKEN.",
+                _(
+                    "This server answers only to localhost. To reach it by another name or "
+                    "through a proxy, set {setting}.",
+                    setting="HEARHEAR_API_TOKEN",
+                ),
             )
         if _is_from_another_site(request):
-            return _refuse(403, "Requests from other sites are refused.")
+            return _refuse(403, _("Requests from other sites are refused."))
         path = request.scope["path"]
         if path in _NO_TOKEN or path.startswith(_NO_TOKEN_UNDER) or has_token(request, self._token):
             return None
-        refusal = _refuse(401, "Send HEARHEAR_API_TOKEN as `Authorization: Bearer <token>`.")
+        refusal = _refuse(
+            401,
+            _("Send {setting} as `Authorization: Bearer <token>`.", setting="HEARHEAR_API_TOKEN"),
+        )
         refusal.headers["WWW-Authenticate"] = "Bearer"
         return refusal
 
@@ -96,7 +105,7 @@ def _is_local(request: Request) -> bool:
     if any(name in request.headers for name in ("forwarded", "x-forwarded-for", "x-real-ip")):
         return False
     host = request.headers.get("host", "")
-    name, _, port = host.rpartition(":")
+    name, port = host.rpartition(":")[::2]
     return is_loopback(name if name and port.isdigit() else host)
 
 
@@ -140,6 +149,7 @@ def _with_headers(send: Send, policy: str) -> Send:
             headers["Content-Security-Policy"] = policy
             headers["X-Content-Type-Options"] = "nosniff"
             headers["Referrer-Policy"] = "same-origin"
+            headers.add_vary_header("Accept-Language")
             headers.setdefault("Cache-Control", "no-cache")
         await send(message)
 

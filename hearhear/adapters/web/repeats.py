@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, TypeVar
 
 from hearhear.bot.errors import Conflict
+from hearhear.i18n import _
 
 Result = TypeVar("Result")
 _REMEMBERED = 200
@@ -29,7 +30,7 @@ class Repeats:
         if len(self._seen) > _REMEMBERED:
             del self._seen[next(iter(self._seen))]
         if fingerprint != hash(request):
-            raise Conflict("That Idempotency-Key belongs to another request. Send a new one.")
+            raise Conflict(_("That Idempotency-Key belongs to another request. Send a new one."))
         return await asyncio.shield(result)
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from hearhear.adapters.web.bodies import TOPICS_LANGUAGE, DebateConfig
 from hearhear.bot.commands.play.vote import open_phase
 from hearhear.engine.debate import DebateState, Votes
+from hearhear.engine.planning.sides import title_of
 from hearhear.engine.results.scores import RunningScore
 from hearhear.engine.state.due import Status
 from hearhear.engine.state.human_turns import awaited, holder
@@ -63,6 +64,8 @@ class DebateView(View):
     """It belongs to a chat channel."""
     your_seats: list[str]
     """The seats that are held by the `member` who asked for it with a GET."""
+    seat_titles: dict[str, str]
+    """By seat id, such as `Judge`."""
     decides: bool
     """It ends in a decision memo."""
 
@@ -101,6 +104,7 @@ def debate_view(debate: DebateState, *, read_only: bool = False, member: str = "
         notice=plan.notice,
         read_only=read_only,
         your_seats=[seat.id for seat in plan.seats if holder(plan, debate.log, seat) == member],
+        seat_titles={seat.id: seat.title or title_of(seat.id) for seat in plan.seats},
         decides=plan.decides,
     )
 

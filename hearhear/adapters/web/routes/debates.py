@@ -22,6 +22,7 @@ from hearhear.bot.platform.scope import WEB
 from hearhear.engine.errors import InputError, Misconfigured
 from hearhear.engine.results.strength import Strength
 from hearhear.engine.state.due import Status
+from hearhear.i18n import _
 
 router = APIRouter(prefix="/api/v1/debates", tags=["debates"])
 
@@ -71,20 +72,20 @@ async def start_debate(
         debate = await context.bot.start_debate(by, options)
     except Misconfigured as error:
         if body.model or body.judge_models or body.seat_models:
-            raise InputError(str(error), "model") from None
+            raise InputError(error.args[0], "model") from None
         raise
     if (debate.topic, debate.plan.options.context) != (options.topic, options.context):
-        raise Conflict("That Idempotency-Key belongs to another debate. Send a new one.")
+        raise Conflict(_("That Idempotency-Key belongs to another request. Send a new one."))
     if wait:
         async with aclosing(context.follow(debate.id)) as events:
-            async for _ in events:
+            async for _event in events:
                 pass
         debate = await context.find(debate.id)
     location = {"Location": f"{router.prefix}/{debate.id}"}
     if wait and debate.status == "failed":
         return JSONResponse({"detail": debate.halt_reason, "debate_id": debate.id}, 502, location)
     if wait and debate.status in ACTIVE:
-        detail = "The server is stopping. The debate goes on when it is back."
+        detail = _("The server is stopping. The debate goes on when it is back.")
         return JSONResponse({"detail": detail, "debate_id": debate.id}, 503, location)
     response.status_code = 200 if wait else 202
     response.headers.update(location)

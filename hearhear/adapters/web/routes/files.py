@@ -14,6 +14,7 @@ from hearhear.adapters.web.views import DebateView, View, debate_view
 from hearhear.bot.platform.scope import WEB
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Name, Topic
+from hearhear.i18n import _, pgettext
 from hearhear.render.markdown import one_line
 from hearhear.transcripts import SidesUnclear, Transcript, plan_judging
 from hearhear.transcripts.child_process import read_in_child
@@ -71,8 +72,13 @@ async def _judge(context: RequestContext, asked: Judging, data: bytes) -> Judged
     bot, transcripts = context.bot, await _transcripts(asked, data)
     if len(transcripts) > _MOST_DEBATES:
         raise InputError(
-            f"{asked.name} holds {len(transcripts):,} debates, and one request may have "
-            f"{_MOST_DEBATES} judged. Split it, or use `hearhear judge` in a terminal.",
+            _(
+                "{name} holds {debates} debates, and one request may have {most} judged. "
+                "Split it, or use `hearhear judge` in a terminal.",
+                name=asked.name,
+                debates=len(transcripts),
+                most=_MOST_DEBATES,
+            ),
             "file",
         )
     caller = bot.services.caller(WEB)
@@ -91,10 +97,18 @@ async def _transcripts(asked: Judging, data: bytes) -> list[Transcript]:
         return await read_in_child(asked.name, parse, CAPS)
     except SidesUnclear as unclear:
         raise InputError(
-            f"{asked.name} does not say who took which side. Name the speakers for Pro and for "
-            f"Con, from: {one_line(', '.join(unclear.speakers), 300)}.",
+            _(
+                "{name} does not say who took which side. Name the speakers for Pro and for "
+                "Con, from: {speakers}.",
+                name=asked.name,
+                speakers=one_line(", ".join(unclear.speakers), 300),
+            ),
             "pro",
         ) from None
     except InputError as error:
-        without_flags = re.sub(r"--(pro|con)( NAME)?", lambda flag: flag[1].title(), str(error))
+        without_flags = re.sub(
+            r"--(pro|con)( NAME)?",
+            lambda flag: pgettext("side", flag[1].title()),
+            error.translated(),
+        )
         raise InputError(without_flags, error.field) from None

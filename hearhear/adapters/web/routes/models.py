@@ -14,6 +14,7 @@ from hearhear.engine.planning.seating import seat_everyone
 from hearhear.engine.planning.sides import make_sides
 from hearhear.engine.ports import Address, ModelInfo
 from hearhear.engine.state.options import Options
+from hearhear.i18n import _
 
 router = APIRouter(tags=["server"])
 
@@ -36,6 +37,7 @@ class SideView(View):
 
 class SeatView(View):
     id: str
+    title: str
     name: str
 
 
@@ -106,7 +108,7 @@ async def _apply(action: Callable[..., Awaitable[ModelInfo]], choice: ModelChoic
         )
     except ModelError as error:
         # The caller chose the model, its key and its address, so the fault is in the request.
-        raise InputError(str(error), "model") from None
+        raise InputError(error.args[0], "model") from None
     return CurrentModel(model=info.spec, notice=info.notice)
 
 
@@ -117,12 +119,12 @@ def _format_view(format: Format, catalog: Catalog) -> FormatView:
     seats = [each.seat for each in placed if sides or not each.table.each_side]
     return FormatView(
         name=format.name,
-        summary=format.summary,
+        summary=_(format.summary),
         rounds=format.rounds if format.repeats else None,
         needs_seats=format.sides_from is not None,
         decides=format.decides,
         judges_transcripts=not format.sides_from
         and any(s.returns == "ballot" for s in format.steps),
         sides=[SideView(id=side.id, label=side.label) for side in sides],
-        seats=[SeatView(id=seat.id, name=seat.persona.name) for seat in seats],
+        seats=[SeatView(id=seat.id, title=seat.title, name=seat.persona.name) for seat in seats],
     )

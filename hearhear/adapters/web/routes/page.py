@@ -6,12 +6,18 @@ from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from hearhear.adapters.web.context import RequestContext, api_token
 from hearhear.adapters.web.guard import COOKIE, has_token, login_cookie, same_secret
+from hearhear.adapters.web.language import script_messages
 from hearhear.adapters.web.views import View
+from hearhear.i18n import _, current_locale, pgettext
 
 STATIC = Path(__file__).parent.parent / "static"
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(STATIC.parent / "templates"), autoescape=True, undefined=StrictUndefined
+)
 _LOGIN_SECONDS = 30 * 24 * 3600
 
 router = APIRouter()
@@ -35,7 +41,9 @@ async def health(context: RequestContext) -> Health:
 async def page(request: Request, context: RequestContext) -> Response:
     if not has_token(request, token := api_token(context.bot)):
         return _login_form()
-    return HTMLResponse(_html("index.html", revealed=token is not None))
+    return HTMLResponse(
+        _html("index.html", signed_in=token is not None, messages=script_messages(current_locale()))
+    )
 
 
 @router.post("/", include_in_schema=False)
@@ -61,10 +69,9 @@ async def sign_out() -> Response:
 
 
 def _login_form(*, refused: bool = False) -> Response:
-    return HTMLResponse(_html("login.html", revealed=refused), 401, {"WWW-Authenticate": "Bearer"})
+    return HTMLResponse(_html("login.html", refused=refused), 401, {"WWW-Authenticate": "Bearer"})
 
 
-def _html(name: str, *, revealed: bool) -> str:
-    """Each page has one element, marked `data-reveal`, that only the server can decide to show."""
-    html = (STATIC / name).read_text("utf-8")
-    return html.replace(" data-reveal hidden", "") if revealed else html
+def _html(name: str, **values: object) -> str:
+    lang = current_locale().replace("_", "-")
+    return _TEMPLATES.get_template(name).render(values, lang=lang, _=_, pgettext=pgettext)

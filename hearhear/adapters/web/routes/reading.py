@@ -25,6 +25,7 @@ from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Abstention, Ballot, Check
 from hearhear.engine.state.order import running_order
+from hearhear.i18n import _
 from hearhear.render import ballot_text
 from hearhear.render.exports import MEDIA_TYPES, Kind
 from hearhear.render.exports.contents import anchors
@@ -52,7 +53,7 @@ class Logs(View):
 
 class BallotView(Prose):
     result: str
-    """Plain text in the debate's language, such as "Winner: Pro"."""
+    """Plain text, such as "Winner: Pro"."""
     detail: str
     """Plain text: the points and the margin."""
     reasons_html: str
@@ -88,7 +89,7 @@ async def get_logs(debate: Found) -> Logs:
 async def get_ballot(debate: Found) -> LatestBallot:
     """The whole ballot, for reading. Its quotations link to `#speech-1`, `#speech-2` and so on."""
     if debate.verdict is None:
-        raise NotFound("This debate has no ballot.")
+        raise NotFound(_("This debate has no ballot."))
     rulings = sorted({ballot.ruling for ballot in debate.verdict.earlier})
     earlier = (_at_ruling(debate, ruling) for ruling in rulings)
     return LatestBallot(
@@ -161,7 +162,7 @@ async def _events(
                 "end", {"status": debate.status, "reason": debate.halt_reason, "position": position}
             )
     except NotFound:
-        yield _event("end", {"status": "stopped", "reason": "The debate was deleted."})
+        yield _event("end", {"status": "stopped", "reason": _("The debate was deleted.")})
 
 
 def _partial_json(debate: DebateState, partial: SpeechPreview) -> dict[str, str]:

@@ -1,6 +1,7 @@
 // The ballot: the result, the points as bars, and the judge's reasons.
 
-import { capital, directionOf, element, rendered } from "./dom.js";
+import { directionOf, element, rendered } from "./dom.js";
+import { number } from "./i18n.js";
 import { colourOf } from "./transcript.js";
 import { words } from "./words.js";
 
@@ -32,7 +33,7 @@ function marks(debate, { ballots, points }) {
   const bar = (side, value, most) => {
     const length = element("i");
     length.style.setProperty("--share", value / (most || 1));
-    return element("td", { "data-side": colourOf(debate, side.id) }, element("div", {}, length, String(value)));
+    return element("td", { "data-side": colourOf(debate, side.id) }, element("div", {}, length, number(value)));
   };
   const heading = (text) => element(text ? "th" : "td", { class: "criterion", scope: text ? "row" : null }, text);
   const table = (kind, ...parts) => element("table", { class: `marks ${kind}`, "aria-label": words.points }, ...parts);
@@ -47,7 +48,7 @@ function marks(debate, { ballots, points }) {
   const top = across("", ({ id, label }) =>
     element("th", { scope: "col", "data-side": colourOf(debate, id) }, label));
   const rows = criteria.map((name) =>
-    across(ballots[0].headings[name] ?? capital(name), (side) => bar(side, total(side, name), most)));
+    across(ballots[0].headings[name] ?? words.criterion(name), (side) => bar(side, total(side, name), most)));
   return table("facing", element("thead", {}, top), element("tbody", {}, ...rows));
 }
 

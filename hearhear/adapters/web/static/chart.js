@@ -1,6 +1,7 @@
 // Lines from 0 to 100, such as the running score, drawn here so that they follow the page's colours.
 
 import { element, shape } from "./dom.js";
+import { number } from "./i18n.js";
 import { colourOf, labelOf } from "./transcript.js";
 import { words } from "./words.js";
 
@@ -37,7 +38,7 @@ export function plot(figure, title, lines, scale) {
   ));
   const spoken = lines.map(({ label, values }) => `${label}: ${values.join(", ")}`).join(". ");
   const legend = lines.map(({ label, colour, values }) =>
-    element("b", { "data-side": colour }, `● ${label} ${values.at(-1)}`));
+    element("b", { "data-side": colour }, `● ${label} ${number(values.at(-1))}`));
 
   figure.replaceChildren(
     element("h2", {}, title),

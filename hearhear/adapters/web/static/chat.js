@@ -48,7 +48,7 @@ async function send(conversation, parts, draft) {
     if (typedSince) draft.keep(box);
     throw error;
   }
-  draft.keep(box);
+  for (const control of [box, debate]) draft.keep(control); // A link may have chosen the debate.
   await showTurns(conversation, parts).finally(() => asked.remove());
   parts.form.scrollIntoView({ block: "nearest" });
 }

@@ -44,10 +44,10 @@ export async function showCompose() {
     const offered = await get("/api/v1/formats");
     if (formats) return;
     formats = offered.formats;
-    const option = (name) => new Option(capital(name), name, name === "standard", name === "standard");
-    fields.format.append(...formats.map(({ name }) => option(name)));
-    byId("transcript-format").append(...formats.filter((each) => each.judges_transcripts).map(({ name }) => option(name)));
-    fields.style.append(...offered.styles.map(option));
+    const option = ({ name }) => new Option(capital(words.format(name)), name, name === "standard", name === "standard");
+    fields.format.append(...formats.map(option));
+    byId("transcript-format").append(...formats.filter((each) => each.judges_transcripts).map(option));
+    fields.style.append(...offered.styles.map((name) => new Option(capital(words.style(name)), name)));
     draft.restore(); // The format, which decides what the other fields offer.
     offerFormat();
     draft.restore();
@@ -79,7 +79,7 @@ function offerFormat() {
 function offerSides() {
   const format = chosenFormat();
   const sides = format.needs_seats ? typedSides() : format.sides;
-  offer(fields.play, [watching, ...sides.map(({ id, label }) => new Option(words.speakFor(label), id))]);
+  offer(fields.play, [watching, ...sides.map(({ id, label }) => new Option(words.speakFor(words.side(label)), id))]);
   offerDifficulty();
 }
 
@@ -94,11 +94,11 @@ function typedSides() {
   return names.filter(Boolean).map((name) => ({ id: name, label: name }));
 }
 
-function nameField({ id, name }) {
+function nameField({ id, title, name }) {
   const input = element("input", { "data-seat": id, placeholder: name, maxlength: 80, dir: "auto" });
   input.value = recall("names", {})[id] ?? "";
   input.addEventListener("input", () => remember("names", { ...recall("names", {}), [id]: input.value }));
-  return element("label", {}, capital(id.replaceAll(/[-_]/g, " ")), input);
+  return element("label", {}, words.seat(title), input);
 }
 
 function request() {

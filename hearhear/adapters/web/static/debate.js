@@ -179,7 +179,7 @@ class DebateView {
 
   #watchSilence() {
     const ticking = setInterval(() => {
-      if (this.#debate.status !== "running") this.#heard = Date.now();
+      if (this.#debate.status !== "running" || this.#debate.read_only) this.#heard = Date.now();
       const seconds = Math.floor((Date.now() - this.#heard) / 1000);
       setText(this.#parts.silence, seconds < SILENT_SECONDS ? "" : words.silence(seconds));
     }, 1000);

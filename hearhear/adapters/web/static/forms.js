@@ -54,7 +54,7 @@ export async function waitFor(request, form, text) {
 export function showFault(form, error) {
   const found = form.elements[FIELDS[error.field] ?? error.field];
   const control = found instanceof Element ? found : null;
-  const label = control?.labels[0]?.firstChild.textContent.trim() || words.someField;
+  const label = control?.labels[0]?.firstChild.textContent.trim();
   form.querySelector(".error").textContent = sentence(error, label);
   if (!control) return;
   control.ariaInvalid = "true";
@@ -64,6 +64,7 @@ export function showFault(form, error) {
 // The server words a `value_error` itself. The other types come in its validator's words.
 function sentence({ type = "value_error", limit, message }, label) {
   if (type === "value_error" && !message.startsWith("Value error")) return message;
+  if (!label) return words.badField;
   if (type === "missing" || type === "string_too_short") return words.empty(label);
   const crossed = { string_too_long: words.tooLong, less_than_equal: words.tooHigh, greater_than_equal: words.tooLow };
   return (crossed[type] ?? words.unreadable)(label, limit);

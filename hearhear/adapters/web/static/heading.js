@@ -1,12 +1,12 @@
 // The top of a debate: its topic, what each side claims, and who speaks.
 
-import { capital, directionOf, element } from "./dom.js";
+import { directionOf, element } from "./dom.js";
 import { avatar, colourOf, labelOf, nameOf } from "./transcript.js";
 import { words } from "./words.js";
 
 export function setUpHeading(parts, { topic, format, style, difficulty, notice, created_at }) {
   document.title = `${topic} · hearhear`;
-  parts.kicker.textContent = [format, style, difficulty, words.date(created_at)].filter(Boolean).join(" · ");
+  parts.kicker.textContent = [words.format(format), words.style(style), words.difficulty(difficulty), words.date(created_at)].filter(Boolean).join(" · ");
   parts.notice.textContent = notice;
   parts.topic.textContent = topic;
   parts.topic.dir = directionOf(topic);
@@ -23,7 +23,7 @@ export function setUpHeading(parts, { topic, format, style, difficulty, notice, 
 
 function speaker(debate, seat) {
   const name = nameOf(debate, seat);
-  const part = labelOf(debate, seat.side) ?? capital(seat.id.replaceAll(/[-_]/g, " "));
+  const part = labelOf(debate, seat.side) ?? words.seat(debate.seat_titles[seat.id]);
   return element("li", { "data-side": colourOf(debate, seat.side), title: seat.model }, avatar(seat.avatar),
     element("span", {},
       element("b", { dir: "auto" }, debate.your_seats.includes(seat.id) ? words.you(name) : name),

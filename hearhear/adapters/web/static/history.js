@@ -73,7 +73,7 @@ function show(debates) {
   for (const old of [...list.children]) if (!rows.includes(old)) old.remove();
   rows.forEach((each, index) => {
     const { created_at, format } = debates[index];
-    setText(each.querySelector("small"), [words.day(created_at), format, outcome(debates[index])].join(" · "));
+    setText(each.querySelector("small"), [words.day(created_at), words.format(format), outcome(debates[index])].join(" · "));
     if (list.children[index] !== each) list.insertBefore(each, list.children[index] ?? null);
   });
   markOpenDebate();

@@ -29,7 +29,7 @@ export async function showRecord(_, leaving) {
 }
 
 function row({ debate_id, at, topic, format, difficulty, side, outcome, rank, sides, mark }) {
-  const facts = [words.day(at), format, difficulty, side, mark && words.mark(mark.value, mark.highest)];
+  const facts = [words.day(at), words.format(format), words.difficulty(difficulty), side, mark && words.mark(mark.value, mark.highest)];
   return element("li", {},
     element("span", {},
       element("a", { href: debateAddress(debate_id), dir: "auto" }, topic),

@@ -29,7 +29,7 @@ export function setUpSpeaking(parts, first, changed) {
     form.hidden = !turn && !box.value;
     parts["speak-button"].disabled = !turn;
     const side = turn && labelOf(debate, debate.seats.find(({ id }) => id === turn.seat).side);
-    parts["speak-label"].textContent = turn ? words.turn(turn.stage, side, turn.words, words.time(turn.deadline)) : words.turnPassed;
+    parts["speak-label"].textContent = turn ? words.turn(words.stage(turn.stage), side, turn.words, words.time(turn.deadline)) : words.turnPassed;
     if (turn && turn.number !== called && !isTyping()) box.focus();
     called = turn?.number;
   };

@@ -81,7 +81,7 @@ export class Transcript {
   #speaker({ seat, speaker, stage, validated }, ...content) {
     if (stage !== this.#stage) {
       this.#stage = stage;
-      this.#list.append(element("li", { class: "stage eyebrow" }, stage.replaceAll("_", " ")));
+      this.#list.append(element("li", { class: "stage eyebrow" }, words.stage(stage).replaceAll("_", " ")));
     }
     const { side, avatar } = this.#debate.seats.find(({ id }) => id === seat);
     const colour = colourOf(this.#debate, side);
@@ -109,7 +109,7 @@ function sources(speech) {
 
 function claims(findings) {
   const items = findings.map(({ claim, result, reason }) =>
-    element("li", {}, element("b", {}, `${words.finding[result]}: `), `“${claim}” ${reason}`));
+    element("li", {}, element("b", {}, `${words.finding[result]}: `), `${words.quoted(claim)} ${reason}`));
   return element("details", {}, element("summary", {}, words.claimsChecked(items.length)), element("ul", {}, ...items));
 }
 
