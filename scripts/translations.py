@@ -18,7 +18,7 @@ from hearhear.i18n.lookup import FOLDER, catalogues
 SOURCE = FOLDER.parent.parent
 _READERS = [
     ("**.py", "python"),
-    ("adapters/web/static/**.js", "javascript"),
+    ("adapters/web/static/words.js", "javascript"),
     ("**.html", "jinja2.ext:babel_extract"),
 ]
 _MARKERS = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}

@@ -10,7 +10,6 @@ from hearhear.i18n import lookup
 from scripts import translations
 from testkit.marked_locale import MARKED, marked, marked_locale, unmarked_words
 from testkit.standins.replies import default_reply
-from testkit.standins.scripted import prompt_of
 from tests.adapters.web.browser import SPEECHES, drop, expect, open_page
 from tests.adapters.web.site import DEBATES, open_site
 from tests.analyst import analyst
@@ -52,7 +51,7 @@ def marked_model(seen):
         return marked(value) if isinstance(value, str) and f'"{value}"' not in fixed else value
 
     reply = analyst(marks=lambda place, _: 5)(seen) or default_reply(
-        prompt_of(seen), seen.schema, 200, 1000
+        seen.prompt, seen.schema, 200, 1000
     )
     return mark(json.loads(reply) if seen.schema else reply)
 
@@ -98,6 +97,12 @@ async def test_only_sentences_are_translated_and_only_on_request(site):
 @pytest.mark.timeout(300)
 async def test_no_view_shows_an_unmarked_word(model):
     model.script, found = marked_model, {}
+    sides = {key: dict.fromkeys(("claim", "label"), marked(key)) for key in ("first", "second")}
+    model.framing = {
+        "language": "Esperanto",
+        "title": marked("Tools"),
+        "kind": "proposition",
+    } | sides
     settings = model.settings(hearhear_api_token=(token := "a-long-enough-token-for-a-test"))
     async with (
         open_site(settings) as site,

@@ -26,14 +26,14 @@ async def test_a_silent_model_a_stop_and_the_history_are_told_as_they_are(site, 
         await expect(page.get_by_text("Speech 1 of 4")).to_be_visible()
         await gate.reached.wait()
         await page.clock.fast_forward(20_000)
-        await expect(page.get_by_text(re.compile(r"sent nothing for \d+ seconds"))).to_be_visible()
+        await expect(page.get_by_text(re.compile(r"from the model for \d+ seconds"))).to_be_visible()
         await button(page, "Stop").click()
         await expect(button(page, "Continue")).to_be_focused()
         await expect(page.locator(".claims dt")).to_have_text(["Lend", "Sell"])
         await expect(button(page, "Sell 0 votes")).to_be_visible()
         await expect(page.locator(".aside")).to_contain_text(["was stopped"])
         await expect(page.locator("#debate")).not_to_contain_text(
-            re.compile("manager|sent nothing")
+            re.compile("manager|Nothing new")
         )
         await button(page, "Continue").click()
 
