@@ -11,6 +11,7 @@ from scripts import translations
 from testkit.marked_locale import MARKED, marked, marked_locale, unmarked_words
 from testkit.standins.replies import default_reply
 from tests.adapters.web.browser import SPEECHES, drop, expect, open_page
+from tests.adapters.web.practice import SPOKEN, coach
 from tests.adapters.web.site import DEBATES, open_site
 from tests.analyst import analyst
 
@@ -50,9 +51,9 @@ def marked_model(seen):
             return [mark(each) for each in value]
         return marked(value) if isinstance(value, str) and f'"{value}"' not in fixed else value
 
-    reply = analyst(marks=lambda place, _: 5)(seen) or default_reply(
-        seen.prompt, seen.schema, 200, 1000
-    )
+    if coaching := coach(seen):
+        return mark(coaching)
+    reply = analyst(marks=lambda *_: 5)(seen) or default_reply(seen.prompt, seen.schema)
     return mark(json.loads(reply) if seen.schema else reply)
 
 
@@ -137,7 +138,7 @@ async def test_no_view_shows_an_unmarked_word(model):
         await send("#compose-form", topic=marked("Libraries should lend tools"), rounds="1")
         for given in (2, 4):
             await read("[data-part=speak-button]:enabled")
-            await send("[data-part=speak]", text=marked(f"Tools come back blunt {given}"))
+            await send("[data-part=speak]", text=marked(f"{SPOKEN} {given}"))
             await expect(page.locator(SPEECHES)).to_have_count(given)
             await expect(page.locator("[data-part=speak] textarea")).to_have_value("")
         await read(".ballot")
