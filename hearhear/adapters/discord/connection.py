@@ -18,7 +18,6 @@ from hearhear.adapters.discord.platform import DiscordPlatform
 from hearhear.adapters.discord.shards import shard_ids
 from hearhear.bot.platform.chat_platform import TryAgain
 from hearhear.engine.errors import HearhearError, InputError
-from hearhear.render.markdown import counted
 from hearhear.settings import Settings
 
 if TYPE_CHECKING:
@@ -107,7 +106,7 @@ async def check(settings: Settings) -> str:
     if not servers:
         raise HearhearError(f"The bot is in no server yet. Open {invite_link(application.id)}")
     more = " or more" if servers == 200 else ""
-    found = f"Signed in as {application.name}, in {counted(servers, 'server')}{more}."
+    found = f"Signed in as {application.name}, in {servers} server{'s' * (servers > 1)}{more}."
     granted = (discord.Permissions(int(guild.get("permissions", 0))) for guild in guilds)
     if plain := sum(not (each.embed_links or each.administrator) for each in granted):
         found += (

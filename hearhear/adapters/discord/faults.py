@@ -20,6 +20,7 @@ from hearhear.bot.platform.chat_platform import (
     TryAgain,
 )
 from hearhear.bot.retry import retry
+from hearhear.i18n import N_, _
 
 Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
@@ -58,16 +59,16 @@ class Code(IntEnum):
 
 WEBHOOK_GONE = (Code.UNKNOWN_WEBHOOK, Code.BAD_WEBHOOK_TOKEN)
 _MEANINGS: dict[int, tuple[type[PlatformError], str]] = {
-    Code.UNKNOWN_CHANNEL: (PlaceDeleted, "The thread or channel was deleted."),
-    Code.UNKNOWN_SERVER: (PlaceGone, "I was removed from the server."),
-    Code.UNKNOWN_MESSAGE: (MessageGone, "The message was deleted."),
-    Code.NO_ACCESS: (PlaceGone, 'I can no longer see the channel. Give me "View Channel".'),
-    Code.DIRECT_MESSAGES_CLOSED: (PlaceGone, "The member takes no direct messages from me."),
-    Code.TAKES_NO_MESSAGES: (PlaceGone, "That kind of channel takes no messages."),
-    Code.FORUM_NEEDS_POST: (PlaceGone, "A forum takes messages only inside a post."),
-    Code.NO_PERMISSION: (Rejected, "I lack a permission in this channel."),
-    Code.LOCKED: (PlaceGone, "The thread is locked."),
-    Code.MESSAGE_BLOCKED: (Rejected, "The server's AutoMod blocked the message."),
+    Code.UNKNOWN_CHANNEL: (PlaceDeleted, N_("The thread or channel was deleted.")),
+    Code.UNKNOWN_SERVER: (PlaceGone, N_("I was removed from the server.")),
+    Code.UNKNOWN_MESSAGE: (MessageGone, N_("The message was deleted.")),
+    Code.NO_ACCESS: (PlaceGone, N_('I can no longer see the channel. Give me "View Channel".')),
+    Code.DIRECT_MESSAGES_CLOSED: (PlaceGone, N_("The member takes no direct messages from me.")),
+    Code.TAKES_NO_MESSAGES: (PlaceGone, N_("That kind of channel takes no messages.")),
+    Code.FORUM_NEEDS_POST: (PlaceGone, N_("A forum takes messages only inside a post.")),
+    Code.NO_PERMISSION: (Rejected, N_("I lack a permission in this channel.")),
+    Code.LOCKED: (PlaceGone, N_("The thread is locked.")),
+    Code.MESSAGE_BLOCKED: (Rejected, N_("The server's AutoMod blocked the message.")),
 }
 
 
@@ -79,22 +80,25 @@ def translated() -> Iterator[None]:
     except discord.HTTPException as error:
         raise _meaning(error) from None
     except CallFailed as error:
-        raise TryAgain(str(error)) from None
+        raise TryAgain(error.args[0]) from None
     except _NETWORK_ERRORS as error:
-        raise TryAgain(f"Discord did not answer ({type(error).__name__}).") from None
+        raise TryAgain(_("Discord did not answer ({code}).", code=type(error).__name__)) from None
 
 
 def _meaning(error: discord.HTTPException) -> PlatformError:
     if error.code in _MEANINGS:
         kind, text = _MEANINGS[error.code]
-        return kind(text)
+        return kind(_(text))
     if error.status == 401 and error.code not in WEBHOOK_GONE:
         # Discord blocks an address that keeps getting this answer.
         return TryAgain(BAD_TOKEN, 600)
     if error.status == 429:
         wait = error.response.headers.get("Retry-After", "")
-        return TryAgain("Discord is limiting my requests.", int(wait) if wait.isdigit() else None)
-    return Rejected(f"Discord refused: {' '.join(error.text.split())[:200]} ({error.code}).")
+        return TryAgain(
+            _("Discord is limiting my requests."), int(wait) if wait.isdigit() else None
+        )
+    reason = " ".join(error.text.split())[:200]
+    return Rejected(_("Discord refused: {reason} ({code}).", reason=reason, code=str(error.code)))
 
 
 async def with_retries(
@@ -109,7 +113,7 @@ async def with_retries(
     if attempts:
         return await retry(attempt, TryAgain, pause, attempts=attempts, unless=lambda e: e.seconds)
     return await retry(
-        attempt, TryAgain, pause, report=lambda e, _: logger.warning("%s I keep trying.", e)
+        attempt, TryAgain, pause, report=lambda e, _seconds: logger.warning("%s I keep trying.", e)
     )
 
 

@@ -10,6 +10,8 @@ import time
 
 import aiohttp
 
+from hearhear.i18n import _
+
 
 class CallFailed(aiohttp.ClientError):
     """A temporary failure, which the caller may retry."""
@@ -18,12 +20,14 @@ class CallFailed(aiohttp.ClientError):
 def without_library_retries() -> aiohttp.TraceConfig:
     quiet_until = 0.0
 
-    async def before(_: object, __: object, call: aiohttp.TraceRequestStartParams) -> None:
+    async def before(
+        session: object, context: object, call: aiohttp.TraceRequestStartParams
+    ) -> None:
         # The global limit counts only calls that carry the bot's token.
         if "Authorization" in call.headers and (left := quiet_until - time.monotonic()) > 0:
             await asyncio.sleep(left)
 
-    async def after(_: object, __: object, call: aiohttp.TraceRequestEndParams) -> None:
+    async def after(session: object, context: object, call: aiohttp.TraceRequestEndParams) -> None:
         nonlocal quiet_until
         status, headers = call.response.status, call.response.headers
         if status == 429 and "X-RateLimit-Global" in headers:
@@ -31,7 +35,7 @@ def without_library_retries() -> aiohttp.TraceConfig:
         elif status < 500:
             return
         call.response.close()
-        raise CallFailed(f"Discord is overloaded or failing ({status}).")
+        raise CallFailed(_("Discord is overloaded or failing ({code}).", code=str(status)))
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(before)

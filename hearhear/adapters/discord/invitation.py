@@ -3,6 +3,7 @@
 import base64
 from typing import NamedTuple
 
+from hearhear.i18n import N_
 from hearhear.settings import Settings
 
 PORTAL = "https://discord.com/developers/applications"
@@ -14,16 +15,22 @@ class Permission(NamedTuple):
     reason: str
 
 
-VIEW = Permission(1 << 10, "View Channel", "see the channel and the votes in it")
-SEND = Permission(1 << 11, "Send Messages", "post the topic")
-HISTORY = Permission(1 << 16, "Read Message History", "count votes, and post nothing twice")
-OPEN_THREADS = Permission(1 << 35, "Create Public Threads", "give each debate a thread")
-SEND_IN_THREADS = Permission(1 << 38, "Send Messages in Threads", "post in that thread")
+# Translators: a permission, as Discord's own app names it.
+VIEW = Permission(1 << 10, N_("View Channel"), "see the channel and the votes in it")
+# Translators: a permission, as Discord's own app names it.
+SEND = Permission(1 << 11, N_("Send Messages"), "post the topic")
+# Translators: a permission, as Discord's own app names it.
+HISTORY = Permission(1 << 16, N_("Read Message History"), "count votes, and post nothing twice")
+# Translators: a permission, as Discord's own app names it.
+OPEN_THREADS = Permission(1 << 35, N_("Create Public Threads"), "give each debate a thread")
+# Translators: a permission, as Discord's own app names it.
+SEND_IN_THREADS = Permission(1 << 38, N_("Send Messages in Threads"), "post in that thread")
 WEBHOOKS = Permission(1 << 29, "Manage Webhooks", "give each persona its name and face")
 REACT = Permission(1 << 6, "Add Reactions", "offer the reactions to vote with")
 ATTACH = Permission(1 << 15, "Attach Files", "post charts and code")
 EMBED = Permission(1 << 14, "Embed Links", "draw a debate's cards")
-CONNECT = Permission(1 << 20, "Connect", "write in a voice channel's chat")
+# Translators: a permission, as Discord's own app names it.
+CONNECT = Permission(1 << 20, N_("Connect"), "write in a voice channel's chat")
 """Not asked for, since most servers give it to everyone."""
 PERMISSIONS = (VIEW, SEND, HISTORY, OPEN_THREADS, SEND_IN_THREADS, WEBHOOKS, REACT, ATTACH, EMBED)
 

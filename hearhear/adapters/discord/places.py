@@ -15,6 +15,7 @@ from hearhear.adapters.discord.invitation import (
 )
 from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.scope import Invocation, Member, Place, Scope
+from hearhear.i18n import _, listed
 
 PLATFORM = "discord"
 
@@ -33,6 +34,9 @@ def invocation_of(
     user: discord.User | discord.Member,
     permissions: discord.Permissions,
     id: int,
+    *,
+    locale: discord.Locale | None = None,
+    server_locale: discord.Locale | None = None,
 ) -> Invocation:
     """`permissions` are the user's own there, and `id` is the interaction's or the message's."""
     place, parent = _place_of(channel, server), None
@@ -44,6 +48,8 @@ def invocation_of(
         f"{PLATFORM}:{id}",
         parent,
         direct=server is None,
+        language=locale.value if locale else None,
+        server_language=server_locale.value if server_locale else None,
         thread_only=isinstance(channel, discord.Thread)
         and not _both_may_post(channel.parent, user),
     )
@@ -81,15 +87,30 @@ def require_permissions(channel: Any, granted: discord.Permissions, *, for_debat
         return
     in_thread = isinstance(channel, discord.Thread)
     if in_thread and channel.locked and not granted.manage_threads:
-        raise NotAllowed("This thread is locked. Unlock it, or try in another channel.")
+        raise NotAllowed(_("This thread is locked. Unlock it, or try in another channel."))
     needed = [VIEW, HISTORY, SEND_IN_THREADS if in_thread else SEND]
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         needed.append(CONNECT)
     if for_debate and isinstance(channel, discord.TextChannel) and granted.value & OPEN_THREADS.bit:
         needed.append(SEND_IN_THREADS)
-    missing = [f'"{each.name}"' for each in needed if not granted.value & each.bit]
-    if missing:
+    if missing := [_(each.name) for each in needed if not granted.value & each.bit]:
         raise NotAllowed(
-            f"I can't post in <#{channel.id}>. Give me {' and '.join(missing)}, "
-            "or try in another channel."
+            _(
+                "I can't post in {channel}. Give me {permissions}, or try in another channel.",
+                channel=f"<#{channel.id}>",
+                permissions=listed(f'"{name}"' for name in missing),
+            )
+        )
+
+
+def require_threads(channel: Any, granted: discord.Permissions) -> None:
+    """A single debate can do without a thread, but a tournament's rooms would run together."""
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        raise NotAllowed(_("This channel allows no threads. Use another one."))
+    if isinstance(channel, discord.TextChannel) and not granted.create_public_threads:
+        raise NotAllowed(
+            _(
+                'Each pair needs a thread of its own. Give me "{permission}" here.',
+                permission=_(OPEN_THREADS.name),
+            )
         )

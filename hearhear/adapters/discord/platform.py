@@ -14,7 +14,7 @@ from cachetools import LRUCache
 
 from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import Code, translated, with_retries
-from hearhear.adapters.discord.invitation import ATTACH, OPEN_THREADS, SEND, SEND_IN_THREADS
+from hearhear.adapters.discord.invitation import SEND, SEND_IN_THREADS
 from hearhear.adapters.discord.places import channel_id, message_link
 from hearhear.adapters.discord.senders import BotSender, NoEmbeds, PersonaSender, WebhookGone
 from hearhear.adapters.discord.webhooks import Webhooks
@@ -29,6 +29,7 @@ from hearhear.bot.platform.chat_platform import (
 )
 from hearhear.bot.platform.scope import Place
 from hearhear.engine.values import Persona
+from hearhear.i18n import N_, _
 from hearhear.render.messages import OutgoingMessage
 from hearhear.settings import Settings
 
@@ -70,7 +71,7 @@ class DiscordPlatform:
         if place.thread or not place.scope.workspace:
             return place
         with self._calling():
-            for name in (rendering.thread_name(title), rendering.UNTITLED):
+            for name in (rendering.thread_name(title), _(rendering.UNTITLED)):
                 try:
                     await self._client.http.start_thread_with_message(
                         place.scope.channel, message, name=name, auto_archive_duration=1440
@@ -78,7 +79,8 @@ class DiscordPlatform:
                 except discord.HTTPException as error:
                     if error.code == Code.NO_PERMISSION:
                         await self._advise(
-                            place, f'Give me "{OPEN_THREADS.name}" here', "debates get threads"
+                            place,
+                            N_('Give me "Create Public Threads" here, and debates get threads.'),
                         )
                     if error.code in _NO_THREAD:
                         return place
@@ -99,7 +101,7 @@ class DiscordPlatform:
 
     async def post(self, place: Place, message: OutgoingMessage) -> str:
         if not (message.text.strip() or message.files or message.buttons):
-            raise Rejected("The message is empty.")
+            raise Rejected(_("The message is empty."))
         with self._calling():
             id = None
             if message.persona and place.scope.workspace:
@@ -176,8 +178,7 @@ class DiscordPlatform:
         channel = int(place.scope.channel)
         webhook = await self._webhooks.current(channel)
         if webhook is None:
-            remedy = self._webhooks.remedy(channel)
-            await self._advise(place, remedy, "each speaker gets a name and a face")
+            await self._advise(place, self._webhooks.remedy(channel))
             return None
         sender = self._persona_sender(webhook, place)
         if id := await sender.post(message, persona):
@@ -196,9 +197,13 @@ class DiscordPlatform:
             if message.card:
                 raise NoEmbeds from None
             if not message.files:
-                needed = SEND_IN_THREADS if place.thread else SEND
-                raise PlaceGone(f'I may no longer post here. Give me "{needed.name}".') from None
-            await self._advise(place, f'Give me "{ATTACH.name}" here', "I can post charts and code")
+                needed = _((SEND_IN_THREADS if place.thread else SEND).name)
+                raise PlaceGone(
+                    _('I may no longer post here. Give me "{permission}".', permission=needed)
+                ) from None
+            await self._advise(
+                place, N_('Give me "Attach Files" here, and I can post charts and code.')
+            )
             return await self._post_as_bot(place, replace(message, files=()))
         self._senders[id] = sender
         return id
@@ -210,11 +215,11 @@ class DiscordPlatform:
             return True
         return channel.permissions_for(channel.guild.me).embed_links
 
-    async def _advise(self, place: Place, remedy: str, gain: str) -> None:
+    async def _advise(self, place: Place, remedy: str) -> None:
         """Tell a channel, once, what a moderator could change. A failure is only logged."""
         if not await self._is_new_event(f"advice:{place.scope.key}:{remedy}"):
             return
-        advice = OutgoingMessage(f"-# {remedy}, and {gain}.")
+        advice = OutgoingMessage("-# " + _(remedy))
         # Discord stores one message for one nonce, so this can be repeated blindly.
         send = partial(self._bot_sender(place).post, advice, secrets.token_hex(8))
         try:
@@ -271,7 +276,7 @@ class DiscordPlatform:
             try:
                 await self._client.http.edit_channel(channel_id(place), archived=False)
             except discord.Forbidden:
-                raise PlaceGone("The thread is locked.") from None
+                raise PlaceGone(_("The thread is locked.")) from None
             await call()
 
     @contextmanager
@@ -282,7 +287,7 @@ class DiscordPlatform:
         except RuntimeError:
             if not self._client.is_closed():
                 raise
-            raise TryAgain("The connection to Discord is closed.") from None
+            raise TryAgain(_("The connection to Discord is closed.")) from None
 
     def _channel(self, place: Place) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(channel_id(place))

@@ -11,6 +11,7 @@ import discord
 from hearhear.adapters.discord import embeds
 from hearhear.bot.platform.chat_platform import Reaction
 from hearhear.engine.values import Persona
+from hearhear.i18n import N_, _
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button, File, OutgoingMessage
 from hearhear.render.splitting import split
@@ -18,7 +19,7 @@ from hearhear.render.splitting import split
 # Of Discord's 2,000, the rest is kept for a persona's name, a ping, a mark and a part's number.
 CHARACTERS = 1_800
 BUTTON_ID_CHARACTERS = 100
-UNTITLED = "Debate"
+UNTITLED = N_("Debate")
 
 _ZERO_WIDTH = "\u200b\u200c\u200d\u2060"
 _RESERVED = re.compile(r"(dis)(?=cord)|(cly)(?=de)", re.IGNORECASE)
@@ -95,7 +96,7 @@ def with_plain_link_labels(text: str) -> str:
 
 def numbered_parts(text: str, persona: Persona | None) -> list[str]:
     """An answer as messages, numbered if there are several."""
-    pieces = split(text, CHARACTERS, measure) or ["Done."]
+    pieces = split(text, CHARACTERS, measure) or [_("Done.")]
     pieces[0] = with_name(pieces[0], persona)
     if len(pieces) == 1:
         return pieces
@@ -110,7 +111,7 @@ def usernames(persona: Persona) -> list[str]:
 
 
 def thread_name(title: str) -> str:
-    return clipped(title, 100) if any(map(str.isalnum, title[:90])) else UNTITLED
+    return clipped(title, 100) if any(map(str.isalnum, title[:90])) else _(UNTITLED)
 
 
 def mentions(ping: str | None = None, role: str | None = None) -> discord.AllowedMentions:

@@ -13,6 +13,7 @@ from hearhear.adapters.discord import rendering
 from hearhear.adapters.discord.faults import WEBHOOK_GONE, Code
 from hearhear.bot.platform.chat_platform import MessageGone, Rejected
 from hearhear.engine.values import Persona
+from hearhear.i18n import _
 from hearhear.render.avatars import avatar_url
 from hearhear.render.messages import OutgoingMessage
 
@@ -21,14 +22,14 @@ class WebhookGone(MessageGone):
     """A deleted webhook's messages remain, but can no longer be changed."""
 
     def __init__(self) -> None:
-        super().__init__("The webhook that posted the message was deleted.")
+        super().__init__(_("The webhook that posted the message was deleted."))
 
 
 class NoEmbeds(Rejected):
     """Without Embed Links, Discord takes a message and drops its embeds."""
 
     def __init__(self) -> None:
-        super().__init__("I may not post embeds here.")
+        super().__init__(_("I may not post embeds here."))
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,21 @@ import discord
 from cachetools import LRUCache
 
 from hearhear.adapters.discord.faults import Code
-from hearhear.adapters.discord.invitation import WEBHOOKS
+from hearhear.i18n import N_
 
 NAME = "hearhear personas"
 ASK_AGAIN_SECONDS = 120
 
 _REMEDIES: dict[int, str] = {
-    Code.NO_PERMISSION: f'Give me "{WEBHOOKS.name}" here',
-    Code.CHANNEL_FULL_OF_WEBHOOKS: "Delete one of this channel's 15 webhooks",
-    Code.SERVER_FULL_OF_WEBHOOKS: "Delete one of this server's 1,000 webhooks",
+    Code.NO_PERMISSION: N_(
+        'Give me "Manage Webhooks" here, and each speaker gets a name and a face.'
+    ),
+    Code.CHANNEL_FULL_OF_WEBHOOKS: N_(
+        "Delete one of this channel's 15 webhooks, and each speaker gets a name and a face."
+    ),
+    Code.SERVER_FULL_OF_WEBHOOKS: N_(
+        "Delete one of this server's 1,000 webhooks, and each speaker gets a name and a face."
+    ),
 }
 
 

@@ -12,11 +12,19 @@ from async_lru import alru_cache
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from hearhear.adapters.slack.failures import ApiRefusal, BadToken, Throttled, throttled, translated
+from hearhear.adapters.slack.failures import (
+    ApiRefusal,
+    BadToken,
+    Throttled,
+    throttled,
+    translated,
+    trouble,
+)
 from hearhear.adapters.slack.installations import Installations, Workspace
 from hearhear.bot.platform.chat_platform import PlaceGone, TryAgain
 from hearhear.bot.retry import retry
 from hearhear.bot.store.key_value import KeyValueTable
+from hearhear.i18n import _
 from hearhear.settings import Settings
 
 Json = dict[str, Any]
@@ -149,9 +157,11 @@ class Api:
                 if response.status == 429:
                     raise throttled(response.headers.get("Retry-After"))
                 if response.status >= 500:
-                    raise TryAgain(f"Slack is having trouble ({response.status}).")
+                    raise trouble(str(response.status))
                 if response.status != 200:
-                    raise ApiRefusal(f"Slack refused the request ({response.status}).", "http")
+                    raise ApiRefusal(
+                        _("Slack refused the request ({code}).", code=str(response.status)), "http"
+                    )
                 body = bytearray()
                 while len(body) <= most and (chunk := await response.content.readany()):
                     body += chunk
@@ -177,4 +187,6 @@ async def _with_platform_errors(send: Callable[[], Awaitable[Result]]) -> Result
     except SlackApiError as error:
         raise translated(error) from None
     except (aiohttp.ClientError, TimeoutError, OSError) as error:
-        raise TryAgain(f"I can't reach Slack ({type(error).__name__}). Try again.") from None
+        raise TryAgain(
+            _("I can't reach Slack ({code}). Try again.", code=type(error).__name__)
+        ) from None

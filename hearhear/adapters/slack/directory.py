@@ -10,6 +10,7 @@ from hearhear.adapters.slack.api import Api, Json
 from hearhear.adapters.slack.failures import ApiRefusal, closed, missing_scope
 from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError
 from hearhear.bot.platform.scope import Member, Scope
+from hearhear.i18n import N_, _
 
 # How long a change of name or role, or a new bot in a crowd, may go unnoticed.
 _ROLE_SECONDS, _LIST_SECONDS = 60, 3600
@@ -17,7 +18,7 @@ _ROLE_SECONDS, _LIST_SECONDS = 60, 3600
 _VOTER_LOOKUPS = 20
 _MOST_LIST_PAGES = 10
 _ADMIN_FLAGS = ("is_admin", "is_owner", "is_primary_owner")
-_OUTSIDE = (
+_OUTSIDE = N_(
     "I'm not in this conversation. In a private channel, invite me with `/invite @hearhear` and "
     "try again. I can't join a DM between people: use a channel, or a DM with me."
 )
@@ -48,6 +49,16 @@ class Directory:
                 channel = await self._channel(scope)
                 manages = id == channel["user" if channel["is_im"] else "creator"]
         return Member(id, user.get("name") or name or id, manages)
+
+    async def member_locale(self, team: str, id: str) -> str | None:
+        with suppress(PlatformError):
+            return (await self._user(team, id)).get("locale")
+        return None
+
+    async def channel_locale(self, scope: Scope) -> str | None:
+        with suppress(PlatformError):
+            return (await self._channel(scope)).get("locale")
+        return None
 
     async def name(self, team: str, id: str) -> str:
         """Of a member or a channel. Empty if Slack does not say."""
@@ -81,15 +92,17 @@ class Directory:
         try:
             channel = await self._fetch_channel(scope)
         except PlaceGone:
-            raise PlaceGone(_OUTSIDE) from None
+            raise PlaceGone(_(_OUTSIDE)) from None
         except ApiRefusal:
             if not workspace.lacks("channels:read") and not workspace.lacks("groups:read"):
-                raise PlaceGone(_OUTSIDE) from None  # A group DM.
+                raise PlaceGone(_(_OUTSIDE)) from None  # A group DM.
             raise
         if channel["is_archived"]:
             raise closed("is_archived")
         if channel["is_read_only"]:
             raise closed("restricted_action")
+        if channel["is_non_threadable"]:
+            raise closed("restricted_action_non_threadable_channel")
         if not (channel["is_member"] or channel["is_im"]):
             try:
                 await self._api.call(scope.workspace, "conversations.join", channel=scope.channel)
@@ -97,7 +110,7 @@ class Directory:
                 raise closed("not_in_channel") from None
 
     async def _fetch_user(self, team: str, id: str) -> Json:
-        user = (await self._api.call(team, "users.info", user=id))["user"]
+        user = (await self._api.call(team, "users.info", user=id, include_locale=True))["user"]
         profile, grid = user.get("profile", {}), user.get("enterprise_user", {})
         return {
             "name": profile.get("display_name") or profile.get("real_name") or user["name"],
@@ -105,12 +118,13 @@ class Directory:
             "admin_of": any(map(grid.get, _ADMIN_FLAGS)) and grid.get("enterprise_id"),
             "bot": user.get("is_bot", False),
             "team_id": user.get("team_id"),
+            "locale": user.get("locale"),
         }
 
     async def _fetch_bots(self, team: str) -> set[str]:
         bots, cursor = set[str](), None
         with suppress(PlatformError):
-            for _ in range(_MOST_LIST_PAGES):
+            for _page in range(_MOST_LIST_PAGES):
                 page = await self._api.call(team, "users.list", limit=1000, cursor=cursor)
                 bots |= {user["id"] for user in page["members"] if user.get("is_bot")}
                 if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
@@ -118,6 +132,9 @@ class Directory:
         return bots
 
     async def _fetch_channel(self, scope: Scope) -> Json:
-        info = await self._api.call(scope.workspace, "conversations.info", channel=scope.channel)
-        kept = ("name", "creator", "user", "is_im", "is_member", "is_archived", "is_read_only")
+        info = await self._api.call(
+            scope.workspace, "conversations.info", channel=scope.channel, include_locale=True
+        )
+        flags = ("is_im", "is_member", "is_archived", "is_read_only", "is_non_threadable")
+        kept = ("name", "creator", "user", "locale", *flags)
         return {key: info["channel"].get(key) for key in kept}

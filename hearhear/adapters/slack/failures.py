@@ -10,6 +10,7 @@ from hearhear.bot.platform.chat_platform import (
     Rejected,
     TryAgain,
 )
+from hearhear.i18n import N_, _
 
 
 class Throttled(TryAgain):
@@ -42,31 +43,43 @@ _BAD_TOKEN = {
     "account_inactive",
     "not_allowed_token_type",
 }
-_NOT_INVITED = "I'm not in this conversation. Invite me with `/invite @hearhear`, then try again."
-_ARCHIVED = "This channel is archived. Use another one."
-_RESTRICTED = "I may not post in this channel. Ask an admin to allow it, or use another one."
+_NOT_INVITED = N_(
+    "I'm not in this conversation. Invite me with `/invite @hearhear`, then try again."
+)
+_ARCHIVED = N_("This channel is archived. Use another one.")
+_RESTRICTED = N_("I may not post in this channel. Ask an admin to allow it, or use another one.")
 _CLOSED_PLACES = {
     "channel_not_found": _NOT_INVITED,
     "not_in_channel": _NOT_INVITED,
     "is_archived": _ARCHIVED,
     "is_inactive": _ARCHIVED,
-    "thread_not_found": "The debate's thread was deleted.",
-    "cannot_reply_to_message": "That message cannot have a thread.",
-    "restricted_action_thread_locked": "The thread is locked.",
+    "thread_not_found": N_("The debate's thread was deleted."),
+    "cannot_reply_to_message": N_("That message cannot have a thread."),
+    "restricted_action_thread_locked": N_("The thread is locked."),
     "restricted_action": _RESTRICTED,
     "restricted_action_read_only_channel": _RESTRICTED,
     "restricted_action_thread_only_channel": _RESTRICTED,
-    "restricted_action_non_threadable_channel": "This channel allows no threads. Use another one.",
+    "restricted_action_non_threadable_channel": N_(
+        "This channel allows no threads. Use another one."
+    ),
 }
 
 
 def closed(code: str) -> PlaceGone:
-    return (PlaceDeleted if code == "thread_not_found" else PlaceGone)(_CLOSED_PLACES[code])
+    return (PlaceDeleted if code == "thread_not_found" else PlaceGone)(_(_CLOSED_PLACES[code]))
 
 
 def missing_scope(scope: str) -> ApiRefusal:
-    remedy = "Ask the operator to add it, reinstall the app and restart the bot."
-    return ApiRefusal(f"The Slack app lacks the scope `{scope}`. {remedy}", "missing_scope")
+    message = _(
+        "The Slack app lacks the scope `{scope}`. "
+        "Ask the operator to add it, reinstall the app and restart the bot.",
+        scope=scope,
+    )
+    return ApiRefusal(message, "missing_scope")
+
+
+def trouble(code: str) -> TryAgain:
+    return TryAgain(_("Slack is having trouble ({code}). Try again shortly.", code=code))
 
 
 def translated(error: SlackApiError) -> PlatformError:
@@ -77,18 +90,20 @@ def translated(error: SlackApiError) -> PlatformError:
     if status == 429 or code in _THROTTLED:
         return throttled(response.headers.get("Retry-After"))
     if status >= 500 or code in _TEMPORARY or not code:
-        return TryAgain(f"Slack is having trouble ({code or status}). Try again shortly.")
+        return trouble(code or str(status))
     if code in _BAD_TOKEN:
-        return BadToken(f"Slack refused the bot's token ({code}). Run `hearhear doctor`.", 60)
+        return BadToken(
+            _("Slack refused the bot's token ({code}). Run `hearhear doctor`.", code=code), 60
+        )
     if code in _CLOSED_PLACES:
         return closed(code)
     if code == "message_not_found":
-        return MessageGone("The message was deleted.")
+        return MessageGone(_("The message was deleted."))
     if code == "expired_trigger_id":
-        return ApiRefusal("I was too slow to open the form. Try again.", code)
+        return ApiRefusal(_("I was too slow to open the form. Try again."), code)
     if code == "missing_scope":
         return missing_scope(str(body.get("needed")))
-    return ApiRefusal(f"Slack refused the request ({code}).", code)
+    return ApiRefusal(_("Slack refused the request ({code}).", code=code), code)
 
 
 def throttled(retry_after: str | None) -> Throttled:
@@ -96,4 +111,4 @@ def throttled(retry_after: str | None) -> Throttled:
         seconds = float(retry_after or 1)
     except ValueError:
         seconds = 1
-    return Throttled("Slack asks me to slow down. Try again shortly.", seconds)
+    return Throttled(_("Slack asks me to slow down. Try again shortly."), seconds)

@@ -9,6 +9,7 @@ from hearhear.bot.platform.chat_platform import PlatformError, TryAgain
 from hearhear.bot.platform.scope import Place
 from hearhear.bot.retry import retry
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 from hearhear.render.messages import File
 from hearhear.transcripts.documents import MAX_BYTES, check_size, read_document
 
@@ -48,16 +49,21 @@ async def read(api: Api, team: str, file: Json) -> str:
     """The text of a file that a member attached."""
     if file.get("file_access") == "check_file_info":  # A stub, in a channel shared across teams.
         file = (await api.call(team, "files.info", file=file["id"]))["file"]
-    name, url = file.get("name") or "The file", file.get("url_private_download", "")
+    name, url = file.get("name") or file["id"], file.get("url_private_download", "")
     if file.get("is_external") or not api.is_slack_url(url):
-        raise InputError(f"{name} is not stored in Slack. Upload a copy of it.", "context")
+        raise InputError(
+            _("{file} is not stored in Slack. Upload a copy of it.", file=name), "context"
+        )
     check_size(name, file.get("size", 0))
     headers = {"Authorization": f"Bearer {(await api.workspace(team)).token}"}
     try:
         content = await api.fetch("GET", url, most=MAX_BYTES, headers=headers)
     except ApiRefusal:
         raise InputError(
-            f"Slack would not give me {name}. Check that the app has the scope `files:read`.",
+            _(
+                "Slack would not give me {file}. Check that the app has the scope `files:read`.",
+                file=name,
+            ),
             "context",
         ) from None
     return await read_document(name, content)

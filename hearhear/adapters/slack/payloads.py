@@ -9,6 +9,7 @@ from typing import Any
 from hearhear.adapters.slack.card_blocks import card_blocks
 from hearhear.adapters.slack.rich_text import plain, rich_text, section
 from hearhear.engine.values import Persona
+from hearhear.i18n import _
 from hearhear.render.avatars import avatar_url
 from hearhear.render.markdown import one_line
 from hearhear.render.messages import BUTTON_PREFIX, OutgoingMessage
@@ -84,5 +85,5 @@ def _short(mark: str) -> str:
 
 def appearance(persona: Persona) -> dict[str, str]:
     # `icon_emoji` takes Slack's own names, and shows no face for one that it does not know.
-    name = one_line(re.sub(r"[<>]", "", persona.name), 80) or "Speaker"
+    name = one_line(re.sub(r"[<>]", "", persona.name), 80) or _("Speaker")
     return {"username": name, "icon_url": avatar_url(persona.avatar)}

@@ -32,6 +32,7 @@ from hearhear.bot.platform.chat_platform import (
     TryAgain,
 )
 from hearhear.bot.platform.scope import Place
+from hearhear.i18n import _
 from hearhear.render.messages import OutgoingMessage
 
 PLATFORM = "slack"
@@ -186,9 +187,9 @@ class SlackPlatform:
     async def show_working(self, place: Place) -> float:
         if place.thread:
             where: Json = {"channel_id": place.scope.channel, "thread_ts": place.thread}
-            await self.api.call(
-                place.scope.workspace, "assistant.threads.setStatus", status="is writing…", **where
-            )
+            # Translators: Slack shows it after the bot's name.
+            where["status"] = _("is writing…")
+            await self.api.call(place.scope.workspace, "assistant.threads.setStatus", **where)
         return 100
 
     async def react(self, place: Place, id: str, emoji: str) -> None:
@@ -201,7 +202,7 @@ class SlackPlatform:
     async def reactions(self, place: Place, id: str) -> Sequence[Reaction]:
         entries = (await self.message(place, id)).get("reactions", ())
         if any(len(entry["users"]) < entry["count"] for entry in entries):
-            raise TryAgain("Slack named only some of those who reacted.")
+            raise TryAgain(_("Slack named only some of those who reacted."))
         found = [
             each
             for entry in entries

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from hearhear.bot.tournaments.standings import Standing, standings
 from hearhear.bot.tournaments.state import MOST_ENTRANTS, Entrant, Room, Tournament
+from hearhear.i18n import _, duration, ngettext, number, pgettext
 from hearhear.render.cards import MOST_CHARACTERS, Card
-from hearhear.render.markdown import counted, linked, literal, one_line
+from hearhear.render.markdown import linked, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
-from hearhear.render.narration import duration
+from hearhear.render.names import format_name
 
 RoomLink = Callable[[Room], str | None]
 _LEADERS, _NAMED_ASKING = 3, 5
@@ -28,45 +29,35 @@ def channel_card(
     for card in _forms(tournament, link):
         if measure(card.text) <= limit:
             break
-    phase, late = tournament.phase, len(tournament.rounds) >= tournament.planned_rounds
+    phase, begun = tournament.phase, bool(tournament.rounds)
     offered = (
-        ("Join", "join", phase != "finished" and not late),
-        ("Leave", "leave", phase == "entry"),
-        ("Standings", "standings", bool(tournament.rounds)),
-        ("Manage", "manage_tournament", phase != "finished" or bool(tournament.rounds)),
+        (pgettext("button", "Join"), "join", tournament.has_rounds_to_start),
+        (pgettext("button", "Leave"), "leave", phase == "entry"),
+        (pgettext("button", "Standings"), "standings", begun),
+        (pgettext("button", "Manage"), "manage_tournament", phase != "finished" or begun),
     )
     buttons = (button(tournament, label, command) for label, command, shown in offered if shown)
     return OutgoingMessage(card=card, buttons=tuple(buttons))
 
 
 def standings_card(tournament: Tournament, most: int | None = None) -> Card:
-    title = "Final standings" if tournament.phase == "finished" else "Standings so far"
-    lines = [_standing(row) for row in standings(tournament)]
+    title = _("Final standings") if tournament.phase == "finished" else _("Standings so far")
+    lines = [_standing(tournament, row) for row in standings(tournament)]
     return Card.of(
         f"🏆 **{title}**",
         _first(lines, most),
-        footer="Wins–losses · average points · opponents' wins",
+        footer=_("Wins–losses · average points · opponents' wins"),
     )
 
 
-def outcome(tournament: Tournament, room: Room) -> str:
-    """Plain text, for a room that is done."""
-    first = room.result.winner if room.result else None
-    if room.is_overruled and room.winner is not None:
-        winner = tournament.name(room.winner)
-        if first is None:
-            return f"{winner} won, by a manager's ruling"
-        return f"{winner} won, by a manager's ruling (at first, {tournament.name(first)} had won)"
-    if first is None:
-        return "nobody won"
-    if room.result and room.result.forfeit:
-        return f"{tournament.name(first)} won by forfeit"
-    return f"{tournament.name(first)} won"
-
-
 def asking_line(tournament: Tournament) -> str:
-    names = _names(tournament.asking, _NAMED_ASKING)
-    return names and f"🙋 **Asking to join:** {names}"
+    names = _names(tournament.asking, _NAMED_ASKING) if tournament.has_rounds_to_start else ""
+    return names and "🙋 " + _("**Asking to join:** {names}", names=names)
+
+
+def versus(first: str, second: str) -> str:
+    # Translators: two entrants who debate each other.
+    return _("{first} v {second}", first=first, second=second)
 
 
 def _forms(tournament: Tournament, link: RoomLink) -> Iterator[Card]:
@@ -74,22 +65,25 @@ def _forms(tournament: Tournament, link: RoomLink) -> Iterator[Card]:
     yield _card(tournament, link)
     yield _card(tournament, lambda room: None if room.is_done else link(room))
     for most in range(MOST_ENTRANTS, -1, -2):
-        yield _card(tournament, lambda _: None, most)
+        yield _card(tournament, lambda room: None, most)
 
 
 def _card(tournament: Tournament, link: RoomLink, most: int | None = None) -> Card:
     if tournament.phase == "finished":
         if not tournament.rounds:
-            return Card.of("🏆 **The tournament was called off.**")
+            return Card.of("🏆 " + _("**The tournament was called off.**"))
         return standings_card(tournament, most)
-    rounds, turn = counted(tournament.planned_rounds, "round"), duration(tournament.turn_seconds)
-    footer = f"{tournament.format} · {rounds} · {turn} for each speech"
-    drawn = f"Round {tournament.next_round} is drawn, and starts when a manager says so."
+    rounds = ngettext("{count} round", "{count} rounds", tournament.planned_rounds)
+    turn = _("{duration} for each speech", duration=duration(tournament.turn_seconds))
+    footer = f"{format_name(tournament.format)} · {rounds} · {turn}"
+    drawn = _(
+        "Round {round} is drawn, and starts when a manager says so.", round=tournament.next_round
+    )
     if not tournament.rounds:
-        invitation = "Press Join to debate one against one, with a new opponent in each round."
-        entrants = counted(len(tournament.active), "entrant")
+        invitation = _("Press Join to debate one against one, with a new opponent in each round.")
+        entrants = ngettext("{count} entrant", "{count} entrants", len(tournament.active))
         return Card.of(
-            "🏆 **Tournament**",
+            "🏆 " + _("**Tournament**"),
             drawn if tournament.draw else invitation,
             f"**{entrants}**\n{_names(tournament.active, most)}".strip(),
             asking_line(tournament),
@@ -97,13 +91,17 @@ def _card(tournament: Tournament, link: RoomLink, most: int | None = None) -> Ca
         )
     current = tournament.rounds[-1]
     rooms = sorted(current.rooms, key=lambda room: room.is_done)
-    done = f"**Rooms done: {sum(room.is_done for room in rooms)} of {len(rooms)}**"
-    leaders = [] if tournament.phase == "debating" else standings(tournament)[:_LEADERS]
+    finished = sum(room.is_done for room in rooms)
+    # Translators: a room is one pair's debate in a tournament.
+    done = _("**Rooms done: {done} of {total}**", done=finished, total=len(rooms))
+    ranked = [] if tournament.phase == "debating" else standings(tournament)
+    leaders = [_standing(tournament, row) for row in ranked[:_LEADERS]]
     topic = literal(one_line(current.topic, 200))
     return Card.of(
-        f"🏆 **Tournament, round {len(tournament.rounds)}:** {topic}",
+        "🏆 "
+        + _("**Tournament, round {round}:** {topic}", round=len(tournament.rounds), topic=topic),
         f"{done}\n{_first([_room(tournament, room, link) for room in rooms], most)}",
-        "\n".join(["**In the lead**", *map(_standing, leaders)]) if leaders else "",
+        "\n".join([_("**In the lead**"), *leaders]) if leaders else "",
         drawn if tournament.draw else "",
         asking_line(tournament),
         footer=footer,
@@ -112,22 +110,42 @@ def _card(tournament: Tournament, link: RoomLink, most: int | None = None) -> Ca
 
 def _room(tournament: Tournament, room: Room, link: RoomLink) -> str:
     if room.is_done:
-        sign, state = "✅", outcome(tournament, room)
+        sign, state = "✅", _outcome(tournament, room)
     elif room.trouble:
-        sign, state = "⚠️", one_line(room.trouble, 120)
+        sign, state = "⚠️", one_line(_(room.trouble), 120)
     elif room.waiting_for:
-        sign, state = "⏳", f"waiting for {', '.join(map(tournament.name, room.waiting_for))}"
+        names = ", ".join(map(tournament.name, room.waiting_for))
+        sign, state = "⏳", _("waiting for {names}", names=names)
     else:
-        sign, state = "▶️", "under way"
-    pair = " v ".join(map(tournament.name, room.pair))
+        sign, state = "▶️", _("under way")
+    pair = versus(*map(tournament.name, room.pair))
     return f"{sign} {linked(pair, link(room))} · {literal(state)}"
 
 
-def _standing(row: Standing) -> str:
-    points = "no points" if row.average_points is None else f"{float(row.average_points):.2f}"
-    gone = "" if row.entrant.status == "active" else " (withdrawn)"
+def _outcome(tournament: Tournament, room: Room) -> str:
+    if room.winner is None:
+        return _("nobody won")
+    name, first = tournament.name(room.winner), room.result.winner if room.result else None
+    if first is None:
+        return _("{name} won, by a manager's ruling", name=name)
+    if room.is_overruled:
+        return _(
+            "{name} won, by a manager's ruling (at first, {other} had won)",
+            name=name,
+            other=tournament.name(first),
+        )
+    if room.result and room.result.forfeit:
+        return _("{name} won by forfeit", name=name)
+    return _("{name} won", name=name)
+
+
+def _standing(tournament: Tournament, row: Standing) -> str:
+    points = _("no points") if row.average_points is None else number(float(row.average_points), 2)
+    name = literal(tournament.name(row.entrant.number))
+    if row.entrant.status != "active":
+        name = _("{name} (withdrawn)", name=name)
     figures = f"{row.wins}–{row.debates - row.wins} · {points} · {row.opponents_wins}"
-    return f"**{row.rank}.** {literal(row.entrant.name)}{gone} · {figures}"
+    return f"**{row.rank}.** {name} · {figures}"
 
 
 def _names(entrants: Sequence[Entrant], most: int | None) -> str:
@@ -136,5 +154,6 @@ def _names(entrants: Sequence[Entrant], most: int | None) -> str:
 
 def _first(items: Sequence[str], most: int | None, between: str = "\n") -> str:
     shown = items[:most]
-    rest = [f"and {len(items) - len(shown)} more"] if len(shown) < len(items) else []
+    left = len(items) - len(shown)
+    rest = [ngettext("and {count} more", "and {count} more", left)] if left else []
     return between.join([*shown, *rest])

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from hearhear.bot.tournaments.cards import asking_line, button
+from hearhear.bot.tournaments.cards import asking_line, button, versus
 from hearhear.bot.tournaments.standings import standings
 from hearhear.bot.tournaments.state import MODEL, Round, Tournament
+from hearhear.i18n import _, ngettext, pgettext
 from hearhear.render.cards import Card
-from hearhear.render.markdown import counted, literal, one_line
+from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import Button
 
 _ADMIT_BUTTONS = 5
@@ -18,47 +19,58 @@ def controls_card(tournament: Tournament, news: str = "") -> Card:
         state = _state(tournament)
         return Card.of(news or state, state if news else "", asking_line(tournament))
     topic = literal(one_line(tournament.draw.topic, 200))
-    heading = f"**The draw for round {tournament.next_round}:** {topic}"
+    heading = _("**The draw for round {round}:** {topic}", round=tournament.next_round, topic=topic)
     return Card.of(
         news or heading,
         heading if news else "",
         "\n".join(_pairs(tournament, tournament.draw)),
         asking_line(tournament),
-        footer="The first of each pair speaks for the topic.",
+        footer=_("The first of each pair speaks for the topic."),
     )
 
 
 def controls(tournament: Tournament) -> Iterator[Button]:
     phase, number = tournament.phase, tournament.next_round
     if phase in ("entry", "between rounds"):
-        yield button(tournament, f"Draw round {number}", "draw", round=number)
+        # Translators: to draw a round is to make its pairs.
+        label = pgettext("button", "Draw round {round}", round=number)
+        yield button(tournament, label, "draw", round=number)
     elif phase == "drawn":
-        label = f"Start round {number}"
+        label = pgettext("button", "Start round {round}", round=number)
         yield button(tournament, label, "start_round", round=number, draw=tournament.draws)
-        yield button(tournament, "Swap", "swap")
-        yield button(tournament, "Change the topic", "draw", round=number)
+        yield button(tournament, pgettext("button", "Swap"), "swap")
+        yield button(tournament, pgettext("button", "Change the topic"), "draw", round=number)
     elif phase == "debating":
-        yield button(tournament, "Extend the clock", "extend")
+        yield button(tournament, pgettext("button", "Extend the clock"), "extend")
     if tournament.rounds:
-        yield button(tournament, "Overrule", "overrule")
-    if phase != "finished":
+        yield button(tournament, pgettext("button", "Overrule"), "overrule")
+    if tournament.has_rounds_to_start:
         for each in tournament.asking[:_ADMIT_BUTTONS]:
-            yield button(tournament, f"Admit {each.name}", "admit", entrant=each.number)
+            label = pgettext("button", "Admit {name}", name=each.name)
+            yield button(tournament, label, "admit", entrant=each.number)
+    if phase != "finished":
         if tournament.active or tournament.asking:
-            yield button(tournament, "Withdraw", "withdraw")
-        yield button(tournament, "End", "end_tournament")
+            yield button(tournament, pgettext("button", "Withdraw"), "withdraw")
+        yield button(tournament, pgettext("button", "End"), "end_tournament")
 
 
 def _state(tournament: Tournament) -> str:
     number = len(tournament.rounds)
     if tournament.phase == "entry":
-        return f"Entrants so far: {len(tournament.active)}. Draw round 1 when all have joined."
+        return _(
+            "Entrants so far: {count}. Draw round 1 when all have joined.",
+            count=len(tournament.active),
+        )
     if tournament.phase == "debating":
-        rooms = counted(sum(not room.is_done for room in tournament.rooms_in(number)), "room")
-        return f"Round {number} has {rooms} still to finish."
+        return ngettext(
+            "Round {round} has {count} room still to finish.",
+            "Round {round} has {count} rooms still to finish.",
+            sum(not room.is_done for room in tournament.rooms_in(number)),
+            round=number,
+        )
     if tournament.phase == "finished":
-        return "The tournament is over."
-    return f"Round {number} of {tournament.planned_rounds} is done."
+        return _("The tournament is over.")
+    return _("Round {round} of {total} is done.", round=number, total=tournament.planned_rounds)
 
 
 def _pairs(tournament: Tournament, draw: Round) -> Iterator[str]:
@@ -66,10 +78,12 @@ def _pairs(tournament: Tournament, draw: Round) -> Iterator[str]:
 
     def described(number: int) -> str:
         name = literal(tournament.name(number))
-        shown = tournament.rounds and number != MODEL
-        return f"{name} ({counted(wins[number], 'win')})" if shown else name
+        if not tournament.rounds or number == MODEL:
+            return name
+        return ngettext("{name} ({count} win)", "{name} ({count} wins)", wins[number], name=name)
 
     for room in draw.rooms:
         first, second = room.pair
         again = any(second in earlier.pair for earlier in tournament.rooms_of(first))
-        yield f"{described(first)} v {described(second)}" + (" · ⚠️ a rematch" if again else "")
+        warning = " · ⚠️ " + _("a rematch") if again else ""
+        yield versus(described(first), described(second)) + warning

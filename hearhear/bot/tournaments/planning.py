@@ -11,12 +11,21 @@ from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format
 from hearhear.engine.state.options import Human, Options
 from hearhear.engine.state.plan import Plan
+from hearhear.i18n import _
+from hearhear.render.names import format_name
 
 
 def organiser(scope: Scope, request: str | None = None) -> Invocation:
     """Rooms are started by the bot, so that they count against no member and no channel."""
-    bot = Member.bot("the tournament")
+    # Translators: it stands as the name of whoever started a debate.
+    bot = Member.bot(_("the tournament"))
     return Invocation(Place(scope), bot, request, ignores_channel_limit=True)
+
+
+async def language_of(services: Services, tournament: Tournament) -> str | None:
+    """Of what all can see: the channel's, else the server's."""
+    channel = await ChannelSettings.of(services.store, organiser(Scope.from_key(tournament.scope)))
+    return channel.language or tournament.server_language
 
 
 def is_one_against_one(format: Format) -> bool:
@@ -32,10 +41,14 @@ def choose_format(catalog: Catalog, typed: str | None, channel: ChannelSettings)
     format = catalog.format(typed or channel.format or "standard")
     if is_one_against_one(format):
         return format.name
-    suitable = ", ".join(each.name for each in catalog.formats() if is_one_against_one(each))
+    suitable = ", ".join(f"`{each.name}`" for each in catalog.formats() if is_one_against_one(each))
     raise InputError(
-        f"A tournament is one against one before a judge, which {format.name} is not. "
-        f"Choose a format from: {suitable}.",
+        _(
+            "A tournament is one against one before a judge, which {format} is not. "
+            "Choose a format from: {formats}.",
+            format=format_name(format.name),
+            formats=suitable,
+        ),
         "format",
     )
 
@@ -59,6 +72,7 @@ async def plan_room(services: Services, tournament: Tournament, topic: str, pair
         search=False,
         floor=0,
         voting_window=0,
+        fallback_language=tournament.server_language or "",
     )
     channel = await ChannelSettings.of(services.store, organiser(scope))
     options = with_defaults(services, scope, channel, options, catalog)
@@ -73,5 +87,5 @@ async def require_budget(services: Services, tournament: Tournament, draw: Round
     left = await allowance(services, organiser(Scope.from_key(tournament.scope)))
     if left.promised is not None:
         left.require_room_for(
-            *map(tokens_needed, plans), advice="No room has started, and the draw is kept. "
+            *map(tokens_needed, plans), advice=_("No room has started, and the draw is kept.")
         )

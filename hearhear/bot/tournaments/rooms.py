@@ -20,6 +20,7 @@ from hearhear.engine.results.verdict import overruling
 from hearhear.engine.state.human_turns import TOURNAMENT_ENDED, WITHDRAWN
 from hearhear.engine.state.log import Entry, Halt, Overruling, TurnCall
 from hearhear.engine.state.progress import speeches_are_over
+from hearhear.i18n import _
 
 
 class Rooms:
@@ -75,17 +76,17 @@ class Rooms:
     async def overrule(self, room: Room, winner: int, reason: str) -> None:
         def write(now: Snapshot) -> Overruling | None:
             if now.status in ACTIVE:
-                raise Conflict("That room has no result yet. To decide it now, `stop` it first.")
+                raise Conflict(_("That room has no result yet. To decide it now, `stop` it first."))
             sides = {n: side for side, n in entrants_by_side(now.record.plan, room.pair).items()}
             last = overruling(now.record.log)
             if last and (last.winner, last.reason) == (sides[winner], reason):
                 return None  # It was sent twice.
             if as_logged(room, now.record.debate()).winner == winner:
-                raise Conflict("That entrant is the winner already.")
+                raise Conflict(_("That entrant is the winner already."))
             return Overruling(winner=sides[winner], reason=reason)
 
         if not (room.debate and await self._services.open_debates.open(room.debate)):
-            raise Conflict("That room has no stored debate, so there is no ballot to overrule.")
+            raise Conflict(_("That room has no stored debate, so there is no ballot to overrule."))
         await self._add(room.debate, write)
 
     async def _start(self, number: int, room: Room) -> None:

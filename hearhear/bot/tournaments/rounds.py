@@ -5,17 +5,18 @@ from hearhear.bot.tournaments import pairing
 from hearhear.bot.tournaments.entry import require_unfinished
 from hearhear.bot.tournaments.state import MODEL, Pair, Room, Round, Tournament
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 
 
 def drawn(tournament: Tournament, number: int, topic: str) -> Tournament:
     """A round that is drawn already keeps its pairs, and takes the new topic."""
     _require_next(tournament, number)
     if tournament.phase == "debating":
-        raise Conflict(f"Round {number - 1} has rooms that are not done yet.")
+        raise Conflict(_("Round {round} has rooms that are not done yet.", round=number - 1))
     if draw := tournament.draw:
         return tournament if draw.topic == topic else tournament.with_draw(draw.but(topic=topic))
     if len(tournament.active) < 2:
-        raise Conflict("A round needs at least two entrants. Members press Join on the card.")
+        raise Conflict(_("A round needs at least two entrants. Members press Join on the card."))
     return _paired(tournament, topic)
 
 
@@ -39,12 +40,14 @@ def is_draw_outdated(tournament: Tournament) -> bool:
 def swapped(tournament: Tournament, one: int, other: int) -> Tournament:
     """Two in one room change sides. Two in different rooms change rooms, and sides are balanced."""
     if tournament.draw is None:
-        raise Conflict("Entrants can be swapped once a round is drawn, until it starts.")
+        raise Conflict(_("Entrants can be swapped once a round is drawn, until it starts."))
     for number, field in ((one, "entrant"), (other, "other")):
         if not any(number in room.pair for room in tournament.draw.rooms):
-            raise InputError(f"This draw does not have {tournament.name(number)} in it.", field)
+            raise InputError(
+                _("This draw does not have {name} in it.", name=tournament.name(number)), field
+            )
     if one == other:
-        raise InputError("Name two different entrants.", "other")
+        raise InputError(_("Name two different entrants."), "other")
     exchange = {one: other, other: one}
     field_of = {each.number: each for each in pairing.contenders(tournament)}
     field_of[MODEL] = pairing.Contender(MODEL, len(field_of))
@@ -63,7 +66,7 @@ def started(tournament: Tournament, number: int, draw: int) -> Tournament:
     """Unchanged if the draw is no longer the one numbered `draw`."""
     _require_next(tournament, number)
     if tournament.draw is None:
-        raise Conflict(f"Round {number} has no draw now. Draw it again.")
+        raise Conflict(_("Round {round} has no draw now. Draw it again.", round=number))
     if tournament.draws != draw:
         return tournament
     return tournament.but(rounds=(*tournament.rounds, tournament.draw), draw=None)
@@ -71,10 +74,10 @@ def started(tournament: Tournament, number: int, draw: int) -> Tournament:
 
 def _require_next(tournament: Tournament, number: int) -> None:
     if number < tournament.next_round:
-        raise Conflict(f"Round {number} has started already.")
+        raise Conflict(_("Round {round} has started already.", round=number))
     require_unfinished(tournament)
     if number > min(tournament.next_round, tournament.planned_rounds):
-        raise Conflict(f"Round {number} is not this tournament's next round.")
+        raise Conflict(_("Round {round} is not this tournament's next round.", round=number))
 
 
 def _paired(tournament: Tournament, topic: str) -> Tournament:

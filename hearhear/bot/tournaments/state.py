@@ -8,9 +8,11 @@ from fractions import Fraction
 from typing import Any, Literal, Self
 
 from hearhear.engine.values import Frozen
+from hearhear.i18n import N_, _
 
 MOST_ENTRANTS, MOST_ROUNDS = 64, 10
-MODEL, MODEL_NAME = 0, "the model"
+# Translators: it stands as a name, for the AI that debates the odd entrant.
+MODEL, MODEL_NAME = 0, N_("the model")
 """The number and name of the opponent that an odd entrant meets."""
 
 Pair = tuple[int, int]
@@ -103,6 +105,8 @@ class Tournament(Record):
     planned_rounds: int
     turn_seconds: float
     words: int | None = None
+    server_language: str | None = None
+    """When it was opened. It holds where the channel has set no language."""
     entrants: tuple[Entrant, ...] = ()
     rounds: tuple[Round, ...] = ()
     """Those that have started."""
@@ -131,6 +135,10 @@ class Tournament(Record):
         return len(self.rounds) + 1
 
     @property
+    def has_rounds_to_start(self) -> bool:
+        return not self.ended and len(self.rounds) < self.planned_rounds
+
+    @property
     def active(self) -> list[Entrant]:
         return [each for each in self.entrants if each.status == "active"]
 
@@ -140,11 +148,12 @@ class Tournament(Record):
 
     def entrant(self, number: int) -> Entrant:
         if number == MODEL:
-            return Entrant(number=MODEL, member="", name=MODEL_NAME)
+            return Entrant(number=MODEL, member="", name=_(MODEL_NAME))
         return self.entrants[number - 1]
 
     def name(self, number: int) -> str:
-        return self.entrant(number).name
+        entrant = self.entrant(number)
+        return entrant.name if entrant.member or number == MODEL else _("A former member")
 
     def request(self, round: int, room: Room) -> str:
         """The key that starts a room's debate once, and finds it again. It is stored."""

@@ -11,6 +11,7 @@ from hearhear.bot.errors import NotFound
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.sql.database import Queries, Statement, marks
 from hearhear.bot.tournaments.state import Entrant, Tournament
+from hearhear.i18n import _
 
 _COLLISION_SECONDS = 0.02
 
@@ -48,10 +49,10 @@ class Tournaments(Queries):
         sql = """SELECT body, version, entrants.number, member, name, status FROM tournaments
                  LEFT JOIN entrants ON tournament = id WHERE id = ? ORDER BY entrants.number"""
         if not (rows := await self._database.read(sql, id)):
-            raise NotFound("That tournament is no longer stored.")
+            raise NotFound(_("That tournament is no longer stored."))
         entrants = tuple(
             Entrant(number=number, member=member, name=name, status=status)
-            for _, _, number, member, name, status in rows
+            for number, member, name, status in (row[2:] for row in rows)
             if number is not None
         )
         body, version = rows[0][:2]

@@ -11,9 +11,11 @@ from hearhear.bot.platform.scope import Scope
 from hearhear.bot.running.dispatch import SWEEP_SECONDS, Dispatcher
 from hearhear.bot.services import Services
 from hearhear.bot.store.sql.database import StoreError
+from hearhear.bot.tournaments.planning import language_of
 from hearhear.bot.tournaments.posting import CardPoster
 from hearhear.bot.tournaments.rooms import Rooms
 from hearhear.bot.tournaments.store import Tournaments
+from hearhear.i18n import in_language
 
 _TURNS_WHILE_HELD_UP = 12
 logger = logging.getLogger(__name__)
@@ -38,13 +40,14 @@ class TournamentWatcher:
 
     async def _take_turn(self, id: str) -> None:
         try:
-            await self._attend_to(id)
+            tournament, version = await self._store.get(id)
+            with in_language(await language_of(self._services, tournament)):
+                await self._attend_to(id, version)
         finally:
             self._busy.discard(id)
 
-    async def _attend_to(self, id: str) -> None:
+    async def _attend_to(self, id: str, version: int) -> None:
         """It stays due until a turn has changed nothing, so that a failure is made up for."""
-        version = (await self._store.get(id)).version
         rooms = Rooms(self._services, self._dispatcher, id)
         tournament = await rooms.catch_up()
         if tournament.phase == "debating" and not all(

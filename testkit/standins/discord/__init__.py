@@ -139,6 +139,14 @@ class DiscordStandin:
             world.member_roles[id] = [world.roles["mod"]] if name == "mod" else []
         return self._members[name]
 
+    def set_language(self, language, member="ann"):
+        self.world.locales[self.member(member)] = language
+
+    def set_server_language(self, language, server="main"):
+        id = self.server(server)
+        self.world.locales[id] = language
+        self.world.dispatch("GUILD_UPDATE", self.world.guild_json(id), id, GUILDS)
+
     def group(self, name):
         world = self.world
         if name not in world.roles:

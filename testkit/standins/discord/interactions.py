@@ -62,12 +62,14 @@ class Interactions:
             "app_permissions": str(world.permissions(channel) if channel.guild else 0),
             "attachment_size_limit": 10 * 2**20,
             "data": data,
+            "locale": world.locale(user),
         }
         if channel.guild:
             member = world.member_json(user)
             manages = bits("manage_channels") if world.roles["mod"] in member["roles"] else 0
             member["permissions"] = str(EVERYONE | manages)
             event |= {"guild_id": channel.guild, "member": member}
+            event["guild_locale"] = world.locale(channel.guild)
         else:
             event["user"] = world.users[user]
         if message:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 from aiohttp import web
 
@@ -20,6 +21,11 @@ PERMISSIONS = {
     "send_messages_in_threads": 1 << 38,
 }
 SUPPRESS_EMBEDS, EPHEMERAL, LOADING = 1 << 2, 1 << 6, 1 << 7
+LOCALES = (
+    "bg", "cs", "da", "de", "el", "en-GB", "en-US", "es-419", "es-ES", "fi", "fr", "hi", "hr", "hu",
+    "id", "it", "ja", "ko", "lt", "nl", "no", "pl", "pt-BR", "ro", "ru", "sv-SE", "th", "tr", "uk",
+    "vi", "zh-CN", "zh-TW",
+)  # fmt: skip
 BLANK = re.compile(r"[\s@#/]*")
 
 
@@ -105,35 +111,66 @@ def check_form(form):
 def check_choices(choices):
     require(len(choices) <= 25, "choices", "Must be 25 or fewer in length.")
     for choice in choices:
-        require_length(choice["name"], "name", 100)
+        _longest(choice, "name", 100)
         require_length(str(choice["value"]), "value", 100)
 
 
 def check_commands(commands):
     require(len(commands) <= 100, "commands", "Must be 100 or fewer in length.")
+    for type in (1, 3):
+        _require_distinct([each for each in commands if each.get("type", 1) == type])
     for command in commands:
         if command.get("type", 1) == 1:
             require(_check_option(command) <= 8000, "options", "Command exceeds maximum size")
         else:
-            require_length(command["name"], "name", 32)
+            _longest(command, "name", 32)
             require(not command.get("description"), "description", "Must be empty.")
 
 
 def _check_option(option):
     """Returns the characters that count towards the command's size."""
-    require(re.fullmatch(r"[-_a-z0-9]{1,32}", option["name"]), "name", "Command name is invalid")
-    require_length(option["description"], "description", 100)
+    for name in _texts(option, "name"):
+        require(_is_slash_name(name), "name", f"Command name is invalid: {name}")
     require(1 <= option.get("max_length", 1) <= 6000, "max_length", "Must be 6000 or less.")
     choices, inner = option.get("choices", []), option.get("options", [])
     check_choices(choices)
     require(not (choices and option.get("autocomplete")), "autocomplete", "Not with choices.")
     require(len(inner) <= 25, "options", "Must be 25 or fewer in length.")
-    require(len({each["name"] for each in inner}) == len(inner), "options", "Names must differ.")
+    _require_distinct(inner)
     needed = [each.get("required", False) for each in inner]
     require(needed == sorted(needed, reverse=True), "options", "Required options come first.")
-    size = len(option["name"] + option["description"])
-    size += sum(len(f"{choice['name']}{choice['value']}") for choice in choices)
+    size = _longest(option, "name", 32) + _longest(option, "description", 100)
+    size += sum(_longest(choice, "name", 100) + len(str(choice["value"])) for choice in choices)
     return size + sum(map(_check_option, inner))
+
+
+def _texts(part, field):
+    translations = part.get(f"{field}_localizations") or {}
+    require(translations.keys() <= set(LOCALES), f"{field}_localizations", "Unknown locale.")
+    return [part[field], *translations.values()]
+
+
+def _longest(part, field, limit):
+    for text in _texts(part, field):
+        require_length(text, field, limit)
+    return max(map(len, _texts(part, field)))
+
+
+def _is_slash_name(name):
+    """Letters in lower case and digits of any script, and the marks of Devanagari and Thai."""
+    rest = re.sub("[-_'\u0900-\u097f\u0e00-\u0e7f]", "", name)
+    return name == name.lower() and all(unicodedata.category(each)[0] in "LN" for each in rest)
+
+
+def _require_distinct(parts):
+    """In each locale, a name may be neither another's translation nor its default name."""
+    for locale in LOCALES:
+        names = [
+            name
+            for each in parts
+            for name in {each["name"], (each.get("name_localizations") or {}).get(locale)} - {None}
+        ]
+        require(len(names) == len(set(names)), "name", f"Names must differ in {locale}.")
 
 
 def pinged(content, allowed, by_default):

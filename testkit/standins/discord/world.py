@@ -75,6 +75,8 @@ class World:
         self.roles = {name: self.new_id() for name in ("bot", "mod")}
         self.member_roles = {self.bot["id"]: [self.roles["bot"]]}
         self.commands, self.uploads = [], {}
+        self.locales = {}
+        """By the id of a member or a server."""
         self.blocked_words = set()
         self.previews = []
         self.thread_refusal = None
@@ -85,6 +87,9 @@ class World:
 
     def new_id(self):
         return str(next(self._ids) << 22)
+
+    def locale(self, id):
+        return self.locales.get(id, "en-US")
 
     def channel(self, id):
         if id not in self.channels:
@@ -207,6 +212,7 @@ class World:
             "name": "A server",
             "owner_id": "1",
             "unavailable": False,
+            "preferred_locale": self.locale(id),
             "roles": [
                 {"id": role, "name": names.get(role, "@everyone"), "permissions": str(allowed)}
                 | ({"tags": {"bot_id": self.bot["id"]}} if role == self.roles["bot"] else {})

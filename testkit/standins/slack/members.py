@@ -51,6 +51,12 @@ class SlackStandin(SlackServer):
     def member(self, name, **details):
         return self.state.member(name, **details)
 
+    def set_language(self, language, member="ann"):
+        self.state.locales[self.member(member)] = language
+
+    def set_server_language(self, language, team=TEAM):
+        self.state.locales[team] = language
+
     def group(self, name):
         id = "S" + name.encode().hex().upper()
         return id, f"<!subteam^{id}|@{name}>"

@@ -54,6 +54,7 @@ class Channel:
     joined: bool = False
     archived: bool = False
     read_only: bool = False
+    threadable: bool = True
     members: set = field(default_factory=set)
     locked: set = field(default_factory=set)
     messages: dict = field(default_factory=dict)
@@ -73,6 +74,8 @@ class State:
         self.files = {}
         self.views = {}
         self.homes = {}
+        self.locales = {}
+        """By the id of a member or a workspace."""
         self.statuses = []
         self.triggers = {}
         self.response_urls = {}

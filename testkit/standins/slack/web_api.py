@@ -157,10 +157,12 @@ class WebApi:
 
     def conversations_info(self):
         channel = self._channel()
+        locale = self._locale(channel.team)
         if channel.kind == "im":
-            return {"channel": {"id": channel.id, "is_im": True, "user": channel.creator}}
+            return {"channel": {"id": channel.id, "is_im": True, "user": channel.creator} | locale}
         flags = {"is_member": channel.joined, "is_archived": channel.archived, "is_im": False}
         flags |= {"is_private": channel.kind == "private", "is_read_only": channel.read_only}
+        flags |= {"is_non_threadable": not channel.threadable} | locale
         return {
             "channel": {"id": channel.id, "name": channel.name, "creator": channel.creator, **flags}
         }
@@ -220,7 +222,11 @@ class WebApi:
 
     def users_info(self):
         require(self.args["user"] in self.state.users, "user_not_found")
-        return {"user": self.state.users[self.args["user"]]}
+        return {"user": self.state.users[self.args["user"]] | self._locale(self.args["user"])}
+
+    def _locale(self, id):
+        asked = str(self.args.get("include_locale")).lower() in ("1", "true")
+        return {"locale": self.state.locales.get(id, "en-US")} if asked else {}
 
     def users_list(self):
         start, users = int(self.args.get("cursor") or 0), list(self.state.users.values())

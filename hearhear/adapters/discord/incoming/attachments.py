@@ -12,9 +12,11 @@ from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.bot.platform.scope import NO_MEDIA, Material
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Excerpt
+from hearhear.i18n import N_, _
 from hearhear.transcripts.documents import check_size, read_document
 
-WITHHELD = (
+# Translators: Apps is in Discord's own menu. The two entries are ours, in the context "menu".
+WITHHELD = N_(
     "Discord does not let me read the message that you replied to. In that message's menu, "
     "choose Apps, then “Debate this” or “Decide this”."
 )
@@ -55,7 +57,7 @@ class Enclosures:
             files=[await text_of(client, file, pause) for file in self.files if not file.is_media],
             messages=[self.quoted] if self.quoted else [],
             subject=self.quoted.text if self.quoted else "",
-            caveat=" ".join(caveats),
+            caveat=" ".join(map(_, caveats)),
         )
 
 
@@ -64,5 +66,7 @@ async def text_of(client: discord.Client, file: Attachment, pause: float) -> str
     try:
         data = await with_retries(partial(client.http.get_from_cdn, file.url), pause, attempts=3)
     except PlatformError:
-        raise InputError(f"I couldn't download {file.name}. Attach it again.") from None
+        raise InputError(
+            _("I couldn't download {file}. Attach it again.", file=file.name)
+        ) from None
     return await read_document(file.name, data)

@@ -17,8 +17,9 @@ from hearhear.bot.platform.chat_platform import PlaceGone, Rejected
 from hearhear.bot.platform.scope import Material, Place
 from hearhear.bot.platform.threads import ThreadMessage, read_thread
 from hearhear.engine.state.options import Excerpt
+from hearhear.i18n import N_, _
 
-THREAD_WITHHELD = (
+THREAD_WITHHELD = N_(
     "Discord lets me read a whole thread only if my operator switches on the message-content "
     "intent. Until then I read one message: in its menu, choose Apps, then “Decide this”."
 )
@@ -50,7 +51,7 @@ class Discussion:
             material = await read_thread(self._unread(client, [self.chosen], pause), whole=True)
         else:
             material = await self.given.read(client, pause)
-        caveats = [material.caveat, THREAD_WITHHELD if self.thread else ""]
+        caveats = [material.caveat, _(THREAD_WITHHELD) if self.thread else ""]
         return replace(material, thread=self.thread, caveat=" ".join(caveats).strip())
 
     async def _history(self, client: discord.Client, thread: str, pause: float) -> list[Payload]:

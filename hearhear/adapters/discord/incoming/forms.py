@@ -10,7 +10,9 @@ from hearhear.adapters.discord.incoming.tree import FILE
 from hearhear.adapters.discord.rendering import clipped
 from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.fields import mentions
+from hearhear.bot.commands.labels import choice_label, field_labels
 from hearhear.bot.commands.parameters import Parameter, Trait
+from hearhear.i18n import pgettext
 
 FIELD_CHARACTERS = 4_000
 _MOST_FIELDS, _MOST_CHOICES = 5, 25
@@ -36,19 +38,22 @@ def form(
         for field, value in parameter.fields(FIELD_CHARACTERS, filled).items():
             offered = choices.get(field, parameter.choices)
             component = _input(parameter, field, value, offered)
-            label = field.replace("_", " ").capitalize() if field == parameter.name else "Continued"
-            hint = parameter.description if field == parameter.name else "If it does not fit above."
+            label, hint = field_labels(parameter, field)
             modal.add_item(
                 discord.ui.Label(
-                    text=label, description=clipped(hint, 100) or None, component=component
+                    text=clipped(label, 45),
+                    description=clipped(hint, 100) or None,
+                    component=component,
                 )
             )
     if command.takes_file and len(modal.children) < _MOST_FIELDS:
         upload: Any = discord.ui.FileUpload(
             custom_id=FILE, required=False, min_values=0, max_values=5
         )
-        hint = command.takes_file
-        modal.add_item(discord.ui.Label(text="Files", description=hint, component=upload))
+        hint = clipped(pgettext("description", command.takes_file), 100)
+        modal.add_item(
+            discord.ui.Label(text=pgettext("field", "Files"), description=hint, component=upload)
+        )
     # Its answer is routed by its id alone, and discord.py does not hold on to a stopped form.
     modal.stop()
     return modal
@@ -59,7 +64,12 @@ def _input(
 ) -> discord.ui.Item[Any]:
     required = parameter.required and field == parameter.name
     if 0 < len(choices) <= _MOST_CHOICES:
-        options = [discord.SelectOption(label=each, default=each == value) for each in choices]
+        options = [
+            discord.SelectOption(
+                label=choice_label(parameter, each), value=each, default=each == value
+            )
+            for each in choices
+        ]
         return discord.ui.Select(
             custom_id=field, options=options, required=required, min_values=int(required)
         )

@@ -55,7 +55,7 @@ class GatewayClient(discord.AutoShardedClient):
         connection.attach(self._bot, self)
         if 0 in (self.shard_ids or [0]):
             # Discord charges only for commands that are new, so this is free at every start.
-            commands: Any = tree(COMMANDS)
+            commands: Any = await asyncio.to_thread(tree, COMMANDS)  # It reads every catalogue.
             sync = partial(self.http.bulk_upsert_global_commands, self.application_id or 0)
             await with_retries(lambda: sync(commands), self._pause, attempts=None)
         await self._prepare_login()

@@ -30,12 +30,13 @@ from hearhear.bot.commands.parameters import joined_fields
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.options import MAX_TOPIC
+from hearhear.i18n import N_, _, in_language, pgettext
 from hearhear.render.markdown import error_text
-from hearhear.render.messages import NEW_DEBATE
+from hearhear.render.messages import Button
 
 SUGGEST_SECONDS = 2
 _MENU_FIELDS = ("topic", "rounds", "context", "style")
-OUT_OF_DATE = "That is out of date. Run the command again; `/hearhear help` lists them."
+OUT_OF_DATE = N_("That is out of date. Run the command again; `/hearhear help` lists them.")
 
 
 class InteractionHandler:
@@ -48,6 +49,10 @@ class InteractionHandler:
         if interaction.id in self._seen:
             return
         self._seen[interaction.id] = True
+        with in_language(await self._bot.language_for(_invocation(interaction))):
+            await self._route(interaction)
+
+    async def _route(self, interaction: discord.Interaction) -> None:
         data = cast(Mapping[str, Any], interaction.data)
         if interaction.type is discord.InteractionType.autocomplete:
             await self._suggest(interaction, data)
@@ -69,16 +74,16 @@ class InteractionHandler:
         answer = Responder(interaction, self._requests.parts, self._pause)
         command = COMMANDS.get(request.command) if request else None
         if request is None or command is None:
-            await self._refuse(interaction, OUT_OF_DATE)
+            await self._refuse(interaction, _(OUT_OF_DATE))
             return
 
         async def work() -> Reply | None:
             where = (_invocation(interaction), interaction.channel, interaction.app_permissions)
             reply = await self._requests.run(request, *where)
             if form and reply and reply.refused:
-                again = " Attach your files again." * (form.enclosures != request.enclosures)
-                button = self._requests.reopening(form)
-                return replace(reply, text=reply.text + again, buttons=(button,))
+                if form.enclosures != request.enclosures:
+                    reply = replace(reply, text=reply.text + " " + _("Attach your files again."))
+                return replace(reply, buttons=(self._requests.reopening(form),))
             return reply
 
         await (answer.publicly(work) if command.public else answer.privately(work))
@@ -102,9 +107,8 @@ class InteractionHandler:
             await self._run(interaction, filled, replace(request, typed=typed))
         elif names := forms.fields_wanted(command, request.arguments):
             names = list(_MENU_FIELDS) if request.typed.keys() & {"context", "rounds"} else names
-            await self._open(
-                interaction, command.name.capitalize(), data["custom_id"], request, names
-            )
+            title = pgettext("form title", command.name.capitalize())
+            await self._open(interaction, title, data["custom_id"], request, names)
         else:
             await self._run(interaction, request)
 
@@ -154,12 +158,12 @@ class InteractionHandler:
         filled = {"topic": text}
         if len(text) > MAX_TOPIC or "\n" in text:
             filled = {"topic": rendering.clipped(text.partition("\n")[0], 200), "context": text}
-        id = self._requests.shortened(NEW_DEBATE, files).id
+        id = self._requests.shortened(Button("", "debate"), files).id
         request = DiscordRequest("debate", typed=filled)
-        await self._open(interaction, tree.DEBATE_THIS, id, request, _MENU_FIELDS)
+        await self._open(interaction, pgettext("menu", tree.DEBATE_THIS), id, request, _MENU_FIELDS)
 
     async def _suggest(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
-        _, options = tree.name_and_options(data)
+        options = tree.name_and_options(data)[1]
         focused = next(option for option in options if option.get("focused"))
         found = []
         with suppress(TimeoutError):
@@ -189,4 +193,11 @@ def _slash_request(data: Mapping[str, Any]) -> DiscordRequest:
 
 def _invocation(interaction: discord.Interaction) -> Invocation:
     asker = (interaction.user, interaction.permissions)
-    return invocation_of(interaction.channel, interaction.guild_id, *asker, interaction.id)
+    return invocation_of(
+        interaction.channel,
+        interaction.guild_id,
+        *asker,
+        interaction.id,
+        locale=interaction.locale,
+        server_locale=interaction.guild_locale,
+    )

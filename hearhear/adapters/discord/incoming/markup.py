@@ -9,12 +9,14 @@ import discord
 from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.parameters import Trait
 from hearhear.bot.commands.suggestions import value_of
+from hearhear.i18n import N_, _
 
 Names = Mapping[str, str]
 """By id."""
 
 _MARKUP = re.compile(r"<(?:(@[!&]?|#)(\d{1,20})|a?(:\w{1,32}:)\d{1,20})>")
-_UNKNOWN = {"@": "someone", "@!": "someone", "@&": "a-role", "#": "a-channel"}
+# Translators: it follows @ or #, in place of a name that is not known.
+_UNKNOWN = {"@": N_("someone"), "@!": N_("someone"), "@&": N_("a-role"), "#": N_("a-channel")}
 
 
 def names_in(*payloads: Mapping[str, Any]) -> dict[str, str]:
@@ -29,7 +31,7 @@ def readable(text: str, names: Names, guild: discord.Guild | None) -> str:
         if emoji:
             return emoji
         cached = guild and (guild.get_channel_or_thread(int(id)) or guild.get_role(int(id)))
-        return sigil[0] + (names.get(id) or getattr(cached, "name", _UNKNOWN[sigil]))
+        return sigil[0] + (names.get(id) or getattr(cached, "name", _(_UNKNOWN[sigil])))
 
     return _MARKUP.sub(named, text)
 

@@ -30,6 +30,7 @@ from hearhear.bot.platform.chat_platform import PlatformError, Rejected
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.state.options import Excerpt
+from hearhear.i18n import N_, _, in_language, pgettext
 from hearhear.render.markdown import error_text
 from hearhear.render.messages import Button, OutgoingMessage
 
@@ -38,7 +39,7 @@ logger = logging.getLogger(__name__)
 TYPING_AFTER_SECONDS = 0.5
 SHOWN_SECONDS = 60
 """Only an interaction can be answered privately. The next best is an answer that goes away."""
-_ROLE_MENTIONED = (
+_ROLE_MENTIONED = N_(
     "You mentioned my role, so Discord does not let me read your message. Pick my name with the "
     "APP tag instead, or use a command such as `/debate`."
 )
@@ -74,14 +75,28 @@ class MentionHandler:
             return
         server, author = message.guild.id if message.guild else None, message.author
         permissions = channel.permissions_for(author)
-        invocation = invocation_of(channel, server, author, permissions, message.id)
+        # A message does not say what language its author's app is in, and all see the answer.
+        locale = message.guild.preferred_locale if message.guild else None
+        by = invocation_of(channel, server, author, permissions, message.id, server_locale=locale)
+        with in_language(await self._bot.language_for(by)):
+            await self._run(None if withheld else text, message, by, channel, granted)
+
+    async def _run(
+        self,
+        text: str | None,
+        message: discord.Message,
+        invocation: Invocation,
+        channel: Any,
+        granted: discord.Permissions,
+    ) -> None:
+        """`text` is None if Discord withheld it."""
         try:
-            if withheld:
-                raise InputError(_ROLE_MENTIONED)
+            if text is None:
+                raise InputError(_(_ROLE_MENTIONED))
             request = await self._request(text, message, invocation, channel)
         except HearhearError as error:
             if await self._bot.is_new_event(str(invocation.key)):
-                await self._answer(message, Reply(error_text(str(error))), lasting=False)
+                await self._answer(message, Reply(error_text(error.translated())), lasting=False)
             return
         if COMMANDS[request.command].confidential and message.guild:
             await self._offer_privately(message, request, invocation)
@@ -101,8 +116,8 @@ class MentionHandler:
     async def _offer_privately(
         self, message: discord.Message, request: DiscordRequest, by: Invocation
     ) -> None:
-        button = Button("Show me", request.command, request.arguments)
-        offer = Reply("Press the button, and only you will see the answer.", buttons=(button,))
+        button = Button(pgettext("button", "Show me"), request.command, request.arguments)
+        offer = Reply(_("Press the button, and only you will see the answer."), buttons=(button,))
         if await self._bot.is_new_event(str(by.key)):
             await self._answer(message, offer, lasting=False)
 
@@ -132,7 +147,7 @@ class MentionHandler:
             and not text.strip()
             and (message.attachments or message.message_snapshots)
         ):
-            raise InputError(NOTHING_ASKED)
+            raise InputError(_(NOTHING_ASKED))
         request = _with_enclosures(name, arguments, message)
         if name == "decide" and isinstance(channel, discord.Thread):
             thread = Discussion(by.place, str(channel.id), given=request.enclosures)

@@ -14,7 +14,7 @@ from hearhear.adapters.discord.faults import with_retries
 from hearhear.adapters.discord.incoming.attachments import Attachment, Enclosures
 from hearhear.adapters.discord.incoming.discussions import Discussion
 from hearhear.adapters.discord.incoming.markup import Names, readable_arguments
-from hearhear.adapters.discord.places import require_permissions
+from hearhear.adapters.discord.places import require_permissions, require_threads
 from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
@@ -22,6 +22,7 @@ from hearhear.bot.errors import NotAllowed
 from hearhear.bot.platform.chat_platform import PlaceGone
 from hearhear.bot.platform.scope import Invocation
 from hearhear.engine.errors import HearhearError
+from hearhear.i18n import _, pgettext
 from hearhear.render.markdown import error_text
 from hearhear.render.messages import Button, OutgoingMessage
 
@@ -61,10 +62,12 @@ class RequestRunner:
             if command.posts_debate:
                 require_permissions(channel, granted, for_debate=True)
                 await self._require_membership(channel)
+            if command.needs_threads:
+                require_threads(channel, granted)
         except NotAllowed as refusal:
-            return Reply(str(refusal), private=True, refused=True)
+            return Reply(refusal.translated(), private=True, refused=True)
         except HearhearError as error:
-            return Reply(error_text(str(error)), private=True, refused=True)
+            return Reply(error_text(error.translated()), private=True, refused=True)
         if material := request.discussion or request.enclosures:
             read = partial(material.read, self._client, self._pause)
             invocation = replace(invocation, material=read)
@@ -94,7 +97,7 @@ class RequestRunner:
         """A button that opens a refused form again, as it was filled in."""
         key = secrets.token_hex(8)
         self._long_requests[key] = request
-        return Button("Edit and send again", _CACHED, {"key": key})
+        return Button(pgettext("button", "Edit and send again"), _CACHED, {"key": key})
 
     def from_id(self, id: str) -> DiscordRequest | None:
         button = Button.from_id(id)
@@ -109,5 +112,7 @@ class RequestRunner:
                 await with_retries(lambda: self._client.fetch_channel(channel.id), self._pause)
             except PlaceGone:
                 raise NotAllowed(
-                    "I'm not in this private thread. Mention me here, which adds me, and try again."
+                    _(
+                        "I'm not in this private thread. Mention me here, which adds me, and try again."
+                    )
                 ) from None

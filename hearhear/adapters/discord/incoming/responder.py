@@ -88,9 +88,7 @@ class Responder:
 
     async def _switch_to_private(self, reply: Reply) -> None:
         # While "thinking…" shows, a follow-up takes its place, and is as public as it was.
-        await with_retries(
-            partial(self._edit, OutgoingMessage("-# Answered privately.")), self._pause
-        )
+        await with_retries(partial(self._edit, OutgoingMessage("-# 🔒")), self._pause)
         for part in self._to_parts(reply):
             await with_retries(partial(self._follow_up, part, True), self._pause)
         await with_retries(self._interaction.delete_original_response, self._pause)

@@ -13,6 +13,7 @@ from hearhear.adapters.slack.platform import SlackPlatform, seconds_ago
 from hearhear.bot.commands.command import Reply
 from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError, Rejected, TryAgain
 from hearhear.bot.retry import retry
+from hearhear.i18n import _
 from hearhear.render.messages import File, OutgoingMessage
 from hearhear.render.splitting import split
 
@@ -35,7 +36,7 @@ async def answer(
         with suppress(Rejected, PlaceGone):  # It then goes as text, by whichever way is open.
             await (_post_once if public else send_private)(platform, request, card)
             return
-    texts = split(reply.text, platform.limits.characters, platform.measure) or ["Done."]
+    texts = split(reply.text, platform.limits.characters, platform.measure) or [_("Done.")]
     parts = [
         OutgoingMessage(text, reply.persona, mark=f"{request.key}/{number}/{len(texts)}")
         for number, text in enumerate(texts, 1)
@@ -118,5 +119,5 @@ async def _send_by_dm(
         direct = place_of(request.team, opened["channel"]["id"])
         await api.attempt(lambda: files.share(api, direct, sent))
     except PlatformError as error:
-        return f"I could not send you the file. {error}"
-    return f"The file is in [your DM with me]({platform.link(direct)})."
+        return _("I could not send you the file. {reason}", reason=error.args[0])
+    return _("The file is in [your DM with me]({link}).", link=platform.link(direct))

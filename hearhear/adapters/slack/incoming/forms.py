@@ -9,8 +9,10 @@ from hearhear.adapters.slack.api import Json
 from hearhear.adapters.slack.payloads import label
 from hearhear.bot.commands import COMMANDS, parser
 from hearhear.bot.commands.command import Command
+from hearhear.bot.commands.labels import choice_label, field_labels
 from hearhear.bot.commands.parameters import Parameter, Trait, joined_fields
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _, pgettext
 
 CALLBACK = "hearhear_form"
 FILES, WHOLE_THREAD, MORE = "files", "whole_thread", "more"
@@ -64,20 +66,26 @@ def form(
         for name, value in parameter.fields(LONGEST_INPUT, initial).items()
     ]
     if state.source_thread:
-        option = {"text": label("Use the whole thread as context", 75), "value": "yes"}
+        option = {
+            "text": label(pgettext("choice", "Use the whole thread as context"), 75),
+            "value": "yes",
+        }
         element: Json = {"type": "checkboxes", "options": [option], "initial_options": [option]}
-        blocks.insert(1, _input(WHOLE_THREAD, "Thread", element))
+        blocks.insert(1, _input(WHOLE_THREAD, pgettext("field", "Thread"), element))
     if command.takes_file:
         element = {"type": "file_input", "max_files": 5}
-        blocks.append(_input(FILES, "Files", element, command.takes_file))
+        hint = pgettext("description", command.takes_file)
+        blocks.append(_input(FILES, pgettext("field", "Files"), element, hint))
     if rest := wanted[_FIELDS:]:
-        hint = f"Typed as name:value. There are {', '.join(p.name for p in rest)}."
-        blocks.append(_input(MORE, "More options", {"type": "plain_text_input"}, hint))
+        hint = _("Typed as name:value. There are {names}.", names=", ".join(p.name for p in rest))
+        blocks.append(
+            _input(MORE, pgettext("field", "More options"), {"type": "plain_text_input"}, hint)
+        )
     return {
         "type": "modal",
         "callback_id": CALLBACK,
-        "title": label(command.name.capitalize(), 24),
-        "submit": label("Send", 24),
+        "title": label(pgettext("form title", command.name.capitalize()), 24),
+        "submit": label(pgettext("button", "Send"), 24),
         "private_metadata": json.dumps(asdict(state), ensure_ascii=False),
         "blocks": blocks,
     }
@@ -87,7 +95,10 @@ def _field(parameter: Parameter, name: str, choices: Sequence[str], value: str) 
     choices = ("yes", "no") if parameter.type is bool else choices
     element: Json
     if 0 < len(choices) <= _LONGEST_SELECT:
-        options = [{"text": label(choice, 75), "value": choice} for choice in choices]
+        options = [
+            {"text": label(choice_label(parameter, choice), 75), "value": choice}
+            for choice in choices
+        ]
         element = {"type": "static_select", "options": options}
         if value in choices:
             element["initial_option"] = options[choices.index(value)]
@@ -103,11 +114,9 @@ def _field(parameter: Parameter, name: str, choices: Sequence[str], value: str) 
         element = {"type": "number_input", "is_decimal_allowed": parameter.type is float}
         bounds = {"min_value": parameter.minimum, "max_value": parameter.maximum}
         element |= {key: f"{bound:g}" for key, bound in bounds.items() if bound is not None}
-    if name != parameter.name:
-        return _input(name, "Continued", element, "If it does not fit above.")
-    title = parameter.name.replace("_", " ").capitalize()
-    block = _input(parameter.name, title, element, parameter.description)
-    return block | {"optional": not parameter.required}
+    title, hint = field_labels(parameter, name)
+    required = parameter.required and name == parameter.name
+    return _input(name, title, element, hint) | {"optional": not required}
 
 
 def _input(id: str, title: str, element: Json, hint: str = "") -> Json:
@@ -139,7 +148,12 @@ def _value(entry: Json) -> str:
 def arguments(state: FormState, entered: SubmittedForm) -> dict[str, str]:
     more = parser.parse(COMMANDS[state.command], entered.more)
     if twice := sorted(more.keys() & entered.arguments.keys()):
-        raise InputError(f"`{twice[0]}` has a field of its own. Type options here as name:value.")
+        raise InputError(
+            _(
+                "`{option}` has a field of its own. Type options here as name:value.",
+                option=twice[0],
+            )
+        )
     return {**state.given, **more, **entered.arguments}
 
 

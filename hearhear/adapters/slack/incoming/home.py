@@ -12,6 +12,7 @@ from hearhear.bot.commands.describing import listing
 from hearhear.bot.commands.read.help import THINGS_TO_TRY
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.bot.platform.scope import Scope
+from hearhear.i18n import _, in_language
 from hearhear.render.cards import Card
 
 _DEBATES, _CHANNELS = 10, 999
@@ -27,13 +28,18 @@ async def publish_home(bot: Bot, platform: SlackPlatform, team: str, member: str
     ids = await archive.latest_in(
         [Scope(PLATFORM, team, each["id"]) for each in channels], _DEBATES
     )
-    debates = [listing(bot.services, record) for record in await archive.load(ids)]
-    how = renamed(THINGS_TO_TRY, slash_names(bot.settings.hearhear_slack_commands))
-    blocks = [
-        {"type": "header", "text": label("Start a debate in any channel", 150)},
-        *card_blocks(Card.of("", how)),
-        {"type": "header", "text": label("Debates in your channels", 150)},
-        *card_blocks(Card.of("", *debates, "" if debates else "None yet.")),
-    ]
-    view = {"type": "home", "blocks": blocks}
+    records = await archive.load(ids)
+    with in_language(await platform.directory.member_locale(team, member)):
+        view = _view(bot, [listing(bot.services, record) for record in records])
     await platform.api.call(team, "views.publish", user_id=member, view=view)
+
+
+def _view(bot: Bot, debates: list[str]) -> Json:
+    how = renamed(_(THINGS_TO_TRY), slash_names(bot.settings.hearhear_slack_commands))
+    blocks = [
+        {"type": "header", "text": label(_("Start a debate in any channel"), 150)},
+        *card_blocks(Card.of("", how)),
+        {"type": "header", "text": label(_("Debates in your channels"), 150)},
+        *card_blocks(Card.of("", *debates, "" if debates else _("None yet."))),
+    ]
+    return {"type": "home", "blocks": blocks}

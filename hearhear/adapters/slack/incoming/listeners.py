@@ -23,14 +23,13 @@ from hearhear.adapters.slack.incoming.request import (
     from_message,
     place_of,
 )
-from hearhear.adapters.slack.incoming.router import CommandRouter
+from hearhear.adapters.slack.incoming.router import CommandRouter, Refusal
 from hearhear.adapters.slack.platform import PLATFORM, SlackPlatform
 from hearhear.adapters.slack.reaction_names import reaction
 from hearhear.adapters.slack.setup.manifest import DECIDE_THIS, SHORTCUTS
 from hearhear.bot.app import Bot
 from hearhear.bot.background import Background
 from hearhear.bot.platform.chat_platform import PlaceGone, PlatformError, Reaction
-from hearhear.engine.errors import HearhearError
 from hearhear.render.messages import BUTTON_PREFIX, Button
 
 # Of the three seconds that Slack waits for an answer.
@@ -94,12 +93,11 @@ class Listeners:
         request = from_interaction(place_of(_team(context), state.channel, state.thread), body)
         request = replace(request, response_url=state.response_url)
         # The form stays open for a moment, so that a refusal can be shown in it.
-        outcome: asyncio.Future[HearhearError | None] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
         self._once(request, self._router.submit, state, filled, outcome)
         with suppress(TimeoutError):
-            if error := await asyncio.wait_for(outcome, _FORM_SECONDS):
-                field, message = getattr(error, "field", None), self._bot.services.explain(error)
-                await ack(response_action="errors", errors=forms.errors(view, field, message))
+            if refusal := await asyncio.wait_for(outcome, _FORM_SECONDS):
+                await ack(response_action="errors", errors=forms.errors(view, *refusal))
                 return
         await ack()
 

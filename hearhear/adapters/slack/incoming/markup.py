@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 import emoji
 
+from hearhear.i18n import _
+
 _MARKUP = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _UNNAMED = re.compile(r"<[@#](\w+)\|?>")
 _MENTION = re.compile(r"<([@#][A-Z0-9]+)(?:\|([^<>]*))?>")
@@ -40,11 +42,13 @@ def with_plain_mentions(text: str) -> str:
 def _shown(target: str, label: str | None, names: Mapping[str, str]) -> str:
     sigil, name = target[:1], target[1:]
     if sigil == "@":
-        return f"<@{name}|{label or re.sub('[<>]', '', names.get(name) or 'someone')}>"
+        label = label or re.sub("[<>]", "", names.get(name) or _("someone"))
+        return f"<@{name}|{label}>"
     if sigil == "#":
-        return f"#{label or names.get(name) or 'a-channel'}"
+        return "#" + (label or names.get(name) or _("a-channel"))
     if target.startswith("!subteam^"):
-        return f"<{target}|{label or '@a-group'}>"
+        label = label or "@" + _("a-group")
+        return f"<{target}|{label}>"
     if sigil == "!":
         return label if label and "^" in name else f"@{name}"
     if not label or target in (label, f"http://{label}", f"https://{label}", f"mailto:{label}"):

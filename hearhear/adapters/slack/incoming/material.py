@@ -12,6 +12,7 @@ from hearhear.adapters.slack.platform import SlackPlatform
 from hearhear.bot.platform.scope import NO_MEDIA, Material, Place, Scope
 from hearhear.bot.platform.threads import ThreadMessage, read_thread
 from hearhear.engine.state.options import Excerpt
+from hearhear.i18n import _
 
 _MOST_NAMES = 20
 
@@ -41,7 +42,7 @@ class Enclosures:
 
     async def read(self) -> Material:
         api, team = self.platform.api, self.scope.workspace
-        caveats = [NO_MEDIA] * any(map(_is_media, self.attached))
+        caveats = [_(NO_MEDIA)] * any(map(_is_media, self.attached))
         texts = [await files.read(api, team, f) for f in self.attached if not _is_media(f)]
         posted, whole = await self._messages()
         posted[1:] = await self._by_people(posted[1:])
@@ -80,7 +81,7 @@ class Enclosures:
         )
         words = Excerpt(
             member=message.get("user", ""),
-            name=name or "Someone",
+            name=name or _("Someone"),
             text=with_plain_mentions(await typed_text(platform, team, message.get("text", ""))),
             url=platform.link(Place(self.scope, self.thread), message["ts"]),
         )

@@ -9,6 +9,7 @@ from hearhear.bot.commands.tournaments.shared import (
     with_controls,
 )
 from hearhear.bot.tournaments import entry
+from hearhear.i18n import _
 from hearhear.render.markdown import literal
 
 
@@ -17,11 +18,15 @@ class AdmitArguments(Arguments):
     tournament: TournamentId = None
 
 
-@command("Admit a late entrant.", listed=False, in_terminal=False)
+@command("Admit a late entrant.", listed=False, in_terminal=False, confidential=True)
 async def admit(context: CommandContext, arguments: AdmitArguments) -> Reply:
     rooms, before = await find_to_manage(context, arguments.tournament)
     tournament = await rooms.change(lambda now: entry.admitted(now, arguments.entrant))
     name = literal(tournament.name(arguments.entrant))
     if tournament.draws != before.draws:
-        return with_controls(tournament, f"{name} is in, and the pairs are drawn afresh.")
-    return with_controls(tournament, f"{name} is in, from round {tournament.next_round}.")
+        return with_controls(
+            tournament, _("{name} is in, and the pairs are drawn afresh.", name=name)
+        )
+    return with_controls(
+        tournament, _("{name} is in, from round {round}.", name=name, round=tournament.next_round)
+    )

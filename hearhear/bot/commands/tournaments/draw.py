@@ -27,7 +27,11 @@ async def _topic_so_far(context: CommandContext, given: Mapping[str, str]) -> Fo
 
 
 @command(
-    "Draw the tournament's next round.", prefill=_topic_so_far, listed=False, in_terminal=False
+    "Draw the tournament's next round.",
+    prefill=_topic_so_far,
+    listed=False,
+    in_terminal=False,
+    confidential=True,
 )
 async def draw(context: CommandContext, arguments: DrawArguments) -> Reply:
     rooms, _ = await find_to_manage(context, arguments.tournament)

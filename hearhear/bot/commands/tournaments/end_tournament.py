@@ -10,6 +10,7 @@ from hearhear.bot.commands.tournaments.shared import (
 )
 from hearhear.bot.tournaments import entry
 from hearhear.bot.tournaments.cards import button
+from hearhear.i18n import _, pgettext
 
 
 class EndArguments(TournamentIdArguments):
@@ -21,7 +22,14 @@ async def end_tournament(context: CommandContext, arguments: EndArguments) -> Re
     rooms, tournament = await find_to_manage(context, arguments.tournament)
     entry.require_unfinished(tournament)
     if not arguments.confirm:
-        text = "End the tournament? The results so far stand, and rooms still speaking are stopped."
-        return Reply(text, buttons=(button(tournament, "End it", "end_tournament", confirm="yes"),))
+        text = _(
+            "End the tournament? The results so far stand, and rooms still speaking are stopped."
+        )
+        return Reply(
+            text,
+            buttons=(
+                button(tournament, pgettext("button", "End it"), "end_tournament", confirm="yes"),
+            ),
+        )
     await rooms.change(lambda now: now.but(ended=True, draw=None))
     return with_controls(await rooms.catch_up())

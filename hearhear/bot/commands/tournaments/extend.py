@@ -9,7 +9,7 @@ from hearhear.bot.commands.tournaments.shared import (
     with_controls,
 )
 from hearhear.bot.errors import Conflict
-from hearhear.render.markdown import counted
+from hearhear.i18n import _, duration, ngettext
 
 
 class ExtendArguments(Arguments):
@@ -24,6 +24,11 @@ async def extend(context: CommandContext, arguments: ExtendArguments) -> Reply:
     rooms, tournament = await find_to_manage(context, arguments.tournament)
     extended = await rooms.extend_clock(tournament, arguments.minutes) if tournament.rounds else 0
     if not extended:
-        raise Conflict("No room is waiting for a speech, so there is no clock to extend.")
-    longer, where = counted(arguments.minutes, "minute"), counted(extended, "room")
-    return with_controls(tournament, f"The clock has {longer} more in {where}.")
+        raise Conflict(_("No room is waiting for a speech, so there is no clock to extend."))
+    news = ngettext(
+        "The clock has {duration} more in {count} room.",
+        "The clock has {duration} more in {count} rooms.",
+        extended,
+        duration=duration(arguments.minutes * 60),
+    )
+    return with_controls(tournament, news)

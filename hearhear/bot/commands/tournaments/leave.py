@@ -6,10 +6,11 @@ from hearhear.bot.commands.tournaments.shared import (
     find,
 )
 from hearhear.bot.tournaments import entry
+from hearhear.i18n import _
 
 
 @command("Leave the tournament.", listed=False, in_terminal=False)
 async def leave(context: CommandContext, arguments: TournamentIdArguments) -> Reply:
-    rooms, _ = await find(context, arguments.tournament)
+    rooms = (await find(context, arguments.tournament))[0]
     await rooms.change(lambda now: entry.left(now, context.invocation.member))
-    return Reply("You are out of the tournament.")
+    return Reply(_("You are out of the tournament."))

@@ -8,7 +8,7 @@ from hearhear.bot.commands.tournaments.shared import (
 )
 
 
-@command("Run the tournament.", listed=False, in_terminal=False)
+@command("Run the tournament.", listed=False, in_terminal=False, confidential=True)
 async def manage_tournament(context: CommandContext, arguments: TournamentIdArguments) -> Reply:
     _, tournament = await find_to_manage(context, arguments.tournament)
     return with_controls(tournament)

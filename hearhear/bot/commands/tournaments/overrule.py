@@ -16,6 +16,7 @@ from hearhear.bot.commands.tournaments.shared import (
 from hearhear.bot.tournaments import entry, rounds
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Name
+from hearhear.i18n import _
 from hearhear.render.markdown import literal
 
 
@@ -29,7 +30,7 @@ class OverruleArguments(Arguments):
 
 
 async def _offer_speakers(context: CommandContext, given: Mapping[str, str]) -> FormContents:
-    _, tournament = await find_to_manage(context, given.get("tournament"))
+    _rooms, tournament = await find_to_manage(context, given.get("tournament"))
     numbers = (n for each in tournament.rounds for room in each.rooms for n in room.pair)
     return FormContents(choices={"winner": menu(tournament, numbers)})
 
@@ -40,6 +41,7 @@ async def _offer_speakers(context: CommandContext, given: Mapping[str, str]) -> 
     prefill=_offer_speakers,
     listed=False,
     in_terminal=False,
+    confidential=True,
 )
 async def overrule(context: CommandContext, arguments: OverruleArguments) -> Reply:
     rooms, before = await find_to_manage(context, arguments.tournament)
@@ -48,15 +50,23 @@ async def overrule(context: CommandContext, arguments: OverruleArguments) -> Rep
         arguments.round or len(before.rounds),
     )
     if not 0 < number <= len(before.rounds):
-        raise InputError("That round has not started.", "round")
+        raise InputError(_("That round has not started."), "round")
     room = next((each for each in before.rooms_in(number) if winner in each.pair), None)
     if room is None:
-        raise InputError(f"Round {number} did not have {before.name(winner)} in it.", "winner")
+        raise InputError(
+            _("Round {round} did not have {name} in it.", round=number, name=before.name(winner)),
+            "winner",
+        )
     await rooms.overrule(room, winner, arguments.reason)
     tournament = await rooms.catch_up()
     won, lost = tournament.name(winner), tournament.name(room.opponent(winner))
-    news = f"Round {number} now counts as a win for {won} over {lost}."
+    news = _(
+        "Round {round} now counts as a win for {winner} over {loser}.",
+        round=number,
+        winner=won,
+        loser=lost,
+    )
     if tournament.draw and room.winner != winner:
         tournament = await rooms.change(rounds.redrawn)
-        news += " The next round's pairs are drawn afresh."
+        news += " " + _("The next round's pairs are drawn afresh.")
     return with_controls(tournament, literal(news))

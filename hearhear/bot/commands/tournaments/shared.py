@@ -12,6 +12,7 @@ from hearhear.bot.tournaments.controls import controls, controls_card
 from hearhear.bot.tournaments.rooms import Rooms
 from hearhear.bot.tournaments.state import MODEL, MOST_ROUNDS, Tournament
 from hearhear.bot.tournaments.store import Tournaments
+from hearhear.i18n import _
 
 TournamentId = Annotated[
     str | None, Field(max_length=40, description="Its id. Default: this channel's latest.")
@@ -28,7 +29,7 @@ async def find(context: CommandContext, id: str | None) -> tuple[Rooms, Tourname
     store, scope = Tournaments(context.services.store.database), context.invocation.scope
     id = id or await store.latest(scope)
     if id is None or (await store.get(id)).tournament.scope != scope.key:
-        raise NotFound("There is no tournament here. `/hearhear tournament` opens one.")
+        raise NotFound(_("There is no tournament here. `/hearhear tournament` opens one."))
     rooms = Rooms(context.services, context.dispatcher, id)
     return rooms, await rooms.catch_up()
 

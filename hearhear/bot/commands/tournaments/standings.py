@@ -9,6 +9,7 @@ from hearhear.bot.commands.tournaments.shared import (
 )
 from hearhear.bot.tournaments.cards import button, standings_card
 from hearhear.bot.tournaments.spreadsheet import standings_file
+from hearhear.i18n import _, pgettext
 
 
 class StandingsArguments(TournamentIdArguments):
@@ -17,10 +18,10 @@ class StandingsArguments(TournamentIdArguments):
 
 @command("Show the tournament's standings.", listed=False, in_terminal=False)
 async def standings(context: CommandContext, arguments: StandingsArguments) -> Reply:
-    _, tournament = await find(context, arguments.tournament)
+    _rooms, tournament = await find(context, arguments.tournament)
     if arguments.csv:
         return Reply(
-            "The standings, with every round's result.", files=(standings_file(tournament),)
+            _("The standings, with every round's result."), files=(standings_file(tournament),)
         )
-    as_file = button(tournament, "CSV file", "standings", csv="yes")
+    as_file = button(tournament, pgettext("button", "CSV file"), "standings", csv="yes")
     return Reply(card=standings_card(tournament), buttons=(as_file,))

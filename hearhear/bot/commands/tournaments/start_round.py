@@ -12,6 +12,7 @@ from hearhear.bot.commands.tournaments.shared import (
 from hearhear.bot.tournaments import rounds
 from hearhear.bot.tournaments.planning import require_budget
 from hearhear.bot.tournaments.state import Tournament
+from hearhear.i18n import _
 
 
 class StartArguments(Arguments):
@@ -20,7 +21,14 @@ class StartArguments(Arguments):
     tournament: TournamentId = None
 
 
-@command("Start the round that has been drawn.", posts_debate=True, listed=False, in_terminal=False)
+@command(
+    "Start the round that has been drawn.",
+    posts_debate=True,
+    needs_threads=True,
+    listed=False,
+    in_terminal=False,
+    confidential=True,
+)
 async def start_round(context: CommandContext, arguments: StartArguments) -> Reply:
     rooms, tournament = await find_to_manage(context, arguments.tournament)
     number = arguments.round
@@ -33,6 +41,8 @@ async def start_round(context: CommandContext, arguments: StartArguments) -> Rep
     tournament = await rooms.change(start)
     if tournament.draw:
         return with_controls(
-            tournament, "The draw has changed since you saw it, so nothing has started."
+            tournament, _("The draw has changed since you saw it, so nothing has started.")
         )
-    return with_controls(tournament, f"Round {number} is starting. Each pair gets a thread.")
+    return with_controls(
+        tournament, _("Round {round} is starting. Each pair gets a thread.", round=number)
+    )

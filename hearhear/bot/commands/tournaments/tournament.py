@@ -14,10 +14,12 @@ from hearhear.bot.commands.tournaments.shared import (
 )
 from hearhear.bot.tournaments.cards import channel_card
 from hearhear.bot.tournaments.planning import choose_format
+from hearhear.bot.tournaments.rooms import Rooms
 from hearhear.bot.tournaments.state import Tournament
 from hearhear.bot.tournaments.store import Tournaments
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Words
+from hearhear.i18n import _
 
 
 class TournamentArguments(Arguments):
@@ -34,7 +36,11 @@ class TournamentArguments(Arguments):
 
 
 @command(
-    "Open a tournament in this channel, for members to join.", in_terminal=False, posts_debate=True
+    "Open a tournament in this channel, for members to join.",
+    in_terminal=False,
+    confidential=True,
+    posts_debate=True,
+    needs_threads=True,
 )
 async def tournament(context: CommandContext, arguments: TournamentArguments) -> Reply:
     invocation, store = context.invocation, Tournaments(context.services.store.database)
@@ -46,7 +52,7 @@ async def tournament(context: CommandContext, arguments: TournamentArguments) ->
         opened = await _new(context, arguments, latest.number + 1 if latest else 1)
         if await store.create(opened):
             return with_controls(
-                opened, "The tournament is open. Members join on its card in the channel."
+                opened, _("The tournament is open. Members join on its card in the channel.")
             )
 
 
@@ -54,7 +60,9 @@ async def _new(context: CommandContext, arguments: TournamentArguments, number: 
     services, invocation = context.services, context.invocation
     require_manager(invocation.member)
     if invocation.place.thread or invocation.parent or invocation.direct:
-        raise InputError("Each pair needs a thread of its own, so open a tournament in a channel.")
+        raise InputError(
+            _("Each pair needs a thread of its own, so open a tournament in a channel.")
+        )
     return Tournament(
         id=secrets.token_hex(5),
         scope=invocation.scope.key,
@@ -63,16 +71,16 @@ async def _new(context: CommandContext, arguments: TournamentArguments, number: 
         planned_rounds=arguments.rounds,
         turn_seconds=60 * (arguments.minutes or services.settings.hearhear_turn_minutes),
         words=arguments.words,
+        server_language=invocation.server_language,
     )
 
 
 async def _open_already(context: CommandContext, latest: Tournament, wants_new: bool) -> Reply:
     if not context.invocation.member.manager:
-        shown = channel_card(latest, lambda _: None)
+        shown = channel_card(latest, lambda room: None)
         return Reply(shown.text, card=shown.card, buttons=shown.buttons)
     # The card is then shown again, which brings it back if someone has deleted it.
-    rooms, _ = await find(context, latest.id)
+    rooms = Rooms(context.services, context.dispatcher, latest.id)
     latest = await rooms.change(lambda now: now.but(card=now.card.but(digest="")))
-    return with_controls(
-        latest, "This channel has a tournament already. End it to open another." * wants_new
-    )
+    already = _("This channel has a tournament already. End it to open another.")
+    return with_controls(latest, already if wants_new else "")

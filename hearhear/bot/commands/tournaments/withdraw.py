@@ -13,6 +13,7 @@ from hearhear.bot.commands.tournaments.shared import (
 )
 from hearhear.bot.tournaments import entry
 from hearhear.engine.state.options import Name
+from hearhear.i18n import _
 from hearhear.render.markdown import literal
 
 
@@ -24,12 +25,18 @@ class WithdrawArguments(Arguments):
 
 
 async def _offer_entrants(context: CommandContext, given: Mapping[str, str]) -> FormContents:
-    _, tournament = await find_to_manage(context, given.get("tournament"))
+    _rooms, tournament = await find_to_manage(context, given.get("tournament"))
     numbers = (each.number for each in (*tournament.active, *tournament.asking))
     return FormContents(choices={"entrant": menu(tournament, numbers)})
 
 
-@command("Withdraw an entrant.", prefill=_offer_entrants, listed=False, in_terminal=False)
+@command(
+    "Withdraw an entrant.",
+    prefill=_offer_entrants,
+    listed=False,
+    in_terminal=False,
+    confidential=True,
+)
 async def withdraw(context: CommandContext, arguments: WithdrawArguments) -> Reply:
     rooms, before = await find_to_manage(context, arguments.tournament)
     number = entry.named(before, arguments.entrant, "entrant")
@@ -37,5 +44,9 @@ async def withdraw(context: CommandContext, arguments: WithdrawArguments) -> Rep
     tournament = await rooms.catch_up()
     name = literal(tournament.name(number))
     if tournament.draw and tournament.draws != before.draws:
-        return with_controls(tournament, f"{name} is withdrawn, and the pairs are drawn afresh.")
-    return with_controls(tournament, f"{name} is withdrawn. Their results so far stand.")
+        return with_controls(
+            tournament, _("{name} is withdrawn, and the pairs are drawn afresh.", name=name)
+        )
+    return with_controls(
+        tournament, _("{name} is withdrawn. Their results so far stand.", name=name)
+    )
