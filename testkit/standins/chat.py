@@ -42,6 +42,12 @@ class ChatStandin(Protocol):
     def member(self, name):
         """A member's id."""
 
+    def set_language(self, language, member="ann"):
+        """The locale of a member's own app. Any code is taken."""
+
+    def set_server_language(self, language):
+        """The locale of the server, or on Slack, of the workspace's channels."""
+
     def group(self, name):
         """The id of a role or user group, and its mention as the platform sends it."""
 

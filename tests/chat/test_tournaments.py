@@ -175,3 +175,23 @@ async def test_a_student_retries_a_failed_room_in_a_full_channel(start):
     server.script = None
     assert "Going on" in (await server.chat.press(failure, "Retry", member="bob")).text
     await school.card("Rooms done: 1 of 1")
+
+
+async def test_a_channel_without_threads_is_refused(server):
+    school = Classroom(server.chat)
+    if server.chat.platform == "discord":
+        server.chat.deny(school.channel, "create_public_threads")
+    else:
+        server.chat.state.channels[school.channel].threadable = False
+    assert "thread" in (await school.run("tournament")).text
+    assert not await server.bot.store.database.read("SELECT * FROM tournaments")
+
+
+async def test_a_mention_shows_the_class_no_topic_before_its_round(server):
+    school = await opened(server)
+    await school.draw(1)
+    answer = await server.chat.mention("tournament", channel=school.channel, member="mod")
+    if not answer.private:
+        assert "Homework" not in answer.text
+        answer = await school.press(answer, "Show me")
+    assert answer.private and "Homework" in answer.text

@@ -115,6 +115,8 @@ class Command(Generic[Args]):
     """False for one that is meant only for a button, since Discord lists at most 25."""
     posts_debate: bool = False
     """The adapter first checks that it can post in the channel."""
+    needs_threads: bool = False
+    """And that it can open threads there."""
     runs_debate: bool = False
     """It may give a debate work to do, which a terminal then watches."""
     slow: bool = False

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 import pytest
 
-from hearhear.bot.errors import NotFound, OverLimit
+from hearhear.bot.errors import Conflict, NotFound, OverLimit
 from hearhear.bot.platform.scope import Member, Scope
 from hearhear.bot.store import open_store
 from hearhear.bot.tournaments import entry, rounds
 from hearhear.bot.tournaments.cards import channel_card
+from hearhear.bot.tournaments.controls import controls
 from hearhear.bot.tournaments.state import Result, Tournament
 from hearhear.bot.tournaments.store import Tournaments
 from hearhear.engine.errors import InputError
@@ -103,3 +104,14 @@ async def test_a_copied_database_holds_the_tournament(tmp_path):
         async with open_store(url) as new:
             tournaments = Tournaments(new.database)
             assert (await tournaments.get(await tournaments.latest(HERE))).tournament == tournament
+
+
+def test_nobody_is_admitted_once_the_last_round_has_started():
+    played = after_a_round(joined_by("Ann", "Bob"))
+    asked = rounds.drawn(entry.joined(played, Member("late", "Late")), 2, "A topic")
+    assert "Admit Late" in [each.label for each in controls(asked)]
+    last = rounds.started(asked, 2, asked.draws)
+    assert "Admit Late" not in [each.label for each in controls(last)]
+    assert "Late" not in channel_card(last, lambda _: None).text
+    with pytest.raises(Conflict, match="too late"):
+        entry.admitted(last, 3)

@@ -113,6 +113,7 @@ class RequestRunner:
             except PlaceGone:
                 raise NotAllowed(
                     _(
-                        "I'm not in this private thread. Mention me here, which adds me, and try again."
+                        "I'm not in this private thread. "
+                        "Mention me here, which adds me, and try again."
                     )
                 ) from None
