@@ -35,7 +35,7 @@ async def test_a_member_reads_their_own_language_and_the_class_reads_the_servers
 async def test_a_mention_is_answered_in_the_language_of_those_who_see_the_answer(server):
     chat = server.chat
     chat.set_server_language(MARKED)
-    answer = await chat.mention("standings", channel=chat.channel("general"))
+    answer = await chat.mention("/standings", channel=chat.channel("general"))
     refusal = "There is no tournament here"
     assert (refusal if answer.private else marked(refusal)) in answer.text
 
