@@ -13,7 +13,7 @@ from hearhear.bot.commands.read.help import THINGS_TO_TRY
 from hearhear.bot.platform.chat_platform import PlatformError
 from hearhear.bot.platform.scope import Scope
 from hearhear.i18n import _, in_language
-from hearhear.render.cards import Card
+from hearhear.render.cards import Card, Section
 
 _DEBATES, _CHANNELS = 10, 999
 
@@ -34,7 +34,7 @@ async def publish_home(bot: Bot, platform: SlackPlatform, team: str, member: str
     await platform.api.call(team, "views.publish", user_id=member, view=view)
 
 
-def _view(bot: Bot, debates: list[str]) -> Json:
+def _view(bot: Bot, debates: list[Section]) -> Json:
     how = renamed(_(THINGS_TO_TRY), slash_names(bot.settings.hearhear_slack_commands))
     blocks = [
         {"type": "header", "text": label(_("Start a debate in any channel"), 150)},
