@@ -6,23 +6,29 @@ from typing import NamedTuple
 from hearhear.engine.debate import AnsweredQuestion, DebateState
 from hearhear.engine.judging.asking import Answer
 from hearhear.engine.judging.quotations import quoted_spans, speech_quoted
-from hearhear.engine.results.headings import ENGLISH, WARNING, headings
+from hearhear.engine.results.headings import WARNING, headings
 from hearhear.engine.results.ranking import forfeits_cited
+from hearhear.engine.results.scores import figure
 from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Ballot, Clash, Forfeit, Quotation, Remark, TieBreak
 from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE
-from hearhear.render.markdown import Link, counted, linked, literal, one_line
+from hearhear.i18n import ENGLISH, _, in_language, ngettext
+from hearhear.render.markdown import Link, linked, literal, one_line
+from hearhear.render.names import (
+    criterion_name,
+    speaker_name,
+    speech_name,
+)
 from hearhear.render.narration import tally
 
-NO_VERDICT = "There is no verdict."
 _SHORT_REASON = 480
 
 
 def headline(debate: DebateState) -> str:
     """The result on one line."""
-    return _Writer(debate, lambda _: None).headline(debate.verdict)
+    return _Writer(debate, lambda _number: None).headline(debate.verdict)
 
 
 class ShortBallot(NamedTuple):
@@ -45,24 +51,33 @@ def short_ballot(debate: DebateState, verdict: Verdict, link: Link) -> ShortBall
     return ShortBallot(
         " · ".join([f"⚖️ **{writer.winner(verdict.winner)}**", *how]),
         list(filter(None, [*writer.summary(verdict), reason, clashes])),
-        ", ".join(f"{plan.side(side).label} {verdict.points[side]:g}" for side in two),
+        ", ".join(f"{plan.side(side).label} {figure(verdict.points[side])}" for side in two),
     )
 
 
 def vote_notes(debate: DebateState) -> list[str]:
     """What to say beside the members' vote: the vote before, and the swing."""
     sides, before, after = debate.plan.sides, debate.votes.before, debate.votes.after
-    notes = [f"Before the debate: {tally(debate, before)}"] if any(before.values()) else []
+    notes = (
+        [_("Before the debate: {votes}", votes=tally(debate, before))]
+        if any(before.values())
+        else []
+    )
     if debate.votes.incomplete:
-        return [*notes, "This count is incomplete: I could not read all the reactions."]
+        return [*notes, _("This count is incomplete: I could not read all the reactions.")]
     # A swing that decided the debate is in its result.
     if notes and any(after.values()) and not (debate.verdict and debate.verdict.swing):
         gains = {side.label: _share(after, side.id) - _share(before, side.id) for side in sides}
         side = max(gains, key=gains.__getitem__)
         points = round(gains[side])
-        notes.append(
-            f"Swing: {counted(points, 'point')} to {literal(side)}" if points else "No swing"
+        # Translators: Percentage points of the members' vote.
+        swing = ngettext(
+            "Swing: {count} point to {side}",
+            "Swing: {count} points to {side}",
+            points,
+            side=literal(side),
         )
+        notes.append(swing if points else _("No swing"))
     return notes
 
 
@@ -74,7 +89,7 @@ def full(debate: DebateState, link: Link, *, workings: bool = True) -> str:
     """`workings` are the points in each reading, and the count of dropped quotations."""
     writer, verdict = _Writer(debate, link, workings=workings), debate.verdict
     if verdict is None:
-        return NO_VERDICT
+        return writer.headline(None)
     earlier = (f"{writer.name(each.seat)}: {writer.result(each)}" for each in verdict.earlier)
     return _paragraphs(
         f"⚖️ {writer.headline(verdict)}",
@@ -106,7 +121,7 @@ def _reasons(writer: "_Writer", verdict: Verdict) -> str:
 
 
 def answer_text(debate: DebateState, answer: Answer | AnsweredQuestion, link: Link) -> str:
-    writer = _Writer(debate, link, ENGLISH)
+    writer = _Writer(debate, link, headings(None))
     return _paragraphs(
         writer.prose(answer.text),
         " · ".join(writer.speech(number) for number in answer.speeches),
@@ -135,7 +150,7 @@ class _Writer:
 
     def headline(self, verdict: Verdict | None) -> str:
         if verdict is None:
-            return NO_VERDICT
+            return _("There is no verdict.")
         return " · ".join([f"**{self.winner(verdict.winner)}**", *self.figures(verdict)])
 
     def figures(self, verdict: Verdict) -> list[str]:
@@ -145,14 +160,14 @@ class _Writer:
         if len(verdict.points) == 2:
             parts.append(self._points({side: verdict.points[side] for side in verdict.ranks}))
         if verdict.margin and self._first_layout:
-            parts.append(f"{self.words['margin']} {verdict.margin:g}")
+            parts.append(f"{self.words['margin']} {figure(verdict.margin)}")
         if verdict.split and verdict.decided_by == "ballot":
             parts.append(self.words["split"])
         return parts
 
     def manner_of_win(self, verdict: Verdict) -> list[str]:
         if verdict.decided_by == "overruling":
-            return ["By a manager's ruling"]
+            return [_("By a manager's ruling")]
         forfeits = [
             f"{self.words[entry.cause]}: {self.name(entry.seat)}"
             for entry in self._debate.log
@@ -163,7 +178,8 @@ class _Writer:
     def swings(self, verdict: Verdict) -> list[str]:
         if verdict.decided_by != "swing":
             return []
-        swings = (f"{self._side(side)} {verdict.swing[side]:+g}" for side in verdict.ranks)
+        gains = ((side, verdict.swing[side]) for side in verdict.ranks)
+        swings = (f"{self._side(side)} {'+' * (by >= 0)}{figure(by)}" for side, by in gains)
         return [f"{self.words['swing']}: {', '.join(swings)}"]
 
     def clash_line(self, clash: Clash) -> str:
@@ -178,12 +194,14 @@ class _Writer:
     def summary(self, verdict: Verdict) -> list[str]:
         facts = []
         if verdict.decided_by == "overruling":
-            facts.append(f"The manager's reason: {self.line(verdict.justification)}")
+            facts.append(
+                _("The manager's reason: {reason}", reason=self.line(verdict.justification))
+            )
         if verdict.earlier:
             facts.append(self._revision(verdict))
         if len(verdict.points) > 2 and verdict.decided_by != "swing":
             places = (
-                f"{rank}\\. {self._side(side)} ({verdict.points[side]:g})"
+                f"{rank}\\. {self._side(side)} ({figure(verdict.points[side])})"
                 for side, rank in verdict.ranks.items()
             )
             facts.append(f"{self.words['ranking']}: {' · '.join(places)}")
@@ -202,13 +220,13 @@ class _Writer:
             facts += [
                 self.speech(speech.number) for speech in summings_up if self._link(speech.number)
             ]
-        warning = f"⚠️ {WARNING}" if verdict.demonstration else ""
+        warning = "⚠️ " + _(WARNING) if verdict.demonstration else ""
         return [warning, _bullets(facts)]
 
     def _speaker_points(self, ballot: Ballot) -> str:
-        marks = [f"{self.name(seat)} {mark:g}" for seat, mark in ballot.speakers.items()]
+        marks = [f"{self.name(seat)} {figure(mark)}" for seat, mark in ballot.speakers.items()]
         marks += [
-            f"{self.name(seat)} ({self.words['reply']}) {mark:g}"
+            f"{self.name(seat)} ({self.words['reply']}) {figure(mark)}"
             for seat, mark in ballot.replies.items()
         ]
         return f"{self.words['speakers']}: {' · '.join(marks)}"
@@ -259,9 +277,9 @@ class _Writer:
             for clash in ballot.clashes
         )
         marks = (
-            f"{self._side(side)} {ballot.points[side]}: "
+            f"{self._side(side)} {figure(ballot.points[side])}: "
             + ", ".join(
-                f"{words.get(name) or name.replace('-', ' ').capitalize()} {mark}/{most}"
+                f"{words.get(name) or criterion_name(name)} {mark}/{most}"
                 for name, mark in given.items()
             )
             for side, given in ballot.criteria.items()
@@ -291,8 +309,16 @@ class _Writer:
         """The justification, without the forfeits that the summary already lists."""
         if ballot.demonstration and not (ballot.criteria or ballot.speakers):
             return ""
-        cited = forfeits_cited(self._debate.plan, self._debate.log, headings(ballot))
-        return ballot.justification.removeprefix(cited)
+        plan, reason = self._debate.plan, ballot.justification
+        if not any(isinstance(entry, Forfeit) for entry in self._debate.log):
+            return reason
+        # They are in English if the ballot is older than its language's catalogue.
+        for language in (plan.audience_language, ENGLISH):
+            with in_language(language):
+                reason = reason.removeprefix(
+                    forfeits_cited(plan, self._debate.log, headings(ballot))
+                )
+        return reason
 
     def dropped(self, count: int) -> str:
         return f"*{self.words['dropped']}: {count}*" if count and self._workings else ""
@@ -300,19 +326,19 @@ class _Writer:
     def prose(self, text: str) -> str:
         """On one line, with each quotation followed by the speech that it is from."""
         text, pieces, done = one_line(text), [], 0
-        for _, end, words in quoted_spans(text):
+        for _start, end, words in quoted_spans(text):
             if speech := speech_quoted(words, self._speeches):
                 pieces += [literal(text[done:end]), f" ({self.speech(speech.number, words)})"]
                 done = end
         return "".join([*pieces, literal(text[done:])])
 
     def speech(self, number: int, quoted: str = "") -> str:
-        said = (f"{each.speaker}, {each.stage}" for each in self._speeches if each.number == number)
+        said = (speech_name(each) for each in self._speeches if each.number == number)
         title = one_line(quoted) if self._titled_links else ""
         return linked(one_line(next(said, f"#{number}")), self._link(number), title)
 
     def name(self, seat: str) -> str:
-        return self.line(persona(self._debate.plan, self._debate.log, seat).name)
+        return self.line(speaker_name(persona(self._debate.plan, self._debate.log, seat).name))
 
     @staticmethod
     def line(text: str) -> str:
@@ -325,7 +351,7 @@ class _Writer:
         return self.words["tie"] if side == TIE else self.line(self._debate.plan.side(side).label)
 
     def _points(self, points: Mapping[str, float]) -> str:
-        return ", ".join(f"{self._side(side)} {value:g}" for side, value in points.items())
+        return ", ".join(f"{self._side(side)} {figure(value)}" for side, value in points.items())
 
     def _quotation(self, quotation: Quotation) -> str:
         return f"“{self.line(quotation.text)}” ({self.speech(quotation.speech, quotation.text)})"

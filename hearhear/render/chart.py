@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import combining, normalize
 
 from hearhear.engine.debate import DebateState
-from hearhear.engine.results.scores import leaning_scale, running_score
+from hearhear.engine.results.scores import running_score
+from hearhear.i18n import ENGLISH, Message, _, in_language, number
 from hearhear.render.markdown import one_line
 from hearhear.render.messages import File
 
@@ -36,17 +37,26 @@ def score_chart(debate: DebateState) -> File | None:
     score = running_score(debate.plan, debate.log)
     if score is None:
         return None
-    scale = leaning_scale(debate.plan) if score.leaning else "the mean of each side's marks"
-    title = f"Running score: {scale if scale.isascii() else '100 is for the first side'}"
     lines = [
         Line(
-            f"{values[-1]:.1f}  {'' if score.leaning else _ascii_label(debate, name)}",
+            f"{number(values[-1], 1)}  {'' if score.leaning else _ascii_label(debate, name)}",
             dict(enumerate(values)),
         )
         for name, values in score.series.items()
     ]
-    unit = "Speech" if score.leaning else "Round"
-    return line_chart("scores.png", title, unit, lines, midline=score.leaning)
+    if not score.leaning:
+        title = _("Running score: the mean of each side's marks")
+        return line_chart("scores.png", title, _("Round"), lines)
+    return line_chart("scores.png", _leaning_title(debate), _("Speech"), lines, midline=True)
+
+
+def _leaning_title(debate: DebateState) -> str:
+    first, second = debate.plan.sides[:2]
+    if first.stance:
+        return _("Running score: 0 is against, 100 is for")
+    if (first.label + second.label).isascii():
+        return _("Running score: 0 is {low}, 100 is {high}", low=second.label, high=first.label)
+    return _("Running score: 100 is for the first side")
 
 
 def line_chart(
@@ -58,7 +68,7 @@ def line_chart(
     draw = ImageDraw.Draw(image)
     draw.font = ImageFont.load_default(_TEXT)
     steps = 1 + max(max(line.values) for line in lines)
-    _draw_axes(draw, title, unit, steps, midline)
+    _draw_axes(draw, drawable(title), drawable(unit), steps, midline)
     heights = _spread([_y(line.values[max(line.values)]) for line in lines])
     for index, line in enumerate(lines):
         colour = _COLOURS[index % len(_COLOURS)]
@@ -88,15 +98,24 @@ def _draw_axes(draw: "ImageDraw", title: str, unit: str, steps: int, midline: bo
     draw.text(((_LEFT + _RIGHT) / 2, _BOTTOM + 84), unit, _INK, anchor="mm")
 
 
+def drawable(text: str) -> str:
+    """Pillow's own font draws little but ASCII, so a message in another script is in English."""
+    plain = _unaccented(text)
+    if plain.isascii():
+        return plain
+    with in_language(ENGLISH):
+        return text.translated() if isinstance(text, Message) else ""
+
+
+def _unaccented(text: str) -> str:
+    decomposed = normalize("NFKD", text.replace("’", "'").replace("ß", "ss"))
+    return "".join(character for character in decomposed if not combining(character))
+
+
 def _ascii_label(debate: DebateState, id: str) -> str:
-    """A side's label in ASCII, because Pillow's own font draws most other letters as boxes."""
     side = debate.plan.side(id)
-    decomposed = normalize("NFKD", side.label)
-    plain = "".join(character for character in decomposed if not combining(character))
-    label = (
-        plain if plain.isascii() else side.country or f"Side {debate.plan.sides.index(side) + 1}"
-    )
-    return one_line(label, 18)
+    numbered = _("Side {number}", number=debate.plan.sides.index(side) + 1)
+    return one_line(drawable(side.label) or side.country or drawable(numbered), 18)
 
 
 def _spread(heights: list[float]) -> list[float]:

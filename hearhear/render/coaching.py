@@ -4,19 +4,23 @@ from collections.abc import Sequence
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.practice.coaching import Coaching, Point
+from hearhear.i18n import N_, _
 from hearhear.render.cards import Card
 from hearhear.render.markdown import Link, linked, literal, one_line
+from hearhear.render.names import (
+    speech_name,
+)
 
 _FOLLOWED = {
-    "yes": "✅ You followed it.",
-    "partly": "🌓 You partly followed it.",
-    "no": "❌ You did not follow it this time.",
-    "no chance": "This round gave you no chance to use it.",
+    "yes": N_("✅ You followed it."),
+    "partly": N_("🌓 You partly followed it."),
+    "no": N_("❌ You did not follow it this time."),
+    "no chance": N_("This round gave you no chance to use it."),
 }
 
 
 def coaching_card(debate: DebateState, coaching: Coaching, title: str, link: Link) -> Card:
-    sources = {each.number: f"{each.speaker}, {each.stage}" for each in debate.speeches}
+    sources = {each.number: speech_name(each) for each in debate.speeches}
 
     def quoted(point: Point) -> str:
         number = point.quotation.speech
@@ -29,21 +33,36 @@ def coaching_card(debate: DebateState, coaching: Coaching, title: str, link: Lin
 
     earlier, rewrite = coaching.follow_up, coaching.rewrite
     sections = [
-        listed("**What worked**", coaching.worked),
-        listed("**What was dropped**", coaching.dropped),
+        listed(_("**What worked**"), coaching.worked),
+        # Translators: Arguments that the member left unanswered.
+        listed(_("**What was dropped**"), coaching.dropped),
     ]
     if earlier:
-        followed = f"{_FOLLOWED[earlier.followed]} {_line(earlier.comment)}"
-        sections.insert(0, f"**Last time's advice:** {_line(earlier.advice)}\n{followed}")
+        advice = _("**Last time's advice:** {advice}", advice=_line(earlier.advice))
+        followed = _(_FOLLOWED[earlier.followed])
+        sections.insert(0, f"{advice}\n{followed} {_line(earlier.comment)}")
     if rewrite:
-        better = f"**Try:** {_line(rewrite.better)}\n**Why:** {_line(rewrite.comment)}"
-        sections.append(f"**You said** {quoted(rewrite)}\n{better}")
-    sections.append(f"**Next time:** {_line(coaching.advice)}\n**Drill:** {_line(coaching.drill)}")
+        sections.append(
+            _(
+                "**You said** {quotation}\n**Try:** {better}\n**Why:** {reason}",
+                quotation=quoted(rewrite),
+                better=_line(rewrite.better),
+                reason=_line(rewrite.comment),
+            )
+        )
+    sections.append(
+        _(
+            "**Next time:** {advice}\n**Drill:** {drill}",
+            advice=_line(coaching.advice),
+            drill=_line(coaching.drill),
+        )
+    )
     unfound = coaching.dropped_quotations
+    dropped = _("Quotations dropped as not found")
     return Card.of(
-        f"**Coaching:** {title}",
+        _("**Coaching:** {title}", title=title),
         *sections,
-        footer=f"Quotations dropped as not found: {unfound}" if unfound else "",
+        footer=f"{dropped}: {unfound}" if unfound else "",
         id=debate.id,
     )
 

@@ -10,10 +10,15 @@ from hearhear.engine.state.human_turns import awaited
 from hearhear.engine.state.log import Phase
 from hearhear.engine.state.plan import Plan, Side, Step
 from hearhear.engine.state.progress import speeches_are_over
+from hearhear.i18n import _, ngettext, number, pgettext
 from hearhear.render import ballot_text, decisions
 from hearhear.render.cards import Card, Section, bar, side_colour
-from hearhear.render.markdown import Link, counted, literal, one_line
+from hearhear.render.markdown import Link, literal, one_line
 from hearhear.render.messages import Button, OutgoingMessage
+from hearhear.render.names import (
+    format_name,
+    stage_heading,
+)
 from hearhear.render.narration import is_invitation, name_of
 
 _THUMBS = {"for": "👍", "against": "👎"}
@@ -34,7 +39,7 @@ def emoji_by_side(plan: Plan) -> dict[str, str]:
 
 def legend(plan: Plan, votes: Mapping[str, int] | None = None) -> str:
     """Each side's reaction, and its count once anyone has voted."""
-    counts = {side.id: f" {votes.get(side.id, 0):,}" for side in plan.sides} if votes else {}
+    counts = {side.id: f" {number(votes.get(side.id, 0))}" for side in plan.sides} if votes else {}
     return " · ".join(
         f"{emoji} {_label(plan.side(side))}{counts.get(side, '')}"
         for side, emoji in emoji_by_side(plan).items()
@@ -44,24 +49,37 @@ def legend(plan: Plan, votes: Mapping[str, int] | None = None) -> str:
 def topic(debate: DebateState, ended: DebateState | None, starter: str) -> OutgoingMessage:
     """The debate's one message in the channel. `ended` is the debate as it last ended."""
     plan, votes = debate.plan, debate.votes
-    asks = f"Where do you stand? React:\n{legend(plan, votes.before)}"
+    asks = _("Where do you stand? React:") + f"\n{legend(plan, votes.before)}"
     if over := speeches_are_over(plan, debate.log):
         # The count would give away to those who have not read it how the debate went.
         voters = sum(votes.after.values())
-        so_far = f" ({counted(voters, 'vote')} so far)" if voters else ""
-        asks = f"Read it, then react{so_far}:\n{legend(plan)}"
+        so_far = ngettext(
+            "Read it, then react ({count} vote so far):",
+            "Read it, then react ({count} votes so far):",
+            voters,
+        )
+        asks = (so_far if voters else _("Read it, then react:")) + f"\n{legend(plan)}"
     closed = is_vote_closed(debate, "after" if over else "before")
     hidden = ended and ended.verdict and not plan.options.spoilers
-    shown = (plan.format, counted(plan.rounds, "round"), plan.options.style)
+    shown = (
+        format_name(plan.format),
+        ngettext("{count} round", "{count} rounds", plan.rounds),
+        plan.options.style and pgettext("style", plan.options.style),
+        # Translators: Who started the debate.
+        _("by {name}", name=one_line(starter, 40)),
+    )
+    text = literal(one_line(plan.topic, _TOPIC))
     card = Card.of(
-        f"**{'Decision' if plan.decides else 'Debate'}:** {literal(one_line(plan.topic, _TOPIC))}",
+        _("**Decision:** {topic}", topic=text)
+        if plan.decides
+        else _("**Debate:** {topic}", topic=text),
         *_sides(debate),
         "\n".join(filter(None, [_result(ended) if ended else "", _state(debate)])),
         asks if plan.takes_reactions and not closed else "",
-        footer=" · ".join([*filter(None, shown), f"by {one_line(starter, 40)}"]),
+        footer=" · ".join(filter(None, shown)),
         id=debate.id,
     )
-    reveal = Button("Show the result", "result", {"id": debate.id})
+    reveal = Button(pgettext("button", "Show the result"), "result", {"id": debate.id})
     return OutgoingMessage(card=card, buttons=(reveal,) if hidden else ())
 
 
@@ -77,7 +95,7 @@ def ballot(debate: DebateState, link: Link, title: str = "", *, takes_votes: boo
         return decisions.card(debate, link, title)
     vote = vote_bars(debate, takes_votes=takes_votes)
     if debate.verdict is None:
-        return Card.of(title or "**The debate has ended.**", vote)
+        return Card.of(title or _("**The debate has ended.**"), vote)
     result = ballot_text.short_ballot(debate, debate.verdict, link)
     sides = [side.id for side in debate.plan.sides]
     winner = debate.verdict.winner
@@ -86,7 +104,7 @@ def ballot(debate: DebateState, link: Link, title: str = "", *, takes_votes: boo
         title or result.headline,
         *(Section(text, colour) for text in (result.headline if title else "", *result.paragraphs)),
         vote,
-        footer=result.points and f"Judge's points: {result.points}",
+        footer=result.points and _("Judge's points: {points}", points=result.points),
     )
 
 
@@ -96,12 +114,22 @@ def buttons(debate: DebateState) -> tuple[Button, ...]:
     this = {"id": debate.id}
     checked = any(entry.kind == "check" for entry in debate.log)
     return (
-        *([Button("Full ballot", "ballot", this)] if debate.verdict else []),
-        Button("Ask the judge" if debate.verdict else "Ask a question", "ask", this),
-        *([Button("Checks", "checks", this)] if checked else []),
-        *([Button("Coach me", "coach", this)] if any(s.member for s in debate.speeches) else []),
-        Button("Rematch", "rematch", this),
-        Button("Export", "export", this),
+        *([Button(pgettext("button", "Full ballot"), "ballot", this)] if debate.verdict else []),
+        Button(
+            pgettext("button", "Ask the judge")
+            if debate.verdict
+            else pgettext("button", "Ask a question"),
+            "ask",
+            this,
+        ),
+        *([Button(pgettext("button", "Checks"), "checks", this)] if checked else []),
+        *(
+            [Button(pgettext("button", "Coach me"), "coach", this)]
+            if any(s.member for s in debate.speeches)
+            else []
+        ),
+        Button(pgettext("button", "Rematch"), "rematch", this),
+        Button(pgettext("button", "Export"), "export", this),
     )
 
 
@@ -128,43 +156,44 @@ def _result(ended: DebateState) -> str:
     if ended.plan.decides:
         return decisions.outcome(ended)
     if ended.verdict is None:
-        return "**The debate has ended.**"
+        return _("**The debate has ended.**")
     if ended.plan.options.spoilers:
         return f"⚖️ {ballot_text.headline(ended)}"
-    return "⚖️ **The vote is in.**" if ended.verdict.swing else "⚖️ **The judge has ruled.**"
+    return _("⚖️ **The vote is in.**") if ended.verdict.swing else _("⚖️ **The judge has ruled.**")
 
 
 def _state(debate: DebateState) -> str:
     plan, log = debate.plan, debate.log
     if debate.halt_reason is not None:
-        return f"**{debate.status.capitalize()}.** {literal(one_line(debate.halt_reason, 200))}"
+        halted = _("**Stopped.**") if debate.status == "stopped" else _("**Failed.**")
+        return f"{halted} " + literal(one_line(_(debate.halt_reason), 200))
     steps, call = due(plan, log), awaited(plan, log)
     if not steps:
         return ""
     if call and is_invitation(debate, call):
-        return f"⏳ Waiting for {name_of(debate, call.seat)} to accept"
+        return _("⏳ Waiting for {name} to accept", name=name_of(debate, call.seat))
     if speaking := next((step for step in steps if step.returns == "speech"), None):
-        turn = f" · waiting for {name_of(debate, call.seat)}" if call else ""
+        turn = " · " + _("waiting for {name}", name=name_of(debate, call.seat)) if call else ""
         return f"🎤 **{_stage(plan, speaking)}**{turn}"
     kinds = {step.returns for step in steps}
     if kinds & {"seating", "lineup"}:
-        return "🪑 **Seats are open:** take one in the thread"
+        return _("🪑 **Seats are open:** take one in the thread")
     if kinds & {"floor", "questions"}:
-        return "🙋 **The floor is open for questions**"
+        return _("🙋 **The floor is open for questions**")
     if kinds & {"poll", "tally"}:
-        return "🗳️ **The vote is open**"
+        return _("🗳️ **The vote is open**")
     if kinds & {"ballot", "score"}:
-        return "⚖️ **The judge is deciding**"
-    return "⏳ The speakers are preparing"
+        return _("⚖️ **The judge is deciding**")
+    return _("⏳ The speakers are preparing")
 
 
 def _stage(plan: Plan, step: Step) -> str:
     """Such as "Rebuttal, 2 of 4"."""
     speeches = (each for each in plan.steps if each.returns == "speech")
-    stages = [list(run) for _, run in groupby(speeches, lambda each: (each.stage, each.round))]
-    number = next(n for n, run in enumerate(stages, 1) if step.id in (each.id for each in run))
-    name = literal(step.stage[:1].upper() + step.stage[1:])
-    return f"{name}, {number} of {len(stages)}"
+    stages = [list(run) for _key, run in groupby(speeches, lambda each: (each.stage, each.round))]
+    place = next(n for n, run in enumerate(stages, 1) if step.id in (each.id for each in run))
+    name = literal(stage_heading(step.stage))
+    return _("{stage}, {place} of {total}", stage=name, place=place, total=len(stages))
 
 
 def vote_bars(debate: DebateState, *, takes_votes: bool = False) -> str:
@@ -172,12 +201,14 @@ def vote_bars(debate: DebateState, *, takes_votes: bool = False) -> str:
     if not plan.takes_reactions:
         return ""
     total, closed = sum(votes.after.values()), plan.decided_by == "swing" or not takes_votes
-    lines = ["**Members' vote**" if closed else f"**Who convinced you?** React:\n{legend(plan)}"]
+    lines = (
+        [_("**Members' vote**")] if closed else [_("**Who convinced you?** React:"), legend(plan)]
+    )
     for index, side in enumerate(plan.sides):
         count = votes.after.get(side.id, 0)
         if count or (total and len(plan.sides) == 2):
-            lines.append(f"{bar(count / total, side_colour(index))} {_label(side)} {count:,}")
-    lines += ["Nobody has voted."] * (closed and not total)
+            lines.append(f"{bar(count / total, side_colour(index))} {_label(side)} {number(count)}")
+    lines += [_("Nobody has voted.")] * (closed and not total)
     return "\n".join([*lines, *ballot_text.vote_notes(debate)])
 
 

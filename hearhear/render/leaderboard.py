@@ -3,11 +3,12 @@
 from typing import Literal
 
 from hearhear.engine.values import Frozen
+from hearhear.i18n import N_, _, ngettext, number
 from hearhear.render.cards import Card
-from hearhear.render.markdown import counted, literal, one_line
+from hearhear.render.markdown import literal, one_line
 
 Kind = Literal["models", "personas", "members"]
-_KINDS_SHOWN: tuple[Kind, ...] = ("models", "members")
+_HEADINGS: dict[Kind, str] = {"models": N_("**Models**"), "members": N_("**Members**")}
 """Personas are cast in turn and share a model, so their ratings say nothing."""
 _SHOWN = 10
 
@@ -34,21 +35,38 @@ class Leaderboard(Frozen):
 
 def leaderboard_card(board: Leaderboard) -> Card:
     if not board.debates:
-        why = "A debate counts once it has a verdict, unless a demonstration model judged it."
-        return Card.of("**No rated debates yet.**", why)
+        why = _("A debate counts once it has a verdict, unless a demonstration model judged it.")
+        return Card.of(_("**No rated debates yet.**"), why)
     parts = []
-    for kind in _KINDS_SHOWN:
-        lines = [
-            f"{place}. {literal(one_line(each.name, 80))}: {each.rating:.1f} ± "
-            f"{each.uncertainty:.1f}, won {each.wins} of {each.debates}"
-            for place, each in enumerate(getattr(board, kind)[:_SHOWN], 1)
-        ]
-        if lines:
-            parts.append("\n".join([f"**{kind.capitalize()}**", *lines]))
-    parts = parts or ["Nobody is rated yet. Take a side with `play:pro`, and you will be."]
+    for kind, heading in _HEADINGS.items():
+        rated = enumerate(getattr(board, kind)[:_SHOWN], 1)
+        if lines := [f"{place}. {_line(each)}" for place, each in rated]:
+            parts.append("\n".join([_(heading), *lines]))
+    parts = parts or [_("Nobody is rated yet. Take a side with `play:pro`, and you will be.")]
     if board.voted:
-        share = (
-            f"{board.agreed} of {counted(board.voted, 'debate')} ({board.agreed / board.voted:.0%})"
+        parts.append(
+            ngettext(
+                "The judge agreed with the members' vote in {agreed} of {count} debate ({percent}%).",
+                "The judge agreed with the members' vote in {agreed} of {count} debates ({percent}%).",
+                board.voted,
+                agreed=board.agreed,
+                percent=round(100 * board.agreed / board.voted),
+            )
         )
-        parts.append(f"The judge agreed with the members' vote in {share}.")
-    return Card.of(f"**Leaderboard** · {counted(board.debates, 'rated debate')}", *parts)
+    title = ngettext(
+        "**Leaderboard** · {count} rated debate",
+        "**Leaderboard** · {count} rated debates",
+        board.debates,
+    )
+    return Card.of(title, *parts)
+
+
+def _line(rated: Rating) -> str:
+    return _(
+        "{name}: {rating} ± {uncertainty}, won {wins} of {debates}",
+        name=literal(one_line(rated.name, 80)),
+        rating=number(rated.rating, 1),
+        uncertainty=number(rated.uncertainty, 1),
+        wins=rated.wins,
+        debates=rated.debates,
+    )

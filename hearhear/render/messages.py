@@ -7,6 +7,7 @@ from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
 from hearhear.engine.values import Persona
+from hearhear.i18n import pgettext
 from hearhear.render.cards import MOST_CHARACTERS, Card
 
 BUTTON_PREFIX = "hearhear:"
@@ -31,7 +32,8 @@ class Button:
         return cls("", command, dict(parse_qsl(query)))
 
 
-NEW_DEBATE = Button("New debate", "debate")
+def new_debate() -> Button:
+    return Button(pgettext("button", "New debate"), "debate")
 
 
 @dataclass(frozen=True)

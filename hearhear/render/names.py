@@ -1,6 +1,9 @@
 """Translates the names that formats' files give. One that no catalogue has stays as it is."""
 
+from hearhear.engine.state.due import Status
+from hearhear.engine.state.log import Speech
 from hearhear.engine.state.plan import Plan
+from hearhear.engine.values import Persona
 from hearhear.i18n import pgettext
 
 
@@ -22,3 +25,31 @@ def seat_title(plan: Plan, seat: str) -> str:
     """A title may be made of a seat's own and its side's, as in "Second speaker, Proposition"."""
     parts = plan.seat(seat).title.split(", ")
     return ", ".join(pgettext("side", pgettext("seat", part)) for part in parts)
+
+
+def speaker_name(name: str) -> str:
+    """Of the personas' names, only the moderator's is a word."""
+    return pgettext("seat", "Moderator") if name == "Moderator" else name
+
+
+def shown_persona(persona: Persona) -> Persona:
+    return persona.model_copy(update={"name": str(speaker_name(persona.name))})
+
+
+def criterion_name(criterion: str) -> str:
+    return pgettext("criterion", criterion.replace("-", " ").capitalize())
+
+
+def status_name(status: Status) -> str:
+    return {
+        "running": pgettext("status", "running"),
+        "waiting": pgettext("status", "waiting"),
+        "completed": pgettext("status", "completed"),
+        "stopped": pgettext("status", "stopped"),
+        "failed": pgettext("status", "failed"),
+    }[status]
+
+
+def speech_name(speech: Speech) -> str:
+    """Such as "Ada, rebuttal"."""
+    return f"{speaker_name(speech.speaker)}, {stage_name(speech.stage)}"

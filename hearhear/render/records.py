@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hearhear.engine.practice.results import Result
+from hearhear.engine.results.scores import figure
+from hearhear.i18n import _, number, pgettext
 from hearhear.render.cards import Card, Section
-from hearhear.render.chart import Line, line_chart, sparkline
+from hearhear.render.chart import Line, drawable, line_chart, sparkline
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.messages import File
+from hearhear.render.names import (
+    format_name,
+)
 from hearhear.render.spreadsheet import csv_file
 
 _LISTED, _CHARTED = 5, 40
-_COLUMNS = (
-    "date (UTC)", "member", "member id", "debate", "topic", "format", "difficulty", "side",
-    "outcome", "rank", "mark", "lowest mark", "highest mark",
-)  # fmt: skip
 
 
 def totals(results: Sequence[Result]) -> dict[str, int]:
@@ -25,29 +26,42 @@ def totals(results: Sequence[Result]) -> dict[str, int]:
 def record_card(results: Sequence[Result], caveat: str, *, drawn: bool) -> Card:
     """`results` are oldest first. `drawn` puts the chart in, as text."""
     if not results:
-        how = "Start a debate with the option `play`, which takes pro or con."
-        return Card.of("**You have no results here yet.**", how)
-    counts = (f"{outcome} {count}" for outcome, count in totals(results).items() if count)
+        how = _("Start a debate with the option `play`, which takes pro or con.")
+        return Card.of(_("**You have no results here yet.**"), how)
+    counts = ", ".join(f"{_outcome(name)} {number(n)}" for name, n in totals(results).items() if n)
     trends = (
-        f"{literal(format)} {sparkline(each.values())}"
+        f"{literal(format_name(format))} {sparkline(each.values())}"
         for format, each in _marks(results).items()
         if drawn and len(each) > 1
     )
     return Card.of(
-        f"**Your record here:** {', '.join(counts)}",
+        _("**Your record here:** {results}", results=counts),
         "\n".join(trends),
         *map(_listing, reversed(results[-_LISTED:])),
         footer=caveat,
     )
 
 
+def _outcome(outcome: str) -> str:
+    return {
+        # Translators: How a debate ended for a member. It may stand before a count, as in "won 3".
+        "won": pgettext("outcome", "won"),
+        "lost": pgettext("outcome", "lost"),
+        "tied": pgettext("outcome", "tied"),
+    }[outcome]
+
+
+def _difficulty(result: Result) -> str | None:
+    return result.difficulty and pgettext("choice", result.difficulty)
+
+
 def _listing(result: Result) -> Section:
-    placed = f"Placed {result.rank} of {result.sides}"
+    placed = _("Placed {rank} of {sides}", rank=result.rank, sides=result.sides)
     facts = (
-        placed if result.sides > 2 else result.outcome.capitalize(),
-        f"{result.mark.value:g}/{result.mark.highest}" if result.mark else "",
-        literal(result.format),
-        result.difficulty,
+        placed if result.sides > 2 else _outcome(result.outcome).capitalize(),
+        f"{figure(result.mark.value)}/{result.mark.highest}" if result.mark else "",
+        literal(format_name(result.format)),
+        _difficulty(result),
         f"`{result.debate_id}`",
     )
     topic = literal(one_line(result.topic, 80))
@@ -68,20 +82,39 @@ def marks_chart(results: Sequence[Result]) -> File | None:
     series = _marks(results)
     if sum(map(len, series.values())) < 2:
         return None
-    lines = [
-        Line(one_line(name, 20) if name.isascii() else "", each) for name, each in series.items()
-    ]
-    title = "Your marks: 0 is the bottom of the format's scale, 100 the top"
-    return line_chart("marks.png", title, "Debate, oldest first", lines)
+    lines = [Line(one_line(drawable(format_name(name)), 20), each) for name, each in series.items()]
+    title = _("Your marks: 0 is the bottom of the format's scale, 100 the top")
+    return line_chart("marks.png", title, _("Debate, oldest first"), lines)
 
 
 def spreadsheet(results: Sequence[Result]) -> File:
     rows = (
         (
             *(f"{each.at:%Y-%m-%d %H:%M}", each.name, each.member, each.debate_id, each.topic),
-            *(each.format, each.difficulty, each.side, each.outcome, each.rank),
+            *(
+                format_name(each.format),
+                _difficulty(each),
+                each.side,
+                _outcome(each.outcome),
+                each.rank,
+            ),
             *((each.mark.value, each.mark.lowest, each.mark.highest) if each.mark else [None] * 3),
         )
         for each in results
     )
-    return csv_file("results.csv", [_COLUMNS, *rows])
+    columns = (
+        pgettext("column", "date (UTC)"),
+        pgettext("column", "member"),
+        pgettext("column", "member id"),
+        pgettext("column", "debate"),
+        pgettext("column", "topic"),
+        pgettext("column", "format"),
+        pgettext("column", "difficulty"),
+        pgettext("column", "side"),
+        pgettext("column", "outcome"),
+        pgettext("column", "rank"),
+        pgettext("column", "mark"),
+        pgettext("column", "lowest mark"),
+        pgettext("column", "highest mark"),
+    )
+    return csv_file("results.csv", [columns, *rows])

@@ -7,34 +7,40 @@ from urllib.parse import quote
 from hearhear.engine.decisions.tracing import ESTIMATE, figures_in
 from hearhear.engine.state.memo import DecisionMemo, Figure
 from hearhear.engine.state.plan import Plan
+from hearhear.i18n import N_, _
 
 ENGLISH = {
-    "recommendation": "Recommendation",
-    "level": "Too close to call",
-    "close": "It is a close call.",
-    "moderate": "Confidence is moderate.",
-    "high": "Confidence is high.",
-    "changes": "What changed",
-    "criterion": "Criterion",
-    "risks": "Risks",
-    "containment": "To contain it",
-    "would_change": "What would change the answer",
-    "open_questions": "Open questions",
-    "context": "Figures from the context",
-    "note": "Figures from the notes",
+    "recommendation": N_("Recommendation"),
+    "level": N_("Too close to call"),
+    "close": N_("It is a close call."),
+    "moderate": N_("Confidence is moderate."),
+    "high": N_("Confidence is high."),
+    "changes": N_("What changed"),
+    "criterion": N_("Criterion"),
+    "risks": N_("Risks"),
+    # Translators: Stands between a risk and what would limit it.
+    "containment": N_("To contain it"),
+    "would_change": N_("What would change the answer"),
+    "open_questions": N_("Open questions"),
+    "context": N_("Figures from the context"),
+    "note": N_("Figures from the notes"),
     "estimate": "marks an estimate, which is not in the team's material.",
 }
+"""In a language that has no catalogue, the analyst translates them."""
 
 
 class MemoWriter:
     """`link` gives the address of a note, by its entry's number."""
 
     def __init__(
-        self, plan: Plan, memo: DecisionMemo, link: Callable[[int], str | None] = lambda _: None
+        self,
+        plan: Plan,
+        memo: DecisionMemo,
+        link: Callable[[int], str | None] = lambda _number: None,
     ) -> None:
         self._plan, self._memo, self._link = plan, memo, link
         self._figures = {figure.text: figure for figure in memo.figures}
-        self.words = ENGLISH | memo.headings
+        self.words = {key: _(text) for key, text in ENGLISH.items()} | memo.headings
 
     def whole(self) -> str:
         memo, words = self._memo, self.words
@@ -91,7 +97,11 @@ class MemoWriter:
             unlinked = [f.text for f in figures if f.found_in == place and not self._address(f)]
             lines += [f"{self.words[place]}: {'; '.join(unlinked)}."] if unlinked else []
         if any(figure.found_in is None for figure in figures):
-            lines.append(f"{ESTIMATE} {self.words['estimate']}")
+            own = self._memo.headings.get("estimate")
+            ours = _(
+                "{sign} marks an estimate, which is not in the team's material.", sign=ESTIMATE
+            )
+            lines.append(f"{ESTIMATE} {own}" if own else ours)
         return " ".join(lines)
 
     def option(self, side: str) -> str:

@@ -13,8 +13,9 @@ from hearhear.engine.state.order import running_order
 from hearhear.engine.state.plan import TIE, Plan
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Frozen, Usage
+from hearhear.i18n import N_, _
 
-NOT_COVERED = "The debate did not cover this."
+NOT_COVERED = N_("The debate did not cover this.")
 
 
 class Answer(Frozen):
@@ -34,10 +35,10 @@ async def answer(
 ) -> Answer:
     """`model` defaults to the debate's judge. Only what the audience has seen is drawn on."""
     if not question.strip():
-        raise InputError("Give me a question about the debate.", "question")
+        raise InputError(_("Give me a question about the debate."), "question")
     public = tuple(running_order(plan, log))
     if not any(isinstance(entry, Speech) for entry in public):
-        raise InputError("Nobody has spoken yet. Ask again after the first speech.", "question")
+        raise InputError(_("Nobody has spoken yet. Ask again after the first speech."), "question")
     judges = (plan.seat(step.seat).model for step in plan.steps if step.returns == "ballot")
     info = await caller.prepare(model or next(judges, None))
     transcript = BlindTranscript(plan, public)
@@ -56,12 +57,12 @@ async def answer(
     reply, checker = filled.value, QuotationChecker(plan, public, transcript.anonymiser)
     text = checker.prose(reply.answer)
     if reply.covered and not text:
-        raise UnreadableReply(f"{filled.model} gave an empty answer. Ask again.")
+        raise UnreadableReply(_("{model} gave an empty answer. Ask again.", model=filled.model))
     cited = [speech.number for speech in map(transcript.speech, reply.speeches) if speech]
     # In another language the judge says it, if it is a model that can be relied on to.
     said = bool(text) and not info.demonstration and needs_translation(None, f"{question} {text}")
     return Answer(
-        text=text if reply.covered or said else f"{NOT_COVERED} {text}".strip(),
+        text=text if reply.covered or said else " ".join([_(NOT_COVERED), text]).strip(),
         speeches=tuple(dict.fromkeys(cited + _quoted_from(text, public))) if reply.covered else (),
         covered=reply.covered,
         dropped_quotations=checker.dropped,
@@ -113,5 +114,5 @@ def _marks(transcript: BlindTranscript, ballot: Ballot) -> str:
 
 def _quoted_from(text: str, log: Log) -> list[int]:
     speeches = [entry for entry in log if isinstance(entry, Speech)]
-    found = (speech_quoted(words, speeches) for _, _, words in quoted_spans(text))
+    found = (speech_quoted(words, speeches) for _start, _end, words in quoted_spans(text))
     return [speech.number for speech in found if speech]

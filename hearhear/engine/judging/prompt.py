@@ -10,6 +10,7 @@ from hearhear.engine.judging.blind_transcript import Stage
 from hearhear.engine.ports import Caller, ModelInfo, ParsedReply, Request, Shape, Turn
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Usage, estimate_tokens
+from hearhear.i18n import _
 
 MAX_SHRINKS = 10
 """How often a prompt is cut by a third for a model that calls it too long. A refusal is free."""
@@ -45,7 +46,7 @@ class JudgePrompt:
 async def ask_judge(
     prompt: JudgePrompt, shape: type[Shape], model: ModelInfo, caller: Caller
 ) -> ParsedReply[Shape]:
-    for _ in range(MAX_SHRINKS):
+    for _attempt in range(MAX_SHRINKS):
         try:
             return await _ask(prompt, shape, model, caller)
         except TooLong:
@@ -86,8 +87,11 @@ async def _take_notes(
     length = min(_LONGEST_NOTES, free // 5, room * 2 // 3)
     if length < _LEAST_ROOM:
         raise TooLong(
-            f"{model.spec} has too little context to judge this debate, even stage by "
-            "stage. Choose a model with a larger context."
+            _(
+                "{model} has too little context to judge this debate, even stage by "
+                "stage. Choose a model with a larger context.",
+                model=model.spec,
+            )
         )
     task = f"{prompt.notes_task}\n{quoted('instruction', str(length // 2), gives='word limit')}"
     notes, usage = quoted("notes", ""), Usage()

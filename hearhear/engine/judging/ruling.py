@@ -12,13 +12,13 @@ from hearhear.engine.judging.judge_pass import MOST_CLASHES, JudgePass, read, re
 from hearhear.engine.judging.readings import all_readings
 from hearhear.engine.ports import Caller
 from hearhear.engine.results import ranking
-from hearhear.engine.results.headings import ENGLISH
+from hearhear.engine.results.headings import headings
+from hearhear.engine.results.scores import figure
 from hearhear.engine.results.speaker_points import averaged, team_points
 from hearhear.engine.results.tie_breaks import toss
 from hearhear.engine.state.log import Ballot, Clash, Log
 from hearhear.engine.state.plan import TIE, Plan, Seat
-
-_NO_ROOM = "The judge's model has too little context for a whole ballot, so it gave points alone."
+from hearhear.i18n import _, in_language
 
 
 class _Marks(NamedTuple):
@@ -47,10 +47,14 @@ async def rule(
     if plan.no_ties:
         coin = toss(debate_id, marks.points)
         placing = await place(plan, log, marks.points, coin, judge, model, caller)
-    ballot = _written(plan, log, readings, marks, placing, judge.id, ruling)
-    if no_room:
-        return ballot.model_copy(update={"justification": f"{ballot.justification} {_NO_ROOM}"})
-    return ballot
+    with in_language(plan.audience_language):
+        ballot = _written(plan, log, readings, marks, placing, judge.id, ruling)
+        if not no_room:
+            return ballot
+        why = _(
+            "The judge's model has too little context for a whole ballot, so it gave points alone."
+        )
+    return ballot.model_copy(update={"justification": f"{ballot.justification} {why}"})
 
 
 def _marks(plan: Plan, readings: Sequence[JudgePass]) -> _Marks:
@@ -81,7 +85,7 @@ def _written(
         agreeing or readings,
         key=lambda each: (each.reason_favours == winner, ranking.margin(each.points, winner)),
     )
-    words = ENGLISH | readings[0].headings
+    words = headings(None) | readings[0].headings
     explained = bool(agreeing) and chief.reason_favours == winner and _says_something(chief.reason)
     reason = chief.reason if explained else _from_points(plan, points, winner, barred, chief, words)
     if settled := next((each for each in placing.tie_breaks if each.winner == winner), None):
@@ -131,7 +135,7 @@ def _from_points(
 ) -> str:
     """Where no reading argues for the summed result: the points, and what earned them."""
     order = ranking.ranks(points, winner, barred)
-    totals = ", ".join(f"{plan.side(side).label} {points[side]:g}" for side in order)
+    totals = ", ".join(f"{plan.side(side).label} {figure(points[side])}" for side in order)
     leaders = level or [side for side, rank in order.items() if rank == 1]
     strengths = [
         f"{plan.side(side).label}: {chief.strengths[side]}"

@@ -8,6 +8,7 @@ from hearhear.engine.state.log import Log, Score
 from hearhear.engine.state.options import Mean
 from hearhear.engine.state.plan import Plan
 from hearhear.engine.values import Frozen
+from hearhear.i18n import ENGLISH, _, in_language, number
 
 FOR = "for"
 
@@ -23,10 +24,22 @@ class RunningScore(Frozen):
         return {name: values[-1] for name, values in self.series.items()}
 
 
+def figure(value: float) -> str:
+    """Points, with no more decimals than they have."""
+    return number(value, len(f"{value:g}".partition(".")[2]))
+
+
+def leaning_legend(plan: Plan) -> str:
+    first, second = plan.sides[:2]
+    if first.stance:
+        return _("0 is against, 100 is for")
+    return _("0 is {low}, 100 is {high}", low=second.label, high=first.label)
+
+
 def leaning_scale(plan: Plan) -> str:
-    first, second, *_ = plan.sides
-    low, high = ("against", "for") if first.stance else (second.label, first.label)
-    return f"0 is {low}, 100 is {high}"
+    """The legend as a model is told it."""
+    with in_language(ENGLISH):
+        return leaning_legend(plan)
 
 
 def running_score(plan: Plan, log: Log) -> RunningScore | None:
@@ -42,7 +55,7 @@ def running_score(plan: Plan, log: Log) -> RunningScore | None:
             if name := (FOR if leaning else plan.seat(seat).side):
                 by_group[name][groups.get(score.step or "", score.round)].append(mark)
     series = {
-        name: _running([marks for _, marks in sorted(by_group[name].items())], plan.options.mean)
+        name: _running([by_group[name][n] for n in sorted(by_group[name])], plan.options.mean)
         for name in (FOR, *(side.id for side in plan.sides))
         if name in by_group
     }

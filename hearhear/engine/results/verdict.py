@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from hearhear.engine.results import ranking, strength, tie_breaks
-from hearhear.engine.results.headings import ENGLISH, headings
-from hearhear.engine.results.scores import FOR, running_score
+from hearhear.engine.results.headings import headings, written_language
+from hearhear.engine.results.scores import FOR, figure, running_score
 from hearhear.engine.results.strength import Strength
 from hearhear.engine.state.log import (
     Abstention,
@@ -23,6 +23,7 @@ from hearhear.engine.state.order import conclusions
 from hearhear.engine.state.plan import TIE, Plan
 from hearhear.engine.state.progress import Progress
 from hearhear.engine.values import Frozen
+from hearhear.i18n import in_language
 
 _FEWEST_VOTERS = 10
 """With fewer, one voter alone can swing the room by a clear margin."""
@@ -107,10 +108,11 @@ def verdict_before_overruling(plan: Plan, log: Log) -> Verdict | None:
     if plan.decided_by == "none" or _vote_is_open(log):
         return None
     balloted = any(step.returns == "ballot" for step in plan.steps)
-    judged = _by_ballots(plan, log) if balloted else _by_scores(plan, log)
-    if plan.decided_by == "swing" and (judged or not balloted):
-        judged = _by_swing(plan, log, judged)
-    result = judged or _by_forfeit(plan, log)
+    with in_language(written_language(plan)):
+        judged = _by_ballots(plan, log) if balloted else _by_scores(plan, log)
+        if plan.decided_by == "swing" and (judged or not balloted):
+            judged = _by_swing(plan, log, judged)
+        result = judged or _by_forfeit(plan, log)
     return result and result.model_copy(update={"strength": _strength(plan, log, result)})
 
 
@@ -255,8 +257,8 @@ def _by_scores(plan: Plan, log: Log) -> Verdict | None:
     winner = ranking.leader(points, barred)
     marks = [entry for entry in log if isinstance(entry, Score)]
     summings_up = [speech.text for speech in conclusions(plan, log)]
-    means = ", ".join(f"{plan.side(side).label} {value:g}" for side, value in points.items())
-    forfeits = ranking.forfeits_cited(plan, log, ENGLISH)
+    means = ", ".join(f"{plan.side(side).label} {figure(value)}" for side, value in points.items())
+    forfeits = ranking.forfeits_cited(plan, log, headings(None))
     return Verdict(
         winner=winner,
         justification="\n\n".join([f"{forfeits}{means}.", *summings_up]),
@@ -276,7 +278,7 @@ def _by_forfeit(plan: Plan, log: Log) -> Verdict | None:
     winner = ranking.leader(level, barred)
     return Verdict(
         winner=winner,
-        justification=ranking.forfeits_cited(plan, log, ENGLISH).strip(),
+        justification=ranking.forfeits_cited(plan, log, headings(None)).strip(),
         decided_by="forfeit",
         ranks=ranking.ranks(level, winner, barred),
     )

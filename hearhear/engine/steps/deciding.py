@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import create_model
 
+from hearhear import i18n
 from hearhear.engine.decisions.memo_text import ENGLISH, MemoWriter
 from hearhear.engine.decisions.tracing import Tracer, figures_in
 from hearhear.engine.decisions.weighing import Weighing, weigh
@@ -23,6 +24,7 @@ from hearhear.engine.steps.shared.forms import StepForm, one_each
 from hearhear.engine.text.prose import with_known_links
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
+from hearhear.i18n import in_language
 
 _MOST_ITEMS, _LONGEST_TEXT = 5, 700
 
@@ -66,7 +68,8 @@ def _task(plan: Plan, log: Log, step: Step, weighing: Weighing, translated: bool
     result = DecisionMemo(
         leaders=weighing.leaders, confidence=weighing.confidence, readings=(), reason=""
     )
-    writer = MemoWriter(plan, result)
+    with in_language(i18n.ENGLISH):
+        writer = MemoWriter(plan, result)
     notes = (f"{plan.side(side).label}: {text}" for side, text in weighing.assessments.items())
     yield quoted("findings", "\n".join([writer.headline(), writer.confidence(), *notes]))
     yield plan.prompts["decision/memo"]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
+from hearhear.i18n import ENGLISH, in_language
 from hearhear.render.messages import File
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def export(debate: "DebateState", kind: Kind, redact: Callable[[str], str] | None = None) -> File:
     """`redact` takes out any key that someone pasted into a topic, a context or a note."""
     from hearhear.engine.debate import DebateState
+    from hearhear.engine.results.headings import written_language
 
     def clean(value: object) -> object:
         if isinstance(value, dict):
@@ -42,7 +44,9 @@ def export(debate: "DebateState", kind: Kind, redact: Callable[[str], str] | Non
 
     # Cleaned before any markup is added: escaping would disguise a key, and removing a
     # character afterwards could join two harmless pieces into a tag.
-    text = _write(DebateState.model_validate(clean(debate.model_dump())), kind)
+    cleaned = DebateState.model_validate(clean(debate.model_dump()))
+    with in_language(ENGLISH if kind == "json" else written_language(debate.plan)):
+        text = _write(cleaned, kind)
     slug = "-".join(re.findall(r"[a-z0-9]+", str(clean(debate.topic)).lower())[:8])[:60]
     name = f"{slug or 'debate'}-{debate.id}.{'md' if kind == 'adr' else kind}"
     return File(name, text.encode(errors="replace"), MEDIA_TYPES[kind])

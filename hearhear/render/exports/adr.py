@@ -11,7 +11,7 @@ from hearhear.engine.state.decisions import latest_memo, standing_decision
 from hearhear.engine.state.log import Decision
 from hearhear.engine.state.memo import DecisionMemo
 from hearhear.engine.state.order import conclusions
-from hearhear.render.decisions import day
+from hearhear.i18n import _, day
 from hearhear.render.exports.markdown import plain
 from hearhear.render.exports.rendering import is_safe_link, to_safe_markdown
 from hearhear.render.markdown import one_line
@@ -21,25 +21,32 @@ _LONGEST_CONTEXT = 2_000
 
 def write(debate: DebateState) -> str:
     if not (debate.plan.decides and conclusions(debate.plan, debate.log)):
-        raise InputError("That debate has no decision memo, so it has no decision record.", "kind")
+        raise InputError(
+            _("That debate has no decision memo, so it has no decision record."), "kind"
+        )
     decision = standing_decision(debate.log)
     # The record rests on the memo that people had when they decided.
     then = debate.model_copy(update={"log": debate.log[: decision.number if decision else None]})
     memo = latest_memo(then.log)
     writer = MemoWriter(debate.plan, memo) if memo else None
     sections = {
-        "## Context and Problem Statement": _context(then),
-        "## Decision Drivers": to_safe_markdown(
+        # Translators: This and the next headings are those of a decision record in MADR's layout.
+        "## " + _("Context and Problem Statement"): _context(then),
+        "## " + _("Decision Drivers"): to_safe_markdown(
             writer.bullets(tuple(c.name for c in memo.criteria))
         )
         if memo and writer
         else "",
-        "## Considered Options": _list(plain(side.label) for side in debate.plan.sides),
-        "## Decision Outcome": _outcome(then, decision, writer),
-        "### Consequences": _consequences(memo, writer, decision) if memo and writer else "",
-        "### Confirmation": "\n\n".join(_confirmation(memo, writer, decision)),
-        "## Pros and Cons of the Options": to_safe_markdown(writer.table()) if writer else "",
-        "## More Information": "\n\n".join(_more(debate, memo, writer)),
+        "## " + _("Considered Options"): _list(plain(side.label) for side in debate.plan.sides),
+        "## " + _("Decision Outcome"): _outcome(then, decision, writer),
+        "### " + _("Consequences"): _consequences(memo, writer, decision)
+        if memo and writer
+        else "",
+        "### " + _("Confirmation"): "\n\n".join(_confirmation(memo, writer, decision)),
+        "## " + _("Pros and Cons of the Options"): to_safe_markdown(writer.table())
+        if writer
+        else "",
+        "## " + _("More Information"): "\n\n".join(_more(debate, memo, writer)),
     }
     body = (f"{heading}\n\n{text}" for heading, text in sections.items() if text)
     return "\n\n".join([_front_matter(then, decision), f"# {plain(debate.topic)}", *body]) + "\n"
@@ -76,20 +83,21 @@ def _context(debate: DebateState) -> str:
     parts = [
         plain(debate.topic),
         to_safe_markdown(given.strip(), quoted=True) if given.strip() else "",
-        f"Added later:\n\n{notes}" if notes else "",
-        f"It was raised in [this discussion]({url})." if url else "",
+        _("Added later:") + f"\n\n{notes}" if notes else "",
+        _("It was raised in [this discussion]({url}).", url=url) if url else "",
     ]
     return "\n\n".join(filter(None, parts))
 
 
 def _outcome(debate: DebateState, decision: Decision | None, writer: MemoWriter | None) -> str:
-    chosen = "No option has been chosen yet."
+    chosen = _("No option has been chosen yet.")
     if decision:
         option = plain(debate.plan.side(decision.side).label)
-        chosen = f'Chosen option: "{option}". {plain(decision.reason)}'.strip()
+        chosen = _('Chosen option: "{option}".', option=option)
+        chosen = f"{chosen} {plain(decision.reason)}".strip()
     memo = latest_memo(debate.log)
     if decision and memo and decision.side not in memo.leaders:
-        chosen += "\n\nThe team overruled the analysis, which follows."
+        chosen += "\n\n" + _("The team overruled the analysis, which follows.")
     if writer:
         return f"{chosen}\n\n{to_safe_markdown(f'{writer.headline()}. {writer.reason()}')}"
     prose = conclusions(debate.plan, debate.log)[-1].text
@@ -109,9 +117,9 @@ def _confirmation(
     memo: DecisionMemo | None, writer: MemoWriter | None, decision: Decision | None
 ) -> Iterator[str]:
     if decision and decision.owner:
-        yield f"Owner: {plain(decision.owner)}."
+        yield _("Owner: {name}.", name=plain(decision.owner))
     if decision and decision.review:
-        yield f"It is to be reviewed on {day(decision.review)}."
+        yield _("It is to be reviewed on {date}.", date=day(decision.review))
     if memo and writer and memo.would_change:
         yield from (
             f"{writer.words['would_change']}:",
@@ -129,17 +137,20 @@ def _more(
         )
     dissents = (entry for entry in debate.log if entry.kind == "dissent")
     if listed := _list(plain(f"{e.name}, {e.at:%Y-%m-%d}: {e.text}") for e in dissents):
-        yield from ("Dissent:", listed)
+        yield from (_("Dissent") + ":", listed)
     choices = [entry for entry in debate.log if entry.kind == "decision"]
     earlier = [before for before, after in pairwise(choices) if before.side != after.side]
-    if listed := _list(
-        plain(f"{e.name} chose {debate.plan.side(e.side).label} on {e.at:%Y-%m-%d}. {e.reason}")
-        for e in earlier
-    ):
-        yield from ("This supersedes:", listed)
+    if listed := _list(_choice(debate, each) for each in earlier):
+        yield from (_("This supersedes:"), listed)
     if writer and writer.key():
         yield to_safe_markdown(writer.key())
-    yield f"A model wrote the analysis, in hearhear debate `{debate.id}`."
+    yield _("A model wrote the analysis, in hearhear debate `{id}`.", id=debate.id)
+
+
+def _choice(debate: DebateState, decision: Decision) -> str:
+    option, date = debate.plan.side(decision.side).label, f"{decision.at:%Y-%m-%d}"
+    chose = _("{name} chose {option} on {date}.", name=decision.name, option=option, date=date)
+    return plain(f"{chose} {decision.reason}")
 
 
 def _list(items: Iterable[str]) -> str:

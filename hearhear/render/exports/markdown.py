@@ -1,4 +1,4 @@
-"""The Markdown export. `hearhear judge` reads it back, so its headings are a stored format."""
+"""The Markdown export. `hearhear judge` reads it back, so its layout is a stored format."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from hearhear.engine.debate import DebateState
 from hearhear.engine.values import Source
+from hearhear.i18n import _
 from hearhear.render.exports import contents
 from hearhear.render.exports.rendering import is_safe_link, to_safe_markdown
 from hearhear.render.markdown import one_line
@@ -19,33 +20,33 @@ def _blocks(debate: DebateState) -> Iterator[str]:
     yield f"# {plain(debate.topic)}"
     yield _list(contents.facts(debate))
     if decision := contents.decision(debate):
-        yield from ("## Decision", to_safe_markdown(decision, quoted=True))
+        yield from ("## " + _("Decision"), to_safe_markdown(decision, quoted=True))
     if context := debate.plan.options.context:
-        yield from ("## Context", to_safe_markdown(context, quoted=True))
-    yield "## Transcript"
+        yield from ("## " + _("Context"), to_safe_markdown(context, quoted=True))
+    yield "## " + _("Transcript")
     for item in contents.transcript(debate):
         if isinstance(item, contents.Aside):
             yield to_safe_markdown(item.markdown)
         else:
             yield from _speech(item)
     if ballot := contents.ballot(debate):
-        yield from ("## Ballot", to_safe_markdown(ballot))
+        yield from ("## " + _("Ballot"), to_safe_markdown(ballot))
     if questions := contents.questions(debate):
-        yield from ("## Questions", to_safe_markdown(questions))
-    yield from ("## Votes", _list(contents.votes(debate)) or "No one has voted.")
+        yield from ("## " + _("Questions"), to_safe_markdown(questions))
+    yield from ("## " + _("Votes"), _list(contents.votes(debate)) or _("No one has voted."))
 
 
 def _speech(item: contents.Spoken) -> Iterator[str]:
     speech = item.speech
-    yield f"### Speech {item.position}"
-    yield f"**{plain(speech.speaker)}** · {plain(item.side)} · {plain(speech.stage)}"
+    yield "### " + _("Speech {number}", number=item.position)
+    yield f"**{plain(item.speaker)}** · {plain(item.side)} · {plain(item.stage)}"
     yield to_safe_markdown(speech.text, quoted=True)
     if speech.sources:
-        yield "Sources:"
+        yield _("Sources") + ":"
         yield "\n".join(f"{n}. {_source(source)}" for n, source in enumerate(speech.sources, 1))
     if file := speech.attachment:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", file.text))])
-        yield from (f"File: {plain(file.name)}", f"{fence}\n{file.text.rstrip()}\n{fence}")
+        yield from (_("File") + f": {plain(file.name)}", f"{fence}\n{file.text.rstrip()}\n{fence}")
 
 
 def _source(source: Source) -> str:
