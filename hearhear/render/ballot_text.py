@@ -17,7 +17,6 @@ from hearhear.engine.state.plan import TIE
 from hearhear.i18n import ENGLISH, _, in_language, ngettext
 from hearhear.render.markdown import Link, linked, literal, one_line
 from hearhear.render.names import (
-    criterion_name,
     speaker_name,
     speech_name,
 )
@@ -279,7 +278,7 @@ class _Writer:
         marks = (
             f"{self._side(side)} {figure(ballot.points[side])}: "
             + ", ".join(
-                f"{words.get(name) or criterion_name(name)} {mark}/{most}"
+                f"{words.get(name) or name.replace('-', ' ').capitalize()} {mark}/{most}"
                 for name, mark in given.items()
             )
             for side, given in ballot.criteria.items()

@@ -46,8 +46,10 @@ def leaderboard_card(board: Leaderboard) -> Card:
     if board.voted:
         parts.append(
             ngettext(
-                "The judge agreed with the members' vote in {agreed} of {count} debate ({percent}%).",
-                "The judge agreed with the members' vote in {agreed} of {count} debates ({percent}%).",
+                "The judge agreed with the members' vote in "
+                "{agreed} of {count} debate ({percent}%).",
+                "The judge agreed with the members' vote in "
+                "{agreed} of {count} debates ({percent}%).",
                 board.voted,
                 agreed=board.agreed,
                 percent=round(100 * board.agreed / board.voted),

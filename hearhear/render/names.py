@@ -36,10 +36,6 @@ def shown_persona(persona: Persona) -> Persona:
     return persona.model_copy(update={"name": str(speaker_name(persona.name))})
 
 
-def criterion_name(criterion: str) -> str:
-    return pgettext("criterion", criterion.replace("-", " ").capitalize())
-
-
 def status_name(status: Status) -> str:
     return {
         "running": pgettext("status", "running"),

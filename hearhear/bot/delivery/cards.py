@@ -111,7 +111,7 @@ def _cards(
     if (ended := record.concluded()) and record.plan.version > 1:
         link = speech_links(ended, posts, platform)
         earlier = (post.key for post in posts if post.key.startswith(ENDING_PREFIX))
-        cards |= dict.fromkeys(earlier if record.plan.decides else (), decisions.REPLACED)
+        cards |= dict.fromkeys(earlier if record.plan.decides else (), decisions.replaced())
         cards[ending_key(ended.log)] = debate_messages.ending(ended.debate(votes), link)
     return cards
 

@@ -263,7 +263,7 @@ async def test_one_failed_reading_fails_the_ballot_and_ends_the_other():
 @pytest.mark.parametrize(
     "debate",
     [
-        {"language": "German"},
+        {"language": "Alemannic"},
         {"texts": ["Die Stadt ist nicht für Autos da, und die Luft ist übel."] * 8},
     ],
 )

@@ -4,7 +4,7 @@ from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.fields import NoArguments
 from hearhear.i18n import N_, _, pgettext
 from hearhear.render.cards import Card
-from hearhear.render.messages import NEW_DEBATE
+from hearhear.render.messages import new_debate
 
 THINGS_TO_TRY = N_(
     "1. **Watch one:** `/debate Tabs or spaces?`\n"
@@ -29,4 +29,4 @@ async def help(context: CommandContext, arguments: NoArguments) -> Reply:
         _("In a thread, mention me: `@hearhear ask why did Con lose?`"),
         _("For a memo on what a thread is discussing, write `@hearhear decide` in it."),
     )
-    return Reply(card=card, buttons=(NEW_DEBATE,))
+    return Reply(card=card, buttons=(new_debate(),))

@@ -10,7 +10,7 @@ from hearhear.bot.platform.scope import Scope
 from hearhear.i18n import _, pgettext
 from hearhear.render.cards import Card, Section
 from hearhear.render.markdown import literal
-from hearhear.render.messages import NEW_DEBATE, Button
+from hearhear.render.messages import Button, new_debate
 
 _CHAT_PAGE, _PAGE = 10, 50
 _BUTTON_ID_CHARACTERS = 100
@@ -36,7 +36,7 @@ async def history(context: CommandContext, arguments: HistoryArguments) -> Reply
         within, search, size + 1, (page - 1) * size, decisions=arguments.decisions
     )
     records = await services.store.archive.load(ids[:size])
-    new = (NEW_DEBATE,) if scope.is_chat else ()
+    new = (new_debate(),) if scope.is_chat else ()
     if not records:
         return Reply(_nothing(scope, arguments), buttons=new, data=[])
     votes = await services.store.votes.count(ids[:size])
