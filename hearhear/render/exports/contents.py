@@ -50,6 +50,7 @@ def facts(debate: DebateState) -> list[tuple[str, str]]:
     planned = [seat.model for seat in debate.plan.seats if not seat.human]
     models = dict.fromkeys(filter(None, [*planned, *(entry.model for entry in debate.log)]))
     temperature = options.temperature
+    halted = debate.halt_reason and _(debate.halt_reason)
     english = current_locale() == ENGLISH
     calls = ngettext("{count} call", "{count} calls", usage.calls)
     tokens = ngettext("{count} token", "{count} tokens", usage.tokens)
@@ -58,9 +59,10 @@ def facts(debate: DebateState) -> list[tuple[str, str]]:
         (_("Format"), format_name(debate.plan.format)),
         (
             _("Status"),
-            ": ".join(filter(None, [status_name(debate.status), _(debate.halt_reason or "")])),
+            ": ".join(filter(None, [status_name(debate.status), halted])),
         ),
         (_("Started"), f"{timestamp(debate.created_at)} UTC"),
+        # Translators: "none" stands for no models.
         (_("Models"), ", ".join(models) or _("none")),
         (
             _("Temperature"),
