@@ -12,6 +12,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# It outranks the developer's LANG and LC_ALL, here and in every process that a test starts.
+os.environ["LANGUAGE"] = "en"
+
 _OURS = ("HEARHEAR_", "OPENAI_", "AZURE_", "GEMINI_", "GOOGLE_", "ANTHROPIC_", "OLLAMA_")
 
 

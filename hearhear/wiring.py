@@ -21,7 +21,6 @@ from hearhear.engine.ports import LoadProgress
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.prices import cost
 from hearhear.providers.search import open_search
-from hearhear.render.markdown import counted
 from hearhear.settings import POSTGRES_SCHEMES, Settings
 
 
@@ -87,7 +86,8 @@ async def copy_database(source: str | Path, target: str) -> str:
         from hearhear.bot.cluster.copying import copy_tables
 
         counts = await asyncio.to_thread(copy_tables, path, target)
+    debates, rows = counts["debates"], sum(counts.values())
     return (
-        f"Copied {counted(counts['debates'], 'debate')} ({counted(sum(counts.values()), 'row')} "
-        "in all) and verified every row. Set HEARHEAR_DATABASE to the new URL."
+        f"Copied {debates:,} {'debate' if debates == 1 else 'debates'} ({rows:,} rows in all) "
+        "and verified every row. Set HEARHEAR_DATABASE to the new URL."
     )

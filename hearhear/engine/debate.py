@@ -12,7 +12,8 @@ from hearhear.engine.state.due import Status, status
 from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Halt, Log, Speech
 from hearhear.engine.state.order import running_order
-from hearhear.engine.state.plan import FLOOR_ANSWERS, Plan
+from hearhear.engine.state.plan import FLOOR_ANSWERS, Plan, Side
+from hearhear.engine.text.templates import fill, fill_translated, placeholders
 from hearhear.engine.values import Frozen, Usage
 
 
@@ -71,6 +72,14 @@ class DebateState(Frozen):
             return None
         return next(entry.reason for entry in reversed(self.log) if isinstance(entry, Halt))
 
+    def shown_claim(self, side: Side) -> str:
+        """A stock claim is kept in English, for the prompts."""
+        stock = (text for name, text in self.plan.prompts.items() if name.startswith("sides/"))
+        for template in stock:
+            if placeholders(template) <= {"side"} and fill(template, side=side.label) == side.claim:
+                return fill_translated(template, side=side.label)
+        return side.claim
+
     def to_json(self) -> dict[str, Any]:
         """The published shape: keys may be added, never renamed or removed."""
         options, ruled = self.plan.options, self.verdict
@@ -95,7 +104,7 @@ class DebateState(Frozen):
             "created_at": self.created_at.isoformat(),
             "language": options.language,
             "temperature": options.temperature,
-            "sides": [side.model_dump() for side in self.plan.sides],
+            "sides": [side.model_dump(exclude={"english_label"}) for side in self.plan.sides],
             "seats": [
                 {
                     "id": seat.id,

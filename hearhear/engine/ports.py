@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from hearhear.engine.state.log import Entry, Log, Phase
 from hearhear.engine.values import Source, Usage
+from hearhear.i18n import Message
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -64,6 +65,11 @@ class ModelInfo:
     """It reasons before it answers and cannot be told not to, so its replies need more room."""
     mid_sized: bool = False
     """It can follow the full prompts, but drifts to the other side in a long reply."""
+
+    @property
+    def shown_notice(self) -> str:
+        """A model is prepared once, for readers of every language."""
+        return self.notice.translated() if isinstance(self.notice, Message) else self.notice
 
 
 class Provider(Protocol):

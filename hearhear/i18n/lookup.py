@@ -14,6 +14,7 @@ ENGLISH = "en"
 FOLDER = Path(__file__).parent / "locales"
 
 _CODE = re.compile(r"([a-z]{2})(?:[-_]([a-z0-9]+))*(?:[.@].*)?")
+_OTHER_NAMES = {"es": ("castellano",), "zh": ("mandarin",)}
 _IS_ENGLISH = re.compile(r"english\b.*|en(?:[-_.].*)?|c(?:\..*)?|posix")
 
 
@@ -62,7 +63,8 @@ def _means(typed: str, code: str) -> bool:
     if locale.script and re.search("traditional|繁", typed):
         return locale.script == "Hant"
     names = (Locale(ENGLISH).languages[locale.language], locale.languages[locale.language])
-    return any(re.search(rf"(?<![a-z]){_plain(name)}(?![a-z])", typed) for name in names)
+    known = (*names, *_OTHER_NAMES.get(locale.language, ()))
+    return any(re.search(rf"(?<![a-z]){_plain(name)}(?![a-z])", typed) for name in known)
 
 
 def _plain(text: str) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from gettext import NullTranslations
+from operator import methodcaller
 from typing import Self
 
 from hearhear.i18n.lookup import ENGLISH, catalogue_for, translations
@@ -40,9 +42,14 @@ class Message(str):
         message._look_up, message._fields = look_up, fields
         return message
 
+    @property
+    def source(self) -> tuple[Callable[[NullTranslations], str], Mapping[str, object]]:
+        """The arguments of `of`. They can be pickled, to word the message in another process."""
+        return self._look_up, self._fields
+
     def translated(self) -> str:
         """In the language that is set now."""
-        return self.of(self._look_up, self._fields)
+        return self.of(*self.source)
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         """A copy is plain text."""
@@ -51,24 +58,28 @@ class Message(str):
 
 def _(message: str, /, **fields: object) -> str:
     """A field that is a whole number is written as that language writes numbers."""
-    return Message.of(lambda catalogue: message and catalogue.gettext(message), fields)
+    return Message.of(methodcaller("gettext", message), fields) if message else ""
 
 
 def ngettext(one: str, several: str, count: int, /, **fields: object) -> str:
     """`{count}` is a field too."""
     fields["count"] = count
-    return Message.of(lambda catalogue: catalogue.ngettext(one, several, count), fields)
+    return Message.of(methodcaller("ngettext", one, several, count), fields)
 
 
 def pgettext(context: str, message: str, /, **fields: object) -> str:
     """For a label. `context` says where it stands, such as "button" or "stage"."""
-    return Message.of(lambda catalogue: catalogue.pgettext(context, message), fields)
+    return Message.of(methodcaller("pgettext", context, message), fields)
 
 
 def sentences(*messages: str) -> str:
     """Whole sentences in a row, less empty ones. Unlike a joined string, it can be worded anew."""
     fields = {f"s{n}": message for n, message in enumerate(messages) if message}
-    return Message.of(lambda catalogue: " ".join(f"{{{name}}}" for name in fields), fields)
+    return Message.of(partial(_as_it_is, " ".join(f"{{{name}}}" for name in fields)), fields)
+
+
+def _as_it_is(text: str, _catalogue: NullTranslations) -> str:
+    return text
 
 
 def N_(message: str) -> str:

@@ -1,8 +1,11 @@
 """Keeps keys out of anything that is shown or stored."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from urllib.parse import quote
+
+from hearhear.engine.errors import HearhearError
+from hearhear.i18n import Message
 
 HIDDEN = "[hidden]"
 
@@ -20,3 +23,9 @@ def redact(text: str, secrets: Iterable[str]) -> str:
             escaped = quote(secret, safe="", errors="replace")
             text = text.replace(secret, HIDDEN).replace(escaped, HIDDEN)
     return _KEY_SHAPES.sub(HIDDEN, text)
+
+
+def redact_error(error: HearhearError, hide: Callable[[str], str]) -> None:
+    """In every language that its message is later put into."""
+    plain = HearhearError(*error.args[:1])
+    error.args = (Message.of(lambda _catalogue: hide(plain.translated()), {}),)

@@ -5,14 +5,29 @@ from functools import partial
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.schema import Format
+from hearhear.i18n import N_, _
 from hearhear.transcripts.transcript import CON, PRO, Transcript
+
+_WRONG_NUMBER = {
+    "for": N_(
+        "The {format} format has {seats} speakers for the topic, and the transcript "
+        "has {speakers}. Check its names, or choose another format."
+    ),
+    "against": N_(
+        "The {format} format has {seats} speakers against the topic, and the "
+        "transcript has {speakers}. Check its names, or choose another format."
+    ),
+}
 
 
 def fitted(transcript: Transcript, format: Format) -> Transcript:
     if format.sides_from or not any(step.returns == "ballot" for step in format.steps):
         raise InputError(
-            f"The {format.name} format has no ballot to judge a transcript by. Choose one such as "
-            "standard or public-forum.",
+            _(
+                "The {format} format has no ballot to judge a transcript by. Choose one such "
+                "as standard or public-forum.",
+                format=format.name,
+            ),
             "format",
         )
     if not transcript.sides and {side.id for side in format.fixed_sides} != {PRO, CON}:
@@ -30,8 +45,12 @@ def _in_teams(transcript: Transcript, format: Format) -> Transcript:
         speakers = dict.fromkeys(s.speaker for s in transcript.speeches if s.side == bench)
         if len(speakers) != len(seats):
             raise InputError(
-                f"The {format.name} format has {len(seats)} speakers {stance} the topic, and the "
-                f"transcript has {len(speakers)}. Check its names, or choose another format.",
+                _(
+                    _WRONG_NUMBER[stance],
+                    format=format.name,
+                    seats=len(seats),
+                    speakers=len(speakers),
+                ),
                 "format",
             )
         teams |= dict(zip(sorted(speakers, key=partial(_turn, transcript)), seats, strict=True))

@@ -6,10 +6,11 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from hearhear.engine.errors import InputError
+from hearhear.i18n import Message, _, sentences
 
 MAX_AT_ONCE = 2
 _START = f"from {__name__} import _serve; _serve()"
@@ -25,16 +26,22 @@ class Caps(NamedTuple):
 
 async def read_in_child(name: str, read: Callable[[], Result], caps: Caps) -> Result:
     """Calls `read`, which must be picklable. `name` is the file's, for the errors."""
-    advice = "Save it as plain text, or give a part of it."
+    advice = _("Save it as plain text, or give a part of it.")
     async with _slots.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(MAX_AT_ONCE)):
         try:
             async with asyncio.timeout(caps.seconds):
                 output = await _run(pickle.dumps((read, caps)))
         except TimeoutError:
-            raise InputError(f"{name} takes over {caps.seconds} s to read. {advice}") from None
+            fault = _("{file} takes over {seconds} s to read.", file=name, seconds=caps.seconds)
+            raise InputError(sentences(fault, advice)) from None
     result: Result | Exception = pickle.loads(output) if output else MemoryError()
     if isinstance(result, MemoryError):
-        raise InputError(f"{name} takes over {caps.megabytes:,} MB of memory to read. {advice}")
+        fault = _(
+            "{file} takes over {megabytes} MB of memory to read.",
+            file=name,
+            megabytes=caps.megabytes,
+        )
+        raise InputError(sentences(fault, advice))
     if isinstance(result, Exception):
         raise result
     return result
@@ -50,7 +57,7 @@ async def _run(job: bytes) -> bytes:
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
     )
     try:
-        output, _ = await child.communicate(job)
+        output, _errors = await child.communicate(job)
     finally:
         if child.returncode is None:
             child.kill()
@@ -72,4 +79,10 @@ def _serve() -> None:
         result = read()
     except Exception as error:
         result = error
-    pickle.dump(result, output)
+    _Pickler(output).dump(result)
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """A message is sent as its source, since only the parent knows who will read it."""
+        return (Message.of, value.source) if isinstance(value, Message) else NotImplemented

@@ -4,6 +4,7 @@ from functools import partial
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT
+from hearhear.i18n import _
 from hearhear.transcripts.chats import read_chat
 from hearhear.transcripts.child_process import Caps, read_in_child
 from hearhear.transcripts.extraction import extract_text
@@ -14,7 +15,14 @@ CAPS = Caps(megabytes=400, seconds=30)
 
 def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"{name} is over the limit of {MAX_BYTES // 10**6} MB.", "context")
+        raise InputError(
+            _(
+                "{file} is over the limit of {megabytes} MB.",
+                megabytes=MAX_BYTES // 10**6,
+                file=name,
+            ),
+            "context",
+        )
 
 
 async def read_document(name: str, data: bytes) -> str:
@@ -22,7 +30,7 @@ async def read_document(name: str, data: bytes) -> str:
     try:
         return await read_in_child(name, partial(document_text, name, data), CAPS)
     except InputError as error:
-        raise InputError(str(error), "context") from None
+        raise InputError(error.args[0], "context") from None
 
 
 def document_text(name: str, data: bytes) -> str:
@@ -33,7 +41,13 @@ def document_text(name: str, data: bytes) -> str:
         said = (f"{speech.speaker}: {speech.text}" for speech in chat.speeches)
         text = "\n\n".join([chat.topic, *said]).strip()
     if not text:
-        raise InputError(f"{name} has no text in it; I can't read scans or pictures.")
+        raise InputError(_("{file} has no text in it; I can't read scans or pictures.", file=name))
     if len(text) > MAX_CONTEXT:
-        raise InputError(f"{name} is over the limit of {MAX_CONTEXT:,} characters for context.")
+        raise InputError(
+            _(
+                "{file} is over the limit of {limit} characters for context.",
+                limit=MAX_CONTEXT,
+                file=name,
+            )
+        )
     return text

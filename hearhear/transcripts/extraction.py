@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.text.decoding import decode
+from hearhear.i18n import _, sentences
 from hearhear.transcripts.own_exports import is_own_page
 
 MAX_PAGES = 500
@@ -21,10 +22,11 @@ _INLINE = ["a", "b", "strong", "i", "em", "img", "video"]
 def extract_text(name: str, data: bytes, most: int, *, keep_own_page: bool = False) -> str:
     """A PDF is read only until it has given over `most` characters. Call it in a child process."""
     if data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf"):
-        with _parsing(name, "a PDF"):
+        with _parsing(_("{file} is not a PDF that I can read.", file=name)):
             return _pdf_text(name, data, most)
     if data.startswith(b"PK\x03\x04"):
-        with _parsing(name, "a Word document", "Save it as .docx, PDF, CSV or text, not zipped."):
+        advice = _("Save it as .docx, PDF, CSV or text, not zipped.")
+        with _parsing(_("{file} is not a Word document that I can read.", file=name), advice):
             return _word_text(data)
     if _PAGE_ARCHIVE.match(data):
         parts = email.message_from_bytes(data).walk()
@@ -34,23 +36,23 @@ def extract_text(name: str, data: bytes, most: int, *, keep_own_page: bool = Fal
     if text.startswith("{\\rtf"):
         from striprtf.striprtf import rtf_to_text
 
-        with _parsing(name, "an RTF document"):
+        with _parsing(_("{file} is not an RTF document that I can read.", file=name)):
             return str(rtf_to_text(text, errors="replace"))  # type: ignore[no-untyped-call]
     is_page = _PAGE.match(text) or (name.lower().endswith((".html", ".htm")) and "</" in text)
     if is_page and not (keep_own_page and is_own_page(text)):
-        with _parsing(name, "a web page"):
+        with _parsing(_("{file} is not a web page that I can read.", file=name)):
             return _page_text(text)
     return text
 
 
 @contextmanager
-def _parsing(name: str, kind: str, advice: str = "Save it again, or as text.") -> Iterator[None]:
+def _parsing(fault: str, advice: str = "") -> Iterator[None]:
     try:
         yield
     except (InputError, MemoryError):
         raise
     except Exception as error:  # A damaged file can fail anywhere in a parser.
-        raise InputError(f"{name} is not {kind} that I can read. {advice}") from error
+        raise InputError(sentences(fault, advice or _("Save it again, or as text."))) from error
 
 
 def _pdf_text(name: str, data: bytes, most: int) -> str:
@@ -58,22 +60,30 @@ def _pdf_text(name: str, data: bytes, most: int) -> str:
 
     reader, text = PdfReader(io.BytesIO(data)), ""
     if reader.is_encrypted and not reader.decrypt(""):
-        raise InputError(f"{name} needs a password. Save it without one.")
+        raise InputError(_("{file} needs a password. Save it without one.", file=name))
     if len(reader.pages) > MAX_PAGES:
-        raise InputError(f"{name} is over the limit of {MAX_PAGES} pages. Give a part of it.")
+        raise InputError(
+            _(
+                "{file} is over the limit of {pages} pages. Give a part of it.",
+                pages=MAX_PAGES,
+                file=name,
+            )
+        )
     for page in reader.pages:
         text += page.extract_text() + "\n\n"
         if len(text.strip()) > most:
             break
     if not text.strip():
-        raise InputError(f"{name} has no text in it; I can't read scans or pictures.")
+        raise InputError(_("{file} has no text in it; I can't read scans or pictures.", file=name))
     return text.encode(errors="replace").decode()
 
 
 def _word_text(data: bytes) -> str:
     import mammoth  # type: ignore[import-untyped]
 
-    return _page_text(mammoth.convert_to_html(io.BytesIO(data), convert_image=lambda _: []).value)
+    return _page_text(
+        mammoth.convert_to_html(io.BytesIO(data), convert_image=lambda _image: []).value
+    )
 
 
 def _page_text(html: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import MAX_CONTEXT, MAX_TOPIC
+from hearhear.i18n import N_, _, sentences
 from hearhear.render.markdown import one_line
 from hearhear.transcripts.captions import are_captions, read_captions
 from hearhear.transcripts.chats import read_chat
@@ -28,7 +29,8 @@ MAX_SPEECHES = 2_000
 MAX_SPEAKERS = 50
 MAX_SIDES = 12
 CAPS = Caps(megabytes=2_000, seconds=120)
-UNTITLED = "Untitled debate"
+UNTITLED = N_("Untitled debate")
+_TOO_LONG = N_("{file} has more than {limit} characters.")
 _MAX_TEXT = 4 * MAX_CHARACTERS
 """The longest text that can hold one debate, with its labels, times and markup."""
 
@@ -47,9 +49,18 @@ def _read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise InputError(f"I can't read {path}: {error.strerror}.") from error
+        raise InputError(
+            _("I can't read {file}: {reason}.", file=str(path), reason=error.strerror)
+        ) from error
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Split it.", "file")
+        raise InputError(
+            _(
+                "{file} is over {megabytes} MB. Split it.",
+                file=str(path),
+                megabytes=MAX_FILE_BYTES // 10**6,
+            ),
+            "file",
+        )
     return data
 
 
@@ -63,13 +74,15 @@ def parse_transcripts(
 ) -> list[Transcript]:
     """The part of `read_transcripts` that runs in the child process."""
     if topic and len(topic) > MAX_TOPIC:
-        raise InputError(f"A topic may have {MAX_TOPIC:,} characters. Shorten it.", "topic")
+        raise InputError(
+            _("A topic may have {limit} characters. Shorten it.", limit=MAX_TOPIC), "topic"
+        )
     pro, con = _names(pro), _names(con)
     transcripts = []
     text = extract_text(file, data, _MAX_TEXT, keep_own_page=True)
     for place, found in _parse(_tidy(text), file, pro, con):
         _require_judgeable(found, place)
-        title = one_line(topic or found.topic, MAX_TOPIC) or UNTITLED
+        title = one_line(topic or found.topic, MAX_TOPIC) or _(UNTITLED)
         transcripts.append(with_sides(replace(found, topic=title), place, pro, con))
     return transcripts
 
@@ -86,7 +99,7 @@ def _parse(
     elif are_records(text):
         yield from read_records(text, file)
     elif len(text) > _MAX_TEXT:
-        raise _too_large(file, "characters", MAX_CHARACTERS)
+        raise _too_large(file, _TOO_LONG, MAX_CHARACTERS)
     elif export := read_export(text):
         yield file, export
     elif are_captions(text):
@@ -100,8 +113,11 @@ def _parse(
 def _with_speakers(captions: Transcript, file: str) -> Transcript:
     if len({said.speaker for said in captions.speeches}) < 2:
         raise InputError(
-            f"{file} has captions that do not say who is speaking. Export them with speakers' "
-            "names, or add `Name:` wherever the speaker changes.",
+            _(
+                "{file} has captions that do not say who is speaking. Export them with "
+                "speakers' names, or add `Name:` wherever the speaker changes.",
+                file=file,
+            ),
             "file",
         )
     return captions
@@ -123,20 +139,32 @@ def _require_judgeable(transcript: Transcript, place: str) -> None:
     speeches = transcript.speeches
     if not speeches:
         raise InputError(
-            f"{place} has no speeches that I can find. Begin each speech with its speaker's name "
-            "and a colon, such as `Pro: …`, or head a table's columns `speaker` and `text`.",
+            _(
+                "{file} has no speeches that I can find. Begin each speech with its speaker's "
+                "name and a colon, such as `Pro: …`, or head a table's columns `speaker` and "
+                "`text`.",
+                file=place,
+            ),
             "file",
         )
-    for what, count, limit in (
-        ("characters", sum(len(said.text) for said in speeches), MAX_CHARACTERS),
-        ("characters of context", len(transcript.context), MAX_CONTEXT),
-        ("speeches", len(speeches), MAX_SPEECHES),
-        ("speakers", len({said.speaker.casefold() for said in speeches}), MAX_SPEAKERS),
-        ("sides", len(transcript.sides), MAX_SIDES),
+    for fault, count, limit in (
+        (_TOO_LONG, sum(len(said.text) for said in speeches), MAX_CHARACTERS),
+        (
+            N_("{file} has more than {limit} characters of context."),
+            len(transcript.context),
+            MAX_CONTEXT,
+        ),
+        (N_("{file} has more than {limit} speeches."), len(speeches), MAX_SPEECHES),
+        (
+            N_("{file} has more than {limit} speakers."),
+            len({said.speaker.casefold() for said in speeches}),
+            MAX_SPEAKERS,
+        ),
+        (N_("{file} has more than {limit} sides."), len(transcript.sides), MAX_SIDES),
     ):
         if count > limit:
-            raise _too_large(place, what, limit)
+            raise _too_large(place, fault, limit)
 
 
-def _too_large(place: str, what: str, limit: int) -> InputError:
-    return InputError(f"{place} has more than {limit:,} {what}. Judge it in parts.", "file")
+def _too_large(place: str, fault: str, limit: int) -> InputError:
+    return InputError(sentences(_(fault, file=place, limit=limit), _("Judge it in parts.")), "file")

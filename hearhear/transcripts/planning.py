@@ -11,6 +11,7 @@ from hearhear.engine.state.log import Entry, Log, Note, Speech
 from hearhear.engine.state.options import Human, Options
 from hearhear.engine.state.plan import Plan, Seat, Side, Step
 from hearhear.engine.values import Persona
+from hearhear.i18n import _, current_locale, in_language, sentences
 from hearhear.render.markdown import one_line
 from hearhear.transcripts.ballots import fitted
 from hearhear.transcripts.transcript import ImportedSpeech, Transcript
@@ -39,6 +40,7 @@ async def plan_judging(
         topic=transcript.topic,
         format=by.name,
         language=language,
+        fallback_language=current_locale(),
         model=next(iter(judge_models), None),
         judge_models=tuple(judge_models),
     )
@@ -73,17 +75,20 @@ async def plan_judging(
                 text=said.text,
             )
         )
-    entries += [Note(member="", name="A member", text=text) for text in transcript.notes]
+
     after = {"group": len(steps) + 1, "needs": (steps[-1].id,)}
     ballots = [step.model_copy(update=after) for step in base.steps if step.returns == "ballot"]
     spoke = {said.side for said in transcript.speeches}
     sides = tuple(side for side in transcript.sides or base.sides if side.id in spoke)
+    with in_language(options.audience_language):
+        entries += [Note(member="", name=_("A member"), text=text) for text in transcript.notes]
+        read = _speakers_read(transcript, sides)
     plan = base.model_copy(
         update={
             # The judge reads a long context in parts, so it need not fit as a speaker's must.
             "options": options.model_copy(update={"context": transcript.context}),
             "format": FORMAT,
-            "notice": f"{base.notice}\n{_speakers_read(transcript, sides)}".strip(),
+            "notice": f"{base.notice}\n{read}".strip(),
             "sides": sides,
             "seats": (*seats.values(), *(base.seat(step.seat) for step in ballots)),
             "steps": (*steps, *ballots),
@@ -103,10 +108,14 @@ def _speakers_read(transcript: Transcript, sides: Sequence[Side]) -> str:
     """Lists each speaker's side and speeches, so that the user can spot a misreading."""
     labels = {side.id: side.label for side in sides}
     turns = Counter((said.speaker, said.side or "") for said in transcript.speeches)
-    speakers = (f"{name} ({labels.get(side, 'no side')}) {n}" for (name, side), n in turns.items())
-    read = f"Speeches read: {', '.join(speakers)}."
+    none = _("no side")
+    speakers = (f"{name} ({labels.get(side, none)}) {n}" for (name, side), n in turns.items())
+    read = _("Speeches read: {speakers}.", speakers=", ".join(speakers))
     if headings := one_line(", ".join(dict.fromkeys(transcript.headings)), 200):
-        read += f" Read as headings: {headings}. Write a speaker as Name (no side)."
+        advice = _(
+            "Read as headings: {headings}. Write a speaker as `Name (no side)`.", headings=headings
+        )
+        return sentences(read, advice)
     return read
 
 

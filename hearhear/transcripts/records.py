@@ -9,6 +9,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.plan import Side
+from hearhear.i18n import _
 from hearhear.transcripts.sides import key, side_named
 from hearhear.transcripts.transcript import NO_SIDE, ImportedSpeech, Transcript
 
@@ -62,20 +63,25 @@ def are_records(text: str) -> bool:
 def read_records(text: str, file: str) -> Iterator[tuple[str, Transcript]]:
     """Each debate, and where in the file it is."""
     items = [
-        (f"{file}, line {line},", item)
+        (_("{file}, line {line},", file=file, line=str(line)), item)
         for line, value in _values(text, file)
         for item in (value if isinstance(value, list) else [value])
     ]
-    if all(_is_speech(item) for _, item in items):
-        items = [(file, {"speeches": [item for _, item in items]})]
+    if all(_is_speech(item) for _place, item in items):
+        items = [(file, {"speeches": [item for _place, item in items]})]
     for place, item in items:
         try:
             record = _Record.model_validate(item)
         except ValidationError as error:
             fault = error.errors()[0]
-            field = ".".join(map(str, fault["loc"])) or "the line"
+            detail = ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
             raise InputError(
-                f"{place} is not a debate ({field}: {fault['msg']}). Write each as {_SHAPE}.",
+                _(
+                    "{file} is not a debate ({detail}). Write each as {shape}.",
+                    file=place,
+                    shape=_SHAPE,
+                    detail=detail,
+                ),
                 "file",
             ) from error
         yield place, _transcript(record)
@@ -93,9 +99,18 @@ def _values(text: str, file: str) -> Iterator[tuple[int, Any]]:
         try:
             value, at = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            why = error.msg if isinstance(error, json.JSONDecodeError) else "too large or too deep"
+            why = (
+                error.msg if isinstance(error, json.JSONDecodeError) else _("too large or too deep")
+            )
             raise InputError(
-                f"{file}, line {line}, is not valid JSON ({why}). Write each debate as {_SHAPE}.",
+                _(
+                    "{file}, line {line}, is not valid JSON ({detail}). Write each debate as "
+                    "{shape}.",
+                    line=str(line),
+                    detail=why,
+                    shape=_SHAPE,
+                    file=file,
+                ),
                 "file",
             ) from error
         yield line, value

@@ -7,13 +7,16 @@ from dataclasses import replace
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.planning.side_words import SIDE_WORDS
+from hearhear.i18n import _
 from hearhear.transcripts.transcript import CON, NO_SIDE, PRO, Transcript
 
 _ROLES = {
     PRO: "pro|for|aff|affirmative|prop|proposition|proposer|proponent|gov|government|in favou?r"
-    "|member (?:of|for) (?:the )?government|(?:deputy )?prime minister|[12]a[cr]",
+    "|member (?:of|for) (?:the )?government|(?:deputy )?prime minister|[12]a[cr]"
+    "|pour|a favor|肯定側",
     CON: "con|contra|against|neg|negative|opp|opposition|opposer|opponent"
-    "|member (?:of|for) (?:the )?opposition|(?:deputy )?leader of the opposition|[12]n[cr]|kontra",
+    "|member (?:of|for) (?:the )?opposition|(?:deputy )?leader of the opposition|[12]n[cr]|kontra"
+    "|contre|en contra|否定側",
     NO_SIDE: "moderator|mod|chair|chairman|chairwoman|chairperson|host|judge|adjudicator|audience"
     "|(?:madam|mr|mister) (?:chair|chairman|speaker|president)"
     "|audience member|timekeeper|narrator|announcer|no side"
@@ -35,8 +38,12 @@ _ROLE_PATTERNS = {
 class SidesUnclear(InputError):
     def __init__(self, file: str, speakers: Sequence[str], unplaced: Sequence[str]) -> None:
         super().__init__(
-            f"I can't tell from {file} which side these took: {_listed(unplaced)}. Name "
-            "every debater with --pro NAME and --con NAME.",
+            _(
+                "I can't tell from {file} which side these took: {speakers}. Name every "
+                "debater with --pro NAME and --con NAME.",
+                speakers=_listed(unplaced),
+                file=file,
+            ),
             "pro",
         )
         self.speakers = tuple(speakers)
@@ -68,7 +75,9 @@ def with_sides(
     speakers = list(dict.fromkeys(names[key(said.speaker)] for said in transcript.speeches))
     chosen = _chosen(speakers, file, pro, con)
     if chosen and {side.id for side in transcript.sides} - {PRO, CON}:
-        raise InputError(f"{file} has sides of its own. Leave out --pro and --con.", "pro")
+        raise InputError(
+            _("{file} has sides of its own. Leave out --pro and --con.", file=file), "pro"
+        )
     stated = {key(s.speaker): s.side for s in reversed(transcript.speeches) if s.side is not None}
     sides = stated | chosen
     unplaced = [name for name in speakers if key(name) not in sides]
@@ -87,8 +96,12 @@ def with_sides(
     )
     if len({said.side for said in speeches} - {NO_SIDE}) < 2:
         raise InputError(
-            f"{file} has speeches from fewer than two sides (speakers: {_listed(speakers)}). "
-            "Begin each speech with `Name:`, and name the sides with --pro NAME and --con NAME.",
+            _(
+                "{file} has speeches from fewer than two sides (speakers: {speakers}). Begin "
+                "each speech with `Name:`, and name the sides with --pro NAME and --con NAME.",
+                speakers=_listed(speakers),
+                file=file,
+            ),
             "file",
         )
     return replace(transcript, speeches=speeches)
@@ -104,12 +117,19 @@ def _chosen(
             found = whole or [each for each in speakers if key(name) in key(each).split()]
             if len(found) != 1:
                 raise InputError(
-                    f'--{side} "{name[:60]}" is not one speaker in {file}. '
-                    f"Choose from: {_listed(speakers)}.",
+                    _(
+                        '{option} "{name}" is not one speaker in {file}. Choose from: {speakers}.',
+                        option=f"--{side}",
+                        name=name[:60],
+                        speakers=_listed(speakers),
+                        file=file,
+                    ),
                     side,
                 )
             if chosen.setdefault(key(found[0]), side) != side:
-                raise InputError(f"{found[0]} is named in both --pro and --con. Choose one.", side)
+                raise InputError(
+                    _("{name} is named in both --pro and --con. Choose one.", name=found[0]), side
+                )
     return chosen
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 from hearhear.transcripts.dialogue import read_dialogue, read_header, read_turns
 from hearhear.transcripts.sides import key, side_named
 from hearhear.transcripts.transcript import Transcript
@@ -55,8 +56,13 @@ def _rows(text: str, delimiter: str, file: str | None = None) -> list[Row]:
         return [row for row in reader if "".join(row).strip("-: \t")]
     except csv.Error as error:
         raise InputError(
-            f"{file}, line {reader.line_num}, is not valid CSV ({error}). Save it again from a "
-            "spreadsheet.",
+            _(
+                "{file}, line {line}, is not valid CSV ({detail}). Save it again from a "
+                "spreadsheet.",
+                line=str(reader.line_num),
+                detail=str(error),
+                file=file,
+            ),
             "file",
         ) from error
 
@@ -101,7 +107,7 @@ def _debates(
     given = [cell(row, "topic") for row in rows]
     topics = accumulate(given, lambda last, this: str(this or last))
     for topic, group in groupby(zip(topics, rows, strict=True), key=lambda each: each[0]):
-        turns = read_turns((label(row), cell(row, "text")) for _, row in group)
+        turns = read_turns((label(row), cell(row, "text")) for _number, row in group)
         yield replace(header, topic=topic or header.topic, speeches=turns.speeches)
 
 

@@ -11,6 +11,7 @@ from hearhear.bot.app import Bot
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Reply
 from hearhear.engine.errors import HearhearError
+from hearhear.i18n import _
 
 _QUIT_WORDS = ("exit", "quit", "/exit", "/quit")
 
@@ -34,7 +35,7 @@ async def run_command(session: Session, name: str, arguments: dict[str, Any]) ->
 
 async def _run(session: Session, bot: Bot, name: str, arguments: dict[str, Any]) -> Reply:
     if COMMANDS[name].slow:
-        session.screen.busy("Waiting for the model")
+        session.screen.busy(_("Waiting for the model"))
     try:
         return await bot.run(name, session.invocation, arguments)
     finally:
@@ -44,14 +45,14 @@ async def _run(session: Session, bot: Bot, name: str, arguments: dict[str, Any])
 async def _chat_loop(session: Session, bot: Bot, arguments: dict[str, Any]) -> None:
     keyboard = Keyboard()
     if is_interactive():
-        session.notice("Type a message, or quit to leave.")
-    while (message := await keyboard.read("You> ")) and message.lower() not in _QUIT_WORDS:
+        session.notice(_("Type a message, or `quit` to leave."))
+    while (message := await keyboard.read(_("You") + "> ")) and message.lower() not in _QUIT_WORDS:
         try:
             reply = await _run(session, bot, "chat", {**arguments, "message": message})
         except HearhearError as error:
             if not is_interactive():
                 raise
-            session.notice(str(error))
+            session.notice(error.translated())
             continue
         _show(session, "chat", reply)
         session.screen.line()

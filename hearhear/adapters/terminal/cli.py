@@ -9,17 +9,25 @@ from collections.abc import Sequence
 
 import click
 
-from hearhear.adapters.terminal.command_line import hearhear
+from hearhear.adapters.terminal.command_line import FOR_OPERATORS, hearhear
 from hearhear.adapters.terminal.display.text import printable
+from hearhear.adapters.terminal.language import explain, terminal_language
 from hearhear.adapters.terminal.logs import Redactor, start_logging
 from hearhear.adapters.terminal.session import Interrupted
 from hearhear.engine.errors import HearhearError, InputError
+from hearhear.i18n import ENGLISH, _, in_language
 
 DONE, FAILED, WRONG_INPUT = 0, 1, 2
 _PIPE_CLOSED = 141
 
 
 def run(arguments: Sequence[str]) -> int:
+    for_operator = not FOR_OPERATORS.isdisjoint(arguments[:1])
+    with in_language(ENGLISH if for_operator else terminal_language()):
+        return _run(arguments)
+
+
+def _run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     redactor = start_logging()
@@ -31,10 +39,10 @@ def run(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as asked:
         return asked.exit_code
     except click.UsageError as error:
-        return _print_error(redactor, " ".join(error.format_message().split()), WRONG_INPUT)
+        return _print_error(redactor, explain(error), WRONG_INPUT)
     except HearhearError as error:
         status = WRONG_INPUT if isinstance(error, InputError) else FAILED
-        return _print_error(redactor, str(error), status)
+        return _print_error(redactor, error.translated(), status)
     except Interrupted as interrupted:
         return interrupted.status
     except BrokenPipeError:
@@ -44,7 +52,8 @@ def run(arguments: Sequence[str]) -> int:
         logging.getLogger(__name__).debug("The system refused.", exc_info=error)
         _discard_output()
         place = f" ({error.filename})" if error.filename else ""
-        return _print_error(redactor, f"I can't go on: {error.strerror or error}{place}.", FAILED)
+        said = _("I can't go on: {reason}.", reason=f"{error.strerror or error}{place}")
+        return _print_error(redactor, said, FAILED)
     return DONE
 
 

@@ -7,32 +7,40 @@ from typing import Any
 import click
 
 from hearhear.adapters.terminal import options
+from hearhear.adapters.terminal.language import Subcommand
 from hearhear.adapters.terminal.platforms import PLATFORMS
 from hearhear.adapters.terminal.session import Session, run_to_end
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Command
+from hearhear.i18n import N_
 
-_JSON = "Print JSON alone on standard output."
+FOR_OPERATORS = frozenset({"serve", "worker", "copy-database", "doctor", "setup"})
+"""These speak English, whatever the terminal's language."""
+_JSON = N_("Print JSON alone on standard output.")
 
 
 class _CommandGroup(click.Group):
+    context_class = Subcommand.context_class
+    command_class = Subcommand
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Click would cut the summaries short."""
         shown = [command for command in self.commands.values() if not command.hidden]
-        with formatter.section("Commands"):
+        with formatter.section(N_("Commands")):
             formatter.write_dl([(command.name or "", command.help or "") for command in shown])
 
 
 @click.group(
     cls=_CommandGroup,
+    help=N_(
+        "AI personas debate a topic before a fair judge.\n\n"
+        'Start with: hearhear debate "Should cities ban cars downtown?"'
+    ),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="hearhear", message="%(prog)s %(version)s")
 def hearhear() -> None:
-    """AI personas debate a topic before a fair judge.
-
-    Start with: hearhear debate "Should cities ban cars downtown?"
-    """
+    pass
 
 
 def _run(action: Callable[..., Coroutine[Any, Any, None]], *values: Any, **named: Any) -> None:
@@ -50,12 +58,12 @@ def _from_table(command: Command[Any]) -> click.Command:
 
     parameters = options.parameters(command)
     if command.name == "debate":
-        said = "Print its calls, tokens and cost, and spend nothing."
+        said = N_("Print its calls, tokens and cost, and spend nothing.")
         parameters.append(click.Option(["--estimate"], is_flag=True, help=said))
     if command.name != "export":
         parameters.append(click.Option(["--json", "as_json"], is_flag=True, help=_JSON))
     summary = options.reworded(command.summary)
-    return click.Command(command.name, callback=callback, params=parameters, help=summary)
+    return Subcommand(command.name, callback=callback, params=parameters, help=summary)
 
 
 for _command in COMMANDS.values():
@@ -63,37 +71,39 @@ for _command in COMMANDS.values():
         hearhear.add_command(_from_table(_command))
 
 
-@hearhear.command()
+@hearhear.command(help=N_("Finish a debate that was interrupted, in the terminal or in chat."))
 @click.argument("id", required=False)
 @click.option("--json", "as_json", is_flag=True, help=_JSON)
 def resume(**given: Any) -> None:
-    """Finish a debate that was interrupted, in the terminal or in chat."""
+
     from hearhear.adapters.terminal import debating
 
     options.refuse_empty(given["id"])
     _run(debating.resume, **given)
 
 
-@hearhear.command()
+@hearhear.command(help=N_("Rule on a debate that people held: text, captions or JSON."))
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--topic", metavar="TOPIC", help="The topic, where the file does not give it.")
-@click.option("--pro", multiple=True, metavar="NAME", help="A speaker for. May be repeated.")
-@click.option("--con", multiple=True, metavar="NAME", help="A speaker against. May be repeated.")
+@click.option("--topic", metavar="TOPIC", help=N_("The topic, where the file does not give it."))
+@click.option("--pro", multiple=True, metavar="NAME", help=N_("A speaker for. May be repeated."))
+@click.option(
+    "--con", multiple=True, metavar="NAME", help=N_("A speaker against. May be repeated.")
+)
 @click.option(
     "--judge-model",
     "--model",
     "judge_models",
     multiple=True,
     metavar="MODEL",
-    help="The judge's model. Repeat it for a panel.",
+    help=N_("The judge's model. Repeat it for a panel."),
 )
-@click.option("--language", metavar="LANGUAGE", help="The language of the ballot.")
+@click.option("--language", metavar="LANGUAGE", help=N_("The language of the ballot."))
 @click.option(
-    "--format", metavar="NAME", help="The format whose ballot is used. Default: standard."
+    "--format", metavar="NAME", help=N_("The format whose ballot is used. Default: standard.")
 )
-@click.option("--json", "as_json", is_flag=True, help="Print each debate as one line of JSON.")
+@click.option("--json", "as_json", is_flag=True, help=N_("Print each debate as one line of JSON."))
 def judge(**given: Any) -> None:
-    """Rule on a debate that people held: text, captions or JSON."""
+
     from hearhear.adapters.terminal import judging
 
     _run(judging.judge, **given)

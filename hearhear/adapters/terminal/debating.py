@@ -22,6 +22,7 @@ from hearhear.bot.store.records import StoredDebate
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import HearhearError
 from hearhear.engine.state.order import running_order
+from hearhear.i18n import _, sentences
 
 _RECENT = 50
 
@@ -30,14 +31,14 @@ async def start_and_watch(session: Session, name: str, arguments: dict[str, Any]
     place = session.invocation.place
     if name == "debate" and "topic" not in arguments:
         validated(COMMANDS[name].arguments, {**arguments, "topic": "?"})  # Before any typing.
-        arguments["topic"] = await Keyboard().read("Topic: ") or ""
+        arguments["topic"] = await Keyboard().read(_("Topic:") + " ") or ""
     async with session.bot() as bot:
         options.load_format_file(bot, arguments)
         before = None
         if name in ("note", "speak"):
             record = await locate(bot.store.archive, place, arguments.get("id"), prefer=ACTIVE)
             before = record.debate()
-        session.screen.busy("Getting ready")
+        session.screen.busy(_("Getting ready"))
         reply = await bot.run(name, session.invocation, arguments)
         debate = await bot.find(place, reply.debate)
         rules_again = before and before.status == "completed" and debate.status != "completed"
@@ -59,7 +60,10 @@ async def resume(session: Session, id: str | None) -> None:
             await stack.enter_async_context(platform.posting(bot))
         elif record.scope.is_chat:
             session.notice(
-                f"No {name.title()} token is set here, so `hearhear serve` will post it."
+                _(
+                    "No {platform} token is set here, so `hearhear serve` will post it.",
+                    platform=name.title(),
+                )
             )
         await bot.resume(record.id)
         own = record.scope == TERMINAL
@@ -73,7 +77,7 @@ async def follow(session: Session, watcher: Watcher, after: int = 0) -> DebateSt
     try:
         return await watcher.watch(after)
     except asyncio.CancelledError:
-        session.notice(f"\nInterrupted. {_how_to_resume(watcher.debate)}")
+        session.notice("\n" + sentences(_("Interrupted."), _how_to_resume(watcher.debate)))
         raise
 
 
@@ -82,18 +86,19 @@ def report(session: Session, debate: DebateState) -> None:
     if session.as_json:
         print_json(debate.to_json())
     if debate.status in ACTIVE:
-        session.notice(f"The debate waits for a person. {_how_to_resume(debate)}")
+        session.notice(sentences(_("The debate waits for a person."), _how_to_resume(debate)))
     elif debate.status != "completed":
         raise halted(debate)
 
 
 def halted(debate: DebateState) -> HearhearError:
-    happened = "was stopped" if debate.status == "stopped" else "failed"
-    return HearhearError(f"The debate {happened}. {debate.halt_reason} {_how_to_resume(debate)}")
+    stopped = debate.status == "stopped"
+    happened = _("The debate was stopped.") if stopped else _("The debate failed.")
+    return HearhearError(sentences(happened, _(debate.halt_reason or ""), _how_to_resume(debate)))
 
 
 def _how_to_resume(debate: DebateState) -> str:
-    return f"`hearhear resume {debate.id}` goes on from here."
+    return _("`hearhear resume {id}` goes on from here.", id=debate.id)
 
 
 async def _to_resume(bot: Bot, id: str | None) -> StoredDebate:
@@ -102,7 +107,9 @@ async def _to_resume(bot: Bot, id: str | None) -> StoredDebate:
     if id:
         if record := await archive.get(printable(id).strip().lower()):
             return record
-        raise NotFound("There is no debate with that id. `hearhear history` lists the terminal's.")
+        raise NotFound(
+            _("There is no debate with that id. `hearhear history` lists the terminal's.")
+        )
     latest = [await archive.latest(TERMINAL, status=status) for status in (*ACTIVE, "failed")]
     if unfinished := await archive.load([found for found in latest if found]):
         return max(unfinished, key=lambda record: record.created_at)
@@ -111,5 +118,5 @@ async def _to_resume(bot: Bot, id: str | None) -> StoredDebate:
     # With nothing unfinished, the latest is shown: `serve` may just have finished it.
     ended = [record for record in recent if record.debate().status == "completed"]
     if not running + ended:
-        raise NotFound("No debate is unfinished. To go on with a stopped one, give its id.")
+        raise NotFound(_("No debate is unfinished. To go on with a stopped one, give its id."))
     return (running + ended)[0]

@@ -12,7 +12,6 @@ from hearhear.engine.formats.catalog import Catalog
 from hearhear.providers.apis.endpoints import SERVICES
 from hearhear.providers.calls.pool import ModelPool
 from hearhear.providers.search import open_search
-from hearhear.render.markdown import counted
 from hearhear.settings import Settings
 
 Check = Callable[[], Awaitable[str]]
@@ -29,7 +28,10 @@ async def run_checks(session: Session) -> None:
     finally:
         await models.close()
     if not all(passed):
-        raise HearhearError(f"{counted(passed.count(False), 'check')} of {len(passed)} failed.")
+        failed = passed.count(False)
+        raise HearhearError(
+            f"{failed} {'check' if failed == 1 else 'checks'} of {len(passed)} failed."
+        )
 
 
 async def _report(session: Session, title: str, check: Check) -> bool:
@@ -97,7 +99,7 @@ async def _database(settings: Settings) -> str:
 async def _formats(settings: Settings) -> str:
     catalog = Catalog(settings.hearhear_prompts)
     formats, personas = catalog.formats(), catalog.personas()
-    return f"{counted(len(formats), 'format')} and {counted(len(personas), 'persona')} are sound."
+    return f"{len(formats)} formats and {len(personas)} personas are sound."
 
 
 async def _model(models: ModelPool, spec: str | None) -> str:

@@ -11,6 +11,7 @@ from hearhear.bot.commands.validation import validated
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.order import running_order
+from hearhear.i18n import _
 from hearhear.transcripts import SidesUnclear, Transcript, plan_judging, read_transcripts
 
 
@@ -29,7 +30,7 @@ async def judge(
     place = session.invocation.place
     async with session.bot() as bot:
         caller = bot.services.caller(place.scope)
-        session.screen.busy("Getting the model ready")
+        session.screen.busy(_("Getting the model ready"))
         # All are planned first, so that a fault in the last is found before the first is paid for.
         planned = [
             await plan_judging(
@@ -53,7 +54,7 @@ async def judge(
                 failed.append(halted(debate))
             session.screen.line()
     for failure in failed[:-1]:
-        session.notice(str(failure))
+        session.notice(failure.translated())
     if failed:
         raise failed[-1]
 
@@ -68,12 +69,13 @@ async def _read(
         except SidesUnclear as unclear:
             if pro or con:
                 raise
-            pro = (await _ask(f"Who of {', '.join(unclear.speakers)} is Pro? ", unclear),)
+            asked = _("Who of {speakers} is Pro?", speakers=", ".join(unclear.speakers))
+            pro = (await _ask(asked, unclear),)
             if len(unclear.speakers) > 2:
-                con = (await _ask("Who is Con? ", unclear),)
+                con = (await _ask(_("Who is Con?"), unclear),)
 
 
 async def _ask(question: str, otherwise: InputError) -> str:
-    if is_interactive() and (answer := await Keyboard().read(question)):
+    if is_interactive() and (answer := await Keyboard().read(f"{question} ")):
         return answer
     raise otherwise

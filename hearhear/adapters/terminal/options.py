@@ -3,15 +3,18 @@
 import re
 import shlex
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hearhear.adapters.terminal.display.keyboard import typed_path
+from hearhear.adapters.terminal.language import Choice, Option, translated
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.parameters import Parameter, Trait
 from hearhear.engine.errors import InputError
+from hearhear.i18n import N_, _
 from hearhear.render.messages import Button
 
 if TYPE_CHECKING:
@@ -30,22 +33,35 @@ _METAVARS = {
     "seats": '"A,B,C"',
     "play": "SIDE",
 }
-_REWORDED = {
-    "this channel's": "the terminal's",
-    "this thread's, or the latest": "the latest",
-    ", for managers": "",
-    ", as a reaction does": "",
-    "this server's": "the terminal's",
-    "Download a debate": "Print a debate as Markdown, HTML, JSON, a text log or a decision record",
-    "10 in chat, else 50": "50",
-    "`formats` lists them": "`formats` lists them. Or a TOML file",
+REWORDED = {
+    "Its id. Default: this channel's latest.": N_("Its id. Default: the terminal's latest."),
+    "Show or switch this channel's model.": N_("Show or switch the terminal's model."),
+    "Show or change this channel's defaults and rules.": N_(
+        "Show or change the terminal's defaults and rules."
+    ),
+    "List or search this channel's debates.": N_("List or search the terminal's debates."),
+    "Rate this server's models and members.": N_("Rate the terminal's models and members."),
+    "The debate's id. Default: this thread's, or the latest.": N_(
+        "The debate's id. Default: the latest."
+    ),
+    "Personas' names, for managers: pro=Ada, con=Bob.": N_("Personas' names: pro=Ada, con=Bob."),
+    "Make up personas' names to suit the topic, for managers.": N_(
+        "Make up personas' names to suit the topic."
+    ),
+    "Vote for a side, as a reaction does.": N_("Vote for a side."),
+    "Download a debate.": N_(
+        "Print a debate as Markdown, HTML, JSON, a text log or a decision record."
+    ),
+    "Debates on a page. Default: 10 in chat, else 50.": N_("Debates on a page. Default: 50."),
+    "The kind of debate; `formats` lists them.": N_(
+        "The kind of debate; `formats` lists them. Or a TOML file."
+    ),
 }
+"""Descriptions that suit only chat, each with the terminal's own."""
 
 
 def reworded(text: str) -> str:
-    for in_chat, here in _REWORDED.items():
-        text = text.replace(in_chat, here)
-    return text
+    return REWORDED.get(text, text)
 
 
 def parameters(command: Command[Any]) -> list[click.Parameter]:
@@ -70,7 +86,12 @@ def arguments(command: Command[Any], parsed: Mapping[str, Any]) -> dict[str, Any
     if bare := parsed.get("bare"):
         first = command.parameters[0].name
         if first in given:
-            raise InputError(f"The {first} is given twice. Put it in quotes, and give it once.")
+            raise InputError(
+                _(
+                    "`{argument}` is given twice. Put it in quotes, and give it once.",
+                    argument=first,
+                )
+            )
         given[first] = " ".join(bare)
     refuse_empty(given.get("id"))
     return given
@@ -79,7 +100,7 @@ def arguments(command: Command[Any], parsed: Mapping[str, Any]) -> dict[str, Any
 def refuse_empty(id: str | None) -> None:
     """A script's unset variable must not come to mean the latest debate."""
     if id is not None and not id.strip():
-        raise InputError("The id is empty. Give one, or leave it out for the latest debate.")
+        raise InputError(_("The id is empty. Give one, or leave it out for the latest debate."))
 
 
 def command_line(button: Button) -> str:
@@ -99,19 +120,27 @@ def _flag(parameter: Parameter) -> str:
 
 
 def _option(parameter: Parameter) -> click.Option:
-    flag, name, said = _flag(parameter), parameter.name, reworded(parameter.description)
+    flag, name, said = _flag(parameter), parameter.name, partial(_help, parameter)
     if parameter.type is bool:
-        return click.Option([f"{flag}/--no-{flag[2:]}", name], default=None, help=said)
-    if parameter.minimum is not None and parameter.maximum is not None:
-        said += f" From {parameter.minimum:g} to {parameter.maximum:g}."
+        return Option([f"{flag}/--no-{flag[2:]}", name], said, default=None)
     metavar = "|".join(parameter.choices) or ("N" if parameter.type is not str else name.upper())
-    return click.Option(
+    return Option(
         [flag, name],
-        type=click.Choice(parameter.choices, case_sensitive=False) if parameter.choices else str,
+        said,
+        type=Choice(parameter.choices, case_sensitive=False) if parameter.choices else str,
         multiple=name in _REPEATED,
         metavar=_METAVARS.get(name, metavar),
-        help=said + " May be repeated." * (name in _REPEATED),
     )
+
+
+def _help(parameter: Parameter) -> str:
+    said = [translated(reworded(parameter.description))]
+    if parameter.minimum is not None and parameter.maximum is not None:
+        least, most = f"{parameter.minimum:g}", f"{parameter.maximum:g}"
+        said.append(_("From {least} to {most}.", least=least, most=most))
+    if parameter.name in _REPEATED:
+        said.append(_("May be repeated."))
+    return " ".join(said)
 
 
 def load_format_file(bot: "Bot", given: dict[str, Any]) -> None:

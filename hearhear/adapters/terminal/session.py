@@ -16,6 +16,7 @@ from hearhear.adapters.terminal.display.screen import Screen
 from hearhear.adapters.terminal.display.text import printable
 from hearhear.adapters.terminal.logs import HALT_LOGGER, Redactor
 from hearhear.bot.platform.scope import TERMINAL, Invocation, Member, Place
+from hearhear.i18n import _
 from hearhear.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -70,9 +71,9 @@ class Session:
         try:
             with path.open("xb") as file:
                 file.write(content)
-            self.notice(f"Saved {path}.")
+            self.notice(_("Saved {file}.", file=path))
         except OSError as error:
-            self.notice(f"{path} was not saved: {error.strerror}.")
+            self.notice(_("{file} was not saved: {reason}.", file=path, reason=error.strerror))
 
 
 def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
@@ -119,4 +120,4 @@ def _user() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):
-        return "You"
+        return _("You")

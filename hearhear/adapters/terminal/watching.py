@@ -16,9 +16,10 @@ from hearhear.engine.state.due import due
 from hearhear.engine.state.human_turns import awaited
 from hearhear.engine.state.log import Entry, Speech, TurnCall
 from hearhear.engine.state.order import running_order
+from hearhear.i18n import _, ngettext
 from hearhear.render import ballot_text
 from hearhear.render.chart import sparkline
-from hearhear.render.markdown import counted
+from hearhear.render.names import format_name, stage_name
 from hearhear.render.narration import is_fact_checked, narrate
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
@@ -63,7 +64,8 @@ class Watcher:
         models = ", ".join(dict.fromkeys(seat.model for seat in plan.seats if not seat.human))
         if not (announced and any(step.returns == "announcement" for step in plan.steps)):
             self._screen.line(plan.topic, "bold")
-        self._screen.line(f"Debate {self.debate.id} · {plan.format} · {models}", "dim")
+        named = _("Debate {id}", id=self.debate.id)
+        self._screen.line(f"{named} · {format_name(plan.format)} · {models}", "dim")
         if plan.notice:
             self._screen.line(plan.notice, "yellow")
         self._show_progress()
@@ -89,7 +91,7 @@ class Watcher:
         screen.line()
         detail = self._detail(speech.seat, speech.stage)
         if is_fact_checked(self.debate, speech):
-            detail += " · fact-checked"
+            detail += " · " + _("fact-checked")
         screen.speaker(who, detail, self._colour(speech.seat))
         screen.prose(speech.text)
         for number, source in enumerate(speech.sources, 1):
@@ -105,17 +107,18 @@ class Watcher:
         steps = [step for step in due(plan, log) if step.seat]
         names = ", ".join(dict.fromkeys(persona(plan, log, step.seat).name for step in steps))
         speaking = any(step.returns == "speech" for step in steps)
-        doing = f"{names}: {steps[0].stage}" if steps else "Working"
+        doing = f"{names}: {stage_name(steps[0].stage)}" if steps else _("Working")
         self._screen.busy(f"{doing}  {self._count()}" if speaking else doing)
 
     def _count(self) -> str:
         total = sum(step.returns == "speech" for step in self.debate.plan.steps)
-        return f"({min(self._speeches_shown + 1, total)} of {total})"
+        number = min(self._speeches_shown + 1, total)
+        return _("({number} of {total})", number=number, total=total)
 
     def _detail(self, seat_id: str, stage: str) -> str:
         plan = self.debate.plan
-        title = plan.seat(seat_id).title
-        is_name = title == persona(plan, self.debate.log, seat_id).name
+        title, stage = plan.seat(seat_id).shown_title, stage_name(stage)
+        is_name = persona(plan, self.debate.log, seat_id).name in (title, plan.seat(seat_id).title)
         return stage if is_name or not title else f"{title} · {stage}"
 
     def _colour(self, seat_id: str) -> str:
@@ -131,7 +134,7 @@ class Watcher:
             self._screen.idle()
             self._keyboard = self._keyboard or Keyboard()
             try:
-                typed = await self._keyboard.read("Your speech, or @FILE> ")
+                typed = await self._keyboard.read(_("Your speech, or @FILE") + "> ")
                 if typed is None:
                     return False
                 speech = {"text": await text_or_file(typed), "id": self.debate.id}
@@ -139,7 +142,7 @@ class Watcher:
             except InputError as error:
                 if not is_interactive():
                     raise
-                self._screen.line(str(error), "red")
+                self._screen.line(error.translated(), "red")
             await self._refresh()
         return True
 
@@ -151,13 +154,15 @@ class Watcher:
             screen.line(f"\n{chart}")
         if debate.verdict:
             screen.line()
-            screen.markdown(ballot_text.full(debate, lambda _: None, workings=False))
+            screen.markdown(ballot_text.full(debate, lambda _speech: None, workings=False))
         screen.line()
         files = [speech.attachment for speech in debate.speeches if speech.attachment]
         if files and not self._session.as_json:
             self._session.save(f"{debate.id}-{Path(files[-1].name).name}", files[-1].text.encode())
         usage = debate.usage
-        screen.line(f"{counted(usage.calls, 'call')}, {counted(usage.tokens, 'token')}.", "dim")
+        calls = ngettext("{count} call", "{count} calls", usage.calls)
+        tokens = ngettext("{count} token", "{count} tokens", usage.tokens)
+        screen.line(f"{calls}, {tokens}.", "dim")
 
 
 def score_chart(debate: DebateState) -> str:
@@ -167,7 +172,7 @@ def score_chart(debate: DebateState) -> str:
         return ""
     labels = {side.id: side.label for side in debate.plan.sides}
     if running.leaning:
-        labels[FOR] = "Running score"
+        labels[FOR] = _("Running score")
     width = max(len(labels[name]) for name in running.series)
     return "\n".join(
         f"{labels[name]:{width}}  {sparkline(scores)}  {running.latest[name]:.0f}"

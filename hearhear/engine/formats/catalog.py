@@ -8,10 +8,11 @@ import hearhear.prompts
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.rules import SEAT_VALUES, mistakes, stray_placeholder
 from hearhear.engine.formats.schema import Format, PersonaTable, file_key
-from hearhear.engine.formats.toml_files import TomlFile, choose_from
+from hearhear.engine.formats.toml_files import TomlFile, choose_from, choose_in_english
 from hearhear.engine.text.decoding import read_text
 from hearhear.engine.text.templates import placeholders
 from hearhear.engine.values import Persona
+from hearhear.i18n import _, sentences
 
 BUILT_IN = Path(hearhear.prompts.__file__).parent
 _COMMON = (
@@ -46,7 +47,8 @@ class Catalog:
         if name not in self._formats:
             if name not in self._format_files:
                 remedy = choose_from(name, self._format_files)
-                raise InputError(f'There is no format called "{name[:60]}". {remedy}', "format")
+                fault = _('There is no format called "{name}".', name=name[:60])
+                raise InputError(sentences(fault, remedy), "format")
             self._formats[name] = self._read_format(self._format_files[name])
         return self._formats[name]
 
@@ -62,7 +64,7 @@ class Catalog:
         if name not in self._roles:
             if name not in self._role_files:
                 raise InputError(
-                    f'There is no role "{name}". {choose_from(name, self._role_files)}'
+                    f'There is no role "{name}". {choose_in_english(name, self._role_files)}'
                 )
             self._roles[name] = self._read_role(name)
         return self._roles[name]
@@ -80,7 +82,8 @@ class Catalog:
         """The name of a style, however it was typed."""
         if (name := file_key(typed)) not in self.styles():
             remedy = choose_from(name, self.styles())
-            raise InputError(f'There is no style called "{name[:60]}". {remedy}', "style")
+            fault = _('There is no style called "{name}".', name=name[:60])
+            raise InputError(sentences(fault, remedy), "style")
         return name
 
     def personas(self) -> dict[str, Persona]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from hearhear.engine.formats.schema import Format, SeatTable, SideTable, StepTable
-from hearhear.engine.formats.toml_files import KeyPath, choose_from
+from hearhear.engine.formats.toml_files import KeyPath, choose_in_english
 from hearhear.engine.state.plan import TIE
 from hearhear.engine.text.templates import placeholders
 
@@ -37,7 +37,7 @@ def mistakes(format: Format, roles: Collection[str], personas: Collection[str]) 
 
 def stray_placeholder(template: str, allowed: Collection[str]) -> str | None:
     for name in sorted(placeholders(template).difference(allowed)):
-        return f"{{{{ {name[:60]} }}}} is not a placeholder. {choose_from(name, allowed)}"
+        return f"{{{{ {name[:60]} }}}} is not a placeholder. {choose_in_english(name, allowed)}"
     for name in re.findall(r"(?<!\{)\{ ?(\w+) ?\}", template):
         if name in allowed:
             return f"{{{name}}} needs two braces: {{{{ {name} }}}}."
@@ -48,7 +48,7 @@ def stray_placeholder(template: str, allowed: Collection[str]) -> str | None:
 
 def _known(place: KeyPath, kind: str, name: str, names: Collection[str]) -> Mistakes:
     if name not in names:
-        yield place, f'There is no {kind} "{name}". {choose_from(name, names)}'
+        yield place, f'There is no {kind} "{name}". {choose_in_english(name, names)}'
 
 
 def _ids(key: str, tables: Sequence[SideTable | SeatTable]) -> Mistakes:

@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.text.decoding import read_text
+from hearhear.i18n import ENGLISH, _, in_language
 
 MAX_BYTES = 1_000_000
 
@@ -99,8 +100,14 @@ def choose_from(wrong: str, names: Iterable[str]) -> str:
     """The remedy for a name that is not among `names`."""
     known = sorted(names)
     if close := difflib.get_close_matches(wrong.lower()[:100], known, n=1):
-        return f'Did you mean "{close[0]}"?'
-    return f"Use one of: {', '.join(known)}." if known else "Remove it."
+        return _('Did you mean "{name}"?', name=close[0])
+    return _("Use one of: {names}.", names=", ".join(known)) if known else "Remove it."
+
+
+def choose_in_english(wrong: str, names: Iterable[str]) -> str:
+    """For a mistake in one of the operator's files."""
+    with in_language(ENGLISH):
+        return choose_from(wrong, names)
 
 
 def _telling(error: ErrorDetails) -> tuple[bool, bool]:
@@ -121,7 +128,7 @@ def _explain(error: ErrorDetails, shape: type[BaseModel]) -> str:
         for step in error["loc"][:-1]:
             if step in shape.model_fields:
                 shape = _table_in(shape.model_fields[str(step)].annotation) or shape
-        return f"There is no such key here. {choose_from(key, shape.model_fields)}"
+        return f"There is no such key here. {choose_in_english(key, shape.model_fields)}"
     remedy = _REMEDIES.get(error["type"], f"{error['msg'].replace('Input', 'It', 1)}.")
     return f"{str(error['input'])[:60]!r} will not do. {remedy}"
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from hearhear.engine.errors import InputError
+from hearhear.i18n import ENGLISH, _, catalogue_for, listed, sentences
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,20 @@ def country(typed: str) -> Country:
     near = [name for name in known if len(plain) > 3 and plain in name]
     near += difflib.get_close_matches(plain, [name for name in known if len(name) > 3], cutoff=0.7)
     names = list(dict.fromkeys(known[name].name for name in near))[:3]
-    remedy = f"Did you mean {' or '.join(names)}?" if names else 'Use a name or a code: "DE".'
-    raise InputError(f'I know no country called "{typed}". {remedy}', "seats")
+    remedy = _('Use a name or a code: "DE".')
+    if names:
+        remedy = _("Did you mean {names}?", names=listed(names, "or"))
+    fault = _('I know no country called "{name}".', name=typed)
+    raise InputError(sentences(fault, remedy), "seats")
+
+
+def name_in(language: str | None, country: Country) -> str:
+    """In English, for a language that has no catalogue."""
+    if (locale := catalogue_for(language or ENGLISH)) == ENGLISH:
+        return country.name
+    from babel import Locale
+
+    return str(Locale.parse(locale).territories.get(country.code, country.name))
 
 
 @cache
@@ -65,9 +78,9 @@ def _by_name() -> dict[str, Country]:
     import pycountry
 
     names = {code: [name, code] for code, name in _SPOKEN_NAMES.items()}
-    for listed in pycountry.countries:
+    for entry in pycountry.countries:
         keys = ("common_name", "name", "official_name", "alpha_2", "alpha_3")
-        names.setdefault(listed.alpha_2, []).extend(getattr(listed, key, "") for key in keys)
+        names.setdefault(entry.alpha_2, []).extend(getattr(entry, key, "") for key in keys)
     known = {}
     for code, listed_as in names.items():
         found = Country(code, next(filter(None, listed_as)))
@@ -83,10 +96,10 @@ def _by_foreign_name() -> dict[str, Country]:
     known = {}
     for language in _LANGUAGES.split():
         words = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
-        for listed in pycountry.countries:
+        for entry in pycountry.countries:
             for key in ("official_name", "name", "common_name"):
-                if name := getattr(listed, key, ""):
-                    known[_plain(words.gettext(name))] = _by_name()[_plain(listed.alpha_2)]
+                if name := getattr(entry, key, ""):
+                    known[_plain(words.gettext(name))] = _by_name()[_plain(entry.alpha_2)]
     return known
 
 

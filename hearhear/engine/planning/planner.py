@@ -22,13 +22,14 @@ from hearhear.engine.ports import Caller, ModelInfo
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import DecidedBy, Plan, Rubric, SpeakerScale, Step
 from hearhear.engine.values import estimate_tokens
+from hearhear.i18n import _, in_language, ngettext
 
 MAX_VOTABLE_SIDES = 10
 """Votes in chat are the number emoji."""
 
 _MOST_OPEN_SEATS = 12
 """Each is a button."""
-_ONE_LEVEL = "A demonstration model has one level, so `difficulty` changes nothing."
+
 _WORKING_TOKENS = 2_500
 """What a model needs beside the context: the rules, a summary, the last speeches and a reply."""
 
@@ -44,7 +45,8 @@ async def make_plan(
     sides = make_sides(format, options, catalog)
     if len(options.extra_seats) + len(options.judge_models) > MAX_CALLS:
         raise too_many_calls(len(options.extra_seats) + len(options.judge_models))
-    placed = seat_everyone(format, sides, options, catalog.personas())
+    with in_language(options.audience_language):
+        placed = seat_everyone(format, sides, options, catalog.personas())
     rounds = (options.rounds or format.rounds) if format.repeats else 1
     words = options.words or format.words
     steps = build_steps(format, placed, options, rounds, words)
@@ -78,9 +80,11 @@ async def make_plan(
             format, placed, options, rounds, words, framing=not default.demonstration
         )
     checker = models.get(options.judge_models[0], default) if options.judge_models else default
-    notices = [model.notice for model in models.values() if model.notice]
-    notices += [_ONE_LEVEL] if options.difficulty and default.demonstration else []
-    notices += _ignored_options(options, format, steps, used=models.keys())
+    with in_language(options.audience_language):
+        notices = [model.shown_notice for model in models.values() if model.notice]
+        if options.difficulty and default.demonstration:
+            notices += [_("A demonstration model has one level, so `difficulty` changes nothing.")]
+        notices += _ignored_options(options, format, steps, used=models.keys())
     return Plan(
         options=options,
         format=format.name,
@@ -106,20 +110,32 @@ async def make_plan(
 def _require_steps(format: Format, options: Options, steps: Sequence[Step], rounds: int) -> None:
     if not any(step.returns == "speech" for step in steps):
         raise InputError(
-            f"Nobody would speak in {rounds} rounds of {format.name}. Add rounds.", "rounds"
+            ngettext(
+                "Nobody would speak in {count} round of {format}. Add rounds.",
+                "Nobody would speak in {count} rounds of {format}. Add rounds.",
+                rounds,
+                format=format.name,
+            ),
+            "rounds",
         )
     sided = [seat.id for seat in format.seats if seat.side or seat.each_side]
     concluding = any(set(sided) & set(table.seats) for table in format.steps if table.concludes)
     if options.open_seats and (concluding or not 0 < len(sided) <= _MOST_OPEN_SEATS):
         raise InputError(
-            f"The {format.name} format has no seats to offer. Choose one with teams, such as "
-            "public-forum.",
+            _(
+                "The {format} format has no seats to offer. Choose one with teams, such as "
+                "public-forum.",
+                format=format.name,
+            ),
             "open_seats",
         )
     if options.no_ties and not any(step.returns == "ballot" for step in steps):
         raise InputError(
-            f"This debate needs a winner, and no judge writes a ballot in {format.name}. "
-            "Choose a format with a ballot, such as standard.",
+            _(
+                "This debate needs a winner, and no judge writes a ballot in {format}. Choose "
+                "a format with a ballot, such as standard.",
+                format=format.name,
+            ),
             "format",
         )
 
@@ -152,9 +168,13 @@ def _require_room(options: Options, model: ModelInfo) -> None:
     tokens, room = estimate_tokens(options.context), room_for_context(model)
     if tokens > room:
         raise InputError(
-            f"The context has {len(options.context):,} characters, and {model.spec} has room for "
-            f"about {len(options.context) * room // tokens:,}. Shorten it, or choose a model with "
-            "a larger context.",
+            _(
+                "The context has {characters} characters, and {model} has room for about "
+                "{room}. Shorten it, or choose a model with a larger context.",
+                characters=len(options.context),
+                model=model.spec,
+                room=len(options.context) * room // tokens,
+            ),
             "context",
         )
 
@@ -165,19 +185,29 @@ def _ignored_options(
     """Notices, not errors, so that one set of options serves every format."""
     scored = any(step.returns == "score" for step in steps)
     checked = any("facts" in step.checks for step in steps)
-    for name, applies, why in (
-        ("rounds", format.repeats, f"The {format.name} format has a fixed run of speeches"),
-        ("difficulty", bool(format.fixed_sides or format.sides_from), "Nobody takes a side here"),
-        ("mean", scored, "No judge scores this debate as it goes"),
-        ("fact_check_retries", checked, "The fact check is off"),
-    ):
-        if not applies and getattr(options, name) != Options.model_fields[name].default:
-            yield f"{why}, so `{name}` changes nothing."
+    sided = bool(format.fixed_sides or format.sides_from)
+
+    def chosen(name: str) -> bool:
+        return bool(getattr(options, name) != Options.model_fields[name].default)
+
+    if chosen("rounds") and not format.repeats:
+        yield _(
+            "The {format} format has a fixed run of speeches, so `rounds` changes nothing.",
+            format=format.name,
+        )
+    if chosen("difficulty") and not sided:
+        yield _("Nobody takes a side here, so `difficulty` changes nothing.")
+    if chosen("mean") and not scored:
+        yield _("No judge scores this debate as it goes, so `mean` changes nothing.")
+    if chosen("fact_check_retries") and not checked:
+        yield _("The fact check is off, so `fact_check_retries` changes nothing.")
     if _rests_on_links(options.topic) or _rests_on_links(options.context):
-        yield "I don't open links, so only the address is read. Paste the text, or attach a file."
+        yield _(
+            "I don't open links, so only the address is read. Paste the text, or attach a file."
+        )
     for model in options.judge_models:
         if model not in used:
-            yield f"{model} is not used: this debate has no judge's seat for it."
+            yield _("{model} is not used: this debate has no judge's seat for it.", model=model)
 
 
 def _rests_on_links(text: str) -> bool:

@@ -11,6 +11,7 @@ from hearhear.engine.planning.sides import find_side, free_id, title_of
 from hearhear.engine.state.options import HUMAN_AVATAR, ExtraSeat, Human, Options
 from hearhear.engine.state.plan import Seat, Side
 from hearhear.engine.values import Persona
+from hearhear.i18n import _, sentences
 
 Personas = Mapping[str, Persona]
 
@@ -41,7 +42,8 @@ def seat_everyone(
     for field, chosen in (("names", options.names), ("seat_models", options.seat_models)):
         for id in sorted(chosen.keys() - {each.seat.id for each in placed}):
             ids = ", ".join(each.seat.id for each in placed)
-            raise InputError(f'There is no seat "{id[:60]}". Choose one of: {ids}.', field)
+            fault = _('There is no seat "{seat}".', seat=id[:60])
+            raise InputError(sentences(fault, _("Choose one of: {ids}.", ids=ids)), field)
     humans = {
         seat: human for key, human in options.humans.items() for seat in _named(key, placed, sides)
     }
@@ -100,7 +102,7 @@ def _spare_personas(format: Format, personas: Personas, cast: int = 0) -> Iterat
     order = (_ROSTER[(first + stride * n) % size] for n in range(size))
     used = [table.persona for table in format.seats]
     yield from (personas[name] for name in order if name not in used)
-    yield from (Persona(name=f"Speaker {number}") for number in count(1))
+    yield from (Persona(name=_("Speaker {number}", number=number)) for number in count(1))
 
 
 def _another(like: AssignedSeat, placed: Sequence[AssignedSeat]) -> AssignedSeat:
@@ -129,7 +131,9 @@ def _extra(
 def _judges(placed: Sequence[AssignedSeat], format: Format, field: str) -> list[AssignedSeat]:
     if judges := [each for each in placed if each.table.id in format.judges]:
         return judges
-    raise InputError(f"The {format.name} format has no judge. Choose one that has.", field)
+    raise InputError(
+        _("The {format} format has no judge. Choose one that has.", format=format.name), field
+    )
 
 
 def _with_judge_models(

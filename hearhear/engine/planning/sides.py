@@ -7,13 +7,23 @@ from collections.abc import Collection, Sequence
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.catalog import Catalog
 from hearhear.engine.formats.schema import Format
-from hearhear.engine.planning.countries import country, find_country
-from hearhear.engine.planning.side_words import side_labels
+from hearhear.engine.planning.countries import country, find_country, name_in
+from hearhear.engine.planning.side_words import labelled_in
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import TIE, Side
 from hearhear.engine.text.templates import fill
+from hearhear.i18n import N_, _, pgettext, sentences
 
-_EXAMPLES = {"countries": "United States, China, France", "options": "Build it, Buy it"}
+_WRONG_NUMBER = {
+    "countries": N_(
+        "The {format} format needs {least} to {most} countries, and got {given}. Name "
+        'them in `seats`, such as "United States, China, France".'
+    ),
+    "options": N_(
+        "The {format} format needs {least} to {most} options, and got {given}. Name "
+        'them in `seats`, such as "Build it, Buy it".'
+    ),
+}
 _SHORTHAND = {
     **dict.fromkeys(
         ("pro", "aff", "affirmative", "prop", "proposition", "gov", "government", "for"),
@@ -28,32 +38,41 @@ def make_sides(format: Format, options: Options, catalog: Catalog) -> tuple[Side
     if wanted is None:
         if named:
             return _two_named(format, named, catalog)
-        labels = side_labels(options.language)
-        return tuple(
+        own = (
             Side(
                 id=side.id,
-                label=side.label or labels.get(side.id) or title_of(side.id),
+                label=side.label or title_of(side.id),
                 claim=side.claim or catalog.role(f"sides/{side.stance}"),
                 stance=side.stance,
             )
             for side in format.fixed_sides
         )
+        return tuple(labelled_in(options.audience_language, side) for side in own)
     if not wanted.least <= len(named) <= wanted.most:
         raise InputError(
-            f"The {format.name} format needs {wanted.least} to {wanted.most} {wanted.kind}, and "
-            f'got {len(named)}. Name them in `seats`, such as "{_EXAMPLES[wanted.kind]}".',
+            _(
+                _WRONG_NUMBER[wanted.kind],
+                format=format.name,
+                least=wanted.least,
+                most=wanted.most,
+                given=len(named),
+            ),
             "seats",
         )
     taken = {TIE, *(seat.id for seat in format.seats)}
     sides: list[Side] = []
     for name in named:
         found = country(name) if wanted.kind == "countries" else None
-        label = found.name if found else " ".join(name.split())
+        english = found.name if found else " ".join(name.split())
+        label = name_in(options.language, found) if found else english
         if any(side.label.casefold() == label.casefold() for side in sides):
-            raise InputError(f'"{label}" is named twice in `seats`. Name it once.', "seats")
+            raise InputError(
+                _('"{name}" is named twice in `seats`. Name it once.', name=label), "seats"
+            )
         claim = fill(catalog.role(f"sides/{wanted.kind}"), side=label)
         code = found.code if found else None
-        sides.append(Side(id=free_id(_slug(label), taken), label=label, claim=claim, country=code))
+        id, source = free_id(_slug(english), taken), "" if label == english else english
+        sides.append(Side(id=id, label=label, claim=claim, country=code, english_label=source))
     return tuple(sides)
 
 
@@ -75,14 +94,20 @@ def _two_named(format: Format, named: Sequence[str], catalog: Catalog) -> tuple[
     labels = [" ".join(name.split()) for name in named]
     if not takes_two_names(format):
         raise InputError(
-            f"The {format.name} format has its own seats. Leave `seats` out, or choose a "
-            "format that takes two sides, countries or options.",
+            _(
+                "The {format} format has its own seats. Leave `seats` out, or choose a format "
+                "that takes two sides, countries or options.",
+                format=format.name,
+            ),
             "seats",
         )
     if len(labels) != 2 or labels[0].casefold() == labels[1].casefold():
         raise InputError(
-            f'The {format.name} format takes two different `seats`, such as "Tabs, Spaces". '
-            "For more options, choose the decision format.",
+            _(
+                'The {format} format takes two different `seats`, such as "Tabs, Spaces". For '
+                "more options, choose the decision format.",
+                format=format.name,
+            ),
             "seats",
         )
     return tuple(
@@ -92,18 +117,22 @@ def _two_named(format: Format, named: Sequence[str], catalog: Catalog) -> tuple[
 
 
 def find_side(sides: Sequence[Side], typed: str, field: str) -> Side:
-    """By its id or label, by debaters' shorthand, or by any name of its country."""
+    """By its id, its label in the debate's language, English or the reader's, debaters' shorthand,
+    or any name of its country."""
     wanted = typed.strip().casefold()
     found = find_country(typed) if any(side.country for side in sides) else None
     for side in sides:
         if wanted in (side.id, side.label.casefold()) or (found and found.code == side.country):
             return side
     for side in sides:
-        if side.id in _SHORTHAND.get(wanted, ()):
+        english = side.english_label or side.label
+        labels = (english.casefold(), pgettext("side", english).casefold())
+        if wanted in labels or side.id in _SHORTHAND.get(wanted, ()):
             return side
     ids = ", ".join(side.id for side in sides)
-    remedy = f"Choose one of: {ids}." if sides else "Choose a format that has sides."
-    raise InputError(f'This debate has no side "{typed[:60]}". {remedy}', field)
+    remedy = _("Choose one of: {ids}.", ids=ids) if sides else _("Choose a format that has sides.")
+    fault = _('This debate has no side "{side}".', side=typed[:60])
+    raise InputError(sentences(fault, remedy), field)
 
 
 def title_of(id: str) -> str:

@@ -9,6 +9,7 @@ from hearhear.engine.planning.seating import AssignedSeat
 from hearhear.engine.state.log import Phase
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import FLOOR_ANSWERS, UNSPOKEN, CheckName, Returns, Seat, Step
+from hearhear.i18n import _
 
 MAX_CALLS = 500
 QUESTION, ANSWER = "stages/question", "stages/answer"
@@ -57,8 +58,12 @@ def count_calls(steps: Sequence[Step], sides: int) -> int:
 
 def too_many_calls(calls: int) -> InputError:
     return InputError(
-        f"This debate would take at least {calls:,} model calls, and the limit is {MAX_CALLS}. "
-        "Use fewer rounds, seats or checks.",
+        _(
+            "This debate would take at least {calls} model calls, and the limit is "
+            "{limit}. Use fewer rounds, seats or checks.",
+            limit=MAX_CALLS,
+            calls=calls,
+        ),
         "rounds",
     )
 
@@ -79,7 +84,9 @@ def _rounds(format: Format, rounds: int) -> Iterator[tuple[int, StepTable]]:
 
 def _floor_position(tables: Sequence[tuple[int, StepTable]]) -> int:
     """Before the closings, or where a format has none, after the last speech that argues."""
-    argued = [n for n, (_, t) in enumerate(tables) if t.returns == "speech" and not t.concludes]
+    argued = [
+        n for n, (_round, t) in enumerate(tables) if t.returns == "speech" and not t.concludes
+    ]
     last = max(argued, default=-1)
     return last if argued[1:] and tables[last][1].stage == "closing" else last + 1
 
@@ -208,7 +215,7 @@ class _StepGraph:
         asker, answerer = self._seats(asking.seats)[0], self._seats(answering.seats)[0]
         in_turns = asker.human or answerer.human or self.options.open_seats
         turns = asking.questions if in_turns else 1
-        for _ in range(turns):
+        for _turn in range(turns):
             question = ""
             for table, seat, prompt in ((asking, asker, QUESTION), (answering, answerer, ANSWER)):
                 (step,) = self._group(table, [seat], round)

@@ -20,10 +20,13 @@ def framed(plan: Plan, log: Log) -> Plan:
     labels = {side.id: side.label for side in framing.sides}
 
     def retitled(seat: Seat) -> Seat:
-        old = plan.side(seat.side).label if seat.side else ""
-        if seat.side not in labels or not f"{seat.title} ".startswith(f"{old} "):
+        if seat.side not in labels:
             return seat
-        return seat.model_copy(update={"title": labels[seat.side] + seat.title[len(old) :]})
+        side = plan.side(seat.side)
+        for old in filter(None, (side.label, side.english_label)):
+            if f"{seat.title} ".startswith(f"{old} "):
+                return seat.model_copy(update={"title": labels[side.id] + seat.title[len(old) :]})
+        return seat
 
     return plan.model_copy(
         update={

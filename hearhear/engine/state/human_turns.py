@@ -7,10 +7,11 @@ from hearhear.engine.state.open_seats import open_seats
 from hearhear.engine.state.options import MAX_SPEECH
 from hearhear.engine.state.plan import Plan, Seat
 from hearhear.engine.state.word_count import count_words
+from hearhear.i18n import N_, _
 
-DECLINED = "The opponent declined."
-WITHDRAWN = "A speaker has withdrawn from the tournament, and forfeits."
-TOURNAMENT_ENDED = "A manager ended the tournament."
+DECLINED = N_("The opponent declined.")
+WITHDRAWN = N_("A speaker has withdrawn from the tournament, and forfeits.")
+TOURNAMENT_ENDED = N_("A manager ended the tournament.")
 FINAL_HALTS = (DECLINED, WITHDRAWN, TOURNAMENT_ENDED)
 """No retry follows these. They are known by their words, which are stored: keep them."""
 FORMER = "former-"
@@ -19,7 +20,11 @@ FORMER = "former-"
 
 class SpeechTooLong(InputError):
     def __init__(self, speech: Speech, words: int, limit: int) -> None:
-        message = f"Your speech counts as {words:,} words, and the limit is {limit:,}. Shorten it."
+        message = _(
+            "Your speech counts as {words} words, and the limit is {limit}. Shorten it.",
+            words=words,
+            limit=limit,
+        )
         super().__init__(message, "text")
         self.speech = speech
 
@@ -52,29 +57,37 @@ def human_speech(plan: Plan, log: Log, member: str, name: str, text: str) -> Spe
     """The entry for what a member says, if it is their turn."""
     text = text.strip()
     if not text:
-        raise InputError("The speech is empty. Write what you want to say.", "text")
+        raise InputError(_("The speech is empty. Write what you want to say."), "text")
     if len(text) > MAX_SPEECH:
         raise InputError(
-            f"The speech has {len(text):,} characters, and the limit is {MAX_SPEECH:,}. "
-            "Shorten it and send it again.",
+            _(
+                "The speech has {characters} characters, and the limit is {limit}. Shorten it "
+                "and send it again.",
+                characters=len(text),
+                limit=MAX_SPEECH,
+            ),
             "text",
         )
     people = [seat for seat in plan.seats if seat.human]
     if open_seats(plan, log):
-        raise InputError("The debate has not begun. Take a seat, and wait to be called.")
+        raise InputError(_("The debate has not begun. Take a seat, and wait to be called."))
     if not people:
-        raise InputError("No seat in this debate is a person's. Start one and take a side.")
+        raise InputError(_("No seat in this debate is a person's. Start one and take a side."))
     turns = [(step, seat) for step in due(plan, log) for seat in people if seat.id == step.seat]
     if not turns:
-        raise InputError("The floor is not open now. The moderator calls each speaker in turn.")
+        raise InputError(_("The floor is not open now. The moderator calls each speaker in turn."))
     step, seat = turns[0]
     if step.returns == "acceptance":
-        raise InputError("The debate begins once the opponent has pressed Accept.")
+        raise InputError(_("The debate begins once the opponent has pressed Accept."))
     held_by = holder(plan, log, seat)
     if held_by is None and any(holder(plan, log, other) == member for other in people):
-        raise InputError(f"You already have a side. Someone else must speak for {seat.title}.")
+        raise InputError(
+            _("You already have a side. Someone else must speak for {seat}.", seat=seat.shown_title)
+        )
     if held_by not in (None, member):
-        raise InputError(f"It is {seat.title}'s turn, and that seat is someone else's.")
+        raise InputError(
+            _("It is {seat}'s turn, and that seat is someone else's.", seat=seat.shown_title)
+        )
     return Speech(
         step=step.id,
         saw=len(log),

@@ -118,3 +118,8 @@ class Options(Frozen):
     """Seconds in which members may put questions, before the closings."""
     spoilers: bool = False
     """The channel is told who won."""
+
+    @property
+    def audience_language(self) -> str:
+        """Until the topic's own language is known."""
+        return self.language or self.fallback_language

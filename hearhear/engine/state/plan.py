@@ -5,8 +5,11 @@ Plans are stored. A field may be added, with a default; none may be renamed or r
 
 from typing import Literal
 
+from pydantic import Field
+
 from hearhear.engine.state.options import Human, Options
 from hearhear.engine.values import Frozen, Persona
+from hearhear.i18n import pgettext
 
 TIE = "tie"
 FLOOR_ANSWERS = "answers to the floor"
@@ -35,6 +38,8 @@ class Side(Frozen):
     """Towards the topic. Countries and options have none."""
     country: str | None = None
     """ISO 3166-1 alpha-2."""
+    english_label: str = Field(default="", exclude_if=lambda label: not label)
+    """Only where `label` is a translation."""
 
 
 class Seat(Frozen):
@@ -49,6 +54,12 @@ class Seat(Frozen):
     """What prompts call it, in place of a name: "Pro", "Prime Minister", "France"."""
     named: bool = False
     """Its name was chosen, so none is generated."""
+
+    @property
+    def shown_title(self) -> str:
+        """It may be made of a seat's own and its side's, as in "Second speaker, Proposition"."""
+        parts = self.title.split(", ")
+        return ", ".join(pgettext("side", pgettext("seat", part)) for part in parts)
 
 
 class Step(Frozen):

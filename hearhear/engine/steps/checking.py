@@ -41,7 +41,7 @@ async def check(context: StepContext, step: Step, name: CheckName, text: str) ->
     try:
         return await (_facts if name == "facts" else _protocol)(context, blank, text)
     except ModelError as error:
-        return blank.model_copy(update={"reason": str(error)})
+        return blank.model_copy(update={"reason": error.translated()})
 
 
 async def _protocol(context: StepContext, blank: Check, text: str) -> Check:

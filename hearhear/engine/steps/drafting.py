@@ -16,6 +16,7 @@ from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text import prose
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
+from hearhear.i18n import _
 
 _TOKENS_A_WORD = 4
 """Enough for the costliest languages. The instruction sets the length; this stops a runaway."""
@@ -62,7 +63,9 @@ async def _write(
     cut = reply.cut or (not step.code and reply.text.rstrip().endswith((",", ";", ":")))
     text = prose.whole_sentences(tidy(reply.text), cut=cut)
     if not text:
-        raise UnreadableReply(f"{reply.model} wrote nothing but a made-up link. Try again.")
+        raise UnreadableReply(
+            _("{model} wrote nothing but a made-up link. Try again.", model=reply.model)
+        )
     if reply.cut and step.code and text.endswith("```"):
         text += f"\n\n{plan.prompts['frame/code-cut']}"
     elif cut and not prose.ends_whole(text):

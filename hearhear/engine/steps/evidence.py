@@ -12,7 +12,7 @@ from hearhear.engine.state.log import Announcement, Evidence
 from hearhear.engine.state.plan import Step
 from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.steps.shared.forms import StepForm, few, short
-from hearhear.engine.text.templates import fill
+from hearhear.engine.text.templates import fill, fill_translated
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import Source, estimate_tokens
 
@@ -88,5 +88,5 @@ def _shortened(source: Source) -> Source:
 
 
 async def _say_search_is_down(context: StepContext) -> None:
-    text = fill(context.plan.prompts["evidence/down"])
+    text = fill_translated(context.plan.prompts["evidence/down"])
     await context.journal.append(Announcement(step=_DOWN, text=text))

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import create_model
 
 from hearhear.engine.errors import ModelError
-from hearhear.engine.planning.side_words import side_labels
+from hearhear.engine.planning.side_words import labelled_in
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.state.log import Framing
 from hearhear.engine.state.plan import TIE, Plan, Side, Step
@@ -40,11 +40,12 @@ async def frame(context: StepContext, step: Step) -> None:
     language = given["language"] if _LANGUAGE_NAME.fullmatch(given["language"]) else ""
     # A debate that was halted has been shown, and perhaps voted on, with its sides as they were.
     shown = any(entry.kind == "halt" for entry in context.log)
+    audience = plan.options.language or language or plan.options.fallback_language
     framing = Framing(
         model=reply.model,
         title=_line(given["title"], _LONGEST_TITLE) or _line(plan.topic, _LONGEST_TITLE),
         language=language,
-        sides=() if shown else _sides(plan, given, plan.options.language or language),
+        sides=() if shown else _sides(plan, given, audience),
         names=given.get("names", {}),
         queries=given.get("queries", ()),
         field=_line(given.get("field", ""), _LONGEST_TITLE),
@@ -113,15 +114,17 @@ def _sides(plan: Plan, given: dict[str, Any], language: str) -> tuple[Side, ...]
     choice = choice and not initials
     if not _differ(claims) or (choice and not _differ(labels)):
         return ()
-    usual, sides = side_labels(language), []
+    sides = []
     for side in plan.sides:
         which = side.stance == "against" or (side.stance is None and side.id == "con")
         changes: dict[str, Any] = {"claim": claims[which]}
         rivals = choice and len(plan.sides) == 2
         changes["stance"] = None if rivals else side.stance
         # A format's own labels, such as Government, stay.
-        if side.stance and side.label in (side.id.capitalize(), usual.get(side.id)):
-            changes["label"] = labels[which] if rivals else usual.get(side.id, side.label)
+        if rivals and side.stance and (side.english_label or side.label) == side.id.capitalize():
+            changes |= {"label": labels[which], "english_label": ""}
+        elif side.stance:
+            side = labelled_in(language, side)
         sides.append(side.model_copy(update=changes))
     return tuple(sides)
 

@@ -24,6 +24,7 @@ from hearhear.engine.state.open_seats import closing_time, seats_taken
 from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text.templates import fill
+from hearhear.i18n import _, duration
 
 
 def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:
@@ -42,7 +43,9 @@ def not_before(plan: Plan, log: Log, step: Step) -> datetime | None:
 async def announce(context: StepContext, step: Step) -> None:
     plan, log = context.plan, context.log
     seated = {each.seat for each in plan.steps if each.returns == "speech"}
-    names = ((s.title, casting.persona(plan, log, s.id).name) for s in plan.seats if s.id in seated)
+    names = (
+        (s.shown_title, casting.persona(plan, log, s.id).name) for s in plan.seats if s.id in seated
+    )
     speakers = " · ".join(name if name == title else f"{title}: {name}" for title, name in names)
     if framing := framing_of(log):
         claims = (f"{side.label}: {side.claim}" for side in framing.sides[:2])
@@ -60,7 +63,7 @@ async def close_seats(context: StepContext, step: Step) -> None:
     if seats_taken(context.log):
         await context.answer(step, Lineup(), len(context.log))
     else:
-        await context.record(Halt(status="stopped", reason="Nobody took a seat."))
+        await context.record(Halt(status="stopped", reason=_("Nobody took a seat.")))
 
 
 async def open_poll(context: StepContext, step: Step) -> None:
@@ -98,10 +101,10 @@ async def call_to_speak(context: StepContext, step: Step) -> None:
             return  # A manager extended the clock meanwhile.
         if step.returns == "acceptance":
             await context.record(
-                Halt(status="stopped", reason="The opponent did not accept in time.")
+                Halt(status="stopped", reason=_("The opponent did not accept in time."))
             )
             return
-        reason = f"No speech came within {_duration(_turn(plan))}."
+        reason = _("No speech came within {time}.", time=duration(plan.options.turn_seconds))
         forfeit = Forfeit(seat=step.seat, cause="timeout", reason=reason)
         await context.answer(step, forfeit, len(log))
         return
@@ -132,8 +135,3 @@ def _phase(step: Step) -> Phase:
 
 def _turn(plan: Plan) -> timedelta:
     return timedelta(seconds=plan.options.turn_seconds)
-
-
-def _duration(turn: timedelta) -> str:
-    seconds = turn.total_seconds()
-    return f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{seconds:g} seconds"

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, ValidationError, create_model, model_validator
 
 from hearhear.engine.errors import InputError, UnreadableReply
-from hearhear.engine.formats.toml_files import choose_from
+from hearhear.engine.formats.toml_files import choose_in_english
 from hearhear.engine.ports import Request, Turn
 from hearhear.engine.state.log import Memo
 from hearhear.engine.state.plan import Step
@@ -25,6 +25,7 @@ from hearhear.engine.steps.shared.forms import StepForm, short
 from hearhear.engine.text.decoding import read_text
 from hearhear.engine.text.templates import fill
 from hearhear.engine.values import Frozen, Source
+from hearhear.i18n import _
 
 FIELDS = {
     "government": "Its form of government, and who sets foreign policy.",
@@ -83,7 +84,8 @@ async def brief_delegate(context: StepContext, step: Step) -> None:
         paths = [path(folder, False), path(folder, model.demonstration)]
         profile = await asyncio.to_thread(_read_first, paths)
     if profile is None or profile.lacking:
-        profile, demonstration = await _build(context, seat.model, side.label, profile)
+        name = side.english_label or side.label
+        profile, demonstration = await _build(context, seat.model, name, profile)
         if folder:
             await asyncio.to_thread(_write, path(folder, demonstration), profile)
     memo = Memo(seat=seat.id, stage=step.stage, text=profile.text(), model=profile.model or None)
@@ -112,8 +114,12 @@ async def _build(
         demonstration |= reply.demonstration
     if profile.lacking:
         raise UnreadableReply(
-            f"{model} gave no {', '.join(profile.lacking)} for the profile of {country}. "
-            "Retry, or use another model."
+            _(
+                "{model} gave no {keys} for the profile of {country}. Retry, or use another model.",
+                keys=", ".join(profile.lacking),
+                model=model,
+                country=country,
+            )
         )
     return profile, demonstration
 
@@ -157,7 +163,9 @@ def _read(path: Path) -> Profile:
         key = str(first["loc"][0]) if first["loc"] else "the whole file"
         fault = f", `{key}`: {first['msg']}."
         if first["type"] == "extra_forbidden":
-            fault = f", `{key}`: There is no such key. {choose_from(key, Profile.model_fields)}"
+            fault = (
+                f", `{key}`: There is no such key. {choose_in_english(key, Profile.model_fields)}"
+            )
         elif key == "as_of":
             fault = f", `{key}`: Write the date as year-month-day, such as 2026-01-31."
     raise InputError(f"{path}{fault} Mend the file, or delete it to have it rebuilt; then retry.")

@@ -15,6 +15,7 @@ from hearhear.engine.steps.shared.context import StepContext
 from hearhear.engine.text import prose
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
+from hearhear.i18n import _, ngettext
 
 _PROTOCOL_REWRITES = 2
 
@@ -113,7 +114,13 @@ def _final_code(log: Log, step: Step, text: str) -> Attachment | None:
 
 
 async def _disqualify(context: StepContext, step: Step, strikes: Sequence[Check]) -> None:
-    drafts = "The speech" if len(strikes) == 1 else f"{len(strikes)} drafts of the speech"
-    reason = f"{drafts} failed the fact check. {strikes[-1].reason}"
+    failed = ngettext(
+        "{count} draft of the speech failed the fact check.",
+        "{count} drafts of the speech failed the fact check.",
+        len(strikes),
+    )
+    if len(strikes) == 1:
+        failed = _("The speech failed the fact check.")
+    reason = f"{failed} {strikes[-1].reason}"
     forfeit = Forfeit(seat=step.seat, cause="disqualified", reason=reason)
     await context.answer(step, forfeit, len(context.log))

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 
 
 def decode(data: bytes, name: str) -> str:
@@ -16,7 +17,9 @@ def decode(data: bytes, name: str) -> str:
     encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
     text = data.decode(encoding, "replace") if encoding else "\0"
     if "\0" in text:
-        raise InputError(f"{name} is not text that I can read. Save it as UTF-8 and try again.")
+        raise InputError(
+            _("{file} is not text that I can read. Save it as UTF-8 and try again.", file=name)
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

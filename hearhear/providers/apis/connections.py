@@ -22,7 +22,9 @@ def ssl_context() -> ssl.SSLContext:
 
 
 class ResponseTooLarge(httpx2.ReadError):
-    """Its message completes a sentence that begins with the server's name."""
+    def __init__(self, limit: int) -> None:
+        self.megabytes = f"{limit / 10**6:g}"
+        super().__init__(f"sent more than {self.megabytes} MB in one answer")
 
 
 @dataclass
@@ -89,7 +91,7 @@ class _WatchedStream(httpx2.AsyncByteStream):
             if self._attempt:
                 self._attempt.on_bytes()
             if (size := size + len(data)) > self._limit:
-                raise ResponseTooLarge(f"sent more than {self._limit / 10**6:g} MB in one answer")
+                raise ResponseTooLarge(self._limit)
             yield data
 
     async def aclose(self) -> None:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from hearhear.engine.errors import InputError, Misconfigured
+from hearhear.i18n import _
 from hearhear.settings import Settings
 
 
@@ -71,17 +72,23 @@ class Endpoint:
         """The server's name in a message. A path or a password may be secret: neither shows."""
         if self.official and self.provider != "ollama":
             return self.service.label
-        kind = "The model server" if self.provider == "openai" else self.service.label
-        return f"{kind} at {urlsplit(self.url).netloc.rpartition('@')[2]}"
+        host = urlsplit(self.url).netloc.rpartition("@")[2]
+        if self.provider == "openai":
+            # Translators: a name, which begins other messages as their {server}.
+            return _("The model server at {host}", host=host)
+        # Translators: a name, such as "Ollama at localhost:11434".
+        return _("{service} at {host}", service=self.service.label, host=host)
 
     @property
     def url_source(self) -> str:
-        return "the base URL" if self.url_from_request else self.service.url.upper()
+        # Translators: the label of a field on the web page. It stands in for a {setting}.
+        return _('"Base URL"') if self.url_from_request else self.service.url.upper()
 
     @property
     def key_source(self) -> str:
         if self.key_from_request or self.url_from_request or not self.service.key:
-            return "the API key"
+            # Translators: the label of a field on the web page. It stands in for a {setting}.
+            return _('"API key"')
         return self.service.key.upper()
 
 
@@ -93,26 +100,37 @@ def default_provider(settings: Settings) -> str:
 
 
 def full_spec(spec: str, settings: Settings) -> str:
-    provider, _, name = (part.strip() for part in spec.partition(":"))
+    provider, _colon, name = (part.strip() for part in spec.partition(":"))
     provider = provider.lower()
     if provider not in SERVICES:
         raise InputError(
-            f"I don't know the model {spec[:80]!r}: write provider:name, the provider being "
-            f"local, {', '.join(SERVICES)}.",
+            _(
+                "I don't know the model {model}: write provider:name, the provider being "
+                "{providers}.",
+                model=repr(spec[:80]),
+                providers=", ".join(["local", *SERVICES]),
+            ),
             "model",
         )
     service = SERVICES[provider]
     name = name or _setting(settings, service.model) or service.default_model
     if not name:
         raise InputError(
-            f"{service.label} needs a model's name: write {provider}:NAME, "
-            f"or set {str(service.model).upper()}.",
+            _(
+                "{service} needs a model's name: write {provider}:NAME, or set {setting}.",
+                service=service.label,
+                setting=str(service.model).upper(),
+                provider=provider,
+            ),
             "model",
         )
     if not _NAME.fullmatch(name):
         raise InputError(
-            f"{name[:80]!r} is not a model's name: those have no spaces, "
-            "and at most 200 letters, digits and marks such as - . : /",
+            _(
+                "{name} is not a model's name: those have no spaces, and at most 200 letters, "
+                "digits and marks such as - . : /",
+                name=repr(name[:80]),
+            ),
             "model",
         )
     return f"{provider}:{name}"
@@ -122,7 +140,7 @@ def endpoint_for(
     spec: str, settings: Settings, api_key: str | None = None, base_url: str | None = None
 ) -> Endpoint:
     """`api_key` and `base_url` come from a request. Such an address never gets the stored key."""
-    provider, _, name = spec.partition(":")
+    provider, _colon, name = spec.partition(":")
     service = SERVICES[provider]
     api_key, base_url = (api_key or "").strip(), (base_url or "").strip()
     endpoint = Endpoint(
@@ -153,18 +171,32 @@ def shown(url: str, *, path: bool) -> str:
 def _check(endpoint: Endpoint) -> None:
     label = endpoint.service.label
     if not endpoint.url:
-        raise Misconfigured(f"{label} needs an address: set {endpoint.url_source}.")
+        raise Misconfigured(
+            _(
+                "{service} needs an address: set {setting}.",
+                service=label,
+                setting=endpoint.url_source,
+            )
+        )
     if not is_web_address(endpoint.url):
-        problem = f"{endpoint.url_source} must be a whole address, such as http://localhost:8000."
+        problem = _(
+            "{setting} must be a whole address, such as http://localhost:8000.",
+            setting=endpoint.url_source,
+        )
         if endpoint.url_from_request:
-            raise InputError(problem[0].upper() + problem[1:], "base_url")
+            raise InputError(problem, "base_url")
         raise Misconfigured(problem)
     if not re.fullmatch(r"[!-~]*", endpoint.key):
-        problem = f"Copy {endpoint.key_source} again: it holds a space or a character no key has."
+        problem = _(
+            "Copy {setting} again: it holds a space or a character no key has.",
+            setting=endpoint.key_source,
+        )
         raise InputError(problem, "api_key")
     needs_key = endpoint.provider == "azure" or (endpoint.official and endpoint.service.key)
     if needs_key and not endpoint.key:
-        raise Misconfigured(f"{label} needs a key: set {endpoint.key_source}.")
+        raise Misconfigured(
+            _("{service} needs a key: set {setting}.", service=label, setting=endpoint.key_source)
+        )
 
 
 def is_web_address(url: str) -> bool:

@@ -15,6 +15,7 @@ from hearhear.engine.errors import (
     RetryLater,
     TooLong,
 )
+from hearhear.i18n import N_, _
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.redaction import redact
 
@@ -93,11 +94,28 @@ _NO_MODEL = (
 def interpret(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
     server, status = endpoint.server, fault.status
     if status == 402 or fault.says(_NO_CREDIT):
-        return OutOfCredit(f"{server} says that the account is out of credit: add some, and retry.")
+        return OutOfCredit(
+            _(
+                "{server} says that the account is out of credit: add some, and retry.",
+                server=server,
+            )
+        )
     if status == 401 or fault.says(_BAD_KEY):
         if not endpoint.key:
-            return Misconfigured(f"{server} wants a key: set {endpoint.key_source}.")
-        return Misconfigured(f"{server} rejected the key: check {endpoint.key_source}.")
+            return Misconfigured(
+                _(
+                    "{server} wants a key: set {setting}.",
+                    setting=endpoint.key_source,
+                    server=server,
+                )
+            )
+        return Misconfigured(
+            _(
+                "{server} rejected the key: check {setting}.",
+                setting=endpoint.key_source,
+                server=server,
+            )
+        )
     if status == 429 or fault.says(_ABOVE_RATE):
         return _rate_limited(endpoint, fault)
     if status == 413 or fault.says(_TOO_LONG):
@@ -113,65 +131,126 @@ def _rate_limited(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
     server = endpoint.server
     if fault.says(r"\blimit:? 0\b(?!\.\d)"):
         return OutOfCredit(
-            f"{server} gives this account no quota for {endpoint.name}: "
-            "turn on billing, or choose another model."
+            _(
+                "{server} gives this account no quota for {model}: turn on billing, or choose "
+                "another model.",
+                model=endpoint.name,
+                server=server,
+            )
         )
     if fault.says(_ABOVE_RATE):
         stated = re.search(r"Limit:? (\d{1,12})", fault.message.replace(",", ""))
-        tokens = f"{int(stated[1]):,}" if stated else "only so many"
+        if not stated:
+            return AboveRateLimit(
+                _(
+                    "{server} allows only so many tokens a minute, and this one request is "
+                    "larger: raise that limit, or set HEARHEAR_CONTEXT_TOKENS below it.",
+                    server=server,
+                )
+            )
         return AboveRateLimit(
-            f"{server} allows {tokens} tokens a minute, and this one request is larger: "
-            "raise that limit, or set HEARHEAR_CONTEXT_TOKENS below it."
+            _(
+                "{server} allows {tokens} tokens a minute, and this one request is larger: "
+                "raise that limit, or set HEARHEAR_CONTEXT_TOKENS below it.",
+                tokens=int(stated[1]),
+                server=server,
+            )
         )
-    problem = "is limiting how often it may be called"
+    # Translators: {detail} is empty, or a space and the server's own words in brackets.
+    problem = N_("{server} is limiting how often it may be called{detail}.")
     if fault.says("per.?day"):
-        problem = "says that a daily quota is used up"
-    return RetryLater(f"{server} {problem}{_quoted(endpoint, fault)}.", retry_after(fault))
+        problem = N_("{server} says that a daily quota is used up{detail}.")
+    return RetryLater(
+        _(problem, server=server, detail=_quoted(endpoint, fault)), retry_after(fault)
+    )
 
 
 def _by_status(endpoint: Endpoint, fault: ErrorReply) -> ModelError:
     server, status = endpoint.server, fault.status
     # Status 200 is an error inside a stream that began well.
     if status in (200, 408, 409, 425) or status >= 500:
-        return RetryLater(f"{server} failed{_quoted(endpoint, fault)}.", retry_after(fault))
-    if status in (404, 405) or status < 400:
-        problem = "redirects elsewhere" if status < 400 else "has no model API at that path"
-        return Misconfigured(f"{server} {problem}: check {endpoint.url_source}.")
+        return RetryLater(
+            _("{server} failed{detail}.", detail=_quoted(endpoint, fault), server=server),
+            retry_after(fault),
+        )
+    if status < 400:
+        return Misconfigured(
+            _(
+                "{server} redirects elsewhere: check {setting}.",
+                setting=endpoint.url_source,
+                server=server,
+            )
+        )
+    if status in (404, 405):
+        return Misconfigured(
+            _(
+                "{server} has no model API at that path: check {setting}.",
+                setting=endpoint.url_source,
+                server=server,
+            )
+        )
     if status == 403:
         return Misconfigured(
-            f"{server} denied access{_quoted(endpoint, fault)}: check {endpoint.key_source}."
+            _(
+                "{server} denied access{detail}: check {setting}.",
+                detail=_quoted(endpoint, fault),
+                setting=endpoint.key_source,
+                server=server,
+            )
         )
-    return ModelError(f"{server} rejected the request{_quoted(endpoint, fault)}.")
+    return ModelError(
+        _("{server} rejected the request{detail}.", detail=_quoted(endpoint, fault), server=server)
+    )
 
 
 class ContextOverflow(TooLong):
     """`context_tokens` is the context's real size, where the server stated it."""
 
     def __init__(self, spec: str, context_tokens: int | None) -> None:
-        size = f" of {context_tokens:,} tokens" if context_tokens else ""
-        super().__init__(
-            f"The prompt does not fit {spec}'s context{size}: shorten it, or choose a larger model."
+        message = N_(
+            "The prompt does not fit {model}'s context: shorten it, or choose a larger model."
         )
+        if context_tokens:
+            message = N_(
+                "The prompt does not fit {model}'s context of {tokens} tokens: shorten it, or "
+                "choose a larger model."
+            )
+        super().__init__(_(message, model=spec, tokens=context_tokens))
         self.context_tokens = context_tokens
 
 
 def refused(spec: str) -> Refused:
-    return Refused(f"{spec} or its safety filter declined: reword the topic, or change the model.")
+    return Refused(
+        _(
+            "{model} or its safety filter declined: reword the topic, or change the model.",
+            model=spec,
+        )
+    )
 
 
 def unknown_model(endpoint: Endpoint, suggestion: str = "") -> UnknownModel:
-    remedy = f"did you mean {suggestion}?" if suggestion else "check the name."
     if endpoint.provider == "ollama":
-        remedy = f"run `ollama pull {endpoint.name}`, or check the name."
-    return UnknownModel(f"{endpoint.server} has no model called {endpoint.name}: {remedy}")
+        message = N_(
+            "{server} has no model called {model}: run `ollama pull {model}`, or check the name."
+        )
+    elif suggestion:
+        message = N_("{server} has no model called {model}: did you mean {other}?")
+    else:
+        message = N_("{server} has no model called {model}: check the name.")
+    return UnknownModel(_(message, server=endpoint.server, model=endpoint.name, other=suggestion))
 
 
 def unreachable(endpoint: Endpoint) -> RetryLater:
     if endpoint.official and endpoint.provider != "ollama":
-        return RetryLater(f"{endpoint.server} can't be reached: check the network.")
+        return RetryLater(
+            _("{server} can't be reached: check the network.", server=endpoint.server)
+        )
     return RetryLater(
-        f"{endpoint.server} can't be reached: check that it is running, "
-        f"and that {endpoint.url_source} is right."
+        _(
+            "{server} can't be reached: check that it is running, and that {setting} is right.",
+            server=endpoint.server,
+            setting=endpoint.url_source,
+        )
     )
 
 

@@ -13,6 +13,7 @@ import httpx2
 from hearhear.engine.demo.small_models import CAPABLE_PARAMETERS, DEMONSTRATION_PARAMETERS
 from hearhear.engine.ports import Finish, ModelInfo, Request
 from hearhear.engine.values import Usage
+from hearhear.i18n import _
 from hearhear.providers.apis import faults
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.lines import LineSplitter
@@ -48,7 +49,10 @@ class OllamaModel(RemoteModel):
         spec = self.endpoint.spec
         size = facts.get("general.parameter_count") or CAPABLE_PARAMETERS
         if size < DEMONSTRATION_PARAMETERS:
-            notice = f"{spec} is small enough to be only a demonstration: pull a larger model."
+            notice = _(
+                "{model} is small enough to be only a demonstration: pull a larger model.",
+                model=spec,
+            )
             return ModelInfo(spec, self._context, demonstration=True, notice=notice)
         return ModelInfo(
             spec, self._context, thinks=self._always_thinks, mid_sized=size < CAPABLE_PARAMETERS

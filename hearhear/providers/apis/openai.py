@@ -14,6 +14,7 @@ import openai
 from hearhear.engine.errors import Misconfigured, ModelError
 from hearhear.engine.ports import Finish, ModelInfo, Request, Turn
 from hearhear.engine.values import Usage
+from hearhear.i18n import _
 from hearhear.providers.apis import faults
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.event_stream import BROKEN, json_events
@@ -77,7 +78,10 @@ class OpenAIModel(RemoteModel):
         if entry is None and listing:
             entry = await self._unlisted(listing)
         if entry and entry.get("owned_by") == "library":
-            notice = f"Ollama cuts long prompts short at this address: use ollama:{name} instead."
+            notice = _(
+                "Ollama cuts long prompts short at this address: use ollama:{name} instead.",
+                name=name,
+            )
             return ModelInfo(spec, _OLLAMA_CONTEXT, notice=notice)
         return self.info(_listed_context(entry or {}))
 
@@ -101,7 +105,13 @@ class OpenAIModel(RemoteModel):
         no_path = not urlsplit(self.endpoint.url).path
         if not listing and no_path and _by_id(await self._look_up("/v1/models", check=False)):
             server, source = self.endpoint.server, self.endpoint.url_source
-            raise Misconfigured(f"{server} has its API under /v1: add that to {source}.")
+            raise Misconfigured(
+                _(
+                    "{server} has its API under /v1: add that to {setting}.",
+                    setting=source,
+                    server=server,
+                )
+            )
         return listing
 
     async def _unlisted(self, listing: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
@@ -113,7 +123,7 @@ class OpenAIModel(RemoteModel):
         if isinstance(entry, dict) and entry.get("id"):
             return entry
         try:  # Gateways serve aliases that only a call can confirm.
-            async for _ in self.stream(Request("", (Turn("user", "Hi"),), max_tokens=1)):
+            async for _part in self.stream(Request("", (Turn("user", "Hi"),), max_tokens=1)):
                 pass
         except faults.UnknownModel as error:
             close = get_close_matches(self.endpoint.name, listing, n=1)

@@ -9,6 +9,7 @@ import httpx2
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater
 from hearhear.engine.ports import Finish, ModelInfo, Request
 from hearhear.engine.values import Usage
+from hearhear.i18n import _
 from hearhear.providers.apis import faults
 from hearhear.providers.apis.connections import PooledClient, ResponseTooLarge
 from hearhear.providers.apis.endpoints import Endpoint
@@ -63,7 +64,13 @@ class RemoteModel:
             raise faults.refused(self.endpoint.spec)
         if word not in _WHOLE and word not in _CUT:
             shown = re.sub(r"\W", " ", reason[:40])
-            raise RetryLater(f"{self.endpoint.server} ended its reply early ({shown}).")
+            raise RetryLater(
+                _(
+                    "{server} ended its reply early ({detail}).",
+                    detail=shown,
+                    server=self.endpoint.server,
+                )
+            )
         return Finish(usage, cut=word in _CUT)
 
     def accepted(self, **parameters: Any) -> dict[str, Any]:
@@ -100,8 +107,14 @@ class RemoteModel:
             return faults.unreachable(self.endpoint)
         for cause in (error, error.__cause__):
             if isinstance(cause, ResponseTooLarge):
-                return RetryLater(f"{self.endpoint.server} {cause}.")
-        return RetryLater(f"{self.endpoint.server} broke off its reply.")
+                return RetryLater(
+                    _(
+                        "{server} sent more than {megabytes} MB in one answer.",
+                        megabytes=cause.megabytes,
+                        server=self.endpoint.server,
+                    )
+                )
+        return RetryLater(_("{server} broke off its reply.", server=self.endpoint.server))
 
     def check_lookup(self, fault: faults.ErrorReply) -> None:
         """Raise if a failed look-up of the model shows that calls would fail too.

@@ -12,6 +12,7 @@ from hearhear.engine.ports import Completion, Meter, ModelInfo, ParsedReply, Pre
 from hearhear.engine.values import Usage
 from hearhear.providers.calls.client import ModelClient
 from hearhear.providers.calls.retrying import Call, Value
+from hearhear.providers.redaction import redact_error
 from hearhear.providers.replies.parsing import read_prose, read_shape
 from hearhear.settings import Settings
 
@@ -94,7 +95,8 @@ class PoolCaller:
                 self._record_failure(spec, model, error)
         # No key may show in it, nor in an SDK's exception that a traceback would print.
         first = errors[spec]
-        first.args, first.__cause__, first.__context__ = (self.redact(str(first)),), None, None
+        redact_error(first, self.redact)
+        first.__cause__ = first.__context__ = None
         raise first
 
     def _models_for(self, spec: str) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from hearhear.engine.errors import HearhearError, ModelError, RetryLater
 from hearhear.engine.ports import Finish, ModelInfo, Preview, Provider, Request
 from hearhear.engine.values import Usage
+from hearhear.i18n import _
 from hearhear.providers.apis.attempt import Attempt, current_attempt
 from hearhear.providers.apis.endpoints import Endpoint
 from hearhear.providers.apis.faults import ContextOverflow, TimedOut
@@ -94,7 +95,9 @@ class ModelClient:
                 except RetryLater:  # One lost connection should not turn a debate down.
                     info = await self.provider.prepare()
         except TimeoutError:
-            raise TimedOut(f"{self.spec} does not answer: check that its server is up.") from None
+            raise TimedOut(
+                _("{model} does not answer: check that its server is up.", model=self.spec)
+            ) from None
         except HearhearError:
             raise
         except Exception as error:
@@ -117,14 +120,14 @@ class ModelClient:
                     await self._receive(request, reply, preview, watchdog.feed)
         except TimeoutError:
             if reply.finish is None:
-                raise TimedOut(f"{self.spec} took too long to answer.") from None
+                raise TimedOut(_("{model} took too long to answer.", model=self.spec)) from None
         except ContextOverflow as error:
             if self.info and error.context_tokens:
                 size = min(self.info.context_tokens, error.context_tokens)
                 self.info = replace(self.info, context_tokens=size)
             raise
         if reply.finish is None:
-            raise RetryLater(f"{self.spec} broke off its reply.")
+            raise RetryLater(_("{server} broke off its reply.", server=self.spec))
         if opens_unmarked(reply.text):
             self.unmarked_reasoning = True
         elif reply.finish.cut and self._opens_unmarked and "</" not in reply.text:
@@ -171,8 +174,20 @@ class ModelClient:
 
     def _unexpected(self, error: Exception) -> ModelError:
         if self.endpoint:  # A garbled reply can make an SDK raise anything.
-            return RetryLater(f"{self.spec} sent something unreadable ({type(error).__name__}).")
-        return ModelError(f"{self.spec} failed: {type(error).__name__}: {error}")
+            return RetryLater(
+                _(
+                    "{model} sent something unreadable ({detail}).",
+                    detail=type(error).__name__,
+                    model=self.spec,
+                )
+            )
+        return ModelError(
+            _(
+                "{model} failed: {detail}",
+                detail=f"{type(error).__name__}: {error}",
+                model=self.spec,
+            )
+        )
 
     async def close(self) -> None:
         if self._preparing is not None and self._preparing.cancel():

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from hearhear.engine.errors import HearhearError, InputError, ModelError
 from hearhear.engine.ports import Address, LoadProgress, Meter, ModelInfo, Provider, Request, Turn
+from hearhear.i18n import _
 from hearhear.providers.apis import endpoints
 from hearhear.providers.apis.endpoints import SERVICES, Endpoint, endpoint_for
 from hearhear.providers.apis.faults import RequestAdjusted
@@ -16,7 +17,7 @@ from hearhear.providers.calls.client import ModelClient, ReceivedReply, Timeouts
 from hearhear.providers.calls.fairness import FairSemaphore
 from hearhear.providers.calls.switches import Switches
 from hearhear.providers.local.model import LocalModel, resolve_name
-from hearhear.providers.redaction import redact
+from hearhear.providers.redaction import redact, redact_error
 from hearhear.settings import Settings
 
 # Ollama queues what it cannot serve, where the wait is not fair and counts against the deadline.
@@ -47,7 +48,7 @@ class ModelPool:
         spec = (spec or "").strip() or self._default
         if spec in self._clients:
             return spec
-        provider, _, name = (part.strip() for part in spec.partition(":"))
+        provider, _colon, name = (part.strip() for part in spec.partition(":"))
         if provider.lower() == "local":
             return f"local:{resolve_name(name or None, self.settings)}"
         return endpoints.full_spec(spec, self.settings)
@@ -130,7 +131,10 @@ class ModelPool:
             return None
         if spec in self._registered or spec.partition(":")[0] not in SERVICES:
             if (base_url or "").strip():
-                raise InputError(f"{spec} runs in this process, and takes no base URL.", "base_url")
+                raise InputError(
+                    _("{model} runs in this process, and takes no base URL.", model=spec),
+                    "base_url",
+                )
             return None
         return endpoint_for(spec, self.settings, api_key, base_url)
 
@@ -143,7 +147,7 @@ class ModelPool:
                 yield client
         except ModelError as error:
             secrets = [*self._secrets, endpoint.key if endpoint else ""]
-            error.args = (redact(str(error), secrets),)
+            redact_error(error, partial(redact, secrets=secrets))
             raise error from None
         finally:
             if fresh is not None and fresh not in self._clients.values():

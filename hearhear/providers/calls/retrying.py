@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from hearhear.engine.errors import RetryLater, TooLong, UnreadableReply
 from hearhear.engine.ports import Meter, Preview, Request, Turn
 from hearhear.engine.values import Usage, estimate_tokens
+from hearhear.i18n import _, ngettext, sentences
 from hearhear.providers.apis.faults import AboveRateLimit, RequestAdjusted, TimedOut
 from hearhear.providers.apis.prompting import schema_in_words
 from hearhear.providers.calls.client import THINKING_ROOM, ModelClient, ReceivedReply
@@ -56,15 +57,22 @@ class Call(Generic[Value]):
             except ValueError as error:
                 problem = "it spent all its room on reasoning" if thought else str(error)
             if request.optional:
-                raise UnreadableReply(f"{client.spec} gave no usable reply ({problem}).")
+                raise UnreadableReply(
+                    _("{model} gave no usable reply ({detail}).", model=client.spec, detail=problem)
+                )
             logger.warning("Unusable reply from %s: %s", client.spec, self.redact(problem))
             if self.cut:
                 extra = max(extra, asked)
             else:
                 request = _corrected(self.request, problem, _room(client, self.request))
         raise UnreadableReply(
-            f"{client.spec} gave no usable reply in {MAX_BAD_REPLIES} tries ({problem}): "
-            "retry, or change the model."
+            _(
+                "{model} gave no usable reply in {tries} tries ({detail}): retry, or change "
+                "the model.",
+                model=client.spec,
+                tries=MAX_BAD_REPLIES,
+                detail=problem,
+            )
         )
 
     async def _whole_reply(
@@ -95,7 +103,10 @@ class Call(Generic[Value]):
     async def _pause(self, error: RetryLater, faults: int) -> None:
         if (error.seconds or 0) > LONGEST_PAUSE:
             minutes = round((error.seconds or 0) / 60)
-            raise RetryLater(f"{error} It asks to wait {minutes} minutes.", error.seconds)
+            wait = ngettext(
+                "It asks to wait {count} minute.", "It asks to wait {count} minutes.", minutes
+            )
+            raise RetryLater(sentences(error.args[0], wait), error.seconds)
         if faults >= MAX_FAILURES:
             raise error
         backoff = min(self.first_pause * 2 ** (faults - 1), LONGEST_PAUSE)

@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 
 from hearhear.engine.errors import Misconfigured
 from hearhear.engine.ports import LoadProgress
+from hearhear.i18n import _
 from hearhear.providers.local.names import BuiltIn, OnDisk, OnHub, Origin
 
 _PREFERRED = ("Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0")
@@ -30,7 +31,10 @@ def fetch(origin: Origin, models: Path, progress: LoadProgress) -> Path:
         return origin.path
     folder = models / _folder_name(origin)
     if not _ggufs(folder):
-        with _locked(folder, partial(progress, f"Waiting for another download of {origin.title}")):
+        with _locked(
+            folder,
+            partial(progress, _("Waiting for another download of {model}", model=origin.title)),
+        ):
             if not _ggufs(folder):
                 _build(origin, folder, progress)
     return _ggufs(folder)[0]
@@ -52,10 +56,20 @@ def pick_files(origin: OnHub, listed: Sequence[str]) -> list[str]:
     if found:
         return models[found[0]]
     if not models:
-        raise Misconfigured(f"{origin.repository} holds no GGUF file. Name a repository that does.")
+        raise Misconfigured(
+            _(
+                "{repository} holds no GGUF file. Name a repository that does.",
+                repository=origin.repository,
+            )
+        )
     raise Misconfigured(
-        f"I can't tell which file {origin.name} means. Name one, as in "
-        f"local:{origin.repository}/FILE: {', '.join(list(models)[:12])}."
+        _(
+            "I can't tell which file {name} means. Name one, as in "
+            "local:{repository}/FILE: {files}.",
+            name=origin.name,
+            repository=origin.repository,
+            files=", ".join(list(models)[:12]),
+        )
     )
 
 
@@ -117,7 +131,12 @@ def _build_from_weights(model: BuiltIn, staging: Path, progress: LoadProgress) -
             _download(model, file, downloads, progress)
     target = staging / f"{model.name}-{model.quantization}.gguf"
     try:
-        convert(source, target, model.quantization, partial(progress, f"Converting {model.title}"))
+        convert(
+            source,
+            target,
+            model.quantization,
+            partial(progress, _("Converting {model}", model=model.title)),
+        )
     except (ValueError, KeyError) as error:
         shutil.rmtree(staging)
         raise Misconfigured(
@@ -133,18 +152,20 @@ def _download(origin: BuiltIn | OnHub, file: str, folder: Path, progress: LoadPr
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm  # type: ignore[import-untyped]
 
+    doing = _("Downloading {model}", model=origin.title)
+
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"file": io.StringIO(), "disable": False})
 
-        def display(self, *_: Any, **__: Any) -> None:
+        def display(self, *_given: Any, **_named: Any) -> None:
             if not file.endswith((".json", ".jinja")):
-                progress(f"Downloading {origin.title}", int(self.n), self.total)
+                progress(doing, int(self.n), self.total)
 
         def update_transfer(self, _: int) -> None:
             """With this, Xet storage reports to one bar instead of two."""
 
-        def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
+        def set_transfer_postfix_str(self, *_given: Any, **_named: Any) -> None:
             """Goes with `update_transfer`."""
 
     revision = origin.revision if isinstance(origin, BuiltIn) else None
@@ -163,8 +184,11 @@ def _hub_errors(origin: BuiltIn | OnHub) -> Iterator[None]:
         yield
     except errors.RepositoryNotFoundError as error:
         raise Misconfigured(
-            f"Hugging Face has no {origin.repository} that I may read. Check the name, "
-            "and set HF_TOKEN if it is private or gated."
+            _(
+                "Hugging Face has no {repository} that I may read. Check the name, and set "
+                "HF_TOKEN if it is private or gated.",
+                repository=origin.repository,
+            )
         ) from error
     except (
         httpx2.HTTPError,
@@ -174,6 +198,11 @@ def _hub_errors(origin: BuiltIn | OnHub) -> Iterator[None]:
     ) as error:
         status = f" (HTTP {error.response.status_code})" if hasattr(error, "response") else ""
         raise Misconfigured(
-            f"I can't download {origin.title} from Hugging Face{status}. Check the connection and "
-            "try again, or set HEARHEAR_MODEL=local:PATH to use a GGUF file that you have."
+            _(
+                "I can't download {model} from Hugging Face{detail}. Check the connection and "
+                "try again, or set HEARHEAR_MODEL=local:PATH to use a GGUF file that you "
+                "have.",
+                model=origin.title,
+                detail=status,
+            )
         ) from error

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from hearhear.engine.demo.small_models import CAPABLE_PARAMETERS, DEMONSTRATION_PARAMETERS
 from hearhear.engine.errors import RetryLater
 from hearhear.engine.ports import Finish, LoadProgress, ModelInfo, Request
+from hearhear.i18n import N_, _
 from hearhear.providers.local import choice, names, protocol
 from hearhear.providers.local.process import ModelProcess, WorkerConfig, start_worker
 from hearhear.settings import Settings
@@ -18,7 +19,7 @@ from hearhear.settings import Settings
 if TYPE_CHECKING:
     import aiohttp
 
-_STOPPED = "The embedded model stopped in mid-reply, perhaps for lack of memory."
+_STOPPED = N_("The embedded model stopped in mid-reply, perhaps for lack of memory.")
 
 
 def resolve_name(name: str | None, settings: Settings) -> str:
@@ -71,7 +72,7 @@ class LocalModel:
                         yield piece
             except aiohttp.ClientError as error:
                 await self.close()
-                raise RetryLater(_STOPPED) from error
+                raise RetryLater(_(_STOPPED)) from error
 
     async def close(self) -> None:
         loaded, self._loaded = self._loaded, None
@@ -108,12 +109,13 @@ async def _connect(worker: ModelProcess, key: str) -> _LoadedModel:
         await worker.stop()
         await session.close()
         if isinstance(error, aiohttp.ClientError):
-            raise RetryLater("The embedded model loaded, but does not answer.") from error
+            raise RetryLater(_("The embedded model loaded, but does not answer.")) from error
         raise
     small = facts["n_params"] < DEMONSTRATION_PARAMETERS
-    notice = (
-        f"{names.parse(worker.name).title} is speaking, a small demonstration model. "
-        "For a real debate, set OPENAI_API_KEY, GEMINI_API_KEY, ANTHROPIC_API_KEY or OLLAMA_MODEL."
+    notice = _(
+        "{model} is speaking, a small demonstration model. For a real debate, set "
+        "OPENAI_API_KEY, GEMINI_API_KEY, ANTHROPIC_API_KEY or OLLAMA_MODEL.",
+        model=names.parse(worker.name).title,
     )
     context = min(facts["n_ctx"], facts["n_ctx_train"])
     info = ModelInfo(
@@ -144,4 +146,4 @@ async def _pieces(response: "aiohttp.ClientResponse", begin: str) -> AsyncIterat
         if reply["finish_reason"]:
             yield protocol.finish(chunk)
             return
-    raise RetryLater(_STOPPED)
+    raise RetryLater(_(_STOPPED))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hearhear.engine.errors import InputError
+from hearhear.i18n import _
 
 AUTO = "auto"
 CONTEXT_TOKENS = 8192
@@ -110,10 +111,13 @@ def parse(name: str) -> Origin:
     if hub and not hub[1].endswith(".gguf"):
         return OnHub(hub[1], file=hub[3] or "", quantization=(hub[2] or "").upper())
     if not site and (name.lower().endswith(".gguf") or Path(path).is_absolute()):
-        raise InputError(f"There is no model file at {name}.", "model")
+        raise InputError(_("There is no model file at {path}.", path=name), "model")
     raise InputError(
-        f'There is no embedded model called "{name}": use local:{SMOLLM3.name}, '
-        f"local:{LARGE.name}, local:{SMALL.name}, the path of a GGUF file, "
-        "or local:OWNER/REPOSITORY for a GGUF on Hugging Face.",
+        _(
+            'There is no embedded model called "{name}": use {models}, the path of a GGUF '
+            "file, or local:OWNER/REPOSITORY for a GGUF on Hugging Face.",
+            models=", ".join(f"local:{each.name}" for each in (SMOLLM3, LARGE, SMALL)),
+            name=name,
+        ),
         "model",
     )

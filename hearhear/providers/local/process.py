@@ -14,6 +14,7 @@ from typing import Literal
 from hearhear.engine.errors import Misconfigured
 from hearhear.engine.ports import LoadProgress
 from hearhear.engine.values import Frozen
+from hearhear.i18n import ENGLISH, _, current_locale
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +29,8 @@ class WorkerConfig(Frozen):
     key: str
     context: int
     threads: int | None
+    locale: str = ENGLISH
+    """Of its reports."""
 
 
 class WorkerReport(Frozen):
@@ -59,8 +62,11 @@ async def start_worker(config: WorkerConfig, progress: LoadProgress | None) -> M
     """Returns once the model is loaded. Cancelling it ends the download or the load at once."""
     if not all(map(find_spec, _EXTRA)):
         raise Misconfigured(
-            "The embedded model is not installed. Install hearhear with its `local` extra "
-            '(`pip install ".[local]"` in its folder), or set a key such as OPENAI_API_KEY.'
+            _(
+                "The embedded model is not installed. Install hearhear with its `local` extra "
+                '(`pip install ".[local]"` in its folder), or set a key such as '
+                "OPENAI_API_KEY."
+            )
         )
     with tempfile.TemporaryFile() as stderr:
         process = await asyncio.create_subprocess_exec(
@@ -84,6 +90,7 @@ async def _follow(
     process: asyncio.subprocess.Process, config: WorkerConfig, progress: LoadProgress | None
 ) -> WorkerReport:
     assert process.stdin and process.stdout
+    config = config.model_copy(update={"locale": current_locale()})
     process.stdin.write(config.model_dump_json().encode() + b"\n")
     doing = ""
     async for line in process.stdout:
@@ -97,8 +104,12 @@ async def _follow(
         elif report.text != doing:
             logger.info("%s", doing := report.text)
     raise Misconfigured(
-        f"The embedded model ended while loading (status {await process.wait()}), most likely for "
-        "lack of memory or from a damaged file. HEARHEAR_LOG_LEVEL=DEBUG shows what it said."
+        _(
+            "The embedded model ended while loading (status {status}), most likely for "
+            "lack of memory or from a damaged file. HEARHEAR_LOG_LEVEL=DEBUG shows what "
+            "it said.",
+            status=str(await process.wait()),
+        )
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from hearhear.engine.errors import Misconfigured, ModelError, RetryLater, TooLong
 from hearhear.engine.ports import Finish, Request
 from hearhear.engine.values import Usage
+from hearhear.i18n import _
 from hearhear.providers.apis.prompting import chat_messages
 
 # llama.cpp reads a chat template's own marks anywhere in a prompt, so a topic could end its turn.
@@ -70,11 +71,15 @@ def finish(chunk: Mapping[str, Any]) -> Finish:
 def failure(error: Mapping[str, Any]) -> ModelError:
     if error.get("type") == "exceed_context_size_error":
         return TooLong(
-            f"The embedded model has room for {error['n_ctx']:,} tokens, and this needs "
-            f"{error['n_prompt_tokens']:,}. Shorten the context, or choose a larger model."
+            _(
+                "The embedded model has room for {room} tokens, and this needs {tokens}. "
+                "Shorten the context, or choose a larger model.",
+                room=error["n_ctx"],
+                tokens=error["n_prompt_tokens"],
+            )
         )
     kind = Misconfigured if error.get("code") == 400 else RetryLater
-    return kind(f"The embedded model failed: {str(error.get('message'))[:200]}")
+    return kind(_("The embedded model failed: {detail}", detail=str(error.get("message"))[:200]))
 
 
 def _as_text(text: str) -> str:

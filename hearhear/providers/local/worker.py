@@ -14,6 +14,7 @@ from typing import Any
 
 from hearhear.engine.errors import HearhearError, Misconfigured
 from hearhear.engine.ports import LoadProgress
+from hearhear.i18n import _, in_language
 from hearhear.providers.local import choice, names
 from hearhear.providers.local.fetching import fetch
 from hearhear.providers.local.process import WorkerConfig, WorkerReport
@@ -31,9 +32,11 @@ def main() -> None:
         reports.write(message.model_dump_json() + "\n")
 
     try:
-        _server = _serve(config, report)
+        with in_language(config.locale):
+            _server = _serve(config, report)
     except HearhearError as error:
-        report(WorkerReport(kind="failed", text=str(error)))
+        with in_language(config.locale):
+            report(WorkerReport(kind="failed", text=error.translated()))
     except ImportError as error:
         remedy = (
             "Install OpenMP: `apt install libgomp1` on Debian or Ubuntu."
@@ -85,11 +88,11 @@ def _default(config: WorkerConfig, progress: LoadProgress) -> names.BuiltIn:
     if capacity is None:
         from hearhear.providers.local.speed_test import measure
 
-        progress("Timing this machine", 0, None)
+        progress(_("Timing this machine"), 0, None)
         config.models.mkdir(parents=True, exist_ok=True)
         capacity = measure(config.models, config.threads)
         choice.remember(config.models, config.threads, capacity)
-        progress("Timing this machine", 1, 1)
+        progress(_("Timing this machine"), 1, 1)
     return choice.choose(capacity)
 
 

@@ -153,7 +153,9 @@ async def test_an_option_that_changes_nothing_is_pointed_out(options, says):
         ({"language": "fr-CA"}, ["Pour", "Contre"]),
         ({"language": "简体中文"}, ["正方", "反方"]),
         ({"language": "Klingon"}, ["Pro", "Con"]),
-        ({"language": "French", "format": "lincoln-douglas"}, ["Affirmative", "Negative"]),
+        ({"language": "Italian"}, ["Pro", "Contro"]),
+        ({"language": "zh-TW"}, ["正方", "反方"]),
+        ({"language": "Italian", "format": "lincoln-douglas"}, ["Affirmative", "Negative"]),
     ],
 )
 async def test_pro_and_con_are_called_what_the_language_calls_them(options, labels):

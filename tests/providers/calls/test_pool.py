@@ -104,7 +104,7 @@ async def test_a_base_url_that_is_no_address_is_wrong_input(open_pool, url):
 
 
 async def test_a_key_pasted_with_quotation_marks_is_wrong_input(open_pool):
-    with pytest.raises(InputError, match="Copy the API key again") as raised:
+    with pytest.raises(InputError, match='Copy "API key" again') as raised:
         await open_pool().probe(None, api_key="“sk-pasted”")
     assert raised.value.field == "api_key"
 
@@ -132,7 +132,7 @@ async def test_switching_changes_the_default_and_hides_the_new_key(standin, open
 
 async def test_a_switch_that_fails_changes_nothing(open_pool):
     pool = open_pool()
-    with pytest.raises(Misconfigured, match="rejected the key: check the API key"):
+    with pytest.raises(Misconfigured, match='rejected the key: check "API key"'):
         await pool.switch("openai:other", api_key=OTHER_KEY)
     with dead_address() as url, pytest.raises(ModelError, match="can't be reached"):
         await pool.switch("openai:other", base_url=url)

@@ -13,6 +13,7 @@ from pathlib import Path
 from hearhear.adapters.terminal.display.text import printable
 from hearhear.engine.errors import InputError
 from hearhear.engine.text.decoding import decode
+from hearhear.i18n import _, sentences
 
 
 def is_interactive() -> bool:
@@ -57,7 +58,7 @@ class Keyboard:
             line = stream.readline()
         if not line:
             raise EOFError
-        return decode(line, "The input").rstrip("\n")
+        return decode(line, "stdin").rstrip("\n")
 
 
 async def text_or_file(text: str) -> str:
@@ -67,14 +68,17 @@ async def text_or_file(text: str) -> str:
     from hearhear.transcripts.documents import MAX_BYTES, read_document
 
     if text == "@-":
-        return await read_document("The input", sys.stdin.buffer.read(MAX_BYTES + 1))
+        return await read_document("stdin", sys.stdin.buffer.read(MAX_BYTES + 1))
     path = typed_path(text[1:])
     try:
         with path.open("rb") as file:
             return await read_document(path.name, file.read(MAX_BYTES + 1))
     except OSError as error:
         raise InputError(
-            f"I can't read {text[1:200]}: {error.strerror}. For text that begins with @, write @@."
+            sentences(
+                _("I can't read {file}: {reason}.", file=text[1:200], reason=error.strerror),
+                _("For text that begins with @, write @@."),
+            )
         ) from error
 
 

@@ -13,6 +13,7 @@ from hearhear.engine.text.prose import whole_sentences
 from hearhear.engine.text.templates import fill
 from hearhear.engine.text.untrusted import quoted
 from hearhear.engine.values import estimate_tokens
+from hearhear.i18n import _
 
 _LONGEST_SUMMARY = 900
 _SHORTEST_SUMMARY = 60
@@ -65,8 +66,11 @@ async def fit_transcript(
 
 def no_room(model: str) -> TooLong:
     return TooLong(
-        f"{model} has no room for this debate, even with its speeches summarised. Use a model "
-        "with a larger context, or less context and fewer notes."
+        _(
+            "{model} has no room for this debate, even with its speeches summarised. Use "
+            "a model with a larger context, or less context and fewer notes.",
+            model=model,
+        )
     )
 
 
@@ -129,8 +133,8 @@ def _batches(blocks: Sequence[str], room: int) -> Iterator[list[str]]:
 
 def _pieces(block: str, room: int) -> list[str]:
     """A speech that is itself too long is read in parts, each inside the speech's own tags."""
-    opening, _, rest = block.partition("\n")
-    text, _, closing = rest.rpartition("\n")
+    opening, _break, rest = block.partition("\n")
+    text, _break, closing = rest.rpartition("\n")
     if size(block) <= room or len(text) < 200:
         return [block]
     middle = text.rfind(" ", len(text) // 4, len(text) // 2) + 1 or len(text) // 2

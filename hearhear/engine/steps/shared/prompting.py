@@ -10,9 +10,10 @@ from hearhear.engine.state.plan import Plan, Step
 from hearhear.engine.state.progress import visible_speeches
 from hearhear.engine.text.languages import language_name
 from hearhear.engine.text.prose import with_numbers_of
-from hearhear.engine.text.templates import fill
+from hearhear.engine.text.templates import SHOWN, fill, fill_translated
 from hearhear.engine.text.untrusted import inline, quoted
 from hearhear.engine.values import Source
+from hearhear.i18n import pgettext
 
 
 def brief(plan: Plan, log: Log) -> str:
@@ -70,11 +71,12 @@ def task(plan: Plan, log: Log, step: Step, instruction: str) -> str:
 def instruction_for(plan: Plan, step: Step, prompt: str) -> str:
     """One of the plan's prompts, filled in for the step."""
     seat = plan.seat(step.seat)
-    return fill(
+    shown = prompt in SHOWN
+    return (fill_translated if shown else fill)(
         plan.prompts[prompt],
-        title=inline(seat.title),
+        title=inline(seat.shown_title if shown else seat.title),
         side=inline(plan.side(seat.side).label) if seat.side else "",
-        stage=step.stage,
+        stage=pgettext("stage", step.stage) if shown else step.stage,
         round=step.round,
         rounds=plan.rounds,
         words=step.words,
