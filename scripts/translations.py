@@ -13,6 +13,7 @@ from babel.messages.extract import extract_from_dir
 from hearhear.bot.commands import COMMANDS
 from hearhear.engine.formats.catalog import Catalog as Formats
 from hearhear.engine.planning.sides import title_of
+from hearhear.engine.state.plan import FLOOR_ANSWERS
 from hearhear.engine.text.templates import SHOWN, as_message
 from hearhear.i18n.lookup import FOLDER, catalogues
 
@@ -54,6 +55,8 @@ def _of_commands() -> Iterator[tuple[str | None, str]]:
 
 def _of_formats() -> Iterator[tuple[str | None, str]]:
     formats = Formats()
+    # These are given in code, and by no format's file.
+    yield from (("stage", FLOOR_ANSWERS), ("stage", "remarks"), ("format", "transcript"))
     yield from (("style", name) for name in formats.styles())
     yield from ((None, as_message(formats.role(name))) for name in SHOWN)
     for format in formats.formats():

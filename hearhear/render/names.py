@@ -22,9 +22,7 @@ def format_name(name: str) -> str:
 
 
 def seat_title(plan: Plan, seat: str) -> str:
-    """A title may be made of a seat's own and its side's, as in "Second speaker, Proposition"."""
-    parts = plan.seat(seat).title.split(", ")
-    return ", ".join(pgettext("side", pgettext("seat", part)) for part in parts)
+    return plan.seat(seat).shown_title
 
 
 def speaker_name(name: str) -> str:
