@@ -44,6 +44,7 @@ def _of_commands() -> Iterator[tuple[str | None, str]]:
     """The table of commands is in English, and each adapter translates what it shows of it."""
     for command in COMMANDS.values():
         yield "description", command.summary
+        yield "description", command.takes_file
         if command.form or any(each.required for each in command.parameters):
             yield "form title", command.name.capitalize()
         for parameter in command.parameters:
