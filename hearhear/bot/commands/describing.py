@@ -11,7 +11,7 @@ from hearhear.render import decisions
 from hearhear.render.ballot_text import short_ballot
 from hearhear.render.cards import Section
 from hearhear.render.markdown import Link, linked, literal, one_line
-from hearhear.render.names import stage_name
+from hearhear.render.names import stage_name, status_name
 from hearhear.render.narration import is_invitation, name_of
 
 
@@ -24,7 +24,7 @@ def title(services: Services, record: StoredDebate, limit: int = 200) -> str:
 def listing(services: Services, record: StoredDebate) -> Section:
     """Two lines for a list of debates."""
     debate = record.debate()
-    state = debate.status.capitalize()
+    state = status_name(debate.status).capitalize()
     if debate.status == "completed" and debate.verdict:
         state = short_ballot(debate, debate.verdict, lambda number: None).headline.replace("**", "")
     elif debate.status == "completed" and debate.plan.decides:

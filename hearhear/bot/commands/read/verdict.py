@@ -9,7 +9,7 @@ from hearhear.i18n import _, current_locale, in_language, sentences
 from hearhear.render import debate_cards
 from hearhear.render.cards import Card
 from hearhear.render.markdown import Link, linked, literal, one_line
-from hearhear.render.names import stage_name
+from hearhear.render.names import speech_name
 
 _CONCLUSION_CHARACTERS = 1200
 
@@ -63,6 +63,5 @@ def _conclusions(record: StoredDebate, link: Link) -> str:
         text = speech.text
         if address and len(text) > _CONCLUSION_CHARACTERS:
             text = literal(one_line(to_plain(text), _CONCLUSION_CHARACTERS // 3))
-        label = f"{speech.speaker}, {stage_name(speech.stage)}"
-        lines.append(f"{linked(label, address)}:\n{text}")
+        lines.append(f"{linked(speech_name(speech), address)}:\n{text}")
     return "\n\n".join(lines) or _("It has ended. It had no judge.")
