@@ -21,15 +21,15 @@ async def asker(server, thread, language):
 async def test_all_read_the_debates_language_and_the_member_alone_their_own(language, server):
     run = await asker(server, await server.hold(language=language), "en")
     public, private = await run("verdict"), await run("result")
-    assert marked("win") in public.text and "win" not in public.text
-    assert "win" in private.text and marked("win") not in private.text
+    assert marked("Nobody") in public.text and "Nobody" not in public.text
+    assert "Nobody" in private.text and marked("Nobody") not in private.text
     assert marked(", on ") in (await run("ask", question="Why?")).text
 
 
 async def test_a_plans_notice_is_for_the_audience_and_its_refusal_for_the_asker(language, server):
     run = await asker(server, await server.hold(), language)
-    refusal = await run("debate", topic="1", format="decision", seats="1, 2", open_seats=True)
-    assert refusal.refused and unmarked_words(refusal.text) <= {"decision", "public", "forum"}
+    refusal = await run("debate", topic="1", seats="1, 2, 3")
+    assert refusal.refused and unmarked_words(refusal.text) <= {"standard"}
     started = await run("debate", topic="1", fact_check_retries=1)
     assert marked("Starting the debate") in started.text
     assert "changes nothing" in (await server.bot.store.archive.get(started.debate)).plan.notice
