@@ -69,7 +69,10 @@ def facts(debate: DebateState) -> list[tuple[str, str]]:
             _("the model's default") if temperature is None else figure(temperature),
         ),
         (_("Usage"), f"{calls}, {tokens}"),
-        *((f"Side {s.label}" if english else s.label, s.claim) for s in debate.plan.sides),
+        *(
+            (f"Side {s.label}" if english else s.label, debate.shown_claim(s))
+            for s in debate.plan.sides
+        ),
     ]
     return [(one_line(name), one_line(value)) for name, value in pairs]
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -42,9 +43,12 @@ async def test_it_is_read_back_as_its_english_twin_is_whatever_the_reader_speaks
         assert expected.context == "The budget is small."
         file = export(in_(MARKED, english), kind)
         assert marked("Context") in file.content.decode()
+        with in_language(MARKED):  # A stock claim is read as it was shown.
+            sides = [s.model_copy(update={"claim": english.shown_claim(s)}) for s in expected.sides]
         for reader in ("en", MARKED):
             with in_language(reader):
-                assert read(file) == read(export(english, kind)) == expected
+                assert read(export(english, kind)) == expected
+                assert read(file) == replace(expected, sides=tuple(sides))
 
 
 async def test_its_speeches_are_read_though_its_catalogue_is_gone():

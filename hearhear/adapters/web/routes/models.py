@@ -109,7 +109,7 @@ async def _apply(action: Callable[..., Awaitable[ModelInfo]], choice: ModelChoic
     except ModelError as error:
         # The caller chose the model, its key and its address, so the fault is in the request.
         raise InputError(error.args[0], "model") from None
-    return CurrentModel(model=info.spec, notice=info.notice)
+    return CurrentModel(model=info.spec, notice=info.shown_notice)
 
 
 def _format_view(format: Format, catalog: Catalog) -> FormatView:
