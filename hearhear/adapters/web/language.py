@@ -11,7 +11,7 @@ from hearhear.i18n import ENGLISH, catalogue_for, in_language
 from hearhear.i18n.lookup import translations
 
 _WORDS = Path(__file__).parent / "static" / "words.js"
-_NAMES = ("stage", "format", "style", "seat", "side", "criterion")
+_NAMES = ("stage", "format", "style", "seat", "side")
 """The contexts of the names that the API gives in English, and the page translates."""
 _RANGE = re.compile(r"(([a-z]{2})(?:-[a-z0-9]{1,8})*)(?:;q=([01](?:\.[0-9]*)?))?")
 

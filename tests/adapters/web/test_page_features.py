@@ -37,7 +37,6 @@ async def test_a_dropped_file_is_context_for_a_decision_that_goes_on_record(site
         await expect(decision.get_by_role("heading")).to_have_text("Recommended: PostgreSQL")
         debate = await shown_debate(page, site)
         assert (debate["style"], debate["context"]) == ("simple", "We can pay $1,200.")
-        await expect(page.locator(".claims dd")).to_have_text([s["claim"] for s in debate["sides"]])
         await decision.get_by_role("link", name="Read the memo").click()
         await expect(page.locator(".speech:target")).to_contain_text("Vacuum it nightly.")
 
@@ -90,6 +89,7 @@ async def test_a_practice_round_is_coached_once_and_goes_on_the_record(site, mod
         await expect(page.get_by_role("form", name="Coaching")).to_contain_text(DRILL)
         debate, calls = await shown_debate(page, site), model.calls
         await page.reload()
+        await expect(page.locator(".claims dd")).to_have_text([s["claim"] for s in debate["sides"]])
         await page.get_by_role("form", name="Coaching").get_by_role("link").first.click()
         await expect(page.locator(".speech:target")).to_contain_text(SPOKEN)
         assert (debate["difficulty"], model.calls) == ("novice", calls)

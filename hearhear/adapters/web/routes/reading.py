@@ -21,6 +21,7 @@ from hearhear.adapters.web.views import (
 from hearhear.bot.debates.previews import SpeechPreview
 from hearhear.bot.errors import NotFound
 from hearhear.engine.debate import DebateState
+from hearhear.engine.results.headings import headings
 from hearhear.engine.results.verdict import Verdict
 from hearhear.engine.state.casting import persona
 from hearhear.engine.state.log import Abstention, Ballot, Check
@@ -58,6 +59,8 @@ class BallotView(Prose):
     """Plain text: the points and the margin."""
     reasons_html: str
     """The rest of `html`. A quotation's link has the quoted words as its `title`."""
+    headings: dict[str, str]
+    """The ballot's labels, such as a criterion's, by their keys."""
     verdict: dict[str, Any]
     """The same as data."""
 
@@ -111,6 +114,7 @@ def _ballot_view(debate: DebateState, verdict: Verdict) -> BallotView:
         result=to_plain(result),
         detail=to_plain(detail),
         reasons_html=to_html(reasons),
+        headings=headings(next(iter(verdict.ballots), None)),
         verdict=verdict.to_json(),
     )
 

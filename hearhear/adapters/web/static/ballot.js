@@ -1,6 +1,6 @@
 // The ballot: the result, the points as bars, and the judge's reasons.
 
-import { directionOf, element, rendered } from "./dom.js";
+import { capital, directionOf, element, rendered } from "./dom.js";
 import { number } from "./i18n.js";
 import { colourOf } from "./transcript.js";
 import { words } from "./words.js";
@@ -12,7 +12,7 @@ export function ballots(debate, latest) {
   return [...earlier, ballot(debate, latest, words.ballot)];
 }
 
-function ballot(debate, { result, detail, reasons_html, verdict }, title) {
+function ballot(debate, { result, detail, reasons_html, headings, verdict }, title) {
   const dir = directionOf(verdict.ballots.map(({ justification }) => justification).join("") || debate.topic);
   const reasons = rendered(dir === "rtl" ? reasons_html.replaceAll("→", "←") : reasons_html);
   reasons.dir = dir;
@@ -22,11 +22,11 @@ function ballot(debate, { result, detail, reasons_html, verdict }, title) {
     element("p", { class: "eyebrow", dir: "auto" }, title),
     element("h2", { dir: "auto" }, result),
     element("p", { class: "quiet", dir: "auto" }, detail));
-  return element("section", { class: "ballot", "aria-label": title, tabindex: -1, dir }, header, marks(debate, verdict), reasons);
+  return element("section", { class: "ballot", "aria-label": title, tabindex: -1, dir }, header, marks(debate, verdict, headings), reasons);
 }
 
 // Two sides face each other across each criterion; more sides get a bar each.
-function marks(debate, { ballots, points }) {
+function marks(debate, { ballots, points }, headings) {
   const sides = debate.sides.filter(({ id }) => id in points);
   const criteria = Object.keys(ballots[0]?.criteria[sides[0]?.id] ?? {});
   const total = ({ id }, name) => ballots.reduce((sum, { criteria }) => sum + (criteria[id]?.[name] ?? 0), 0);
@@ -48,7 +48,7 @@ function marks(debate, { ballots, points }) {
   const top = across("", ({ id, label }) =>
     element("th", { scope: "col", "data-side": colourOf(debate, id) }, label));
   const rows = criteria.map((name) =>
-    across(ballots[0].headings[name] ?? words.criterion(name), (side) => bar(side, total(side, name), most)));
+    across(headings[name] ?? capital(name), (side) => bar(side, total(side, name), most)));
   return table("facing", element("thead", {}, top), element("tbody", {}, ...rows));
 }
 

@@ -12,7 +12,7 @@ export function colourOf(debate, side) {
 
 export const labelOf = (debate, side) => debate.sides.find(({ id }) => id === side)?.label;
 
-export const nameOf = (debate, { id, name }) => debate.speeches.findLast(({ seat }) => seat === id)?.speaker ?? name;
+export const nameOf = (debate, { id, name }) => words.speaker(debate.speeches.findLast(({ seat }) => seat === id)?.speaker ?? name);
 
 export const avatar = (emoji) => element("span", { class: "avatar", "aria-hidden": true }, emoji);
 
@@ -88,7 +88,7 @@ export class Transcript {
     const place = colour === null ? "neutral" : colour % 2 ? "opposite" : "";
     const captions = side ? [this.#nameSide(element("small", { "data-names": side, "data-speaker": speaker }))] : [];
     if (validated && this.#claimsChecked.get(seat)) captions.push(element("small", {}, words.factsChecked));
-    return bubble({ name: speaker, avatar, colour, place, captions }, ...content);
+    return bubble({ name: words.speaker(speaker), avatar, colour, place, captions }, ...content);
   }
 
   #nameSide(caption) {

@@ -1,6 +1,5 @@
 // Every word that the scripts show. The rest of the page's own words are in the two templates.
 
-import { capital } from "./dom.js";
 import { LOCALE, _, ngettext, pgettext } from "./i18n.js";
 
 const dates = (options) => (moment) => new Date(moment).toLocaleString(LOCALE, options);
@@ -21,7 +20,7 @@ export const words = {
   style: names("style"),
   side: names("side"),
   seat: (title) => title.replace(/[^,\d ][^,\d]*[^,\d ]/g, (part) => words.side(pgettext("seat", part))), // As in "Expert 2".
-  criterion: (name) => capital(pgettext("criterion", name)),
+  speaker: (name) => name === "Moderator" ? pgettext("seat", "Moderator") : name,
   difficulty: (level) => ({ novice: pgettext("choice", "novice"), club: pgettext("choice", "club"), champion: pgettext("choice", "champion") })[level],
 
   // Faults
