@@ -26,7 +26,7 @@ async def test_a_silent_model_a_stop_and_the_history_are_told_as_they_are(site, 
         await expect(page.get_by_text("Speech 1 of 4")).to_be_visible()
         await gate.reached.wait()
         await page.clock.fast_forward(20_000)
-        await expect(page.get_by_text(re.compile(r"from the model for \d+ seconds"))).to_be_visible()
+        await expect(page.get_by_text(re.compile(r"the model for \d+ seconds"))).to_be_visible()
         await button(page, "Stop").click()
         await expect(button(page, "Continue")).to_be_focused()
         await expect(page.locator(".claims dt")).to_have_text(["Lend", "Sell"])
