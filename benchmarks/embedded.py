@@ -3,7 +3,8 @@
     python -m benchmarks.embedded [--model local:360m] [--rounds 3]
 
 The floor is what llama.cpp alone needs to write as many tokens as the debate did, and to read the
-bare transcript once for the speakers and once for the ballot. Its rates are taken in the same run,
+bare transcript once for the speakers and once for each of the ballot's two readings.
+Its rates are taken in the same run,
 on that transcript. Loading the model is left out of both.
 """
 
@@ -40,13 +41,13 @@ class Result:
     """The runtime's tokens a second."""
     writes: float
 
-    def floor(self, passes: int = 2) -> float:
-        return self.tokens_written / self.writes + passes * self.transcript_tokens / self.reads
+    @property
+    def floor(self) -> float:
+        return self.tokens_written / self.writes + 3 * self.transcript_tokens / self.reads
 
     @property
     def ratio(self) -> float:
-        """The ballot is allowed one pass over the transcript, though the judge reads it twice."""
-        return self.seconds / self.floor()
+        return self.seconds / self.floor
 
     def __str__(self) -> str:
         return (
@@ -54,8 +55,7 @@ class Result:
             f"{self.tokens_read:,} tokens and wrote {self.tokens_written:,}.\n"
             f"The runtime reads {self.reads:.1f} and writes {self.writes:.1f} tokens a second; "
             f"the transcript has {self.transcript_tokens:,}.\n"
-            f"{self.ratio:.2f} times the floor ({self.floor():.1f} s); "
-            f"{self.seconds / self.floor(3):.2f} with a pass for each of the judge's readings."
+            f"{self.ratio:.2f} times the floor ({self.floor:.1f} s)."
         )
 
 

@@ -12,7 +12,7 @@ from benchmarks.speed.bench import TINY, Bench, Sizes
 from benchmarks.speed.figures import HEADING
 
 ROWS = (
-    "bill", "peer", "formats", "startup", "prefix", "crowd", "fairness", "archive", "schedules",
+    "bill", "peer", "formats", "startup", "prefix", "crowd", "posting", "fairness", "archive", "schedules",
     "memory", "embedded",
 )  # fmt: skip
 _OPEN_FILES = 8192

@@ -17,16 +17,15 @@ from hearhear.providers.apis.connections import PooledClient
 from hearhear.providers.apis.event_stream import json_events
 
 
-async def run(path, debates, lean):
+async def run(path, debates):
     """The file holds a debate's requests, in groups that are sent at once."""
     groups = json.loads(Path(path).read_text())
-    call = _lean_call if lean else _usual_call
     async with openai.AsyncOpenAI(http_client=PooledClient(), timeout=None) as client:
 
         async def debate():
             replies = []
             for group in groups:
-                replies += await asyncio.gather(*(call(client, body) for body in group))
+                replies += await asyncio.gather(*(_call(client, body) for body in group))
             require(all(replies), "a reply was empty")
 
         await debate()
@@ -35,12 +34,7 @@ async def run(path, debates, lean):
         return time.perf_counter() - began, megabytes("VmHWM") - before
 
 
-async def _usual_call(client, body):
-    chunks = await client.chat.completions.create(**body)
-    return "".join([each.delta.content or "" async for chunk in chunks for each in chunk.choices])
-
-
-async def _lean_call(client, body):
+async def _call(client, body):
     """As hearhear calls it: it reads the events itself, and they stay dictionaries."""
     response = await client.post(
         "/chat/completions",

@@ -19,13 +19,20 @@ class Sizes:
     call_seconds: float = 1.0
     launches: int = 9
     crowd: int = 1_000
+    posted: int = 200
     stored: tuple[int, int] = (1_000, 100_000)
     finished: tuple[int, int] = (1_000, 10_000)
     schedules: int = 10_000
 
 
 TINY = Sizes(
-    call_seconds=0.05, launches=1, crowd=4, stored=(100, 200), finished=(4, 8), schedules=9
+    call_seconds=0.05,
+    launches=1,
+    crowd=4,
+    posted=2,
+    stored=(100, 200),
+    finished=(4, 8),
+    schedules=9,
 )
 
 

@@ -31,15 +31,13 @@ async def measure(bench):
         return result
 
     seconds, grown = await run(hold_all, debates)
-    usual_seconds, usual_grown = await run(bare.run, str(path), debates, False)
-    lean_seconds, _ = await run(bare.run, str(path), debates, True)
-    yield slowdown(f"{debates:,} debates at once", seconds, usual_seconds, "a bare loop", 1.3)
-    yield slowdown("The same", seconds, lean_seconds, "a bare loop that builds no chunk objects")
+    bare_seconds, bare_grown = await run(bare.run, str(path), debates)
+    yield slowdown(f"{debates:,} debates at once", seconds, bare_seconds, "a bare loop", 1.4)
     yield Figure(
         "Their peak memory, a debate",
         f"{grown / debates:.2f} MB",
-        f"a bare loop: {usual_grown / debates:.2f} MB",
-        (grown - usual_grown) / debates,
+        f"a bare loop: {bare_grown / debates:.2f} MB",
+        (grown - bare_grown) / debates,
         at_most=0.5,
         shown_as="{:.2f} MB more",
     )

@@ -14,7 +14,7 @@ async def measure(bench):
         results = await bench.apart(hold_each, env)
     for name, seconds, calls, chain in results:
         floor = chain * bench.sizes.call_seconds
-        yield slowdown(f"`{name}`, {calls} calls", seconds, floor, f"a chain of {chain}", 1.05)
+        yield slowdown(f"`{name}`, {calls} calls", seconds, floor, f"a chain of {chain}", 1.03)
 
 
 async def hold_each():
@@ -33,5 +33,6 @@ def longest_chain(steps):
     ends = {}
     for step in steps:
         calls = (step.returns not in steps_without_a_call(steps)) + bool(step.checks)
+        calls += step.decides  # The options are weighed before the memo is written.
         ends[step.id] = calls + max((ends[need] for need in step.needs), default=0)
     return max(ends.values())

@@ -22,7 +22,7 @@ async def measure(bench):
         launch = partial(bench.seconds, env=stocked)
         rows = {
             _BASELINE: (partial(launch, (sys.executable, "-c", "import openai")), None),
-            "Launch to the first model request": (partial(_to_first_request, bench), 1.6),
+            "Launch to the first model request": (partial(_to_first_request, bench), 1.15),
             "`hearhear --help`": (partial(launch, hearhear("--help")), 1),
             f"`hearhear history`, {_PAGE} debates": (partial(launch, hearhear("history")), 1),
         }
