@@ -12,8 +12,8 @@ from benchmarks.speed.bench import TINY, Bench, Sizes
 from benchmarks.speed.figures import HEADING
 
 ROWS = (
-    "bill", "peer", "formats", "startup", "prefix", "crowd", "posting", "fairness", "archive", "schedules",
-    "memory", "embedded",
+    "bill", "peer", "formats", "startup", "prefix", "crowd", "posting", "fairness", "archive",
+    "schedules", "memory", "embedded",
 )  # fmt: skip
 _OPEN_FILES = 8192
 
