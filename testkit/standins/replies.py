@@ -24,6 +24,7 @@ _SLOTS = [
     )
 ]
 _LINK = ["because", "while", "although", "whenever", "unless", "once", "since", "until"]
+VOCABULARY = {*_LINK, *(word for words in _SLOTS for word in words)}
 
 
 def default_reply(prompt, schema=None, characters=280, max_tokens=None):
