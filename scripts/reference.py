@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hearhear.adapters.terminal.command_line import hearhear
+from hearhear.adapters.terminal.command_line import subcommands
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.commands.command import Command
 from hearhear.bot.commands.parameters import Parameter
@@ -114,7 +114,7 @@ def _in_terminal() -> Iterator[str]:
     yield "## In a terminal\n"
     yield "Options mean what they do in chat. `hearhear COMMAND --help` describes each one.\n"
     yield "| Command | Does | Options |\n|---|---|---|"
-    for name, command in hearhear.commands.items():
+    for name, command in subcommands().items():
         if command.hidden:
             continue
         context = click.Context(command)

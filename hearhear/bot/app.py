@@ -25,7 +25,6 @@ from hearhear.bot.scheduling.attendance import note_command, note_reaction
 from hearhear.bot.services import Services
 from hearhear.bot.starting.start import adopt, start_debate
 from hearhear.bot.store.sql.database import StoreError
-from hearhear.bot.tournaments.watching import TournamentWatcher
 from hearhear.engine.debate import DebateState
 from hearhear.engine.errors import HearhearError, InputError
 from hearhear.engine.formats.catalog import Catalog
@@ -190,6 +189,7 @@ class Bot:
 
     async def keep_running(self) -> None:
         from hearhear.bot.scheduling.scheduler import Scheduler
+        from hearhear.bot.tournaments.watching import TournamentWatcher
 
         with self.metrics():
             async with asyncio.TaskGroup() as tasks:

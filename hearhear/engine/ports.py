@@ -208,7 +208,8 @@ class Journal(Protocol):
     async def append(self, entry: Entry) -> None:
         """Number and store the entry, unless its (step, attempt) is already there."""
 
-    def preview(self, step: str, text: str) -> None: ...
+    def preview(self, step: str, text: Callable[[], str]) -> None:
+        """`text` gives the speech so far. It is called only if someone is reading."""
 
     async def changed(self) -> None:
         """Return once someone else has added to `log`. Safe to cancel."""

@@ -37,11 +37,3 @@ def linked(label: str, address: str | None, title: str = "") -> str:
     if title:
         safe += ' "' + re.sub(r'["&\\]', r"\\\g<0>", title) + '"'
     return f"[{literal(label)}]({safe})"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def dollars(amount: Decimal) -> str:
-    return "under $0.01" if 0 < amount < Decimal("0.01") else f"${amount:,.2f}"

@@ -70,7 +70,7 @@ class Harness:
         await self.add(Note(member="m1", name="Quentin", text=text))
 
     def preview(self, step, text):
-        self.previews.append((step, text))
+        self.previews.append((step, text()))
 
     async def changed(self):
         await self._news.wait()

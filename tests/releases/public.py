@@ -84,7 +84,8 @@ def _chat():
 
 
 def _terminal():
-    for name, command in {"": terminal, **terminal.commands}.items():
+    commands = {name: terminal.get_command(None, name) for name in terminal.list_commands(None)}
+    for name, command in {"": terminal, **commands}.items():
         prefix = f"terminal hearhear {name}".rstrip()
         yield prefix
         arguments = [each for each in command.params if isinstance(each, click.Argument)]

@@ -1,5 +1,6 @@
 """Runs one debate in memory, and yields its events in running order."""
 
+from collections.abc import Callable
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
 from dataclasses import replace
@@ -40,8 +41,8 @@ class MemoryJournal:
             self.debate = self.debate.model_copy(update=changes)
             self._changed.set()
 
-    def preview(self, step: str, text: str) -> None:
-        self._previews[step] = text
+    def preview(self, step: str, text: Callable[[], str]) -> None:
+        self._previews[step] = text()
         self._changed.set()
 
     async def changed(self) -> None:

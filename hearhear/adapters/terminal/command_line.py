@@ -23,9 +23,17 @@ class _CommandGroup(click.Group):
     context_class = Subcommand.context_class
     command_class = Subcommand
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(subcommands())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """One from the bot's table is built only when it is asked for."""
+        command = COMMANDS.get(cmd_name)
+        return _from_table(command) if command and command.in_terminal else self.commands.get(cmd_name)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Click would cut the summaries short."""
-        shown = [command for command in self.commands.values() if not command.hidden]
+        shown = [command for command in subcommands().values() if not command.hidden]
         with formatter.section(N_("Commands")):
             formatter.write_dl([(command.name or "", command.help or "") for command in shown])
 
@@ -41,6 +49,11 @@ class _CommandGroup(click.Group):
 @click.version_option(package_name="hearhear", message="%(prog)s %(version)s")
 def hearhear() -> None:
     pass
+
+
+def subcommands() -> dict[str, click.Command]:
+    from_table = {name: _from_table(each) for name, each in COMMANDS.items() if each.in_terminal}
+    return from_table | hearhear.commands
 
 
 def _run(action: Callable[..., Coroutine[Any, Any, None]], *values: Any, **named: Any) -> None:
@@ -64,11 +77,6 @@ def _from_table(command: Command[Any]) -> click.Command:
         parameters.append(click.Option(["--json", "as_json"], is_flag=True, help=_JSON))
     summary = options.reworded(command.summary)
     return Subcommand(command.name, callback=callback, params=parameters, help=summary)
-
-
-for _command in COMMANDS.values():
-    if _command.in_terminal:
-        hearhear.add_command(_from_table(_command))
 
 
 @hearhear.command(help=N_("Finish a debate that was interrupted, in the terminal or in chat."))

@@ -1,7 +1,8 @@
 """Every command, in the order in which help lists them. Each is one file."""
 
+from collections.abc import Iterator, Mapping
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from hearhear.bot.commands.command import Command
 
@@ -21,7 +22,21 @@ _NAMES = (
     "tournaments.overrule", "tournaments.end_tournament",
 )  # fmt: skip
 
-COMMANDS: dict[str, Command[Any]] = {
-    name: getattr(import_module(f"{__name__}.{folder}.{name}"), name)
-    for folder, name in (path.split(".") for path in _NAMES)
-}
+
+class _Commands(Mapping[str, Command[Any]]):
+    """Imports a command when it is first used, since a terminal runs only one."""
+
+    _FOLDERS = {name: folder for folder, name in (path.split(".") for path in _NAMES)}
+
+    def __getitem__(self, name: str) -> Command[Any]:
+        module = import_module(f"{__name__}.{self._FOLDERS[name]}.{name}")
+        return cast(Command[Any], getattr(module, name))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._FOLDERS)
+
+    def __len__(self) -> int:
+        return len(self._FOLDERS)
+
+
+COMMANDS = _Commands()

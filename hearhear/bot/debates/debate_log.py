@@ -1,5 +1,6 @@
 """A debate's log in memory, kept up to date with the store."""
 
+from collections.abc import Callable
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
@@ -68,7 +69,7 @@ class DebateLog:
     def preview(self) -> SpeechPreview | None:
         return self._previews.read(self.now.speaking)
 
-    def set_preview(self, step: str, text: str) -> None:
+    def set_preview(self, step: str, text: Callable[[], str]) -> None:
         self._previews.texts[step] = text
         if self._previews.has_reader and self.now.speaking and self.now.speaking.id == step:
             self.notify()

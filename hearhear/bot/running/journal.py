@@ -1,5 +1,6 @@
 """The engine's `Journal` and `Audience`, for a debate that is stored and may be read in chat."""
 
+from collections.abc import Callable
 import asyncio
 import logging
 import time
@@ -45,7 +46,7 @@ class StoredJournal:
         if isinstance(entry, Speech) and self._pace:
             await self._let_members_read()
 
-    def preview(self, step: str, text: str) -> None:
+    def preview(self, step: str, text: Callable[[], str]) -> None:
         self._log.set_preview(step, text)
 
     async def changed(self) -> None:

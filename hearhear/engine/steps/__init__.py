@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 
 from hearhear.engine.state.plan import Returns, Step
 from hearhear.engine.steps import (
-    deciding,
     evidence,
     framing,
     judges,
@@ -44,6 +43,8 @@ async def take(context: StepContext, step: Step) -> None:
         if step.seat and context.plan.seat(step.seat).human:
             await procedure.call_to_speak(context, step)
         elif step.decides:
-            await deciding.write_decision_memo(context, step)
+            from hearhear.engine.steps.deciding import write_decision_memo  # Slow to import.
+
+            await write_decision_memo(context, step)
         else:
             await _HANDLERS[step.returns](context, step)

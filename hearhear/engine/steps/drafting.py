@@ -1,5 +1,6 @@
 """Has a seat write one speech: whole, new, and citing only sources that exist."""
 
+from functools import partial
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -30,9 +31,11 @@ async def draft(context: StepContext, step: Step, objections: str = "") -> Draft
     judge = is_judge(plan, step.seat)
     sources = prompting.evidence(log)
 
+    def presentable(text: str) -> str:
+        return prose.cited(tidy(text), sources)[0] if sources else tidy(text)
+
     def preview(text: str) -> None:
-        text = tidy(text)
-        context.journal.preview(step.id, prose.cited(text, sources)[0] if sources else text)
+        context.journal.preview(step.id, partial(presentable, text))
 
     # What must pass a check is not shown early, and a judge's quotations are checked too.
     shown = None if step.checks or judge else preview

@@ -1,5 +1,6 @@
 """One short call that states the topic as two opposed claims, and prepares the later steps."""
 
+from functools import lru_cache
 import re
 from typing import Annotated, Any, Literal
 
@@ -21,6 +22,9 @@ from hearhear.engine.text.untrusted import beginning, inline, quoted
 CONTEXT_TOKENS = 1_000
 _LONGEST_LABEL, _LONGEST_TITLE, _LONGEST_CLAIM = 40, 90, 400
 _LANGUAGE_NAME = re.compile(r"[A-Z][a-zå]+(?:[ -]\(?[A-Z][a-zå]+\)?){0,2}")
+_LANGUAGE = (str, short(30, "The English name of the topic's language."))
+_TITLE = (str, short(70, "The topic in a few words."))
+_FIELD = (str, short(60, "A field of expertise."))
 
 
 class Position(StepForm):
@@ -73,8 +77,8 @@ def _request(plan: Plan) -> Request:
 
 def _shape(plan: Plan) -> type[StepForm]:
     fields: dict[str, Any] = {
-        "language": (str, short(30, "The English name of the topic's language.")),
-        "title": (str, short(70, "The topic in a few words.")),
+        "language": _LANGUAGE,
+        "title": _TITLE,
     }
     if _open_sides(plan):
         kind = {} if plan.options.seats else {"kind": Literal["proposition", "choice"]}
@@ -84,8 +88,14 @@ def _shape(plan: Plan) -> type[StepForm]:
     if _has(plan, "evidence"):
         fields["queries"] = evidence.Searches
     if _has(plan, "field"):
-        fields["field"] = (str, short(60, "A field of expertise."))
-    return create_model("Framing", __base__=StepForm, **fields)
+        fields["field"] = _FIELD
+    return _form(tuple(fields.items()))
+
+
+@lru_cache(maxsize=64)
+def _form(fields: tuple[tuple[str, Any], ...]) -> type[StepForm]:
+    """Building a model and its schema takes as long as a call."""
+    return create_model("Framing", __base__=StepForm, **dict(fields))
 
 
 def _has(plan: Plan, kind: str) -> bool:

@@ -1,3 +1,4 @@
+from hearhear.adapters.terminal.command_line import subcommands
 import shlex
 
 import pytest
@@ -24,12 +25,12 @@ PROMISED = {
 
 def test_every_command_of_the_table_is_offered():
     wanted = {name for name, command in COMMANDS.items() if command.in_terminal}
-    assert wanted | {"worker", "doctor", "setup", "copy-database"} <= set(hearhear.commands)
+    assert wanted | {"worker", "doctor", "setup", "copy-database"} <= set(subcommands())
 
 
 @pytest.mark.parametrize(("name", "flags"), PROMISED.items())
 def test_the_flags_that_scripts_rely_on_stay(name, flags):
-    parameters = hearhear.commands[name].params
+    parameters = subcommands()[name].params
     assert set(flags.split()) <= {f for each in parameters for f in each.opts + each.secondary_opts}
 
 
@@ -44,6 +45,6 @@ def test_the_flags_that_scripts_rely_on_stay(name, flags):
 )
 def test_a_button_becomes_a_command_line_that_does_the_same(button, meant):
     _, name, *words = shlex.split(options.command_line(button))
-    parsed = hearhear.commands[name].make_context(name, words).params
+    parsed = subcommands()[name].make_context(name, words).params
     parsed.pop("as_json", None)
     assert options.arguments(COMMANDS[name], parsed) == meant
