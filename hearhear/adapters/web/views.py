@@ -14,8 +14,6 @@ from hearhear.engine.state.due import Status
 from hearhear.engine.state.human_turns import awaited, holder
 from hearhear.engine.state.log import Ballot, Entry, Phase, Speech
 from hearhear.engine.state.order import running_order
-from hearhear.engine.state.plan import Plan, Side
-from hearhear.engine.text.templates import fill
 from hearhear.render.exports.rendering import to_html, verbatim_html
 from hearhear.render.messages import File
 from hearhear.render.narration import narrate
@@ -67,7 +65,7 @@ class DebateView(View):
     your_seats: list[str]
     """The seats that are held by the `member` who asked for it with a GET."""
     claims: dict[str, str]
-    """By side, where they were written for this topic."""
+    """By side, for showing. A stock claim is translated."""
     seat_titles: dict[str, str]
     """By seat id, such as `Judge`."""
     decides: bool
@@ -108,16 +106,10 @@ def debate_view(debate: DebateState, *, read_only: bool = False, member: str = "
         notice=plan.notice,
         read_only=read_only,
         your_seats=[seat.id for seat in plan.seats if holder(plan, debate.log, seat) == member],
-        claims={side.id: side.claim for side in plan.sides if _has_own_claim(plan, side)},
+        claims={side.id: debate.shown_claim(side) for side in plan.sides},
         seat_titles={seat.id: seat.title or title_of(seat.id) for seat in plan.seats},
         decides=plan.decides,
     )
-
-
-def _has_own_claim(plan: Plan, side: Side) -> bool:
-    """A stock claim is English for the model, and says no more than the side's label."""
-    stock = (text for name, text in plan.prompts.items() if name.startswith("sides/"))
-    return bool(plan.title) and side.claim not in {fill(text, side=side.label) for text in stock}
 
 
 def messages(debate: DebateState) -> list[Message]:

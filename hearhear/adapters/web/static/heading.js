@@ -16,8 +16,8 @@ export function setUpHeading(parts, { topic, format, style, difficulty, notice, 
   // The first call to the model may give the sides new names and claims.
   return (debate) => {
     parts.speakers.replaceChildren(...debate.seats.map((seat) => speaker(debate, seat)));
-    parts.claims.replaceChildren(...debate.sides.filter(({ id }) => debate.claims[id]).map(({ id, label, claim }) =>
-      element("div", { "data-side": colourOf(debate, id), dir: directionOf(claim) }, element("dt", {}, label), element("dd", {}, claim))));
+    parts.claims.replaceChildren(...debate.sides.filter(({ claim }) => claim).map(({ id, label }) =>
+      element("div", { "data-side": colourOf(debate, id), dir: directionOf(debate.claims[id]) }, element("dt", {}, label), element("dd", {}, debate.claims[id]))));
   };
 }
 
