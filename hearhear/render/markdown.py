@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable
-from decimal import Decimal
 
 Link = Callable[[int], str | None]
 """The address of a speech, by its entry's number."""

@@ -1,8 +1,7 @@
 """Runs one debate in memory, and yields its events in running order."""
 
-from collections.abc import Callable
 import asyncio
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from secrets import token_hex

@@ -29,7 +29,9 @@ class _CommandGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """One from the bot's table is built only when it is asked for."""
         command = COMMANDS.get(cmd_name)
-        return _from_table(command) if command and command.in_terminal else self.commands.get(cmd_name)
+        return (
+            _from_table(command) if command and command.in_terminal else self.commands.get(cmd_name)
+        )
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Click would cut the summaries short."""

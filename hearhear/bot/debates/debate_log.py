@@ -1,6 +1,5 @@
 """A debate's log in memory, kept up to date with the store."""
 
-from collections.abc import Callable
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress

@@ -1,10 +1,9 @@
 """The engine's `Journal` and `Audience`, for a debate that is stored and may be read in chat."""
 
-from collections.abc import Callable
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import partial
 

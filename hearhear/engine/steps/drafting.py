@@ -1,8 +1,8 @@
 """Has a seat write one speech: whole, new, and citing only sources that exist."""
 
-from functools import partial
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from hearhear.engine.errors import UnreadableReply
 from hearhear.engine.judging.quotations import vetted

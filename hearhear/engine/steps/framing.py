@@ -1,7 +1,7 @@
 """One short call that states the topic as two opposed claims, and prepares the later steps."""
 
-from functools import lru_cache
 import re
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import create_model

@@ -1,10 +1,9 @@
-from hearhear.adapters.terminal.command_line import subcommands
 import shlex
 
 import pytest
 
 from hearhear.adapters.terminal import options
-from hearhear.adapters.terminal.command_line import hearhear
+from hearhear.adapters.terminal.command_line import subcommands
 from hearhear.bot.commands import COMMANDS
 from hearhear.render.messages import Button
 

@@ -32,9 +32,7 @@ async def test_a_silent_model_a_stop_and_the_history_are_told_as_they_are(site, 
         await expect(page.locator(".claims dt")).to_have_text(["Lend", "Sell"])
         await expect(button(page, "Sell 0 votes")).to_be_visible()
         await expect(page.locator(".aside")).to_contain_text(["was stopped"])
-        await expect(page.locator("#debate")).not_to_contain_text(
-            re.compile("manager|Nothing new")
-        )
+        await expect(page.locator("#debate")).not_to_contain_text(re.compile("manager|Nothing new"))
         await button(page, "Continue").click()
 
         await page.get_by_role("link", name="Chat", exact=True).click()
