@@ -35,7 +35,7 @@ async def visit(start, tmp_path_factory):
         server.script = lambda seen: write(seen) if "constraints" in str(seen.schema) else None
         server.chat.set_server_language(language)
         for member in ("ann", "bob", "cat", "mod"):
-            server.chat.set_language(member=member, language=language)
+            server.chat.set_language(language, member=member)
         yield Visit(server)
 
 
@@ -146,7 +146,7 @@ async def test_a_tournament_round(visit):
 
 async def test_a_private_answer_follows_the_member_and_the_thread_follows_the_debate(server):
     server.chat.set_server_language("de")
-    server.chat.set_language(member="ann", language="es-ES")
+    server.chat.set_language("es-ES", member="ann")
     answer = await server.run("debate", topic="Tabs or spaces?", rounds=1, language="français")
     thread = await Visit(server).thread_of(answer)
     assert "debate" in answer.text.lower() and "Starting" not in answer.text
