@@ -46,7 +46,7 @@ def _of_commands() -> Iterator[tuple[str | None, str]]:
         yield "description", command.summary
         yield "description", command.takes_file
         if command.form or any(each.required for each in command.parameters):
-            yield "form title", command.name.capitalize()
+            yield "form title", command.title
         for parameter in command.parameters:
             yield "option", parameter.name
             yield "field", parameter.name.replace("_", " ").capitalize()

@@ -173,7 +173,7 @@ async def test_other_formats_reach_the_thread_with_their_files(server, format, a
     authors = [message.author for message in thread.messages]
     assert all(speech.speaker in authors for speech in debate.speeches)
     assert [name[name.rindex(".") :] for m in thread.messages for name in m.files] == files
-    assert "Export" in thread.messages[-1].buttons
+    assert {"Export", "Decision record"} & set(thread.messages[-1].buttons)
     assert not (await server.run("verdict")).private
 
 

@@ -133,6 +133,11 @@ class Command(Generic[Args]):
     """In a terminal, even its first argument needs a flag."""
 
     @property
+    def title(self) -> str:
+        """Of its form, in English."""
+        return self.name.replace("_", " ").capitalize()
+
+    @property
     def parameters(self) -> tuple[Parameter, ...]:
         return tuple(describe(name, info) for name, info in self.arguments.model_fields.items())
 

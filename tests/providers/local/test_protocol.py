@@ -8,12 +8,13 @@ from hearhear.providers.local.protocol import chat_body
     ("text", "begin", "demonstration", "penalised"),
     [
         ("Your opponent said: No.", "Yes, because", True, True),
-        ("Your opponent said: No.", "Yes, because", False, False),
+        ("Your opponent said: No.", "Yes, because", False, True),
+        ("Your opponent said: No.", "", False, False),
         ("Write your answer again.", "", True, False),
         ("Author said: ```python\nx = 1\n```", "One problem is", True, False),
     ],
 )
-def test_copying_is_penalised_only_in_a_small_models_speech(text, begin, demonstration, penalised):
+def test_copying_is_penalised_only_in_a_speech_that_is_begun_for_the_model(text, begin, demonstration, penalised):
     body = chat_body(Request("", (Turn("user", text),), 10, begin=begin), demonstration)
     assert ("dry_multiplier" in body) == penalised
 

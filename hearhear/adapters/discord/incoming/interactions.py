@@ -107,7 +107,7 @@ class InteractionHandler:
             await self._run(interaction, filled, replace(request, typed=typed))
         elif names := forms.fields_wanted(command, request.arguments):
             names = list(_MENU_FIELDS) if request.typed.keys() & {"context", "rounds"} else names
-            title = pgettext("form title", command.name.capitalize())
+            title = pgettext("form title", command.title)
             await self._open(interaction, title, data["custom_id"], request, names)
         else:
             await self._run(interaction, request)

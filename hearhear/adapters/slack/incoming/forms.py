@@ -84,7 +84,7 @@ def form(
     return {
         "type": "modal",
         "callback_id": CALLBACK,
-        "title": label(pgettext("form title", command.name.capitalize()), 24),
+        "title": label(pgettext("form title", command.title), 24),
         "submit": label(pgettext("button", "Send"), 24),
         "private_metadata": json.dumps(asdict(state), ensure_ascii=False),
         "blocks": blocks,

@@ -26,7 +26,7 @@ def review_date(typed: str, now: datetime) -> datetime:
         "TO_TIMEZONE": "UTC",
         "PREFER_DATES_FROM": "future",
     }
-    words = _LEADING.sub("", typed)
+    words = re.sub("[ヶヵカ]月", "か月", _LEADING.sub("", typed))
     date: datetime | None = (
         None if words.isdigit() else dateparser.parse(words, None, _LANGUAGES, settings=settings)
     )
