@@ -33,8 +33,8 @@ def unmarked_words(text):
 
 
 @cache
-def _catalogue():
-    catalogue = Catalog(MARKED, fuzzy=False)
+def _catalogue(locale):
+    catalogue = Catalog(locale, fuzzy=False)
     for each in translations.template():
         if each.id:
             string = tuple(map(marked, each.id)) if each.pluralizable else marked(each.id)
@@ -43,7 +43,7 @@ def _catalogue():
 
 
 @contextmanager
-def marked_locale(folder):
+def marked_locale(folder, locale=MARKED):
     """Adds it to this process's catalogues, as a translator adds a language: by one file."""
     real = lookup.FOLDER
 
@@ -54,9 +54,9 @@ def marked_locale(folder):
 
     for file in real.glob("*.po"):
         shutil.copy(file, folder)
-    translations.write(_catalogue(), folder / f"{MARKED}.po")
+    translations.write(_catalogue(locale), folder / f"{locale}.po")
     use(folder)
     try:
-        yield MARKED
+        yield locale
     finally:
         use(real)

@@ -5,7 +5,7 @@ from functools import partial
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.schema import Format
-from hearhear.i18n import N_, _
+from hearhear.i18n import N_, _, pgettext
 from hearhear.transcripts.transcript import CON, PRO, Transcript
 
 _WRONG_NUMBER = {
@@ -26,7 +26,7 @@ def fitted(transcript: Transcript, format: Format) -> Transcript:
             _(
                 "The {format} format has no ballot to judge a transcript by. Choose one such "
                 "as standard or public-forum.",
-                format=format.name,
+                format=pgettext("format", format.name),
             ),
             "format",
         )
@@ -47,7 +47,7 @@ def _in_teams(transcript: Transcript, format: Format) -> Transcript:
             raise InputError(
                 _(
                     _WRONG_NUMBER[stance],
-                    format=format.name,
+                    format=pgettext("format", format.name),
                     seats=len(seats),
                     speakers=len(speakers),
                 ),

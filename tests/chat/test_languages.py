@@ -14,6 +14,8 @@ from tests.chat.team_thread import decide_this
 TOPIC, WORDS = "Γάτες ή σκύλοι;", "Οι γάτες κερδίζουν."
 PROPOSAL = {"question": TOPIC, "options": ["Γάτες", "Σκύλοι"], "constraints": [WORDS]}
 NAMES = {"ann", "bob", "cat", "mod", "hearhear", "openai", "standin", "UTC", "CSV"}
+TYPED_VALUES = r"(?<=: )(?:[a-z-]+, )+[a-z-]+\.$|\b(?:adr|html|json|txt)$"
+"""Lists of ids to choose from, and the kinds of export."""
 GIVEN = {
     "ask": {"question": WORDS},
     "chat": {"message": WORDS},
@@ -29,7 +31,8 @@ GIVEN = {
 
 @pytest.fixture
 async def visit(start, tmp_path_factory):
-    with marked_locale(tmp_path_factory.mktemp("locales")) as language:
+    """As Bulgarian, whose dates and durations have no Latin letters either."""
+    with marked_locale(tmp_path_factory.mktemp("locales"), "bg") as language:
         server = await start(hearhear_debates_per_hour=0, hearhear_asks_per_minute=0)
         write = analyst(proposal=PROPOSAL)
         server.script = lambda seen: write(seen) if "constraints" in str(seen.schema) else None
@@ -73,17 +76,19 @@ class Visit:
         return found[-1]
 
     def unmarked(self):
-        """By word, one text that it stands in."""
+        """Each word, with the text that it stands in."""
         personas = self.server.bot.catalog.personas().values()
         known = NAMES | VOCABULARY | {word for each in personas for word in each.name.split()}
         shown = (m for m in (*self.answers, *self.posted()) if m.author not in ("ann", "bob"))
         texts = (text for m in shown for text in (m.author, m.text, *m.versions, *m.buttons))
-        return {
-            word: text
-            for text in texts
-            for word in unmarked_words(re.sub(r"<[^>]*>", "", text))
-            if word not in known and word.lower() not in known
-        }
+        return sorted(
+            {
+                f"{word}: {text!r}"
+                for text in texts
+                for word in unmarked_words(re.sub(rf"<[^>]*>|{TYPED_VALUES}", "", text))
+                if word not in known and word.lower() not in known
+            }
+        )
 
 
 async def test_a_debate_and_every_commands_answer_and_refusal(visit):
@@ -104,7 +109,7 @@ async def test_a_debate_and_every_commands_answer_and_refusal(visit):
         await visit.run(name, by="mod", **GIVEN.get(name, {}))
     await visit.run("record")
     await visit.run("forget", confirm=True)
-    assert visit.unmarked() == {}
+    assert not visit.unmarked(), "\n".join(visit.unmarked())
 
 
 async def test_a_decision(visit):
@@ -122,7 +127,7 @@ async def test_a_decision(visit):
         await visit.run(name)
     (record,) = (await visit.run("export")).files.values()
     assert marked("Recommendation") in record.decode() or marked("Too close") in record.decode()
-    assert visit.unmarked() == {}
+    assert not visit.unmarked(), "\n".join(visit.unmarked())
 
 
 async def test_a_tournament_round(visit):
@@ -131,17 +136,19 @@ async def test_a_tournament_round(visit):
     card = await visit.offering("Join")
     for member in ("ann", "bob", "cat"):
         await visit.press(card, "Join", member)
-    await visit.press(card, "Manage", "ann")
-    controls = await visit.press(card, "Manage")
+    await visit.press(await visit.offering("Manage"), "Manage", "ann")
+    controls = await visit.press(await visit.offering("Manage"), "Manage")
     draw = await visit.press(controls, "Draw round 1", topic=TOPIC)
     await visit.press(draw, "Start round 1")
     await visit.offering("Speak")
-    await visit.press(await visit.press(card, "Manage"), "Extend the clock", minutes=1)
+    await visit.press(
+        await visit.press(await visit.offering("Manage"), "Manage"), "Extend the clock", minutes=1
+    )
     await visit.run("speak", by="ann", text=WORDS)
-    ending = await visit.press(await visit.press(card, "Manage"), "End")
+    ending = await visit.press(await visit.press(await visit.offering("Manage"), "Manage"), "End")
     visit.answers.append(await visit.chat.press(ending, ending.buttons[0], member="mod"))
     await visit.press(await visit.offering("Standings"), "Standings")
-    assert visit.unmarked() == {}
+    assert not visit.unmarked(), "\n".join(visit.unmarked())
 
 
 async def test_a_private_answer_follows_the_member_and_the_thread_follows_the_debate(server):

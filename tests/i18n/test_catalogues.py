@@ -6,9 +6,12 @@ from string import Formatter
 import pytest
 from babel.messages import Catalog
 
+from hearhear.adapters.discord.incoming.tree import tree
+from hearhear.bot.commands import COMMANDS
 from hearhear.i18n import catalogues
 from hearhear.i18n.lookup import FOLDER
 from scripts import translations
+from testkit.standins.discord.rules import check_commands
 
 LONGEST = {
     "button": 75, "choice": 75, "description": 100, "field": 45, "form title": 24, "menu": 32,
@@ -85,3 +88,11 @@ def test_each_kind_of_fault_is_found(english, form, fault):
     source.add("Hi {name}", context="button")
     catalogue.add(english, form, context="button")
     assert " ".join(each.partition(":")[0] for each in faults(catalogue, source)) == fault
+
+
+def test_discord_takes_the_commands_in_every_language():
+    """One bad name, or one command that is too long, and Discord refuses them all."""
+    commands = tree(COMMANDS)
+    check_commands(commands)
+    topic = next(each for each in commands if each["name"] == "debate")["options"][0]
+    assert topic["name_localizations"].keys() >= {"de", "es-ES", "fr", "ja", "pt-BR", "zh-CN"}

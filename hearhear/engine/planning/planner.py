@@ -22,7 +22,7 @@ from hearhear.engine.ports import Caller, ModelInfo
 from hearhear.engine.state.options import Options
 from hearhear.engine.state.plan import DecidedBy, Plan, Rubric, SpeakerScale, Step
 from hearhear.engine.values import estimate_tokens
-from hearhear.i18n import _, in_language, ngettext
+from hearhear.i18n import _, in_language, ngettext, pgettext
 
 MAX_VOTABLE_SIDES = 10
 """Votes in chat are the number emoji."""
@@ -114,7 +114,7 @@ def _require_steps(format: Format, options: Options, steps: Sequence[Step], roun
                 "Nobody would speak in {count} round of {format}. Add rounds.",
                 "Nobody would speak in {count} rounds of {format}. Add rounds.",
                 rounds,
-                format=format.name,
+                format=pgettext("format", format.name),
             ),
             "rounds",
         )
@@ -125,7 +125,7 @@ def _require_steps(format: Format, options: Options, steps: Sequence[Step], roun
             _(
                 "The {format} format has no seats to offer. Choose one with teams, such as "
                 "public-forum.",
-                format=format.name,
+                format=pgettext("format", format.name),
             ),
             "open_seats",
         )
@@ -134,7 +134,7 @@ def _require_steps(format: Format, options: Options, steps: Sequence[Step], roun
             _(
                 "This debate needs a winner, and no judge writes a ballot in {format}. Choose "
                 "a format with a ballot, such as standard.",
-                format=format.name,
+                format=pgettext("format", format.name),
             ),
             "format",
         )
@@ -193,7 +193,7 @@ def _ignored_options(
     if chosen("rounds") and not format.repeats:
         yield _(
             "The {format} format has a fixed run of speeches, so `rounds` changes nothing.",
-            format=format.name,
+            format=pgettext("format", format.name),
         )
     if chosen("difficulty") and not sided:
         yield _("Nobody takes a side here, so `difficulty` changes nothing.")

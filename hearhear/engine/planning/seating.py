@@ -11,7 +11,7 @@ from hearhear.engine.planning.sides import find_side, free_id, title_of
 from hearhear.engine.state.options import HUMAN_AVATAR, ExtraSeat, Human, Options
 from hearhear.engine.state.plan import Seat, Side
 from hearhear.engine.values import Persona
-from hearhear.i18n import _, sentences
+from hearhear.i18n import _, pgettext, sentences
 
 Personas = Mapping[str, Persona]
 
@@ -132,7 +132,11 @@ def _judges(placed: Sequence[AssignedSeat], format: Format, field: str) -> list[
     if judges := [each for each in placed if each.table.id in format.judges]:
         return judges
     raise InputError(
-        _("The {format} format has no judge. Choose one that has.", format=format.name), field
+        _(
+            "The {format} format has no judge. Choose one that has.",
+            format=pgettext("format", format.name),
+        ),
+        field,
     )
 
 

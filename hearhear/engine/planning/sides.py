@@ -52,7 +52,7 @@ def make_sides(format: Format, options: Options, catalog: Catalog) -> tuple[Side
         raise InputError(
             _(
                 _WRONG_NUMBER[wanted.kind],
-                format=format.name,
+                format=pgettext("format", format.name),
                 least=wanted.least,
                 most=wanted.most,
                 given=len(named),
@@ -97,7 +97,7 @@ def _two_named(format: Format, named: Sequence[str], catalog: Catalog) -> tuple[
             _(
                 "The {format} format has its own seats. Leave `seats` out, or choose a format "
                 "that takes two sides, countries or options.",
-                format=format.name,
+                format=pgettext("format", format.name),
             ),
             "seats",
         )
@@ -106,7 +106,7 @@ def _two_named(format: Format, named: Sequence[str], catalog: Catalog) -> tuple[
             _(
                 'The {format} format takes two different `seats`, such as "Tabs, Spaces". For '
                 "more options, choose the decision format.",
-                format=format.name,
+                format=pgettext("format", format.name),
             ),
             "seats",
         )

@@ -14,7 +14,9 @@ from hearhear.providers.local.protocol import chat_body
         ("Author said: ```python\nx = 1\n```", "One problem is", True, False),
     ],
 )
-def test_copying_is_penalised_only_in_a_speech_that_is_begun_for_the_model(text, begin, demonstration, penalised):
+def test_copying_is_penalised_only_in_a_speech_that_is_begun_for_the_model(
+    text, begin, demonstration, penalised
+):
     body = chat_body(Request("", (Turn("user", text),), 10, begin=begin), demonstration)
     assert ("dry_multiplier" in body) == penalised
 

@@ -19,7 +19,7 @@ from hearhear.bot.scheduling.when import read_timetable
 from hearhear.bot.scheduling.zones import require_zone
 from hearhear.engine.errors import InputError
 from hearhear.engine.formats.schema import Format
-from hearhear.i18n import N_, _
+from hearhear.i18n import N_, _, pgettext
 from hearhear.render.markdown import one_line
 
 NO_SCHEDULE = N_(
@@ -146,7 +146,7 @@ def _require_sides(format: Format) -> None:
             _(
                 "The format `{format}` cannot be scheduled, as it has no sides of its own to "
                 "vote for. Name another, as in `format:standard`.",
-                format=format.name,
+                format=pgettext("format", format.name),
             ),
             "format",
         )
