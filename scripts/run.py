@@ -39,7 +39,12 @@ def main(arguments: list[str]) -> None:
             marked = any(option.startswith("-m") for option in options)
             set_up(EVERYTHING if marked else ["base", "postgres", "test"], optional=["local"])
             os.chdir(ROOT)
-            become(PYTHON, "-m", "pytest", *(options or ["-q", "-n", "auto", "--maxprocesses=8"]))
+            become(
+                PYTHON,
+                "-m",
+                "pytest",
+                *(options or ["-q", "-n", "auto", "--maxprocesses=8", "--dist=worksteal"]),
+            )
         case ["lint"]:
             set_up(EVERYTHING)
             checks = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")

@@ -69,6 +69,8 @@ async def test_an_installed_copy_debates_and_serves_the_page(source, tmp_path):
             static = (ROOT / "hearhear/adapters/web/static").iterdir()
             docs = re.findall(r'src="(/[^"]+)"', (await client.get("/docs")).text)
             assert "What shall we debate?" in page.text
+            french = await client.get("/", headers={"Accept-Language": "fr"})
+            assert 'lang="fr"' in french.text and "What shall we debate?" not in french.text
             for path in [*docs, *(f"/static/{file.name}" for file in static)]:
                 assert (await client.get(path)).status_code == 200, path
             held = (await client.post("/api/v1/debates", json={"topic": "Cats or dogs?"})).json()

@@ -1,7 +1,5 @@
 """Describes the log entries that are neither speeches nor ballots, such as scores and votes."""
 
-import math
-
 from hearhear.engine.debate import DebateState
 from hearhear.engine.results.scores import FOR, leaning_legend, running_score
 from hearhear.engine.state.casting import persona
@@ -9,7 +7,7 @@ from hearhear.engine.state.floor import chosen_questions
 from hearhear.engine.state.log import Check, Entry, Poll, Score, Speech, Tally, TurnCall
 from hearhear.engine.state.order import running_order
 from hearhear.engine.state.plan import Step
-from hearhear.i18n import _, ngettext, number
+from hearhear.i18n import _, duration, ngettext, number
 from hearhear.render import decisions, seating
 from hearhear.render.markdown import literal, one_line
 from hearhear.render.names import (
@@ -119,12 +117,6 @@ def tally(debate: DebateState, votes: dict[str, int]) -> str:
     sides = debate.plan.sides
     shown = [side for side in sides if len(sides) == 2 or votes.get(side.id)]
     return ", ".join(f"{literal(side.label)} {votes.get(side.id, 0)}" for side in shown)
-
-
-def duration(seconds: float) -> str:
-    if seconds < 119.5:
-        return ngettext("{count} second", "{count} seconds", max(1, round(seconds)))
-    return ngettext("{count} minute", "{count} minutes", math.floor(seconds / 60 + 0.5))
 
 
 def _with_reason(sentence: str, reason: str) -> str:

@@ -40,7 +40,7 @@ async def test_members_take_seats_by_button_and_forget_reaches_one_who_left(serv
 async def test_a_speech_over_a_strict_limit_is_kept_and_a_full_length_one_is_taken(server):
     await server.run("settings", strict_words=True, by="mod")
     thread = await server.begin(format="wsdc", play="pro", words=1200)
-    call = await until(lambda: thread.saying("in at most 1200 words"))
+    call = await until(lambda: thread.saying("in at most 1,200 words"))
     words = [f"word{n}" for n in range(1201)]
     files = {"speech.txt": " ".join(words).encode()}
     answer = await server.chat.mention(
