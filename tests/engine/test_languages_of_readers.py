@@ -42,7 +42,7 @@ async def test_sides_and_notices_are_for_the_audience_and_english_can_still_be_t
     assert [side.label for side in plan.sides] == [marked("Affirmative"), marked("Negative")]
     for typed in ("con", "Negative", marked("Negative")):
         assert find_side(plan.sides, typed, "side").id == "con"
-    assert unmarked_words(plan.notice) == {"lincoln", "douglas"}
+    assert plan.notice and not unmarked_words(plan.notice)
 
     debate = DebateState(id="id", created_at=datetime.now(UTC), plan=plan)
     with in_language(MARKED):

@@ -55,7 +55,7 @@ def hearhear() -> None:
 
 def subcommands() -> dict[str, click.Command]:
     from_table = {name: _from_table(each) for name, each in COMMANDS.items() if each.in_terminal}
-    return from_table | hearhear.commands
+    return from_table | dict(hearhear.commands)
 
 
 def _run(action: Callable[..., Coroutine[Any, Any, None]], *values: Any, **named: Any) -> None:

@@ -352,4 +352,4 @@ async def test_a_judge_with_no_room_for_a_whole_ballot_gives_points_and_says_so(
     ballot = await ruled(plan, log, ScriptedModel(context_tokens=3_000))
 
     assert (len(ballot.readings), ballot.criteria, ballot.demonstration) == (4, {}, False)
-    assert "points alone" in ballot.justification
+    assert "只给出了分数" in ballot.justification  # "It gave points alone."
