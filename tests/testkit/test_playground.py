@@ -16,5 +16,5 @@ def test_a_contributor_types_a_command_and_reads_the_thread(platform):
         text=True,
         check=True,
     ).stdout
-    assert shown.count("(thread)") == 6
+    assert shown.count("· Opening**") == shown.count("· Closing**") == 2
     assert "**Con · Closing**" in shown and "🟧 Con 1" in shown and ".md]" in shown
