@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from hearhear.engine.decisions.tracing import ESTIMATE, figures_in
-from hearhear.engine.state.memo import DecisionMemo, Figure
+from hearhear.engine.state.memo import ESTIMATE, DecisionMemo, Figure
 from hearhear.engine.state.plan import Plan
 from hearhear.i18n import N_, _
 
@@ -108,6 +107,8 @@ class MemoWriter:
         return re.sub(r"[\\`*_~|\[\]<]", r"\\\g<0>", self._plan.side(side).label)
 
     def marked(self, text: str) -> str:
+        from hearhear.engine.decisions.tracing import figures_in  # Slow to import.
+
         pieces, done = [], 0
         for found in figures_in(text):
             figure, shown = self._figures.get(found.text), text[found.start : found.end]

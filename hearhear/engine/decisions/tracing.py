@@ -6,10 +6,8 @@ from decimal import Decimal
 
 from hearhear.engine.decisions.quantities import Quantity, quantities
 from hearhear.engine.state.log import Log
-from hearhear.engine.state.memo import Figure
+from hearhear.engine.state.memo import ESTIMATE, Figure
 from hearhear.engine.state.options import Options
-
-ESTIMATE = "≈"
 
 
 def figures_in(text: str) -> Iterator[Quantity]:

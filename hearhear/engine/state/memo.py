@@ -4,6 +4,9 @@ from typing import Literal
 
 from hearhear.engine.values import Frozen
 
+ESTIMATE = "≈"
+"""Stands before a figure that was not found."""
+
 Confidence = Literal["close", "moderate", "high"]
 
 
