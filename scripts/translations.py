@@ -70,7 +70,7 @@ def _of_formats() -> Iterator[tuple[str | None, str]]:
 
 
 def read(file: Path) -> Catalog:
-    with file.open("rb") as opened:
+    with file.open(encoding="utf-8-sig") as opened:
         return pofile.read_po(opened, file.stem)
 
 
@@ -97,5 +97,5 @@ def update(locale: str, messages: Catalog) -> int:
 
 if __name__ == "__main__":
     messages = template()
-    for locale in dict.fromkeys([*catalogues(), *sys.argv[1:]]):
+    for locale in dict.fromkeys([*catalogues(), *(new.replace("-", "_") for new in sys.argv[1:])]):
         print(f"{locale}: {update(locale, messages)} of {len(messages)} messages to translate")

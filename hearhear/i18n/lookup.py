@@ -5,6 +5,7 @@ Babel is imported only then, so a run in English starts no slower for it.
 
 import gettext
 import io
+import logging
 import re
 import unicodedata
 from functools import cache, lru_cache
@@ -13,15 +14,17 @@ from pathlib import Path
 ENGLISH = "en"
 FOLDER = Path(__file__).parent / "locales"
 
-_CODE = re.compile(r"([a-z]{2})(?:[-_]([a-z0-9]+))*(?:[.@].*)?")
-_OTHER_NAMES = {"es": ("castellano",), "zh": ("mandarin",)}
+logger = logging.getLogger(__name__)
+_LOCALE = re.compile(r"[a-z]{2,3}(?:_[A-Z][a-z]{3})?(?:_[A-Z]{2}|_\d{3})?")
+_CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z0-9]+))*(?:[.@].*)?")
+_OTHER_NAMES = {"es": ("castellano",), "pt": ("brazilian",), "zh": ("mandarin", "汉语", "普通话")}
 _IS_ENGLISH = re.compile(r"english\b.*|en(?:[-_.].*)?|c(?:\..*)?|posix")
 
 
 @cache
 def catalogues() -> tuple[str, ...]:
-    """Their locales, such as `fr` and `pt_BR`."""
-    return tuple(sorted(file.stem for file in FOLDER.glob("*.po")))
+    """Their locales, such as `fr` and `pt_BR`. A file such as `fr copy.po` is no catalogue."""
+    return tuple(sorted(file.stem for file in FOLDER.glob("*.po") if _LOCALE.fullmatch(file.stem)))
 
 
 @cache
@@ -30,8 +33,14 @@ def translations(locale: str) -> gettext.NullTranslations:
         return gettext.NullTranslations()
     from babel.messages import mofile, pofile
 
-    with (FOLDER / f"{locale}.po").open("rb") as file:
-        catalogue = pofile.read_po(file, locale)
+    try:
+        with (FOLDER / f"{locale}.po").open(encoding="utf-8-sig") as file:
+            catalogue = pofile.read_po(file, locale, abort_invalid=True)
+    except (UnicodeDecodeError, pofile.PoFileError) as error:
+        logger.error(
+            "%s.po is not a valid catalogue in UTF-8, so English is used: %s", locale, error
+        )
+        return gettext.NullTranslations()
     mofile.write_mo(compiled := io.BytesIO(), catalogue)
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
@@ -60,7 +69,7 @@ def _means(typed: str, code: str) -> bool:
             return Locale.parse(typed.replace("-", "_")).script in (None, locale.script)
         except (ValueError, UnknownLocaleError):
             return True
-    if locale.script and re.search("traditional|繁", typed):
+    if locale.script and re.search("traditional|繁|taiwan|hong kong", typed):
         return locale.script == "Hant"
     names = (Locale(ENGLISH).languages[locale.language], locale.languages[locale.language])
     known = (*names, *_OTHER_NAMES.get(locale.language, ()))

@@ -1,5 +1,6 @@
 """Translates a message into the running task's language, and fills in its named fields."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +11,7 @@ from typing import Self
 
 from hearhear.i18n.lookup import ENGLISH, catalogue_for, translations
 
+logger = logging.getLogger(__name__)
 _locale = ContextVar("locale", default=ENGLISH)
 
 
@@ -38,7 +40,11 @@ class Message(str):
     def of(cls, look_up: Callable[[NullTranslations], str], fields: Mapping[str, object]) -> Self:
         text = look_up(translations(_locale.get()))
         shown = {name: _shown(value) for name, value in fields.items()}
-        message = cls(text.format_map(shown) if fields else text)
+        try:
+            message = cls(text.format_map(shown) if fields else text)
+        except (LookupError, AttributeError, ValueError):
+            logger.error("This line of %s.po has a wrong {field}: %s", _locale.get(), text)
+            message = cls(look_up(translations(ENGLISH)).format_map(shown))
         message._look_up, message._fields = look_up, fields
         return message
 

@@ -57,10 +57,12 @@ def _markdown(text: str) -> Transcript:
     head = re.split(r"(?m)^## ", text, maxsplit=1)[0]
     heading = re.escape(_("Context"))
     speech = rf"(?m)^### .*\d.*\s+\*\*(.*)\*\* · (.*) · (.*)\s+{_QUOTE}"
+    facts = _in_english(re.findall(r"(?m)^- (.*?): (.*)", plain(head)))
+    unescaped = plain(text)
     return _transcript(
         topic=plain(_last(r"(?m)^# (.*)", head)),
         context=unquoted(_last(rf"(?m)^## {heading}\s+{_QUOTE}", text)),
-        facts=_in_english(re.findall(r"(?m)^- (.*?): (.*)", plain(head))),
+        facts=[_whole_label(fact, unescaped, "** · {} · ") for fact in facts],
         spoken=[
             (plain(name), plain(side), plain(stage), unquoted(body))
             for name, side, stage, body in re.findall(speech, text)
@@ -71,6 +73,7 @@ def _markdown(text: str) -> Transcript:
 def _text_log(text: str) -> Transcript:
     head = re.split(f"(?m){_STAMP}", text, maxsplit=1)[0]
     facts, heading = _in_english(re.findall(r"(?m)^(\S.*?): (.*)", head)), re.escape(_("Context"))
+    facts = [_whole_label(fact, text, " ({}, ") for fact in facts]
     labels = "|".join(map(re.escape, [_("no side"), *_claims(facts)]))
     speech = rf"(?m){_STAMP}(.*) \(({labels}), (.*)\): *\n((?:(?:(?:    |\t).*| *)(?:\n|\Z))+)"
     context = _last(rf"(?m){_STAMP}\* {heading}\s*\n((?: *\|.*\n+)+)", text)
@@ -126,6 +129,7 @@ def _transcript(
         context=context.strip(),
         sides=tuple(sides.values()),
         format=format,
+        language="" if current_locale() == ENGLISH else current_locale(),
     )
 
 
@@ -140,6 +144,15 @@ def _in_english(facts: list[tuple[str, str]]) -> list[tuple[str, str]]:
         *zip(_FACTS, values[at:], strict=False),
         *((f"Side {label}", claim) for label, claim in facts[at + len(_FACTS) :]),
     ]
+
+
+def _whole_label(fact: tuple[str, str], text: str, header: str) -> tuple[str, str]:
+    """A side's label may hold a colon, as in `Plan A: build`. Its speeches' headers show that."""
+    name, value = fact
+    rest, colon, claim = value.partition(": ")
+    whole = f"{name}: {rest}"
+    is_label = name.startswith("Side ") and colon and header.format(whole[5:]) in text
+    return (whole, claim) if is_label else fact
 
 
 def _english_names(format: str) -> tuple[str, dict[str, str], dict[str, str]]:

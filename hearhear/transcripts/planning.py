@@ -39,7 +39,7 @@ async def plan_judging(
     options = Options(
         topic=transcript.topic,
         format=by.name,
-        language=language,
+        language=language or transcript.language or None,
         fallback_language=current_locale(),
         model=next(iter(judge_models), None),
         judge_models=tuple(judge_models),

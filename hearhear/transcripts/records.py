@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from hearhear.engine.errors import InputError
 from hearhear.engine.state.plan import Side
-from hearhear.i18n import _
+from hearhear.i18n import ENGLISH, _, catalogue_for
 from hearhear.transcripts.sides import key, side_named
 from hearhear.transcripts.transcript import NO_SIDE, ImportedSpeech, Transcript
 
@@ -48,6 +48,7 @@ class _Record(_Lenient):
     seats: list[_Seat] = []
     notes: list[_Note] = []
     format: str | None = None
+    language: object = None
 
     @field_validator("sides", "seats", "notes", mode="before")
     @classmethod
@@ -123,6 +124,7 @@ def _tidy_keys(pairs: dict[str, Any]) -> dict[str, Any]:
 
 def _transcript(record: _Record) -> Transcript:
     own = {side.id for side in record.sides}
+    locale = catalogue_for(record.language) if isinstance(record.language, str) else ENGLISH
 
     def said(speech: _Speech) -> ImportedSpeech:
         speaker = (speech.speaker or "").strip() or (speech.side or "").strip().capitalize()
@@ -140,5 +142,6 @@ def _transcript(record: _Record) -> Transcript:
         notes=tuple(note.text for note in record.notes),
         # With a person in a seat, sides speak in turn whatever the format says.
         format=(record.format or "") if all(seat.model for seat in record.seats) else "",
+        language="" if locale == ENGLISH else locale,
         winner=(side_named(record.winner) or key(record.winner)) if record.winner else None,
     )

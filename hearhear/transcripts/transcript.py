@@ -29,5 +29,7 @@ class Transcript:
     """Labels that could be names, but were read as headings inside speeches."""
     format: str = ""
     """The format of an exported debate, which says which speeches were written at once."""
+    language: str = ""
+    """The locale of an exported debate, if it is not English and has a catalogue."""
     winner: str | None = None
     """The winner that the file records, if any. The judge is never shown it."""

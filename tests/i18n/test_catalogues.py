@@ -1,5 +1,6 @@
 """Each catalogue is whole, current, and fit for the places where its messages stand."""
 
+import ast
 import re
 from string import Formatter
 
@@ -61,6 +62,20 @@ def _fields(text):
 
 def _marks(text):
     return text.count("`"), text.count("**")
+
+
+def test_no_message_hides_in_an_f_string():
+    """Babel does not look there on Python 3.11, so the message would reach no catalogue."""
+    hidden = [
+        ast.unparse(call)
+        for file in translations.SOURCE.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.FormattedValue)
+        for call in ast.walk(node)
+        if isinstance(call, ast.Call) and ast.unparse(call.func) in ("_", "ngettext", "pgettext")
+        if all(isinstance(each, ast.Constant) for each in call.args[:2])
+    ]
+    assert hidden == []
 
 
 def test_the_six_languages_are_there():

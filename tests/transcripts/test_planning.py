@@ -62,3 +62,12 @@ async def test_the_conclusions_in_an_export_do_not_reach_the_new_judge(tmp_path,
         each for each in harness.speeches if each not in conclusions(harness.plan, harness.log)
     ]
     assert [entry.text for entry in log] == [speech.text for speech in argued]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_an_export_is_judged_in_its_own_language(tmp_path, kind):
+    plan, log = await spoken(["Oui, pour les bus.", "Non."], language="French")
+    file = export(DebateState(id="d", created_at=datetime.now(UTC), plan=plan, log=log), kind)
+    (tmp_path / file.name).write_bytes(file.content)
+    judged, _ = await planned(tmp_path / file.name)
+    assert judged.language == "fr"

@@ -34,7 +34,12 @@ def read(file):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"format": "judged"}, {"format": "decision", "seats": ("Build it", "$5 plan")}],
+    [
+        {},
+        {"format": "judged"},
+        {"format": "decision", "seats": ("Build it", "$5 plan")},
+        {"format": "decision", "seats": ("Plan A: build", "Plan B: buy")},
+    ],
 )
 async def test_it_is_read_back_as_its_english_twin_is_whatever_the_reader_speaks(options):
     english = await held(context="The budget is small.", **options)
@@ -48,7 +53,7 @@ async def test_it_is_read_back_as_its_english_twin_is_whatever_the_reader_speaks
         for reader in ("en", MARKED):
             with in_language(reader):
                 assert read(export(english, kind)) == expected
-                assert read(file) == replace(expected, sides=tuple(sides))
+                assert read(file) == replace(expected, sides=tuple(sides), language=MARKED)
 
 
 async def test_its_speeches_are_read_though_its_catalogue_is_gone():
