@@ -36,9 +36,9 @@ async def measure(bench):
     debates, call = bench.sizes.posted, _SPEECH_CALLS * bench.sizes.call_seconds
     for platform in PLATFORMS:
         seconds, limits, waits = await _hold_all(bench, platform, debates, call)
-        name = f"{debates} debates at once on {platform.title()}"
+        name = f"{debates} debates on {platform.title()}, {_STARTS_A_SECOND} starting a second"
         model = debates / _STARTS_A_SECOND + _CHAIN * call
-        beside = "the rate limits" if limits > model else "the model"
+        beside = "the rate limits" if limits > model else "the starts and the model"
         yield slowdown(name, seconds, max(model, limits), beside, 1.2)
         prompt = sum(wait <= _PROMPT_SECONDS for wait in waits)
         yield Figure(

@@ -41,6 +41,8 @@ class Request:
     """The words with which a small model's reply must start. The reply includes them."""
     optional: bool = False
     """The debate can do without it, so an unusable reply is not asked for again."""
+    shared_turns: int = -1
+    """Later calls begin with `turns[:shared_turns]` too, so those are worth caching."""
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,9 @@ class JudgePrompt:
         """The `context` leads, since it alone is the same in every reading, and so is cached."""
         texts = (context, f"{self.heading}\n\n{material}", task)
         turns = tuple(Turn("user", text) for text in texts if text)
-        return Request(self.system, turns, max_tokens, self.temperature)
+        return Request(
+            self.system, turns, max_tokens, self.temperature, shared_turns=1 if context else 0
+        )
 
     def overhead(self, task: str) -> int:
         return estimate_tokens(self.system + self.heading + task) + _FRAMING

@@ -32,12 +32,9 @@ def chat_messages(request: Request, *, schema_sent: bool) -> list[dict[str, str]
 def messages_in_parts(
     request: Request, *, schema_sent: bool
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """Messages with a text part for each turn, and those of the parts that are worth caching.
-
-    The last turn is this seat's instruction. All before it is shared with later calls.
-    """
+    """Messages with a text part for each turn, and those of the parts that are worth caching."""
     turns = turns_of(request, schema_sent=schema_sent)
     parts = [{"type": "text", "text": turn.text} for turn in turns]
     runs = groupby(zip(turns, parts, strict=True), lambda pair: pair[0].role)
     messages = [{"role": role, "content": [part for _, part in run]} for role, run in runs]
-    return messages, parts[: len(turns_of(request, schema_sent=True))][:-1]
+    return messages, parts[: len(turns_of(request, schema_sent=True))][: request.shared_turns]

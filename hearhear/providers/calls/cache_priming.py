@@ -13,6 +13,7 @@ from cachetools import TTLCache
 
 from hearhear.engine.ports import Request
 from hearhear.engine.values import estimate_tokens
+from hearhear.providers.apis.faults import TimedOut
 
 LONG_PROMPT_TOKENS = 4_096
 """Every provider caches a prefix of this length. A shorter one is not worth a call's wait."""
@@ -29,14 +30,19 @@ class CachePriming:
 
     @asynccontextmanager
     async def turn_of(self, request: Request) -> AsyncIterator[None]:
-        """If the first call fails, the next takes its place."""
-        if len(request.turns) < 2 or estimate_tokens(request.turns[0].text) < LONG_PROMPT_TOKENS:
+        """If the first call fails, the next takes its place. If it hangs, all the others go."""
+        shared = request.turns[: request.shared_turns]
+        if not shared or estimate_tokens(shared[0].text) < LONG_PROMPT_TOKENS:
             yield
             return
-        prefix = hash((request.system, request.turns[0], json.dumps(request.schema)))
+        prefix = hash((request.system, shared[0], json.dumps(request.schema)))
         async with self._first_calls.setdefault(prefix, asyncio.Lock()):
             if prefix not in self._cached:
-                yield
+                try:
+                    yield
+                except TimedOut:  # Else each would wait out the timeouts of all before it.
+                    self._cached[prefix] = True
+                    raise
                 self._cached[prefix] = True
                 return
         self._cached[prefix] = True  # A hit renews it.

@@ -191,5 +191,5 @@ async def test_an_estimate_spends_nothing(hearhear, model):
     asked = ("debate", "Postgres or Redis?", "--format", "decision", "--estimate", "--json")
     estimate = (await hearhear(*asked, "--model", "openai:gpt-5.4")).json
     assert list(estimate) == ["calls", "input_tokens", "output_tokens", "cost"]
-    assert (estimate["calls"], model.calls) == (7, 0)
+    assert (estimate["calls"], model.calls) == (8, 0)
     assert estimate["input_tokens"] > estimate["output_tokens"] > 1000 > estimate["cost"] > 0

@@ -1,5 +1,11 @@
+import asyncio
+from contextlib import suppress
+
 import pytest
 
+from hearhear.engine.ports import Request, Turn
+from hearhear.providers.apis.faults import TimedOut
+from hearhear.providers.calls.cache_priming import CachePriming
 from hearhear.wiring import open_bot
 from testkit.members import member_in
 from testkit.prompt_caches import PROVIDERS, Automatic, long_context, uncached
@@ -42,3 +48,28 @@ async def test_when_the_first_call_fails_the_next_takes_its_place():
         model.queue(Fault("server_error"))
         _, _, first, second, *_ = await calls_of(model, rounds=1, context=long_context(5_000))
     assert first.ended <= second.started
+
+
+async def test_when_the_first_call_times_out_the_others_go_together():
+    priming, together = CachePriming(), asyncio.Barrier(3)
+    request = Request("", (Turn("user", long_context(5_000)), Turn("user", "Speak.")), 100)
+
+    async def call(hangs):
+        with suppress(TimedOut):
+            async with priming.turn_of(request):
+                await asyncio.sleep(0)
+                if hangs:
+                    raise TimedOut("Too long.")
+                return await together.wait()
+
+    async with asyncio.timeout(20):
+        _, *others = await asyncio.gather(*map(call, (True, False, False, False)))
+    assert sorted(others) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("context", "marks"), [("", 0), ("Buses run late.", 1)])
+async def test_a_ballot_does_not_pay_to_cache_a_transcript_that_no_other_call_reads(context, marks):
+    async with ModelStandin() as model:
+        *_, ballot = await calls_of(model, "anthropic:standin", rounds=1, context=context)
+    parts = ballot.body["messages"][0]["content"]
+    assert ["cache_control" in part for part in parts] == [True] * marks + [False, False]

@@ -6,10 +6,11 @@ from decimal import Decimal
 from hearhear.bot.commands.command import CommandContext, Reply, command
 from hearhear.bot.commands.play.debate import DebateArguments, options_of
 from hearhear.bot.starting import rules
-from hearhear.engine.values import Usage
+from hearhear.engine.values import Usage, estimate_tokens
 from hearhear.i18n import _, dollars, ngettext
 
 _USUAL_OPTIONS = ("A", "B", "C")
+_PROPOSAL_TOKENS = 120
 
 
 @command("Estimate a debate's calls, tokens and cost.", listed=False, in_terminal=False)
@@ -23,12 +24,16 @@ async def estimate(context: CommandContext, arguments: DebateArguments) -> Reply
     options = rules.with_defaults(services, invocation.scope, channel, options, services.catalog)
     rules.check(services, invocation, channel, options)
     sides_from = services.catalog.format(options.format).sides_from
+    drawing = Usage()
     if sides_from and sides_from.kind == "options" and not options.seats:
-        # Drawing the options would take a call.
+        # The call that draws the options is counted, and not made.
+        read = estimate_tokens(services.catalog.role("proposal") + options.context + options.topic)
+        drawing = Usage(calls=1, input_tokens=read, output_tokens=_PROPOSAL_TOKENS)
         seats = alternatives(options.topic) or _USUAL_OPTIONS
         options = options.model_copy(update={"seats": seats})
     plan = await make_plan(options, services.catalog, services.caller(invocation.scope))
     by_model = estimate_by_model(plan)
+    by_model[plan.model] = by_model.get(plan.model, Usage()) + drawing
     costs = [await asyncio.to_thread(services.price, *each) for each in by_model.items()]
     cost = None if None in costs else sum(filter(None, costs), Decimal(0))
     used = sum(by_model.values(), Usage())
@@ -45,6 +50,9 @@ def _text(used: Usage, cost: Decimal | None) -> str:
         written=used.output_tokens,
     )
     if cost is None:
-        return f"{tokens}\n\n{_('The price of its model is not known.')}"
-    price = _("Cost at list prices, before any saving from a cache: {cost}.", cost=dollars(cost))
+        price = _("The price of its model is not known.")
+    else:
+        price = _(
+            "Cost at list prices, before any saving from a cache: {cost}.", cost=dollars(cost)
+        )
     return f"{tokens}\n\n{price}"
