@@ -33,8 +33,9 @@ class Delivery:
     ) -> None:
         self._claim, self._log = claim, claim.log
         self._platforms, self._background, self._cards = platforms, background, cards
-        self._scope, self._home = claim.log.now.record.scope, claim.log.now.record.home
+        self._scope = claim.log.now.record.scope
         self._thread: DebateThread | None = None
+        self._must_reload = False
         self._posted = -1
         """The length of the log when all of it was last posted."""
         self._warned = False
@@ -66,10 +67,10 @@ class Delivery:
                     failures, reached = 0, self._thread.position
             except StoreError as error:
                 logger.info("Debate %s waits to be posted: %s", self._log.id, error)
-                self._thread = None  # A write that failed may have been committed all the same.
+                self._must_reload = True  # A failed write may have been committed all the same.
             except Exception:
                 logger.exception("Debate %s goes on, but cannot be posted", self._log.id)
-                self._thread, seconds = None, claim.first_pause * _PAUSES_AFTER_A_BUG
+                self._must_reload, seconds = True, claim.first_pause * _PAUSES_AFTER_A_BUG
             failures += not seconds
             await self._log.until(claim.is_over, seconds or backoff(claim.first_pause, failures))
 
@@ -91,14 +92,21 @@ class Delivery:
             with in_language(self._log.now.record.plan.audience_language):
                 self._background.start(_try_post(platform, self._home, held_up(error.translated())))
 
+    @property
+    def _home(self) -> Place:
+        """The thread from the moment it is open, however far behind its posts are."""
+        record = self._log.now.record
+        return replace(record, thread=self._thread.id).home if self._thread else record.home
+
     async def _catch_up_and_stream(self, platform: ChatPlatform) -> None:
         now = self._log.now
-        self._thread = self._thread or await DebateThread.load(self._claim, platform, self._cards)
+        if self._thread is None or self._must_reload:
+            self._thread = await DebateThread.load(self._claim, platform, self._cards)
+            self._must_reload = False
         await self._thread.catch_up(now)
         if self._failing_since:
             self._platforms.note_outage(self._scope.platform, self._failing_since)
             self._failing_since = None
-        self._home = replace(now.record, thread=self._thread.id).home
         self._posted = len(now.record.log)
         self._log.notify()
         await self._thread.stream(now)
