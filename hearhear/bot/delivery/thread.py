@@ -82,10 +82,10 @@ class DebateThread:
         if now.status != "running":
             await claim.log.until(moved)
             return
-        working = asyncio.create_task(self._show_working(self._record(now).home))
+        working = asyncio.create_task(self._show_working(self.record(now).home))
         try:
             if self.id is not None:
-                await self._previews.stream(self._record(now), self._next_speech_at, moved)
+                await self._previews.stream(self.record(now), self._next_speech_at, moved)
             await claim.log.until(moved)
         finally:
             working.cancel()
@@ -99,13 +99,14 @@ class DebateThread:
                 streams = self._platform.limits.edit_seconds and self._claim.log.preview()
                 seconds = _SLOW_SECONDS if streams else await self._platform.show_working(place)
 
-    def _record(self, now: Snapshot) -> StoredDebate:
+    def record(self, now: Snapshot) -> StoredDebate:
+        """The stored debate with this thread, which `now` may be too old to know."""
         return replace(now.record, thread=self.id)
 
     async def _post_log(self, now: Snapshot) -> None:
         if self.id is None:
             self.id = await self._open(now.record)
-        record, debate = self._record(now), now.record.debate()
+        record, debate = self.record(now), now.record.debate()
         if notice := record.plan.notice:
             await self._poster.post(record, [Item("notice", OutgoingMessage(literal(notice)))])
         for entry in now.order[self.position :]:

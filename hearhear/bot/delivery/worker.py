@@ -3,7 +3,6 @@
 import logging
 import time
 from contextlib import suppress
-from dataclasses import replace
 
 from hearhear.bot.background import Background
 from hearhear.bot.debates.owner_claim import OwnerClaim
@@ -95,8 +94,8 @@ class Delivery:
     @property
     def _home(self) -> Place:
         """The thread from the moment it is open, however far behind its posts are."""
-        record = self._log.now.record
-        return replace(record, thread=self._thread.id).home if self._thread else record.home
+        now = self._log.now
+        return (self._thread.record(now) if self._thread else now.record).home
 
     async def _catch_up_and_stream(self, platform: ChatPlatform) -> None:
         now = self._log.now
