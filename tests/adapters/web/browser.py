@@ -1,5 +1,6 @@
 """Real Chromium, which complains of any console error and of any request to another site."""
 
+import asyncio
 import os
 import shutil
 from contextlib import asynccontextmanager
@@ -92,6 +93,20 @@ async def lose_next_answer(page, path):
         await route.abort()
 
     await page.route(f"**{path}", lose, times=1)
+
+
+@asynccontextmanager
+async def held_back(page, address):
+    """Requests to the address reach the server only once the block has ended."""
+    released = asyncio.Event()
+
+    async def hold(route):
+        await released.wait()
+        await route.continue_()
+
+    await page.route(address, hold)
+    yield
+    released.set()
 
 
 async def drop(page, name, text):

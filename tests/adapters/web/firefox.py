@@ -25,7 +25,7 @@ class Firefox:
         return _until(lambda: run(script, [selector, text]), f"{selector} with {text!r}")
 
     def press(self, label):
-        found = self.find("button, a, summary", label)
+        found = self.find("button:enabled:not([aria-disabled]), a, summary", label)
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", [found])
         found.click()
 

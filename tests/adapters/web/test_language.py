@@ -10,7 +10,7 @@ from hearhear.i18n import lookup
 from scripts import translations
 from testkit.marked_locale import MARKED, marked, marked_locale, unmarked_words
 from testkit.standins.replies import default_reply
-from tests.adapters.web.browser import SPEECHES, drop, expect, open_page
+from tests.adapters.web.browser import drop, expect, open_page
 from tests.adapters.web.practice import SPOKEN, coach
 from tests.adapters.web.site import DEBATES, open_site
 from tests.analyst import analyst
@@ -138,8 +138,8 @@ async def test_no_view_shows_an_unmarked_word(model):
         await send("#compose-form", topic=marked("Libraries should lend tools"), rounds="1")
         for given in (2, 4):
             await read("[data-part=speak-button]:enabled")
-            await send("[data-part=speak]", text=marked(f"{SPOKEN} {given}"))
-            await expect(page.locator(SPEECHES)).to_have_count(given)
+            await send("[data-part=speak]", text=(said := marked(f"{SPOKEN} {given}")))
+            await expect(page.locator(f"#speech-{given}")).to_contain_text(said)
             await expect(page.locator("[data-part=speak] textarea")).to_have_value("")
         await read(".ballot")
         await send("[data-part=vote]")

@@ -56,6 +56,7 @@ async def tab_to(page, target, key="Tab"):
 
 async def enter(page, target, text="", key="Tab"):
     await tab_to(page, target, key)
+    await expect(target).to_be_enabled()
     await page.keyboard.type(text)
     await page.keyboard.press("Enter")
 

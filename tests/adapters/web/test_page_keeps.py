@@ -1,5 +1,7 @@
 """Nothing that was typed or paid for is lost."""
 
+import re
+
 import pytest
 
 from tests.adapters.web.browser import (
@@ -7,10 +9,12 @@ from tests.adapters.web.browser import (
     ballot_of,
     button,
     expect,
+    held_back,
     lose_next_answer,
     open_debate,
     open_page,
     second_browser,
+    start,
 )
 from tests.adapters.web.site import DEBATES, TOPIC, Gate
 
@@ -65,6 +69,21 @@ async def test_a_form_and_half_a_speech_outlive_refusals_redraws_and_reloads(sit
         await expect(page.locator(SPEECHES)).to_have_count(2)
         shown = await page.locator("#speech-1 .prose").inner_text()
         assert shown.replace("\xa0", " ").strip() == speech
+
+
+async def test_a_form_that_would_ignore_a_press_says_so_until_it_is_ready(site):
+    async with open_page(site.url) as page:
+        await page.get_by_label("Your part").select_option("con")
+        await start(page, rounds=1)
+        box, give = page.get_by_label("for Con: about"), button(page, "Give the speech")
+        await box.fill("Tools come back blunt.")
+        async with held_back(page, re.compile(rf"{DEBATES}/\w+\?")):
+            await give.click()
+            await expect(box).to_have_value("")
+            await expect(give).to_be_disabled()
+            await box.fill("And late.")
+        await give.click()
+        await expect(page.locator("#speech-4")).to_contain_text("And late.")
 
 
 async def test_an_answer_outlives_a_reload_and_a_note_keeps_both_ballots_whole(site, model):

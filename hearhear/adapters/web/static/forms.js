@@ -8,13 +8,19 @@ const FIELDS = { max_argument_words: "words" }; // Where the API's name is not t
 
 // `action` is given the pressed button's value. On failure the form keeps what was typed.
 export function onSubmit(form, action, draft = null) {
+  let busy = false;
+  const setBusy = (now) => {
+    busy = now;
+    // Unlike `disabled`, this leaves the focus on the button.
+    for (const button of form.querySelectorAll("button")) button.ariaDisabled = busy ? "true" : null;
+  };
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.classList.contains("busy")) return;
+    if (busy) return;
     const button = event.submitter?.value ?? "";
     form.querySelector(".error").textContent = "";
     for (const control of form.elements) control.ariaInvalid = null;
-    form.classList.add("busy");
+    setBusy(true);
     if (draft) draft.unanswered = button;
     try {
       await action(button);
@@ -23,7 +29,7 @@ export function onSubmit(form, action, draft = null) {
       if (draft && error.status) draft.unanswered = null;
       showFault(form, error);
     } finally {
-      form.classList.remove("busy");
+      setBusy(false);
     }
   });
 }
