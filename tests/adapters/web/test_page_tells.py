@@ -7,7 +7,15 @@ import pytest
 
 from testkit.standins.models import Fault
 from testkit.standins.replies import default_reply
-from tests.adapters.web.browser import ballot_of, button, expect, open_debate, open_page, start
+from tests.adapters.web.browser import (
+    ballot_of,
+    button,
+    expect,
+    held_back,
+    open_debate,
+    open_page,
+    start,
+)
 from tests.adapters.web.site import DEBATES, Gate
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(300)]
@@ -33,9 +41,12 @@ async def test_a_silent_model_a_stop_and_the_history_are_told_as_they_are(site, 
         await expect(button(page, "Sell 0 votes")).to_be_visible()
         await expect(page.locator(".aside")).to_contain_text(["was stopped"])
         await expect(page.locator("#debate")).not_to_contain_text(re.compile("manager|Nothing new"))
-        await button(page, "Continue").click()
 
-        await page.get_by_role("link", name="Chat", exact=True).click()
+        async with held_back(page, "**/retry"):
+            await button(page, "Continue").click()
+            async with page.expect_response(re.compile(rf"{DEBATES}\?limit=20")):
+                await page.get_by_role("link", name="Chat", exact=True).click()
+            await expect(page.locator("#history-list")).to_contain_text("Stopped")
         await expect(page.locator("#history-list")).to_contain_text("Running")
         gate.opened.set()
         await expect(page.locator("#history-list")).to_contain_text(re.compile(r"won \w+ly|Tie"))

@@ -69,7 +69,7 @@ class DebateView {
     // A part calls this after anything that may have set the debate going again.
     const changed = ({ follow = false } = {}) => {
       this.#following ||= follow;
-      return this.#refresh();
+      return leaving.aborted ? refreshHistory() : this.#refresh();
     };
     this.#drawers = PARTS.map((setUp) => setUp(parts, debate, changed));
     leaving.addEventListener("abort", () => this.#stream?.close());
