@@ -6,7 +6,7 @@ import io
 import re
 from dataclasses import dataclass
 
-from tests.chat.server import until
+from testkit.waiting import until
 
 MODEL = "the model"
 

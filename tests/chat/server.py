@@ -11,17 +11,11 @@ from hearhear.wiring import open_bot
 from testkit.standins.discord import DiscordStandin
 from testkit.standins.models import ModelStandin
 from testkit.standins.slack import SlackStandin
+from testkit.waiting import until
 
 PLATFORMS = {"discord": DiscordStandin, "slack": SlackStandin}
 TOPIC = "Should cities ban cars downtown?"
 SPEECH = re.compile(r"\*\*(Pro|Con) · (\w+)\*\*\n")
-
-
-async def until(condition, seconds=60):
-    async with asyncio.timeout(seconds):
-        while not (result := condition()):
-            await asyncio.sleep(0.01)
-    return result
 
 
 class Server:

@@ -3,7 +3,8 @@ import re
 
 from hearhear.bot.platform.scope import Invocation, Member, Place
 from hearhear.engine.values import Usage
-from tests.chat.server import TOPIC, until
+from testkit.waiting import until
+from tests.chat.server import TOPIC
 
 
 async def spend(thread, member, tokens):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.chat.server import until
+from testkit.waiting import until
 
 
 async def invited(server):

@@ -5,7 +5,7 @@ from PIL import Image
 
 from testkit.drawing import draw
 from testkit.standins.replies import default_reply
-from tests.chat.server import until
+from testkit.waiting import until
 from tests.engine.steps.test_framing import framing
 
 AWKWARD = "‏مرحبا **b** _i_ `c` ||s|| [x](https://e.org) @everyone <!channel> <@1> # > & 😀 "

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from hearhear.bot.platform.scope import Invocation, Member
-from tests.chat.server import until
+from testkit.waiting import until
 from tests.coach import ADVICE, CLOSING, OPENING, coaching
 
 discord_only = pytest.mark.parametrize("start", ["discord"], indirect=True)

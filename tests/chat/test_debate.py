@@ -4,7 +4,8 @@ import re
 import pytest
 
 from testkit.standins.replies import prose
-from tests.chat.server import SPEECH, TOPIC, until, vote_counts
+from testkit.waiting import until
+from tests.chat.server import SPEECH, TOPIC, vote_counts
 
 
 async def test_a_debate_is_argued_judged_voted_on_and_remembered(server):

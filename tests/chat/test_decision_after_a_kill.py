@@ -8,8 +8,9 @@ import pytest
 from testkit.processes import Hearhear, environment
 from testkit.standins.models import Fault, ModelStandin
 from testkit.standins.postgres import fresh_database
+from testkit.waiting import until
 from tests.analyst import QUESTION, analyst
-from tests.chat.server import PLATFORMS, until
+from tests.chat.server import PLATFORMS
 from tests.chat.team_thread import decide_this, team_thread
 
 

@@ -3,8 +3,9 @@ import json
 
 import pytest
 
+from testkit.waiting import until
 from tests.analyst import PROPOSAL, QUESTION, WOULD_CHANGE, analyst
-from tests.chat.server import Server, until
+from tests.chat.server import Server
 from tests.chat.team_thread import OPENING, WORRY, decide_this, team_thread
 
 

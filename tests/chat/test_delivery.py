@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from hearhear.bot.platform.chat_platform import Rejected
-from tests.chat.server import until
+from testkit.waiting import until
 
 
 def intercept(server, method, containing, action):

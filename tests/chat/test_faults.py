@@ -7,7 +7,7 @@ from contextlib import closing
 from hearhear.bot.store.sql import sqlite
 from hearhear.wiring import open_bot
 from testkit.standins.models import Fault
-from tests.chat.server import until
+from testkit.waiting import until
 
 
 async def test_a_speech_stands_once_when_the_platform_stores_it_and_hangs_up(server):
@@ -96,9 +96,7 @@ async def test_a_locked_database_is_waited_out_and_members_are_told(start, monke
     thread = await server.begin(rounds=1)
     await until(lambda: len(server.model.requests) == 2)
     # The platform has the thread a moment before the bot has stored it.
-    async with asyncio.timeout(20):
-        while await server.bot.store.archive.thread(thread.debate) is None:
-            await asyncio.sleep(0.02)
+    await until(lambda: server.bot.store.archive.thread(thread.debate))
     path = server.bot.settings.hearhear_database
     with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as intruder:
         await asyncio.to_thread(intruder.execute, "BEGIN IMMEDIATE")

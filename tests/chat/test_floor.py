@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.chat.server import until
+from testkit.waiting import until
 
 pytestmark = pytest.mark.slow
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from testkit.standins.models import Fault
-from tests.chat.server import until
+from testkit.waiting import until
 
 
 async def stopped(server, by="ann", **arguments):

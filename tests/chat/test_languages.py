@@ -7,8 +7,9 @@ import pytest
 from hearhear.bot.commands import COMMANDS
 from testkit.marked_locale import marked, marked_locale, unmarked_words
 from testkit.standins.replies import VOCABULARY
+from testkit.waiting import until
 from tests.analyst import analyst
-from tests.chat.server import Thread, until
+from tests.chat.server import Thread
 from tests.chat.team_thread import decide_this
 
 TOPIC, WORDS = "Γάτες ή σκύλοι;", "Οι γάτες κερδίζουν."

@@ -5,7 +5,8 @@ import json
 from hearhear.bot.commands import COMMANDS
 from hearhear.bot.platform.scope import Invocation, Member
 from testkit.standins.replies import default_reply
-from tests.chat.server import TOPIC, until
+from testkit.waiting import until
+from tests.chat.server import TOPIC
 
 
 def answering(**fields):

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from tests.chat.server import TOPIC, until
+from testkit.waiting import until
+from tests.chat.server import TOPIC
 
 
 async def test_only_managers_change_settings_and_they_hold_for_one_channel(server):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.chat.server import until
+from testkit.waiting import until
 
 ROUND = b"Ann: Trams carry more.\nBo: Vans must deliver.\nCy: Nights are free.\nDi: Not for food."
 

@@ -9,7 +9,8 @@ from hearhear.bot.store import open_store
 from testkit.processes import Hearhear, environment
 from testkit.standins.models import Fault, ModelStandin
 from testkit.standins.postgres import fresh_database
-from tests.chat.server import PLATFORMS, SPEECH, TOPIC, until
+from testkit.waiting import until
+from tests.chat.server import PLATFORMS, SPEECH, TOPIC
 
 
 @pytest.mark.parametrize("platform", PLATFORMS)

@@ -11,7 +11,8 @@ from hearhear.bot.platform.scope import Invocation, Member, Place, Scope
 from hearhear.bot.scheduling.scheduler import Scheduler
 from hearhear.bot.scheduling.schedules import Schedules
 from testkit.marked_locale import marked, marked_locale
-from tests.chat.server import Thread, until
+from testkit.waiting import until
+from tests.chat.server import Thread
 
 CATS, TEA, RAIN = "Are cats better than dogs?", "Should tea be free?", "Is rain underrated?"
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.chat.server import TOPIC, until
+from testkit.waiting import until
+from tests.chat.server import TOPIC
 
 
 async def called(server, **arguments):

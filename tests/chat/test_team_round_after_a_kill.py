@@ -10,7 +10,8 @@ import pytest
 from testkit.processes import Hearhear, environment
 from testkit.standins.models import Fault, ModelStandin
 from testkit.standins.postgres import fresh_database
-from tests.chat.server import PLATFORMS, TOPIC, until
+from testkit.waiting import until
+from tests.chat.server import PLATFORMS, TOPIC
 
 SEATS = {"ann": "Pro 1", "bob": "Con 2"}
 TURNS = {"ann": 7, "bob": 7}

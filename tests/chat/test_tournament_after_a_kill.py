@@ -10,8 +10,9 @@ import pytest
 from testkit.processes import Hearhear, environment
 from testkit.standins.models import ModelStandin
 from testkit.standins.postgres import fresh_database
+from testkit.waiting import until
 from tests.chat.classroom import MODEL, Classroom, pairs_in
-from tests.chat.server import PLATFORMS, until
+from tests.chat.server import PLATFORMS
 
 
 def count_by_hand(results):

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from testkit.waiting import until
 from tests.chat.classroom import MODEL, Classroom, pairs_in
-from tests.chat.server import until
 
 
 async def opened(server, students=("ann", "bob", "cat"), **arguments):

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from hearhear.wiring import open_bot
-from tests.chat.server import until
+from testkit.waiting import until
 
 
 async def test_delete_says_when_the_platform_keeps_the_messages(server):

@@ -1,4 +1,5 @@
-from tests.chat.server import until, vote_counts
+from testkit.waiting import until
+from tests.chat.server import vote_counts
 from tests.engine.steps.test_framing import TABS, framing
 
 

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from hearhear.bot.platform.chat_platform import Reaction
-from tests.chat.server import until, vote_counts
+from testkit.waiting import until
+from tests.chat.server import vote_counts
 
 
 async def votes_become(thread, **expected):

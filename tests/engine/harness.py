@@ -133,9 +133,3 @@ def well_behaved(request):
         points = {who: mark + order.index(who[0]) for who, mark in ballot["speakers"].items()}
         return ballot | {"speakers": points}
     return None
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.001)

@@ -12,7 +12,8 @@ from hearhear.engine.state.due import due
 from hearhear.engine.state.log import Halt, Resumption
 from hearhear.engine.state.order import next_speech
 from testkit.standins.scripted import ScriptedModel, scripted_caller
-from tests.engine.harness import Harness, seat_of, until
+from testkit.waiting import until
+from tests.engine.harness import Harness, seat_of
 
 PANEL = ("scripted:a", "scripted:b", "scripted:c")
 

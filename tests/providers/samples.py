@@ -39,12 +39,6 @@ class RecordingMeter:
         self.settled.append((reserved, model, usage))
 
 
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():
-            await asyncio.sleep(0.002)
-
-
 @contextmanager
 def dead_address():
     """A port of our own on which nothing listens."""

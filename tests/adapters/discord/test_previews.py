@@ -4,6 +4,7 @@ import asyncio
 
 from hearhear.engine.errors import Refused
 from testkit.standins.scripted import SPEC, ScriptedModel
+from testkit.waiting import until
 from tests.chat.server import successor
 
 
@@ -64,9 +65,7 @@ async def test_a_former_owner_that_wakes_in_mid_preview_restores_the_speech(
     async with successor(process.bot, "discord", id, {SPEC: ScriptedModel()}):
         await process.assert_whole(thread)
         thawed.set()
-        async with asyncio.timeout(60):
-            while process.bot.services.activity["debates", "owned"]:
-                await asyncio.sleep(0.01)
+        await until(lambda: not process.bot.services.activity["debates", "owned"])
     await process.assert_whole(thread)
     (restored,) = (each for each in discord.messages("general", thread) if each.id == stub.id)
     assert "▍" in restored.versions[-2]

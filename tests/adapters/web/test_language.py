@@ -137,7 +137,7 @@ async def test_no_view_shows_an_unmarked_word(model):
 
         await send("#compose-form", topic=marked("Libraries should lend tools"), rounds="1")
         for given in (2, 4):
-            await read("[data-part=speak-button]:enabled")
+            await read("[data-part=speak-button]:enabled:not([aria-disabled])")
             await send("[data-part=speak]", text=(said := marked(f"{SPOKEN} {given}")))
             await expect(page.locator(f"#speech-{given}")).to_contain_text(said)
             await expect(page.locator("[data-part=speak] textarea")).to_have_value("")

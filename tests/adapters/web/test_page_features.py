@@ -81,6 +81,7 @@ async def test_a_practice_round_is_coached_once_and_goes_on_the_record(site, mod
         await page.get_by_label("Opponent").select_option("novice")
         await start(page, rounds=1)
         for n in (1, 2):
+            await expect(button(page, "Give the speech")).to_be_enabled()
             await expect(page.get_by_label("for Con: about")).to_have_value("")
             await page.get_by_label("for Con: about").fill(f"{SPOKEN} {n}")
             await button(page, "Give the speech").click()

@@ -3,7 +3,8 @@ import asyncio
 from aiohttp import web
 
 from hearhear.providers.apis.connections import POOL_SIZE, PooledClient
-from tests.providers.samples import REQUEST, serving, until
+from testkit.waiting import until
+from tests.providers.samples import REQUEST, serving
 
 
 async def test_more_calls_than_one_pool_holds_all_run_at_once(standin, open_pool):

@@ -10,7 +10,7 @@ from hearhear.wiring import open_bot
 from testkit.members import member_in
 from testkit.prompt_caches import PROVIDERS, Automatic, long_context, uncached
 from testkit.standins.models import Fault, ModelStandin
-from tests.chat.server import until
+from testkit.waiting import until
 
 
 async def calls_of(model, spec="openai:standin", **arguments):

@@ -11,7 +11,8 @@ from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
 from testkit.standins.models import KEY, Fault, ModelStandin
 from testkit.standins.scripted import ScriptedModel, scripted_pool
-from tests.providers.samples import REQUEST, dead_address, serving, until
+from testkit.waiting import until
+from tests.providers.samples import REQUEST, dead_address, serving
 
 OTHER_KEY = "other-key-9876543210"
 

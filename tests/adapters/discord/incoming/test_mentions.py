@@ -5,7 +5,8 @@ import pytest
 from hearhear.adapters.discord.rendering import with_plain_link_labels
 from hearhear.render.markdown import linked
 from testkit.standins.discord.world import TEXT
-from tests.chat.server import TOPIC, Server, until
+from testkit.waiting import until
+from tests.chat.server import TOPIC, Server
 
 
 @pytest.fixture
