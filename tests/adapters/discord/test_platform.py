@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 import pytest
 
@@ -149,6 +150,17 @@ async def test_a_call_cancelled_during_a_global_limit_holds_up_no_other(discord,
     await asyncio.gather(limited, return_exceptions=True)
     await asyncio.wait_for(platform.post(place, OutgoingMessage("Second")), 30)
     assert discord.traffic.calls[-1].at - refusal[0].at >= 0.19
+
+
+async def test_calls_held_up_by_a_global_limit_go_out_no_faster_than_it(discord, platform, place):
+    rooms = [replace(place.scope, channel=discord.channel(f"room-{n}")) for n in range(26)]
+    discord.traffic.pace = 1
+    discord.fail_next("global 429")
+    with pytest.raises(TryAgain):
+        await platform.show_working(place)
+    refusal = discord.traffic.calls[-1]
+    await asyncio.gather(*(platform.show_working(Place(room)) for room in rooms))
+    assert discord.traffic.calls[-1].at - refusal.at >= 1 + 25 / 50
 
 
 @pytest.mark.parametrize("text", ["**Pro**\n```py\nx = 1\n```", "```py\nx = 1\n```"])
