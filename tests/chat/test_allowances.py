@@ -81,6 +81,36 @@ async def test_debates_that_start_together_cannot_count_on_the_same_tokens(start
     assert sum("Starting" in answer.text for answer in answers) == 1
 
 
+async def test_a_member_cannot_start_two_first_debates_at_once(start):
+    server = await start(hearhear_daily_tokens=200_000, hearhear_member_share=0.05)
+    server.gate.clear()
+    rooms = [server.chat.channel(name) for name in ("east", "west")]
+    answers = await asyncio.gather(
+        *(server.run("debate", topic=TOPIC, rounds=1, channel=room) for room in rooms)
+    )
+    assert sorted("your share" in answer.text for answer in answers) == [False, True]
+
+
+async def test_debates_that_all_fit_are_each_admitted_at_the_first_try(server):
+    scope = (await server.bot.store.archive.get((await server.hold()).debate)).scope
+    debates, together = server.bot.store.debates, asyncio.Barrier(4)
+    create, tries = debates.create, []
+
+    async def create_once_all_have_checked(*arguments):
+        tries.append(arguments)
+        if len(tries) <= together.parties:
+            await together.wait()
+        return await create(*arguments)
+
+    debates.create = create_once_all_have_checked
+    server.gate.clear()
+    asking = [
+        Invocation(Place(scope), Member(name, name), ignores_channel_limit=True) for name in "abcd"
+    ]
+    await asyncio.gather(*(server.bot.run("debate", by, {"topic": TOPIC}) for by in asking))
+    assert len(tries) == 4
+
+
 async def reserved(server):
     return await server.bot.store.database.read("SELECT * FROM reservations")
 

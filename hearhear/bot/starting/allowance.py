@@ -25,6 +25,14 @@ class Allowance:
     """For a refusal: a sentence on the limit that leaves least."""
     promised: int | None = None
     """To the server's active debates. None where there is no budget."""
+    usual_tokens: int = 0
+    """As `tokens`, but without the larger share that a member's first debate gets."""
+
+    def most_promised(self, debate: int) -> int | None:
+        """How far `promised` can grow before a debate with that estimate must be checked again."""
+        if self.promised is None:
+            return None
+        return self.promised + max(0, self.usual_tokens - with_margin(debate))
 
     def fits(self, *debates: int) -> bool:
         """Takes each debate's estimate."""
@@ -64,7 +72,7 @@ async def allowance(
     if not (budget and invocation.scope.is_chat):
         return Allowance(float("inf"), "")
     promised = await spending.promised(payer)
-    left = budget - await spending.today(payer) - promised
+    left = usual = budget - await spending.today(payer) - promised
     # Translators: it follows a sentence that says how many tokens are needed.
     said = _(
         "{left} are left of this server's {budget} for today.", left=max(0, left), budget=budget
@@ -72,12 +80,13 @@ async def allowance(
     # Everyone manages their own DM, but it is the server that pays for it.
     if share and (invocation.direct or not invocation.member.manager):
         used, own = await spending.of_member(payer, invocation.member.id), int(budget * share)
+        usual = min(left, own - used.tokens)
         first = {0: budget // 2, 1: budget // 2 - used.tokens}.get(used.debates, 0)
         first = first if used.debates == own_debates else 0
         if (theirs := max(own - used.tokens, first)) < left:
             # Translators: it follows a sentence that says how many tokens are needed.
             left, said = theirs, _("{left} are left of your share for today.", left=max(0, theirs))
-    return Allowance(left, said, promised)
+    return Allowance(left, said, promised, usual)
 
 
 def tokens_needed(plan: Plan, log: Log = ()) -> int:

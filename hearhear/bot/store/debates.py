@@ -26,7 +26,7 @@ class StartLimits:
     at_once: int = 0
     per_hour: int = 0
     promised: int | None = None
-    """What the budget's check found promised to other debates. If that has grown, check again."""
+    """The most tokens that may be promised to the server's other debates. None is no limit."""
 
 
 class Debates(Queries):
