@@ -3,7 +3,6 @@
 import asyncio
 import time
 from contextlib import AsyncExitStack
-from itertools import starmap
 
 from benchmarks.acknowledgement import PLATFORMS
 from benchmarks.members import Members
@@ -19,7 +18,7 @@ from testkit.standins.slack.state import BOT_ID, BOT_USER
 
 _CHAIN, _SPEECH_CALLS = 6, 3.5
 """The calls that wait for one another, and how many of the run's call times each takes."""
-_PROMPT_SECONDS, _STARTS_A_SECOND = 0.5, 20
+_PROMPT_SECONDS = 0.5
 _A_WORKSPACE = 10
 """Slack's 50 reactions a minute would spread 200 debates in one workspace over 15 minutes."""
 _SHARED_APP = {
@@ -36,9 +35,9 @@ async def measure(bench):
     debates, call = bench.sizes.posted, _SPEECH_CALLS * bench.sizes.call_seconds
     for platform in PLATFORMS:
         seconds, limits, waits = await _hold_all(bench, platform, debates, call)
-        name = f"{debates} debates on {platform.title()}, {_STARTS_A_SECOND} starting a second"
-        model = debates / _STARTS_A_SECOND + _CHAIN * call
-        beside = "the rate limits" if limits > model else "the starts and the model"
+        name = f"{debates} debates at once on {platform.title()}"
+        model = _CHAIN * call
+        beside = "the rate limits" if limits > model else "the model's time"
         yield slowdown(name, seconds, max(model, limits), beside, 1.2)
         prompt = sum(wait <= _PROMPT_SECONDS for wait in waits)
         yield Figure(
@@ -66,12 +65,11 @@ async def _hold_all(bench, platform, debates, call):
         await enter(Hearhear("serve", bench.folder, env))
         await chat.connected()
 
-        async def start(number, channel):
-            await asyncio.sleep(number / _STARTS_A_SECOND)
+        async def start(channel):
             return await chat.command("debate", {"topic": TOPIC}, channel=channel)
 
         async def hold(channels):
-            answers = await asyncio.gather(*starmap(start, enumerate(channels)))
+            answers = await asyncio.gather(*map(start, channels))
             while (await store.database.read(_UNFINISHED))[0][0]:
                 await asyncio.sleep(0.1)
             return [answer.acknowledged_in for answer in answers]
