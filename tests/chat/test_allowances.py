@@ -1,6 +1,8 @@
 import asyncio
 import re
 
+import pytest
+
 from hearhear.bot.platform.scope import Invocation, Member, Place
 from hearhear.engine.values import Usage
 from testkit.waiting import until
@@ -109,6 +111,24 @@ async def test_debates_that_all_fit_are_each_admitted_at_the_first_try(server):
     ]
     await asyncio.gather(*(server.bot.run("debate", by, {"topic": TOPIC}) for by in asking))
     assert len(tries) == 4
+
+
+@pytest.mark.parametrize(
+    ("spender", "tokens", "limit"),
+    [("bob", 990_000, "this server's"), ("ann", 225_000, "your share")],
+)
+async def test_tokens_spent_while_a_debate_is_admitted_count_against_it(
+    server, spender, tokens, limit
+):
+    thread, debates = await server.hold(), server.bot.store.debates
+    create = debates.create
+
+    async def spend_and_create(*arguments):
+        await spend(thread, spender, tokens)
+        return await create(*arguments)
+
+    debates.create = spend_and_create
+    assert f"of {limit}" in (await server.run("debate", topic=TOPIC)).text
 
 
 async def reserved(server):

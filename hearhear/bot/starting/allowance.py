@@ -1,10 +1,11 @@
 """Checks, before any model is paid, that the server's budget and the member's share have room."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hearhear.bot.errors import OverLimit
 from hearhear.bot.platform.scope import Invocation
 from hearhear.bot.services import Services
+from hearhear.bot.store.debates import StartLimits
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.state.log import Log
 from hearhear.engine.state.plan import Plan
@@ -23,16 +24,21 @@ class Allowance:
     tokens: float
     what_is_left: str
     """For a refusal: a sentence on the limit that leaves least."""
-    promised: int | None = None
-    """To the server's active debates. None where there is no budget."""
-    usual_tokens: int = 0
-    """As `tokens`, but without the larger share that a member's first debate gets."""
+    budget: int = 0
+    """The server's, for a day. 0 is none."""
+    share: int | None = None
+    """The member's usual part of it. None where they are exempt."""
+    used: int = 0
+    """Of that share."""
 
-    def most_promised(self, debate: int) -> int | None:
-        """How far `promised` can grow before a debate with that estimate must be checked again."""
-        if self.promised is None:
-            return None
-        return self.promised + max(0, self.usual_tokens - with_margin(debate))
+    def added_to(self, limits: StartLimits, debate: int) -> StartLimits:
+        """What must still hold when a debate that `fits` is stored, since others start too."""
+        if not self.budget:
+            return limits
+        needed = with_margin(debate)
+        # A first debate may exceed the share, so long as the member has used no more since.
+        own = None if self.share is None else max(self.share - needed, self.used)
+        return replace(limits, server_tokens=self.budget - needed, member_tokens=own)
 
     def fits(self, *debates: int) -> bool:
         """Takes each debate's estimate."""
@@ -71,8 +77,7 @@ async def allowance(
     budget, share = settings.hearhear_daily_tokens, settings.hearhear_member_share
     if not (budget and invocation.scope.is_chat):
         return Allowance(float("inf"), "")
-    promised = await spending.promised(payer)
-    left = usual = budget - await spending.today(payer) - promised
+    left = budget - await spending.spent_or_promised(payer)
     # Translators: it follows a sentence that says how many tokens are needed.
     said = _(
         "{left} are left of this server's {budget} for today.", left=max(0, left), budget=budget
@@ -80,13 +85,13 @@ async def allowance(
     # Everyone manages their own DM, but it is the server that pays for it.
     if share and (invocation.direct or not invocation.member.manager):
         used, own = await spending.of_member(payer, invocation.member.id), int(budget * share)
-        usual = min(left, own - used.tokens)
         first = {0: budget // 2, 1: budget // 2 - used.tokens}.get(used.debates, 0)
         first = first if used.debates == own_debates else 0
         if (theirs := max(own - used.tokens, first)) < left:
             # Translators: it follows a sentence that says how many tokens are needed.
             left, said = theirs, _("{left} are left of your share for today.", left=max(0, theirs))
-    return Allowance(left, said, promised, usual)
+        return Allowance(left, said, budget, own, used.tokens)
+    return Allowance(left, said, budget)
 
 
 def tokens_needed(plan: Plan, log: Log = ()) -> int:

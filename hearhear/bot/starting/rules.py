@@ -135,8 +135,8 @@ async def admit(
     member = invocation.member
     while True:
         left = await allowance(services, invocation, own_debates=0)
-        tokens = 0 if left.promised is None else tokens_needed(plan, log)
-        limits = replace(_start_limits(services, invocation), promised=left.most_promised(tokens))
+        tokens = tokens_needed(plan, log) if left.budget else 0
+        limits = left.added_to(_start_limits(services, invocation), tokens)
         id = "".join(secrets.choice(_ID_LETTERS + "23456789" * (i > 0)) for i in range(8))
         now = datetime.now(UTC)
         record = StoredDebate(id, invocation.place, member.id, member.name, now, plan, log, pace)

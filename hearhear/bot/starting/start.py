@@ -53,7 +53,7 @@ async def start_debate(
         options = plan.options.model_copy(update={"names": names | options.names})
         plan = await _plan(options, catalog, services.caller(scope))
     left = await allowance(services, invocation, own_debates=0)
-    if left.promised is not None and not left.fits(tokens := tokens_needed(plan)):
+    if left.budget and not left.fits(tokens := tokens_needed(plan)):
         left.require_room_for(
             tokens, advice=await _what_would_fit(plan, catalog, services.caller(scope), left)
         )

@@ -8,7 +8,7 @@ from itertools import chain
 from hearhear.bot.platform.scope import Scope
 from hearhear.bot.store.indexing import index
 from hearhear.bot.store.records import StoredDebate
-from hearhear.bot.store.spending import PROMISED, charge_member, scopes_of
+from hearhear.bot.store.spending import charge_member, member_tokens, server_tokens
 from hearhear.bot.store.sql.database import Dialect, Queries, Statement, marks
 from hearhear.engine.state.log import Entry, Note, Question, SeatChoice
 
@@ -25,8 +25,10 @@ class StartLimits:
 
     at_once: int = 0
     per_hour: int = 0
-    promised: int | None = None
-    """The most tokens that may be promised to the server's other debates. None is no limit."""
+    server_tokens: int | None = None
+    """The most that the server may already have spent or promised today. None is no limit."""
+    member_tokens: int | None = None
+    """The same for the starter."""
 
 
 class Debates(Queries):
@@ -65,9 +67,13 @@ class Debates(Queries):
         if limits.per_hour:
             conditions.append(f"(SELECT COUNT(*) {_STARTS}) < ?")
             bounds += [scope.server, record.starter, now - HOUR, limits.per_hour]
-        if limits.promised is not None:
-            conditions.append(f"({PROMISED}) <= ?")
-            bounds += [scopes_of(scope.payer), limits.promised]
+        for most, (total, *parameters) in (
+            (limits.server_tokens, server_tokens(scope.payer)),
+            (limits.member_tokens, member_tokens(scope.payer, record.starter)),
+        ):
+            if most is not None:
+                conditions.append(f"{total} <= ?")
+                bounds += [*parameters, most]
         insert = f"""INSERT INTO debates ({", ".join(values)}) SELECT {marks(values)}
                      WHERE {" AND ".join(conditions)} ON CONFLICT DO NOTHING RETURNING id"""
         members = {

@@ -11,10 +11,11 @@ _SPENT = """SELECT COALESCE(SUM(input_tokens + output_tokens), 0) FROM spending
             WHERE payer = ? AND day = ?"""
 _RESERVED = "SELECT COALESCE(SUM(tokens), 0) FROM reservations WHERE payer = ? AND expires > ?"
 # Every active debate has a time to be woken, and that column has an index.
-PROMISED = """SELECT COALESCE(SUM(tokens_left), 0) FROM debates
-              WHERE wake_at IS NOT NULL AND status IN ('running', 'waiting') AND tokens_left > 0
-              AND scope LIKE ?"""
+_PROMISED = """SELECT COALESCE(SUM(tokens_left), 0) FROM debates
+               WHERE wake_at IS NOT NULL AND status IN ('running', 'waiting') AND tokens_left > 0
+               AND scope LIKE ?"""
 """The tokens that a payer's active debates are still expected to use."""
+_MEMBER_DAY = "FROM member_spending WHERE payer = ? AND day = ? AND member = ?"
 MINUTE = 60
 
 
@@ -25,9 +26,15 @@ class MemberDay(NamedTuple):
     debates: int
 
 
-def scopes_of(payer: str) -> str:
-    """The parameter of `PROMISED`."""
-    return f"{payer}:%"
+def server_tokens(payer: str) -> Statement:
+    """An expression for what is spent today or promised to active debates."""
+    return (f"({_SPENT}) + ({_PROMISED})", payer, utc_day(), f"{payer}:%")
+
+
+def member_tokens(payer: str, member: str) -> Statement:
+    """As `server_tokens`, for one member."""
+    sql = f"(SELECT COALESCE(SUM(tokens), 0) {_MEMBER_DAY}) + ({_PROMISED} AND starter = ?)"
+    return (sql, payer, utc_day(), member, f"{payer}:%", member)
 
 
 def charge_member(payer: str, member: str, *, tokens: int = 0, debates: int = 0) -> Statement:
@@ -61,14 +68,14 @@ class Spending(Queries):
         then += [("DELETE FROM reservations WHERE id = ?", reservation)] if reservation else []
         await self._database.write((sql, payer, utc_day(), model, *counts.values()), *then)
 
-    async def promised(self, payer: str) -> int:
-        return int((await self._database.read(PROMISED, scopes_of(payer)))[0][0])
+    async def spent_or_promised(self, payer: str) -> int:
+        tokens, *parameters = server_tokens(payer)
+        return int((await self._database.read(f"SELECT {tokens}", *parameters))[0][0])
 
     async def of_member(self, payer: str, member: str) -> MemberDay:
-        sql = f"""SELECT COALESCE(SUM(tokens), 0) + ({PROMISED} AND starter = ?),
-                         COALESCE(SUM(debates), 0)
-                  FROM member_spending WHERE payer = ? AND day = ? AND member = ?"""
-        [row] = await self._database.read(sql, scopes_of(payer), member, payer, utc_day(), member)
+        tokens, *parameters = member_tokens(payer, member)
+        sql = f"SELECT {tokens}, COALESCE(SUM(debates), 0) {_MEMBER_DAY}"
+        [row] = await self._database.read(sql, *parameters, payer, utc_day(), member)
         return MemberDay(*map(int, row))
 
     async def count_ask(self, payer: str, member: str, per_minute: int) -> bool:

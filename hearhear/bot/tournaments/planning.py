@@ -85,7 +85,7 @@ async def require_budget(services: Services, tournament: Tournament, draw: Round
     """A round starts whole or not at all."""
     plans = [await plan_room(services, tournament, draw.topic, room.pair) for room in draw.rooms]
     left = await allowance(services, organiser(Scope.from_key(tournament.scope)))
-    if left.promised is not None:
+    if left.budget:
         left.require_room_for(
             *map(tokens_needed, plans), advice=_("No room has started, and the draw is kept.")
         )
