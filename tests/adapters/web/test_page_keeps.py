@@ -125,6 +125,22 @@ async def test_an_answer_outlives_a_reload_and_a_note_keeps_both_ballots_whole(s
         assert len((await site.get(f"{DEBATES}/{id}"))["notes"]) == 1
 
 
+async def test_a_message_sent_while_the_chat_loads_is_sent_once_and_leaves_the_box(site, model):
+    model.script = gate = Gate()
+    async with open_page(site.url) as page:
+        async with held_back(page, "**/personas"):
+            await page.get_by_role("link", name="Chat", exact=True).click()
+            await page.get_by_label("Message").fill("Hello")
+            await page.keyboard.press("Enter")
+            await gate.reached.wait()
+        await expect(page.locator("[name=persona] option").nth(1)).to_be_attached()
+        gate.opened.set()
+        await expect(button(page, "Send")).to_be_enabled()
+        await expect(page.get_by_label("Message")).to_have_value("")
+        await expect(page.locator("#chat-log .speech")).to_have_count(2)
+    assert model.calls == 1
+
+
 async def test_chat_is_on_the_server_and_is_about_the_debate_that_it_shows(site, model):
     older = await site.debate(topic="Should zeppelins return?")
     await site.debate(topic="Are trams better?")

@@ -24,9 +24,9 @@ export async function showChat(query, leaving) {
   onSubmit(form, () => send(id, parts, draft), draft);
   try {
     await Promise.all([showTurns(id, parts), showConversations(id, parts), offerDebates(fields, query.get("about"))]);
-    draft.restore(); // The debate, which decides who can be talked with.
+    draft.restore("debate"); // It decides who can be talked with.
     await offerPersonas(fields);
-    draft.restore();
+    draft.restore("persona");
     if (!leaving.aborted) resume(form, draft);
   } catch (error) {
     showFault(form, error);

@@ -33,8 +33,9 @@ export class Draft {
   }
 
   // A menu takes its choice only once it has that option.
-  restore() {
+  restore(only = null) {
     for (const [name, value] of Object.entries(this.#kept.values)) {
+      if (only && name !== only) continue;
       const control = this.#form.elements[name];
       if (!control || (control.options && ![...control.options].some((option) => option.value === value))) continue;
       control[control.type === "checkbox" ? "checked" : "value"] = value;
