@@ -241,15 +241,18 @@ async def test_a_link_to_a_debate_still_leads_there_after_the_token_is_given(mod
 
 
 async def test_a_debate_that_ends_before_it_is_shown_is_in_the_history(site):
+    held = []
+
     async def once_ended(route):
-        await site.events(route.request.url)
+        held.append(await site.events(route.request.url.partition("?")[0]))
         await route.continue_()
 
     async with open_page(site.url) as page:
-        await page.route(re.compile(rf"{DEBATES}/\w+$"), once_ended)
+        await page.route(re.compile(rf"{DEBATES}/\w+\?"), once_ended)
         await start(page, "quick")
         await expect(page.get_by_role("region", name="Ballot")).to_be_visible()
         await expect(page.locator("#history-list")).to_contain_text(TOPIC, timeout=20_000)
+    assert held
 
 
 async def test_the_page_names_no_judge_and_no_check_that_the_debate_lacked(site, model):

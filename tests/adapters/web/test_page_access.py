@@ -104,6 +104,7 @@ async def test_a_whole_debate_is_held_by_keyboard_and_no_screen_has_a_serious_fa
         await enter(page, button(page, "Delete"))
         faults += await faults_on(page, "delete")
         await enter(page, button(page, "Delete for good"))
+        await expect(page.get_by_label("What shall we debate?")).to_be_focused()
 
         await enter(page, page.get_by_role("link", name="Chat", exact=True), key="Shift+Tab")
         await enter(page, page.get_by_label("Message"), "Hello")

@@ -28,6 +28,7 @@ def main_ways_through(url, folder):
 
         for heard, speech in ((1, "Tools come back *blunt*."), (3, "And late.")):
             page.find(f"#speech-{heard}")
+            page.find("[data-part=speak-button]:enabled:not([aria-disabled])")
             page.find("[data-part=speak] textarea").send_keys(speech)
             page.driver.refresh()
             page.press("Give the speech")
@@ -52,6 +53,7 @@ def main_ways_through(url, folder):
 
         page.press(TOPIC)
         page.find(".answers dt", "What decided it?")
+        page.find(".ballot.earlier")  # It is drawn last, and moves the button.
         page.press("Delete")
         page.press("Delete for good")
         page.find("#history-note", "Your debates will be listed here.")
