@@ -10,7 +10,9 @@ async def until(condition, seconds=60):
     async with asyncio.timeout(seconds):
         while True:
             result = condition()
-            if result := await result if isawaitable(result) else result:
+            if isawaitable(result):
+                result = await result
+            if result:
                 return result
             await asyncio.sleep(pause)
             pause = min(2 * pause, 0.01)

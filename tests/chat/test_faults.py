@@ -96,7 +96,7 @@ async def test_a_locked_database_is_waited_out_and_members_are_told(start, monke
     thread = await server.begin(rounds=1)
     await until(lambda: len(server.model.requests) == 2)
     # The platform has the thread a moment before the bot has stored it.
-    await until(lambda: server.bot.store.archive.thread(thread.debate))
+    await until(lambda: server.bot.store.archive.thread(thread.debate), 20)
     path = server.bot.settings.hearhear_database
     with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as intruder:
         await asyncio.to_thread(intruder.execute, "BEGIN IMMEDIATE")

@@ -1,6 +1,7 @@
 import asyncio
 import socket
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from typing import Literal
 
 from aiohttp import web
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from hearhear.engine.errors import OverBudget
 from hearhear.engine.ports import Request, Turn
+from testkit import waiting
 
 REQUEST = Request("You debate.", (Turn("user", "The topic."), Turn("user", "Speak.")), 300)
 
@@ -37,6 +39,9 @@ class RecordingMeter:
     async def settle(self, reserved, model, usage):
         await asyncio.sleep(0)
         self.settled.append((reserved, model, usage))
+
+
+until = partial(waiting.until, seconds=30)
 
 
 @contextmanager

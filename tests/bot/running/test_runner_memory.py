@@ -4,7 +4,7 @@ import weakref
 from hearhear.wiring import open_bot
 from testkit.members import member_in
 from testkit.standins.models import ModelStandin
-from testkit.waiting import until
+from tests.providers.samples import until
 
 
 async def test_a_finished_debate_is_freed_without_the_collector_of_cycles(tmp_path):

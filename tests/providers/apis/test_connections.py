@@ -3,8 +3,7 @@ import asyncio
 from aiohttp import web
 
 from hearhear.providers.apis.connections import POOL_SIZE, PooledClient
-from testkit.waiting import until
-from tests.providers.samples import REQUEST, serving
+from tests.providers.samples import REQUEST, serving, until
 
 
 async def test_more_calls_than_one_pool_holds_all_run_at_once(standin, open_pool):

@@ -21,8 +21,7 @@ from hearhear.engine.ports import Turn
 from hearhear.providers.apis.endpoints import SERVICES
 from testkit.standins.models import KEY, Fault
 from testkit.standins.replies import count_tokens
-from testkit.waiting import until
-from tests.providers.samples import MARK, REQUEST, Mark, dead_address, serving
+from tests.providers.samples import MARK, REQUEST, Mark, dead_address, serving, until
 
 KEYED = ["openai", "azure", "gemini", "anthropic"]
 

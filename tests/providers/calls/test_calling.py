@@ -19,8 +19,7 @@ from hearhear.engine.ports import Finish
 from hearhear.engine.values import Usage
 from testkit.standins.models import Fault
 from testkit.standins.scripted import SPEC, ScriptedModel, scripted_caller, scripted_pool
-from testkit.waiting import until
-from tests.providers.samples import MARK, REQUEST, Mark, RecordingMeter, dead_address
+from tests.providers.samples import MARK, REQUEST, Mark, RecordingMeter, dead_address, until
 
 WHOLE = Finish(Usage(calls=1, input_tokens=10, output_tokens=5))
 CUT = Finish(Usage(calls=1, input_tokens=10, output_tokens=300), cut=True)

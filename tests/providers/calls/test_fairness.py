@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from hearhear.providers.calls.fairness import FairSemaphore
 from testkit.standins.scripted import SPEC, ScriptedModel, scripted_pool
-from testkit.waiting import until
-from tests.providers.samples import REQUEST
+from tests.providers.samples import REQUEST, until
 
 
 async def test_one_servers_fifty_calls_do_not_hold_up_anothers_one():

@@ -11,8 +11,7 @@ from hearhear.providers.calls.pool import ModelPool
 from hearhear.settings import Settings
 from testkit.standins.models import KEY, Fault, ModelStandin
 from testkit.standins.scripted import ScriptedModel, scripted_pool
-from testkit.waiting import until
-from tests.providers.samples import REQUEST, dead_address, serving
+from tests.providers.samples import REQUEST, dead_address, serving, until
 
 OTHER_KEY = "other-key-9876543210"
 
