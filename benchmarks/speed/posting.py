@@ -65,11 +65,9 @@ async def _hold_all(bench, platform, debates, call):
         await enter(Hearhear("serve", bench.folder, env))
         await chat.connected()
 
-        async def start(channel):
-            return await chat.command("debate", {"topic": TOPIC}, channel=channel)
-
         async def hold(channels):
-            answers = await asyncio.gather(*map(start, channels))
+            starts = (chat.command("debate", {"topic": TOPIC}, channel=each) for each in channels)
+            answers = await asyncio.gather(*starts)
             while (await store.database.read(_UNFINISHED))[0][0]:
                 await asyncio.sleep(0.1)
             return [answer.acknowledged_in for answer in answers]
